@@ -1,0 +1,20 @@
+// swift-tools-version: 6.2
+import PackageDescription
+
+let package: Package = Package(
+    name: "ObjectDB",
+    products: [
+        .library(name: "ObjectDB", targets: ["ObjectDB"]),
+        .library(name: "RealmSwift", targets: ["RealmSwift"]),
+    ],
+    targets: [
+        .systemLibrary(name: "CLMDB", providers: [.apt(["liblmdb-dev"])]),
+        .target(name: "ObjectDBCore", dependencies: ["CLMDB"]),
+        .target(name: "ObjectDBFoundation"),
+        .target(name: "ObjectDB", dependencies: ["ObjectDBCore", "ObjectDBFoundation"]),
+        .target(name: "RealmSwift", dependencies: ["ObjectDB"]),
+
+        .target(name: "TestSupport", path: "Tests/TestSupport"),
+        .testTarget(name: "ObjectDBCoreTests", dependencies: ["ObjectDBCore", "TestSupport"]),
+    ]
+)

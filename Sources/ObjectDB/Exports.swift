@@ -1,0 +1,3 @@
+// Apps written for Realm rely on its import to bring Foundation along.
+@_exported import Foundation
+@_exported import ObjectDBFoundation

@@ -1,0 +1,66 @@
+/// The one predicate tree. Typed queries and predicate strings both build it, and the engine runs only this.
+///
+/// It refers to properties by name and knows no schema: names and types are checked when it filters a selection.
+package indirect enum Condition: Hashable, Sendable {
+    case constant(Bool)
+    case and([Condition])
+    case or([Condition])
+    case not(Condition)
+    case comparison(Comparison)
+
+    /// How deeply conditions may nest. A chain of `and`s or of `or`s is one level, however long.
+    package static let depthLimit: Int = 256
+}
+
+package struct Comparison: Hashable, Sendable {
+    /// How many of the values on a path through a collection must match.
+    package enum Quantifier: Hashable, Sendable {
+        case any, all, notAny
+    }
+
+    package enum Operator: Hashable, Sendable {
+        case equal, notEqual, less, lessOrEqual, greater, greaterOrEqual
+        /// The right side is a list of the two inclusive bounds.
+        case between
+        /// The right side is a list, or a path to a collection.
+        case `in`
+        case beginsWith, endsWith, contains, like, matches
+    }
+
+    /// Nil when none was written, which a path through a collection allows only with an aggregate.
+    package var quantifier: Quantifier?
+    package var left: Operand
+    package var relation: Operator
+    package var right: Operand
+    package var options: TextOptions
+
+    package init(
+        _ left: Operand, _ relation: Operator, _ right: Operand,
+        quantifier: Quantifier? = nil, options: TextOptions = []
+    ) {
+        self.quantifier = quantifier
+        self.left = left
+        self.relation = relation
+        self.right = right
+        self.options = options
+    }
+}
+
+package enum Operand: Hashable, Sendable {
+    case value(Value)
+    case list([Value])
+    case path(PropertyPath)
+    /// How many elements of `collection` meet `condition`, whose paths may start from `variable`.
+    case subqueryCount(collection: PropertyPath, variable: String, condition: Condition)
+}
+
+package struct TextOptions: OptionSet, Hashable, Sendable {
+    package static let caseInsensitive: TextOptions = TextOptions(rawValue: 1)
+    package static let diacriticInsensitive: TextOptions = TextOptions(rawValue: 2)
+
+    package let rawValue: UInt8
+
+    package init(rawValue: UInt8) {
+        self.rawValue = rawValue
+    }
+}

@@ -1,0 +1,25 @@
+/// Every failure that the engine reports. Each API translates it into its own error type.
+package struct DatabaseError: Error, CustomStringConvertible, Sendable {
+    package enum Kind: Sendable {
+        // The environment.
+        case fileNotFound, permissionDenied, fileAccess, outOfSpace, addressSpaceExhausted
+        case notADatabase, damaged, unsupportedFormat, incompatibleLockFile, incompatibleOpen
+
+        // The schema.
+        case invalidSchema, schemaMismatch, schemaVersion, migration
+
+        // The data, and what was asked of it.
+        case constraint, invalidValue, invalidQuery, deadlock, unsupported
+    }
+
+    package let kind: Kind
+    /// Whole sentences that name the cause, fit to show to a programmer as they are.
+    package let message: String
+
+    package init(_ kind: Kind, _ message: String) {
+        self.kind = kind
+        self.message = message
+    }
+
+    package var description: String { message }
+}
