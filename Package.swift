@@ -9,12 +9,13 @@ let package: Package = Package(
     ],
     targets: [
         .systemLibrary(name: "CLMDB", providers: [.apt(["liblmdb-dev"])]),
-        .target(name: "ObjectDBCore", dependencies: ["CLMDB"]),
+        .target(name: "ObjectDBCore", dependencies: ["CLMDB", "ObjectDBFoundation"]),
         .target(name: "ObjectDBFoundation"),
         .target(name: "ObjectDB", dependencies: ["ObjectDBCore", "ObjectDBFoundation"]),
         .target(name: "RealmSwift", dependencies: ["ObjectDB"]),
 
         .target(name: "TestSupport", path: "Tests/TestSupport"),
         .testTarget(name: "ObjectDBCoreTests", dependencies: ["ObjectDBCore", "TestSupport"]),
+        .testTarget(name: "ObjectDBTests", dependencies: ["ObjectDB", "TestSupport"]),
     ]
 )

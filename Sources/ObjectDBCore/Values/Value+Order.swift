@@ -45,8 +45,10 @@ extension Value: Comparable, Hashable {
         case .decimal(let decimal):
             if let int: Int64 = decimal.exactInteger {
                 hasher.combine(int)
+            } else if let real: Double = decimal.exactDouble {
+                Self.hash(real: real, into: &hasher)
             } else {
-                Self.hash(real: decimal.doubleValue, into: &hasher)
+                hasher.combine(decimal)
             }
         case .string(var string): string.withUTF8 { hasher.combine(bytes: UnsafeRawBufferPointer($0)) }
         case .data(let data): data.withUnsafeBytes { hasher.combine(bytes: $0) }

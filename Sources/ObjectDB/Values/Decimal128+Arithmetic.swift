@@ -1,0 +1,58 @@
+import ObjectDBCore
+
+extension Decimal128: SignedNumeric {
+    /// Converts an integer, unless it has more than 34 significant digits.
+    public convenience init?(exactly source: some BinaryInteger) {
+        guard let storage: DecimalValue = DecimalValue(exactly: source) else { return nil }
+        self.init(storage)
+    }
+
+    /// The absolute value.
+    public var magnitude: Decimal128 { Decimal128(storage.magnitude) }
+
+    public static prefix func - (operand: Decimal128) -> Decimal128 { Decimal128(-operand.storage) }
+
+    public static func + (left: Decimal128, right: Decimal128) -> Decimal128 {
+        Decimal128(left.storage + right.storage)
+    }
+
+    public static func - (left: Decimal128, right: Decimal128) -> Decimal128 {
+        Decimal128(left.storage - right.storage)
+    }
+
+    public static func * (left: Decimal128, right: Decimal128) -> Decimal128 {
+        Decimal128(left.storage * right.storage)
+    }
+
+    /// Dividing by zero gives an infinity, or NaN for 0 / 0.
+    public static func / (left: Decimal128, right: Decimal128) -> Decimal128 {
+        Decimal128(left.storage / right.storage)
+    }
+
+    public static func += (left: inout Decimal128, right: Decimal128) { left = left + right }
+
+    public static func -= (left: inout Decimal128, right: Decimal128) { left = left - right }
+
+    public static func *= (left: inout Decimal128, right: Decimal128) { left = left * right }
+
+    public static func /= (left: inout Decimal128, right: Decimal128) { left = left / right }
+}
+
+extension Decimal128: Strideable {
+    public func distance(to other: Decimal128) -> Decimal128 { other - self }
+
+    public func advanced(by distance: Decimal128) -> Decimal128 { self + distance }
+
+    public static func == (left: Decimal128, right: Decimal128) -> Bool { left.storage == right.storage }
+
+    public static func < (left: Decimal128, right: Decimal128) -> Bool { left.storage < right.storage }
+
+    /// The same as `==`.
+    public func isEqual(to other: Decimal128) -> Bool { self == other }
+
+    /// The same as `<`.
+    public func isLess(than other: Decimal128) -> Bool { self < other }
+
+    /// The same as `<=`.
+    public func isLessThanOrEqualTo(_ other: Decimal128) -> Bool { self <= other }
+}

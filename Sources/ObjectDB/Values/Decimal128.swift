@@ -1,0 +1,118 @@
+import Foundation
+import ObjectDBCore
+
+/// An IEEE 754 decimal number of up to 34 digits, for money and other amounts that binary fractions cannot hold.
+///
+/// A result that needs more digits is rounded to nearest, with ties to even. Arithmetic never traps: it gives an
+/// infinity or NaN. Numbers compare by value, as they do in queries: 1.5 equals 1.50, and NaN equals itself and
+/// sorts first.
+public final class Decimal128: NSObject, Sendable {
+    let storage: DecimalValue
+
+    init(_ storage: DecimalValue) {
+        self.storage = storage
+    }
+
+    /// Creates zero.
+    public override convenience init() { self.init(DecimalValue.zero) }
+
+    /// Converts a number of any standard type, a `Decimal`, a `Decimal128` or a string, and traps on anything else.
+    ///
+    /// A string that is not a number gives NaN. To get an error instead, use ``init(string:)``.
+    public convenience init(value: Any) {
+        switch value {
+        case let decimal as Decimal128: self.init(decimal.storage)
+        case let text as String: self.init(DecimalValue(text) ?? .nan)
+        case let integer as any BinaryInteger: self.init(DecimalValue(String(integer)) ?? .nan)
+        case let decimal as Decimal: self.init(DecimalValue(decimal))
+        case let number as NSNumber: self.init(number: number)
+        default: trap("A Decimal128 cannot be made from a value of type \(type(of: value)). Pass a number or a string.")
+        }
+    }
+
+    /// Converts a number. A `Double` or `Float` gives the digits that it prints as, so 0.1 gives exactly one tenth.
+    public convenience init(number: NSNumber) {
+        if let decimal: NSDecimalNumber = number as? NSDecimalNumber {
+            self.init(DecimalValue(decimal.decimalValue))
+            return
+        }
+        switch String(cString: number.objCType) {
+        case "d": self.init(DecimalValue(number.doubleValue))
+        case "f": self.init(DecimalValue(number.floatValue))
+        case "Q": self.init(value: number.uint64Value)
+        default: self.init(DecimalValue(number.int64Value))
+        }
+    }
+
+    /// Reads a number such as `-12.50` or `1e-7`, or `NaN`, `Inf` or `Infinity`, and throws on any other string.
+    public convenience init(string: String) throws {
+        guard let storage: DecimalValue = DecimalValue(string) else {
+            throw DatabaseError(.invalidValue, Self.complaint(about: string))
+        }
+        self.init(storage)
+    }
+
+    /// The most negative finite number.
+    public static var min: Decimal128 { Decimal128(-DecimalValue.greatestFiniteMagnitude) }
+
+    /// The greatest finite number, just under 1E6145.
+    public static var max: Decimal128 { Decimal128(DecimalValue.greatestFiniteMagnitude) }
+
+    /// Whether this is "not a number", as the result of 0 / 0 is.
+    public var isNaN: Bool { storage.isNaN }
+
+    /// The nearest `Double`.
+    public var doubleValue: Double { storage.doubleValue }
+
+    /// The nearest `Decimal`, or NaN if the number is too large for that type.
+    public var decimalValue: Decimal { storage.foundationValue }
+
+    /// The number as text that ``init(string:)`` reads back exactly, trailing zeros included.
+    public var stringValue: String { storage.description }
+
+    public override var description: String { stringValue }
+
+    public override var hash: Int { storage.hashValue }
+
+    public override func isEqual(_ object: Any?) -> Bool { storage == (object as? Decimal128)?.storage }
+
+    private static func complaint(about text: String) -> String {
+        "\(text.quotedExcerpt) is not a Decimal128, which is written like -12.50 or 1e-7."
+    }
+}
+
+extension Decimal128: ExpressibleByIntegerLiteral, ExpressibleByFloatLiteral, ExpressibleByStringLiteral {
+    public convenience init(integerLiteral literal: Int64) { self.init(DecimalValue(literal)) }
+
+    /// The literal passes through a `Double`. For more than 15 digits, write a string literal.
+    public convenience init(floatLiteral literal: Double) { self.init(DecimalValue(literal)) }
+
+    /// Traps unless the literal is a number.
+    public convenience init(stringLiteral literal: String) {
+        guard let storage: DecimalValue = DecimalValue(literal) else { trap(Self.complaint(about: literal)) }
+        self.init(storage)
+    }
+}
+
+extension Decimal128: Codable {
+    /// Decodes a string or a number.
+    public convenience init(from decoder: any Decoder) throws {
+        let container: any SingleValueDecodingContainer = try decoder.singleValueContainer()
+        if let text: String = try? container.decode(String.self) {
+            guard let storage: DecimalValue = DecimalValue(text) else {
+                throw DecodingError.dataCorruptedError(in: container, debugDescription: Self.complaint(about: text))
+            }
+            self.init(storage)
+        } else if let decimal: Decimal = try? container.decode(Decimal.self) {
+            // JSON gives every digit this way, where a Double would lose some.
+            self.init(DecimalValue(decimal))
+        } else if let integer: Int64 = try? container.decode(Int64.self) {
+            self.init(DecimalValue(integer))
+        } else {
+            self.init(DecimalValue(try container.decode(Double.self)))
+        }
+    }
+
+    /// Encodes ``stringValue``, which loses no digits.
+    public func encode(to encoder: any Encoder) throws { try stringValue.encode(to: encoder) }
+}

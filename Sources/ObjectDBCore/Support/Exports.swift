@@ -1,0 +1,2 @@
+// Every file of the engine can call `trap`.
+@_exported import ObjectDBFoundation
