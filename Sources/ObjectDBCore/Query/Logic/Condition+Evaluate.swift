@@ -1,0 +1,96 @@
+extension Condition {
+    /// Evaluates the condition on something that is not a row, with the rules that rows are compared by.
+    package func evaluate(on subject: Subject) throws(DatabaseError) -> Bool {
+        var stack: [Evaluation] = [Evaluation(try Decision(self), root: subject, variables: [:])]
+        while true {
+            let top: Int = stack.count - 1
+            if let inner: Evaluation = try stack[top].run() {
+                stack.append(inner)
+                continue
+            }
+            let isAccepted: Bool = stack.removeLast().position == Decision.accept
+            if stack.isEmpty { return isAccepted }
+            stack[top - 1].subquery?.count += isAccepted ? 1 : 0
+        }
+    }
+}
+
+/// One run of a decision, which pauses for each element of a subquery so that nesting takes no room on the stack.
+private struct Evaluation {
+    let decision: Decision
+    let root: Subject
+    let variables: [String: Subject]
+    var position: Int
+    /// The subquery being counted, and the elements that are still to be tested.
+    var subquery: (decision: Decision, variable: String, rest: [Subject], count: Int64)?
+    /// The sides of the current comparison that have been worked out.
+    var sides: [Subject] = []
+
+    init(_ decision: Decision, root: Subject, variables: [String: Subject]) {
+        self.decision = decision
+        self.root = root
+        self.variables = variables
+        position = decision.entry
+    }
+
+    /// Runs to the end and gives nil, or gives the evaluation that it must wait for.
+    mutating func run() throws(DatabaseError) -> Evaluation? {
+        while position >= 0 {
+            let comparison: Comparison = decision.comparisons[position]
+            if let element: Subject = subquery?.rest.popLast(), let subquery {
+                let inner: [String: Subject] = variables.merging([subquery.variable: element]) { $1 }
+                return Evaluation(subquery.decision, root: root, variables: inner)
+            } else if let count: Int64 = subquery?.count {
+                sides.append(.value(.int(count)))
+                subquery = nil
+            } else if sides.count < 2 {
+                try begin(sides.isEmpty ? comparison.left : comparison.right)
+            } else {
+                position = decision.next(after: position, try Self.holds(comparison, sides[0], sides[1]))
+                sides = []
+            }
+        }
+        return nil
+    }
+
+    private mutating func begin(_ operand: Operand) throws(DatabaseError) {
+        switch operand {
+        case .value(let value): sides.append(.value(value))
+        case .list(let values): sides.append(.list(values.map(Subject.value)))
+        case .path(let path): sides.append(try resolve(path))
+        case .subqueryCount(let collection, let variable, let condition):
+            let inner: Decision = try Decision(condition, level: decision.branches[position].level + 1)
+            subquery = (inner, variable, try resolve(collection).elements, 0)
+        }
+    }
+
+    private func resolve(_ path: PropertyPath) throws(DatabaseError) -> Subject {
+        guard let variable: String = path.variable else { return try root.following(path.steps) }
+        guard let start: Subject = variables[variable] else { throw .unknownVariable(variable) }
+        return try start.following(path.steps)
+    }
+
+    private static func holds(_ comparison: Comparison, _ left: Subject, _ right: Subject) throws(DatabaseError) -> Bool
+    {
+        var relation: Comparison.Operator = comparison.relation
+        var (left, right): (Subject, Subject) = (left, right)
+        if comparison.quantifier == nil {
+            if relation == .contains, left.isCollection {
+                relation = .equal
+            } else if relation == .in, case .value(.string) = right {
+                (left, relation, right) = (right, .contains, left)
+            }
+        }
+        let test: ValueTest = try ValueTest(relation, try right.values(), options: comparison.options)
+        guard let quantifier: Comparison.Quantifier = comparison.quantifier else {
+            return try left.values().contains(where: test.matches)
+        }
+        return quantifier.holds(for: try Subject.list(left.elements).values(), test.matches)
+    }
+}
+
+extension DatabaseError {
+    static func unknownVariable(_ name: String) -> DatabaseError {
+        DatabaseError(.invalidQuery, "$\(name) is not the variable of an enclosing SUBQUERY.")
+    }
+}

@@ -1,0 +1,74 @@
+/// Something outside any table that a condition can be evaluated on.
+package enum Subject {
+    case value(Value)
+    case list([Subject])
+    case dictionary([String: Subject])
+    /// Anything with properties. The closure gives one by name, or nil if there is no such property. `identity` is
+    /// what the object equals in a comparison, usually a link.
+    case object(identity: Value, property: (String) -> Subject?)
+
+    /// What lies at the end of `steps`. A property of a list is the list of its elements' properties.
+    func following(_ steps: [PropertyPath.Step]) throws(DatabaseError) -> Subject {
+        var subject: Subject = self
+        var aggregate: Aggregate?
+        for step: PropertyPath.Step in steps {
+            if case .aggregate(let kind) = step { aggregate = kind } else { subject = try subject.following(step) }
+        }
+        guard let aggregate else { return subject }
+        var accumulator: Accumulator = Accumulator(aggregate, of: .any)
+        for value: Value in try subject.values() { accumulator.add(value) }
+        return .value(accumulator.result)
+    }
+
+    private func following(_ step: PropertyPath.Step) throws(DatabaseError) -> Subject {
+        switch (self, step) {
+        case (.value(.null), _): return step == .count ? .value(.int(0)) : self
+        case (.object(_, let property), .property(let name)):
+            if let found: Subject = property(name) { return found }
+        case (.dictionary(let entries), .property(let key)), (.dictionary(let entries), .key(let key)):
+            return entries[key] ?? .value(.null)
+        case (.dictionary(let entries), .keys): return .list(entries.keys.map { .value(.string($0)) })
+        case (.dictionary, .values), (.dictionary, .everyElement), (.list, .everyElement): return .list(elements)
+        case (.dictionary, .count), (.list, .count): return .value(.int(Int64(elements.count)))
+        case (.list(let elements), .index(let index)):
+            let position: Int = index < 0 ? elements.count + index : index
+            return elements.indices.contains(position) ? elements[position] : .value(.null)
+        case (.list(let elements), .property):
+            var found: [Subject] = []
+            for element: Subject in elements {
+                let next: Subject = try element.following(step)
+                if case .list(let inner) = next { found += inner } else { found.append(next) }
+            }
+            return .list(found)
+        case (.value(.string(let string)), .property("length")): return .value(.int(Int64(string.utf16.count)))
+        default: break
+        }
+        throw DatabaseError(.invalidQuery, "The value being evaluated has no '\(step)'.")
+    }
+
+    var isCollection: Bool {
+        switch self {
+        case .list, .dictionary: true
+        case .value, .object: false
+        }
+    }
+
+    /// A collection's elements. Nil has none, and anything else is its own only element.
+    var elements: [Subject] {
+        switch self {
+        case .list(let elements): elements
+        case .dictionary(let entries): Array(entries.values)
+        case .value(.null): []
+        case .value, .object: [self]
+        }
+    }
+
+    func values() throws(DatabaseError) -> [Value] {
+        try (isCollection ? elements : [self]).map { element throws(DatabaseError) in
+            switch element {
+            case .value(let value), .object(let value, _): return value
+            case .list, .dictionary: throw DatabaseError(.invalidQuery, "Nested collections cannot be compared.")
+            }
+        }
+    }
+}

@@ -1,0 +1,34 @@
+import Foundation
+
+extension ValueType {
+    var isNumber: Bool { self == .int || self == .float || self == .double || self == .decimal }
+    var isText: Bool { self == .string || self == .data }
+}
+
+extension Value {
+    var isNumber: Bool { type?.isNumber == true }
+
+    var isNaN: Bool {
+        switch self {
+        case .float(let float): float.isNaN
+        case .double(let double): double.isNaN
+        case .decimal(let decimal): decimal.isNaN
+        case .date(let date): date.timeIntervalSinceReferenceDate.isNaN
+        default: false
+        }
+    }
+
+    /// Whether `<` and its kin can hold between the two: never across kinds, nor with nil or NaN.
+    func isOrdered(with other: Value) -> Bool {
+        !isNull && (type == other.type || isNumber && other.isNumber) && !isNaN && !other.isNaN
+    }
+
+    /// Calls `body` with the bytes of a string or data value. Nil for any other.
+    func withText<Result>(_ body: (Bytes) -> Result) -> Result? {
+        switch self {
+        case .string(var string): string.withUTF8 { body(Bytes($0)) }
+        case .data(let data): data.withUnsafeBytes(body)
+        default: nil
+        }
+    }
+}

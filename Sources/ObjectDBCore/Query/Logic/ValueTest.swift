@@ -1,0 +1,116 @@
+/// A comparison whose right side is known. It defines what every operator means: scans and indexes are shortcuts.
+///
+/// Logic has two values. Nil equals nil and NaN equals NaN, and ordering either against anything is false.
+struct ValueTest {
+    struct Bound {
+        var value: Value
+        var isInclusive: Bool
+    }
+
+    enum Kind {
+        case equal(Value)
+        case oneOf(Set<Value>)
+        /// At least one bound is present, and neither is nil or NaN.
+        case range(lower: Bound?, upper: Bound?)
+        /// Text goes to the matcher. Anything else passes if it is among `others`.
+        case text(TextMatcher, others: Set<Value>)
+    }
+
+    let kind: Kind
+    /// Whether the test passes exactly what `kind` does not.
+    let isInverted: Bool
+
+    /// - Parameter operands: Two for `between`, any number for `in`, and otherwise one.
+    init(_ relation: Comparison.Operator, _ operands: [Value], options: TextOptions) throws(DatabaseError) {
+        guard relation == .in || operands.count == (relation == .between ? 2 : 1) else {
+            let wanted: String = relation == .between ? "a list of two bounds" : "a single value"
+            throw DatabaseError(.invalidQuery, "\(relation) takes \(wanted), but was given \(operands.count) values.")
+        }
+        guard options.isEmpty || !relation.isOrdering else {
+            throw DatabaseError(.invalidQuery, "\(relation) orders text by its bytes, and cannot take [c] or [d].")
+        }
+        isInverted = relation == .notEqual
+        switch relation {
+        case .in where options.isEmpty: kind = operands.count == 1 ? .equal(operands[0]) : .oneOf(Set(operands))
+        case .in: kind = .text(TextMatcher(oneOf: operands, options: options), others: Set(operands))
+        case .equal where options.isEmpty, .notEqual where options.isEmpty: kind = .equal(operands[0])
+        case _ where relation.isOrdering: kind = Self.range(relation, operands)
+        default: kind = try Self.text(relation, operands[0], options: options)
+        }
+    }
+
+    private static func range(_ relation: Comparison.Operator, _ operands: [Value]) -> Kind {
+        guard operands.allSatisfy(operands[0].isOrdered) else { return .oneOf([]) }
+        let bound: Bound = Bound(value: operands[0], isInclusive: relation != .less && relation != .greater)
+        return switch relation {
+        case .less, .lessOrEqual: .range(lower: nil, upper: bound)
+        case .between: .range(lower: bound, upper: Bound(value: operands[1], isInclusive: true))
+        default: .range(lower: bound, upper: nil)
+        }
+    }
+
+    private static func text(
+        _ relation: Comparison.Operator, _ operand: Value, options: TextOptions
+    ) throws(DatabaseError) -> Kind {
+        guard let bytes: [UInt8] = operand.withText({ Array($0) }) else {
+            let isEquality: Bool = relation == .equal || relation == .notEqual || relation == .like && operand.isNull
+            return isEquality ? .equal(operand) : .oneOf([])
+        }
+        return try TextMatcher(relation, bytes, options: options).map { .text($0, others: []) } ?? .oneOf([])
+    }
+
+    func matches(_ value: Value) -> Bool {
+        let found: Bool =
+            switch kind {
+            case .equal(let wanted): value == wanted
+            case .oneOf(let choices): choices.contains(value)
+            case .range(let lower, let upper): Self.is(value, within: lower, 1) && Self.is(value, within: upper, -1)
+            case .text(let matcher, let others): value.withText(matcher.matches) ?? others.contains(value)
+            }
+        return found != isInverted
+    }
+
+    /// - Parameter side: 1 if the value must be above the bound, and -1 if below.
+    private static func `is`(_ value: Value, within bound: Bound?, _ side: Int) -> Bool {
+        guard let bound else { return true }
+        return value.isOrdered(with: bound.value) && value.compare(bound.value) * side >= (bound.isInclusive ? 0 : 1)
+    }
+}
+
+extension Comparison.Operator {
+    var isOrdering: Bool {
+        self == .less || self == .lessOrEqual || self == .greater || self == .greaterOrEqual || self == .between
+    }
+
+    var isTextSearch: Bool {
+        self == .beginsWith || self == .endsWith || self == .contains || self == .like || self == .matches
+    }
+
+    /// The operator that means the same with the two sides exchanged, if there is one.
+    var mirrored: Comparison.Operator? {
+        switch self {
+        case .equal, .notEqual: self
+        case .less: .greater
+        case .lessOrEqual: .greaterOrEqual
+        case .greater: .less
+        case .greaterOrEqual: .lessOrEqual
+        default: nil
+        }
+    }
+}
+
+extension Comparison.Quantifier {
+    /// The outcome for one value that settles the question, and the answer that it then has.
+    var decidingCase: (outcome: Bool, answer: Bool) {
+        switch self {
+        case .any: (true, true)
+        case .all: (false, false)
+        case .notAny: (true, false)
+        }
+    }
+
+    func holds(for values: some Sequence<Value>, _ test: (Value) -> Bool) -> Bool {
+        let (outcome, answer): (Bool, Bool) = decidingCase
+        return values.contains { test($0) == outcome } == answer
+    }
+}

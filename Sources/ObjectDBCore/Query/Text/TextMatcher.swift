@@ -1,0 +1,82 @@
+import Foundation
+
+/// One test of text or data against constants, prepared once and run on UTF-8 bytes.
+struct TextMatcher {
+    enum Pattern {
+        case equal([UInt8])
+        case oneOf(Set<[UInt8]>)
+        case prefix([UInt8])
+        case suffix([UInt8])
+        case substring([UInt8])
+        case wildcards([UInt8])
+        case expression(NSRegularExpression)
+    }
+
+    /// Already folded.
+    let pattern: Pattern
+    let folder: TextFolder
+
+    /// Nil when nothing can match, as with an empty prefix, suffix or substring.
+    init?(_ relation: Comparison.Operator, _ operand: [UInt8], options: TextOptions) throws(DatabaseError) {
+        if relation == .matches {
+            // Folding the case of a pattern would turn `\D` into `\d`, so the expression does that itself.
+            folder = TextFolder(options: options.subtracting(.caseInsensitive))
+            let source: String = String(decoding: operand, as: UTF8.self)
+            pattern = .expression(try Self.compile(options.isEmpty ? source : folder.normalized(source), options))
+            return
+        }
+        folder = TextFolder(options: options)
+        let bytes: [UInt8] = operand.withUnsafeBytes(folder.folded)
+        switch relation {
+        case .equal, .notEqual: pattern = .equal(bytes)
+        case .like: pattern = .wildcards(bytes)
+        case _ where bytes.isEmpty: return nil
+        case .beginsWith: pattern = .prefix(bytes)
+        case .endsWith: pattern = .suffix(bytes)
+        default: pattern = .substring(bytes)
+        }
+    }
+
+    /// Matches what equals any of the strings and data among `values`.
+    init(oneOf values: [Value], options: TextOptions) {
+        let folder: TextFolder = TextFolder(options: options)
+        self.folder = folder
+        pattern = .oneOf(Set(values.compactMap { $0.withText(folder.folded) }))
+    }
+
+    func matches(_ text: Bytes) -> Bool {
+        if case .expression(let expression) = pattern { return matches(text, expression) }
+        return folder.withFolded(text) { text in
+            switch pattern {
+            case .equal(let bytes): bytes.count == text.count && bytes.withUnsafeBytes { text.compare($0) == 0 }
+            case .oneOf(let choices): choices.contains(Array(text))
+            case .prefix(let bytes): bytes.withUnsafeBytes(text.hasPrefix)
+            case .suffix(let bytes): bytes.withUnsafeBytes(text.hasSuffix)
+            case .substring(let bytes): bytes.withUnsafeBytes { text.firstOffset(of: $0) != nil }
+            case .wildcards(let bytes): bytes.withUnsafeBytes(text.isLike)
+            case .expression: false
+            }
+        }
+    }
+
+    private func matches(_ text: Bytes, _ expression: NSRegularExpression) -> Bool {
+        var string: String = String(decoding: text, as: UTF8.self)
+        if !text.isASCII, !folder.options.isEmpty || expression.options.contains(.caseInsensitive) {
+            string = folder.normalized(string)
+        }
+        return expression.firstMatch(in: string, range: NSRange(location: 0, length: string.utf16.count)) != nil
+    }
+
+    private static func compile(_ source: String, _ options: TextOptions) throws(DatabaseError) -> NSRegularExpression {
+        let flags: NSRegularExpression.Options =
+            options.contains(.caseInsensitive)
+            ? [.dotMatchesLineSeparators, .caseInsensitive] : .dotMatchesLineSeparators
+        do {
+            // Checked alone first, or `a)(b` would pair up with the parentheses around it.
+            if !source.isEmpty { _ = try NSRegularExpression(pattern: source) }
+            return try NSRegularExpression(pattern: "\\A(?:\(source))\\z", options: flags)
+        } catch {
+            throw DatabaseError(.invalidQuery, "\(Value.string(source)) is not a valid regular expression for MATCHES.")
+        }
+    }
+}
