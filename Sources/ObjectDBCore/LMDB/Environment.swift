@@ -1,0 +1,140 @@
+internal import CLMDB
+import Foundation
+import Synchronization
+
+/// An open LMDB environment. A process must have only one for each file, which ``Database`` sees to.
+///
+/// `@unchecked Sendable`: LMDB allows any thread to use an environment, and nothing changes between opening and closing.
+final class Environment: @unchecked Sendable {
+    /// A later opener cannot raise this, and the slots cost 1 MB of a sparse file.
+    static let readerLimit: UInt32 = 16384
+
+    /// The map is never resized, since that is unsafe under readers. It costs address space only.
+    private static let usualMapSize: Int = 64 << 30
+
+    let path: String
+    let isWritable: Bool
+    private var handle: OpaquePointer?
+    private(set) var keyspaces: [UInt32] = []
+    /// Whether a write of this process is open.
+    let hasWriter: Atomic<Bool> = Atomic(false)
+
+    /// Opens a file that has passed inspection. The caller holds its opening lock.
+    convenience init(opening file: DataFile) throws(DatabaseError) {
+        // Without a lock file a writer could overwrite what we read, so that is the last resort.
+        let attempts: [Int32] = (file.isWritable ? [0] : []) + [MDB_RDONLY, MDB_RDONLY | MDB_NOLOCK]
+        var outcome: (code: Int32, handle: OpaquePointer?) = (0, nil)
+        for flags in attempts {
+            outcome = Self.open(file.path, flags: flags, fileSize: file.size)
+            guard [EACCES, EPERM, EROFS].contains(outcome.code) else { break }
+        }
+        try self.init(outcome, path: file.path, creating: false)
+    }
+
+    /// Makes the keyspaces in a new file, which no one else may know of yet unless it is in memory.
+    convenience init(creating path: String, inMemory: Bool) throws(DatabaseError) {
+        try self.init(
+            Self.open(path, flags: inMemory ? MDB_NOSYNC : MDB_NOLOCK, fileSize: 0), path: path, creating: true)
+    }
+
+    private init(_ opened: (code: Int32, handle: OpaquePointer?), path: String, creating: Bool) throws(DatabaseError) {
+        guard let handle: OpaquePointer = opened.handle else {
+            throw DatabaseError(code: opened.code, action: "open", path: path)
+        }
+        var flags: UInt32 = 0
+        var descriptor: Int32 = -1
+        mdb_env_get_flags(handle, &flags)
+        mdb_env_get_fd(handle, &descriptor)
+        _ = fcntl(descriptor, F_SETFD, FD_CLOEXEC)
+        self.handle = handle
+        self.path = path
+        isWritable = flags & UInt32(MDB_RDONLY) == 0
+        try openKeyspaces(creating: creating)
+    }
+
+    deinit {
+        close()
+    }
+
+    /// Call only when no transaction is left.
+    func close() {
+        mdb_env_close(handle.take())
+    }
+
+    /// The number of the newest commit, by any process. It may be a moment before readers can see it.
+    var latestVersion: UInt64 {
+        var info: MDB_envinfo = MDB_envinfo()
+        mdb_env_info(handle, &info)
+        return UInt64(info.me_last_txnid)
+    }
+
+    /// Starts reading the newest commit.
+    func beginRead() throws(DatabaseError) -> Transaction {
+        let latest: UInt64 = latestVersion
+        var reader: Transaction = try Transaction(begin(flags: MDB_RDONLY), of: self)
+        // Readers lag while a commit is being flushed. If the writer dies just then, they lag until the next write.
+        var waits: Int = 0
+        while reader.version < latest, waits <= 100, !hasWriter.load(ordering: .acquiring) {
+            if waits == 100, isWritable { mdb_txn_abort(try begin(flags: 0)) } else { usleep(100) }
+            waits += 1
+            reader = try Transaction(begin(flags: MDB_RDONLY), of: self)
+        }
+        return reader
+    }
+
+    /// Waits for the write lock.
+    /// - Parameter thread: The thread to hold the lock, when the caller may not be on this one at the write's end.
+    func beginWrite(on thread: WriterThread? = nil) throws(DatabaseError) -> Transaction {
+        // The readers of a killed process would pin their pages for ever.
+        mdb_reader_check(handle, nil)
+        let writer: OpaquePointer = try WriterThread.run(on: thread) { () throws(DatabaseError) in try begin(flags: 0) }
+        hasWriter.store(true, ordering: .releasing)
+        return Transaction(writer, of: self, isWrite: true, lockHolder: thread)
+    }
+
+    private func begin(flags: Int32) throws(DatabaseError) -> OpaquePointer {
+        var transaction: OpaquePointer?
+        var code: Int32 = mdb_txn_begin(handle, nil, UInt32(flags), &transaction)
+        if code == MDB_READERS_FULL {
+            mdb_reader_check(handle, nil)
+            code = mdb_txn_begin(handle, nil, UInt32(flags), &transaction)
+        }
+        guard code == 0, let transaction else {
+            throw DatabaseError(code: code, action: flags == 0 ? "write to" : "read", path: path)
+        }
+        return transaction
+    }
+
+    private func openKeyspaces(creating: Bool) throws(DatabaseError) {
+        let transaction: OpaquePointer = try begin(flags: creating ? 0 : MDB_RDONLY)
+        for keyspace in Keyspace.allCases {
+            var number: MDB_dbi = 0
+            let code: Int32 = mdb_dbi_open(transaction, keyspace.name, creating ? UInt32(MDB_CREATE) : 0, &number)
+            guard code == 0 else {
+                mdb_txn_abort(transaction)
+                throw DatabaseError(code: code, action: "open", path: path)
+            }
+            keyspaces.append(number)
+        }
+        let code: Int32 = mdb_txn_commit(transaction)
+        guard code == 0 else { throw DatabaseError(code: code, action: "open", path: path) }
+    }
+
+    /// Halves the map until it fits the address space, with a fresh handle each time: a failed one is unusable.
+    private static func open(_ path: String, flags: Int32, fileSize: Int) -> (code: Int32, handle: OpaquePointer?) {
+        var mapSize: Int = max(usualMapSize, 4 * fileSize)
+        while true {
+            var handle: OpaquePointer?
+            var code: Int32 = mdb_env_create(&handle)
+            guard code == 0 else { return (code, nil) }
+            mdb_env_set_maxdbs(handle, MDB_dbi(Keyspace.allCases.count))
+            mdb_env_set_maxreaders(handle, readerLimit)
+            mdb_env_set_mapsize(handle, mapSize)
+            code = mdb_env_open(handle, path, UInt32(flags | MDB_NOSUBDIR | MDB_NOTLS), 0o600)
+            if code == 0 { return (0, handle) }
+            mdb_env_close(handle)
+            mapSize /= 2
+            guard code == ENOMEM, mapSize >= max(fileSize, 16 << 20) else { return (code, nil) }
+        }
+    }
+}

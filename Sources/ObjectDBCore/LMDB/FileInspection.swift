@@ -1,0 +1,123 @@
+/// Decides whether a file is a whole ObjectDB database before LMDB is let near it.
+///
+/// LMDB would leave a lock file beside a foreign file, and dies of SIGBUS on a truncated one. So this reads LMDB's
+/// pages by itself, with plain reads.
+struct FileInspection {
+    /// The fields that we need from one of LMDB's two meta pages.
+    private struct Meta: Equatable {
+        let pageSize: Int
+        let freeListRoot: UInt64
+        let mainRoot: UInt64
+        let lastPage: UInt64
+        let transaction: UInt64
+    }
+
+    private static let magic: UInt32 = 0xbeef_c0de
+    private static let pageHeaderSize: Int = 16
+
+    private let file: DataFile
+    private let meta: Meta
+    private let pageCount: UInt64
+
+    static func verify(_ file: DataFile) throws(DatabaseError) {
+        while true {
+            let meta: Meta = try newestMeta(of: file)
+            do {
+                let pageCount: UInt64 = UInt64(file.size / meta.pageSize)
+                return try FileInspection(file: file, meta: meta, pageCount: pageCount).verify()
+            } catch {
+                // A writer may have reused the pages while we read them.
+                if try newestMeta(of: file) == meta { throw error }
+            }
+        }
+    }
+
+    private func verify() throws(DatabaseError) {
+        if meta.lastPage >= pageCount, !missingPagesAreFree() { throw Self.truncated(file) }
+        let name: [UInt8] = Array(Keyspace.meta.name.utf8)
+        guard page(meta.mainRoot)?.firstRange(of: name) != nil else {
+            throw Self.foreign(file, "it is another program's LMDB file")
+        }
+    }
+
+    private static func newestMeta(of file: DataFile) throws(DatabaseError) -> Meta {
+        let start: [UInt8] = file.read(at: 0, count: 32)
+        guard start.number(at: 16, as: UInt32.self) == magic else { throw foreign(file, describe(start)) }
+        guard let first: Meta = meta(of: file, at: 0), let second: Meta = meta(of: file, at: first.pageSize) else {
+            throw truncated(file)
+        }
+        return first.transaction > second.transaction ? first : second
+    }
+
+    private static func meta(of file: DataFile, at offset: Int) -> Meta? {
+        let page: [UInt8] = file.read(at: offset, count: 152)
+        guard page.count == 152, page.number(at: 16, as: UInt32.self) == magic else { return nil }
+        let pageSize: Int = Int(page.number(at: 40, as: UInt32.self))
+        guard pageSize.nonzeroBitCount == 1, (512...65536).contains(pageSize) else { return nil }
+        return Meta(
+            pageSize: pageSize, freeListRoot: page.number(at: 80), mainRoot: page.number(at: 128),
+            lastPage: page.number(at: 136), transaction: page.number(at: 144))
+    }
+
+    /// A healthy file may end before its last page, when the pages past the end were freed before they were written.
+    private func missingPagesAreFree() -> Bool {
+        var free: Set<UInt64> = []
+        var visited: Set<UInt64> = []
+        var pending: [UInt64] = [meta.freeListRoot]
+        while let number: UInt64 = pending.popLast() {
+            guard visited.insert(number).inserted, let page: [UInt8] = page(number) else { return false }
+            let isBranch: Bool = page.number(at: 10, as: UInt16.self) & 1 != 0
+            for slot in stride(from: Self.pageHeaderSize, to: Int(page.number(at: 12, as: UInt16.self)), by: 2) {
+                let node: Int = Int(page.number(at: slot, as: UInt16.self))
+                if isBranch {
+                    pending.append(page.number(at: node) & 0xffff_ffff_ffff)
+                } else {
+                    free.formUnion(freePages(inNode: node, of: page).filter { $0 >= pageCount && $0 <= meta.lastPage })
+                }
+            }
+        }
+        return UInt64(free.count) == meta.lastPage - pageCount + 1
+    }
+
+    /// A record of the free list is a count and then that many page numbers, in its node or on overflow pages.
+    private func freePages(inNode node: Int, of page: [UInt8]) -> [UInt64] {
+        let size: Int = min(Int(page.number(at: node, as: UInt32.self)), file.size)
+        let start: Int = node + 8 + Int(page.number(at: node + 6, as: UInt16.self))
+        var record: [UInt8] = Array(page.dropFirst(start).prefix(size))
+        if page.number(at: node + 4, as: UInt16.self) & 1 != 0 {
+            let overflow: UInt64 = min(page.number(at: start), pageCount)
+            record = file.read(at: Int(overflow) * meta.pageSize + Self.pageHeaderSize, count: size)
+        }
+        let count: Int = Int(min(record.number(at: 0, as: UInt64.self), UInt64(record.count / 8)))
+        return (0..<count).map { record.number(at: 8 + 8 * $0) }
+    }
+
+    private func page(_ number: UInt64) -> [UInt8]? {
+        number < pageCount ? file.read(at: Int(number) * meta.pageSize, count: meta.pageSize) : nil
+    }
+
+    private static func describe(_ start: [UInt8]) -> String {
+        if start.isEmpty { return "it is empty" }
+        if start.starts(with: "SQLite format 3".utf8) { return "it is a SQLite database" }
+        if start.dropFirst(16).starts(with: "T-DB".utf8) { return "it is in Realm's own file format" }
+        return "it is not a database"
+    }
+
+    private static func foreign(_ file: DataFile, _ cause: String) -> DatabaseError {
+        DatabaseError(.notADatabase, "Cannot open '\(file.path)' as an ObjectDB file: \(cause).")
+    }
+
+    private static func truncated(_ file: DataFile) -> DatabaseError {
+        DatabaseError(
+            .damaged,
+            "Cannot open '\(file.path)': it is truncated or its header is damaged. Restore it from a backup.")
+    }
+}
+
+extension [UInt8] {
+    /// The number at `offset`, or zero if it lies past the end.
+    fileprivate func number<T: FixedWidthInteger & BitwiseCopyable>(at offset: Int, as type: T.Type = T.self) -> T {
+        guard offset + MemoryLayout<T>.size <= count else { return 0 }
+        return withUnsafeBytes { $0.loadUnaligned(fromByteOffset: offset, as: T.self) }
+    }
+}

@@ -1,0 +1,13 @@
+/// The LMDB databases of a file. They are fixed: tables, columns and indexes share them under key prefixes.
+package enum Keyspace: Int, CaseIterable, Sendable {
+    /// The header, the schema and each table's counters.
+    case meta
+    /// Column chunks, and the chunks that say which rows live.
+    case chunks
+    /// Values too big for a chunk, and the nodes of long collections.
+    case values
+    /// Blocks of index and backlink entries.
+    case indexes
+
+    var name: String { "objectdb.\(self)" }
+}

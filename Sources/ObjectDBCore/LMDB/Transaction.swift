@@ -1,0 +1,129 @@
+internal import CLMDB
+import Foundation
+
+/// A read of one version of the file, or the write that makes the next. Releasing it ends it.
+///
+/// The bytes that it returns last until it ends or, in a write, until its next change.
+///
+/// `@unchecked Sendable`: LMDB lets any one thread at a time use a transaction, and `lock` sees to that for reads,
+/// which frozen copies share. A write has one owner.
+package final class Transaction: @unchecked Sendable {
+    package typealias Entry = (key: Bytes, value: Bytes)
+
+    /// Every value ends with a checksum of its key and contents. Reads skip it; it is for checking the file.
+    private static let checksumSize: Int = 4
+
+    /// The commit that this reads, or that it will become.
+    package let version: UInt64
+    /// Whoever closes the environment, which must not happen while this lasts.
+    var owner: AnyObject?
+    private let environment: Environment
+    private let isWrite: Bool
+    private let lockHolder: WriterThread?
+    private let lock: NSLock = NSLock()
+    private var handle: OpaquePointer?
+
+    init(_ handle: OpaquePointer, of environment: Environment, isWrite: Bool = false, lockHolder: WriterThread? = nil) {
+        self.handle = handle
+        self.environment = environment
+        self.isWrite = isWrite
+        self.lockHolder = lockHolder
+        version = UInt64(mdb_txn_id(handle))
+    }
+
+    deinit {
+        abort()
+    }
+
+    func get(_ key: Bytes, in keyspace: Keyspace) throws(DatabaseError) -> Bytes? {
+        var key: MDB_val = MDB_val(key)
+        var value: MDB_val = MDB_val()
+        lock.lock()
+        let code: Int32 = mdb_get(handle, environment.keyspaces[keyspace.rawValue], &key, &value)
+        lock.unlock()
+        return try found(code, "read") ? contents(of: value) : nil
+    }
+
+    /// The first entry whose key is `key` or greater.
+    func entry(atOrAfter key: Bytes, in keyspace: Keyspace) throws(DatabaseError) -> Entry? {
+        try seek(key, in: keyspace, steppingBack: false)
+    }
+
+    /// The last entry whose key is less than `key`.
+    func entry(before key: Bytes, in keyspace: Keyspace) throws(DatabaseError) -> Entry? {
+        try seek(key, in: keyspace, steppingBack: true)
+    }
+
+    /// Neither `key` nor `value` may be bytes that this transaction returned.
+    func put(_ value: Bytes, at key: Bytes, in keyspace: Keyspace) throws(DatabaseError) {
+        var storedKey: MDB_val = MDB_val(key)
+        var room: MDB_val = MDB_val(mv_size: value.count + Self.checksumSize, mv_data: nil)
+        let database: MDB_dbi = environment.keyspaces[keyspace.rawValue]
+        _ = try found(mdb_put(handle, database, &storedKey, &room, UInt32(MDB_RESERVE)), "write to")
+        UnsafeMutableRawBufferPointer(start: room.mv_data, count: value.count).copyMemory(from: value)
+        room.mv_data.storeBytes(of: Self.checksum(of: value, at: key), toByteOffset: value.count, as: UInt32.self)
+    }
+
+    func delete(_ key: Bytes, in keyspace: Keyspace) throws(DatabaseError) {
+        var key: MDB_val = MDB_val(key)
+        _ = try found(mdb_del(handle, environment.keyspaces[keyspace.rawValue], &key, nil), "write to")
+    }
+
+    /// Makes the write durable. It is over afterwards, even if this throws.
+    func commit() throws(DatabaseError) {
+        _ = try found(end { mdb_txn_commit($0) }, "write to")
+    }
+
+    func abort() {
+        _ = end { handle in
+            mdb_txn_abort(handle)
+            return 0
+        }
+    }
+
+    static func checksum(of value: Bytes, at key: Bytes) -> UInt32 {
+        UInt32(truncatingIfNeeded: value.digest(seed: key.digest(seed: 0)) >> 32)
+    }
+
+    private func end(_ finish: (OpaquePointer) -> Int32) -> Int32 {
+        guard let handle: OpaquePointer = handle.take() else { return 0 }
+        guard isWrite else { return finish(handle) }
+        environment.hasWriter.store(false, ordering: .releasing)
+        return WriterThread.run(on: lockHolder) { finish(handle) }
+    }
+
+    private func seek(_ target: Bytes, in keyspace: Keyspace, steppingBack: Bool) throws(DatabaseError) -> Entry? {
+        var cursor: OpaquePointer?
+        var key: MDB_val = MDB_val(target)
+        var value: MDB_val = MDB_val()
+        lock.lock()
+        var code: Int32 = mdb_cursor_open(handle, environment.keyspaces[keyspace.rawValue], &cursor)
+        if code == 0 {
+            code = mdb_cursor_get(cursor, &key, &value, MDB_SET_RANGE)
+            if steppingBack, code == 0 || code == MDB_NOTFOUND {
+                code = mdb_cursor_get(cursor, &key, &value, code == 0 ? MDB_PREV : MDB_LAST)
+            }
+            mdb_cursor_close(cursor)
+        }
+        lock.unlock()
+        return try found(code, "read") ? (Bytes(start: key.mv_data, count: key.mv_size), contents(of: value)) : nil
+    }
+
+    private func contents(of value: MDB_val) throws(DatabaseError) -> Bytes {
+        guard value.mv_size >= Self.checksumSize else { throw .damaged("a value has no checksum") }
+        return Bytes(start: value.mv_data, count: value.mv_size - Self.checksumSize)
+    }
+
+    private func found(_ code: Int32, _ action: String) throws(DatabaseError) -> Bool {
+        guard code == 0 || code == MDB_NOTFOUND else {
+            throw DatabaseError(code: code, action: action, path: environment.path)
+        }
+        return code == 0
+    }
+}
+
+extension MDB_val {
+    fileprivate init(_ bytes: Bytes) {
+        self.init(mv_size: bytes.count, mv_data: UnsafeMutableRawPointer(mutating: bytes.baseAddress))
+    }
+}

@@ -1,0 +1,95 @@
+/// The schema that a program expects, as its API layer describes it. It has names where the file has ids.
+package struct Model: Sendable {
+    package var version: SchemaVersion
+    package var entities: [Entity]
+
+    package init(version: SchemaVersion, entities: [Entity]) {
+        self.version = version
+        self.entities = entities
+    }
+
+    package subscript(entity name: String) -> Entity? {
+        entities.first { $0.name == name }
+    }
+}
+
+/// One class of a model.
+package struct Entity: Sendable {
+    package struct Property: Sendable {
+        package enum Default: Sendable {
+            case constant(Value)
+            /// A value that differs from object to object, such as a new UUID.
+            case generated(@Sendable () -> Value)
+        }
+
+        /// The column's name in the file.
+        package var name: String
+        /// The name that the program and its queries use.
+        package var modelName: String
+        package var type: ColumnType
+        package var onDelete: DeleteRule
+        package var defaultValue: Default
+
+        package init(
+            name: String, modelName: String? = nil, type: ColumnType, onDelete: DeleteRule = .nullify,
+            defaultValue: Default = .constant(.null)
+        ) {
+            self.name = name
+            self.modelName = modelName ?? name
+            self.type = type
+            self.onDelete = onDelete
+            self.defaultValue = defaultValue
+        }
+    }
+
+    package struct Index: Hashable, Sendable {
+        /// Column names, the leading one first.
+        package var columns: [String]
+        package var kind: IndexKind
+
+        package init(_ columns: [String], kind: IndexKind = .plain) {
+            self.columns = columns
+            self.kind = kind
+        }
+    }
+
+    /// A name for the objects that link here through one column of another table. Nothing is stored for it.
+    package struct Backlinks: Sendable {
+        package var name: String
+        package var table: String
+        package var column: String
+
+        package init(name: String, table: String, column: String) {
+            self.name = name
+            self.table = table
+            self.column = column
+        }
+    }
+
+    /// The table's name in the file.
+    package var name: String
+    /// The name that the program and its queries use.
+    package var modelName: String
+    package var isEmbedded: Bool
+    package var properties: [Property]
+    package var indexes: [Index]
+    package var backlinks: [Backlinks]
+
+    package init(
+        name: String, modelName: String? = nil, isEmbedded: Bool = false, properties: [Property],
+        indexes: [Index] = [], backlinks: [Backlinks] = []
+    ) {
+        self.name = name
+        self.modelName = modelName ?? name
+        self.isEmbedded = isEmbedded
+        self.properties = properties
+        self.indexes = indexes
+        self.backlinks = backlinks
+    }
+
+    package subscript(property name: String) -> Property? {
+        properties.first { $0.name == name }
+    }
+
+    package var primaryKey: String? { indexes.first { $0.kind == .primaryKey }?.columns.first }
+}

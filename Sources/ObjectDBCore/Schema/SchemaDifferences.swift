@@ -1,0 +1,37 @@
+extension TableSchema {
+    /// The ways in which `entity` differs from this table that call for a migration, each as a sentence.
+    ///
+    /// Indexes, unique constraints, delete rules and the order of properties change without one.
+    /// - Parameter ignoringRemovals: Whether columns that the entity lacks are harmless, as they are to a reader.
+    package func differences(from entity: Entity, ignoringRemovals: Bool = false) -> [String] {
+        var differences: [String] = []
+        if isEmbedded != entity.isEmbedded {
+            differences.append("Class '\(name)' has \(isEmbedded ? "stopped being" : "become") embedded.")
+        }
+        for property in entity.properties {
+            guard let column: ColumnSchema = self[column: property.name] else {
+                differences.append("Property '\(name).\(property.name)' has been added.")
+                continue
+            }
+            if column.type != property.type {
+                differences.append(
+                    "Property '\(name).\(property.name)' has changed from \(column.type) to \(property.type).")
+            }
+        }
+        for column in columns where !ignoringRemovals && entity[property: column.name] == nil {
+            differences.append("Property '\(name).\(column.name)' has been removed.")
+        }
+        if primaryKey?.name != entity.primaryKey {
+            let keys: [String] = [primaryKey?.name, entity.primaryKey].map { $0.map { "'\($0)'" } ?? "none" }
+            differences.append("The primary key of '\(name)' has changed from \(keys[0]) to \(keys[1]).")
+        }
+        return differences
+    }
+}
+
+extension StoredSchema {
+    /// The differences of every class that both the file and `model` have. Either may have classes of its own.
+    package func differences(from model: Model, ignoringRemovals: Bool = false) -> [String] {
+        model.entities.flatMap { self[table: $0.name]?.differences(from: $0, ignoringRemovals: ignoringRemovals) ?? [] }
+    }
+}

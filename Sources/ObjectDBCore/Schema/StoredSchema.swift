@@ -1,0 +1,83 @@
+/// The schema as the file records it. Data is keyed by the ids here, so a rename changes nothing else.
+package struct StoredSchema: Equatable, Codable, Sendable {
+    /// Nil until the file is first opened with a model.
+    package var version: SchemaVersion?
+    package var tables: [TableSchema] = []
+    private var nextID: SchemaID = 16
+
+    package init() {}
+
+    package subscript(table name: String) -> TableSchema? {
+        tables.first { $0.name == name }
+    }
+
+    mutating func makeID() -> SchemaID {
+        defer { nextID += 1 }
+        return nextID
+    }
+}
+
+package struct SchemaVersion: Hashable, Comparable, Codable, Sendable, CustomStringConvertible {
+    package var major: UInt64
+    package var minor: UInt64
+    package var patch: UInt64
+
+    package init(_ major: UInt64, _ minor: UInt64 = 0, _ patch: UInt64 = 0) {
+        self.major = major
+        self.minor = minor
+        self.patch = patch
+    }
+
+    package var description: String { minor == 0 && patch == 0 ? "\(major)" : "\(major).\(minor).\(patch)" }
+
+    package static func < (left: SchemaVersion, right: SchemaVersion) -> Bool {
+        (left.major, left.minor, left.patch) < (right.major, right.minor, right.patch)
+    }
+}
+
+package struct TableSchema: Equatable, Codable, Sendable {
+    package let id: SchemaID
+    package var name: String
+    /// Each row of an embedded table has one owner, and goes when the owner lets go of it.
+    package var isEmbedded: Bool
+    package var columns: [ColumnSchema] = []
+    package var indexes: [IndexSchema] = []
+
+    package subscript(column name: String) -> ColumnSchema? {
+        columns.first { $0.name == name }
+    }
+
+    package var primaryKey: ColumnSchema? {
+        let id: SchemaID? = indexes.first { $0.kind == .primaryKey }?.columns.first
+        return columns.first { $0.id == id }
+    }
+}
+
+package struct ColumnSchema: Equatable, Codable, Sendable {
+    package let id: SchemaID
+    package var name: String
+    package var type: ColumnType
+    package var onDelete: DeleteRule = .nullify
+    /// What the rows of a chunk that was never written hold. It lets a column be added without touching a row.
+    package var fill: Value = .null
+}
+
+package struct IndexSchema: Equatable, Codable, Sendable {
+    package let id: SchemaID
+    package var columns: [SchemaID]
+    package var kind: IndexKind
+}
+
+extension TableSchema {
+    /// A list inside a value of type `any` is a row of this table, and the value is a link to it. So nested
+    /// collections are owned, split, deleted and observed by the same code as everything else.
+    package static let nestedList: TableSchema = nested(id: 1, name: "nested list", shape: .list)
+    /// The same for a dictionary.
+    package static let nestedDictionary: TableSchema = nested(id: 3, name: "nested dictionary", shape: .map)
+
+    private static func nested(id: SchemaID, name: String, shape: ColumnType.Shape) -> TableSchema {
+        let type: ColumnType = ColumnType(.any, isOptional: true, shape: shape)
+        return TableSchema(
+            id: id, name: name, isEmbedded: true, columns: [ColumnSchema(id: id + 1, name: "elements", type: type)])
+    }
+}

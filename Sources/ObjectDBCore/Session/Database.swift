@@ -1,0 +1,172 @@
+import Foundation
+import Synchronization
+
+/// A database that this process has open. There is one for each file, shared by all its sessions.
+package final class Database: Sendable {
+    package enum Location: Hashable, Sendable {
+        case file(path: String)
+        /// Shared by name within the process, and gone when the last user lets go.
+        case memory(name: String)
+    }
+
+    private enum Identity: Hashable {
+        case file(DataFile.Identity)
+        case memory(String)
+    }
+
+    /// An entry without a database is one that is being closed.
+    private struct Registration {
+        weak var database: Database?
+    }
+
+    /// A second LMDB environment on one file would take the first one's locks for its own.
+    private static let registry: Mutex<[Identity: Registration]> = Mutex([:])
+
+    /// The file's own identifier, which copies of it share.
+    package let uuid: UUID
+    private let identity: Identity
+    private let file: DataFile
+    private let environment: Environment
+    /// Says whether the caller is the one that has a write open, and so would wait for itself.
+    private let writer: Mutex<(@Sendable () -> Bool)?> = Mutex(nil)
+
+    private init(identity: Identity, file: DataFile, environment: Environment) throws(DatabaseError) {
+        uuid = try FileHeader.read(from: environment).uuid
+        self.identity = identity
+        self.file = file
+        self.environment = environment
+    }
+
+    deinit {
+        if (try? file.withOpeningLock(environment.close)) == nil { environment.close() }
+        // Looking at a successor retains it, and its last release must not happen under the lock.
+        _ = Self.registry.withLock { registry -> Database? in
+            let successor: Database? = registry[identity]?.database
+            if successor == nil { registry[identity] = nil }
+            return successor
+        }
+    }
+
+    package var isWritable: Bool { environment.isWritable }
+
+    /// The number of the newest commit, by any process.
+    package var latestVersion: UInt64 { environment.latestVersion }
+
+    // MARK: Opening
+
+    /// Returns the open database at `location`, or opens it.
+    /// - Parameter creating: Whether to make the file if it is missing or empty.
+    package static func open(_ location: Location, creating: Bool) throws(DatabaseError) -> Database {
+        switch location {
+        case .memory(let name):
+            return try openInMemory(name)
+        case .file(let path):
+            if let open: Database = DataFile.Identity(path: path).flatMap({ registered(.file($0))?.database }) {
+                return open
+            }
+            while true {
+                let existed: Bool = DataFile.Identity(path: path) != nil
+                let file: DataFile = try DataFile(path: path, creating: creating)
+                let database: Database? = try file.withOpeningLock { () throws(DatabaseError) in
+                    try openLocked(file, creating: creating, existed: existed)
+                }
+                if let database { return database }
+                sched_yield()
+            }
+        }
+    }
+
+    /// Returns nil when the caller should start again, because the file at the path has changed or is being closed.
+    private static func openLocked(_ file: DataFile, creating: Bool, existed: Bool) throws(DatabaseError) -> Database? {
+        let identity: Identity = .file(file.identity)
+        guard file.isStillAtPath else { return nil }
+        if let registration: Registration = registered(identity) { return registration.database }
+        if creating, file.isWritable, file.size == 0 {
+            do {
+                try create(inPlaceOf: file)
+                return nil
+            } catch {
+                if !existed { unlink(file.path) }
+                throw error
+            }
+        }
+        try FileInspection.verify(file)
+        let isAlone: Bool = try file.prepareLockFile()
+        do {
+            let environment: Environment = try Environment(opening: file)
+            try file.announcePresence()
+            let database: Database = try Database(identity: identity, file: file, environment: environment)
+            registry.withLock { $0[identity] = Registration(database: database) }
+            return database
+        } catch {
+            if isAlone { unlink(file.lockPath) }
+            throw error
+        }
+    }
+
+    /// Builds the file beside its place and renames it there, since LMDB cannot open one that it half made.
+    private static func create(inPlaceOf file: DataFile) throws(DatabaseError) {
+        let draft: String = file.path + "-new"
+        unlink(draft)
+        defer { unlink(draft) }
+        try FileHeader().write(to: Environment(creating: draft, inMemory: false))
+        try file.replace(withFileAt: draft)
+    }
+
+    private static func openInMemory(_ name: String) throws(DatabaseError) -> Database {
+        if let open: Database = registered(.memory(name))?.database { return open }
+        // LMDB insists on paths. They are needed only for a moment, and no data is ever written under them.
+        let directory: String = NSTemporaryDirectory() + "objectdb-" + UUID().uuidString
+        guard mkdir(directory, 0o700) == 0 else { throw DatabaseError(code: errno, action: "create", path: directory) }
+        defer { try? FileManager.default.removeItem(atPath: directory) }
+        let file: DataFile = try DataFile(inMemoryAt: directory + "/memory")
+        let environment: Environment = try Environment(creating: file.path, inMemory: true)
+        try FileHeader().write(to: environment)
+        let made: Database = try Database(identity: .memory(name), file: file, environment: environment)
+        // Another thread may have got there first.
+        let winner: Database = registry.withLock { registry in
+            let winner: Database = registry[.memory(name)]?.database ?? made
+            registry[.memory(name)] = Registration(database: winner)
+            return winner
+        }
+        return withExtendedLifetime(made) { winner }
+    }
+
+    private static func registered(_ identity: Identity) -> Registration? {
+        registry.withLock { $0[identity] }
+    }
+
+    // MARK: Transactions
+
+    /// Starts reading the newest commit.
+    func beginRead() throws(DatabaseError) -> Transaction {
+        let transaction: Transaction = try environment.beginRead()
+        transaction.owner = self
+        return transaction
+    }
+
+    /// Waits for the write lock, unless the wait could never end or the commit would be lost.
+    func beginWrite(on thread: WriterThread?, isCaller: @escaping @Sendable () -> Bool) throws(DatabaseError)
+        -> Transaction
+    {
+        guard writer.withLock({ $0 })?() != true else {
+            throw DatabaseError(
+                .deadlock,
+                "This code already has a write open on '\(file.path)' through another handle. Finish that write first.")
+        }
+        let transaction: Transaction = try environment.beginWrite(on: thread)
+        transaction.owner = self
+        if case .file = identity, !file.isStillAtPath {
+            transaction.abort()
+            throw DatabaseError(
+                .fileNotFound, "Cannot write to '\(file.path)': it was deleted, moved or replaced while it was open.")
+        }
+        writer.withLock { $0 = isCaller }
+        return transaction
+    }
+
+    /// Call just before the write lock is released.
+    func willEndWrite() {
+        writer.withLock { $0 = nil }
+    }
+}

@@ -1,0 +1,191 @@
+import Glibc
+
+/// One reader's view of a database: a fixed version until it is told to move, and perhaps an open write.
+///
+/// A session and everything obtained from it must be used by one thread at a time.
+package final class Session {
+    package let store: Store
+    package let database: Database
+    package internal(set) var schema: StoredSchema = StoredSchema()
+    /// The tables of `schema`, after the two built-in ones.
+    package internal(set) var tables: [Table] = []
+    /// What the program expects. It supplies the names, and keeps the session off versions that it could misread.
+    package internal(set) var model: Model?
+    /// Changes whenever a read might give another answer than before.
+    package private(set) var changeStamp: UInt64 = 0
+    package private(set) var rollbackCount: Int = 0
+    /// Whether primary keys may collide until the commit, as they may in a migration.
+    package var defersPrimaryKeys: Bool = false
+    /// The first error in the data of the open write, which makes its commit fail.
+    package private(set) var doom: DatabaseError?
+
+    var schemaStamp: UInt64?
+    var tablesByID: [SchemaID: Table] = [:]
+    /// Tables and columns that have left the schema. Selections and accessors may still point at them.
+    var retired: [AnyObject] = []
+    /// Links with a deny rule whose owners the open write has deleted.
+    var deniedDeletions: [(column: Column, target: RowID)] = []
+
+    /// Starts on `snapshot`, which several sessions may share, or else on the newest version.
+    package init(database: Database, snapshot: Transaction? = nil, model: Model? = nil) throws(DatabaseError) {
+        self.database = database
+        self.model = model
+        if let snapshot { store = Store(snapshot: snapshot) } else { store = Store(snapshot: try database.beginRead()) }
+        try adopt(storedSchema(at: store.snapshot) ?? (StoredSchema(), nil))
+    }
+
+    deinit {
+        if isWriting { rollBack() }
+        // Tables can refer to each other's columns, which refer to the store.
+        for table in tables { table.unlink() }
+    }
+
+    /// The number of the commit being read. In a write, the one that it began on.
+    package var version: UInt64 { store.snapshot.version }
+
+    package var isWriting: Bool { store.writer != nil }
+
+    package var isBehind: Bool { database.latestVersion > version }
+
+    package func table(_ id: SchemaID) -> Table? { tablesByID[id] }
+
+    /// The table that the program knows by `name`.
+    package func table(named name: String) -> Table? { tables.first { $0.name == name && !$0.isNestedCollection } }
+
+    /// The table that has `name` in the file.
+    package func table(storedAs name: String) -> Table? { schema[table: name].flatMap { table($0.id) } }
+
+    // MARK: Moving between versions
+
+    /// Moves to the newest version, outside a write. It throws, and stays, if that no longer fits the model.
+    /// - Returns: Whether there was a newer one.
+    @discardableResult
+    package func refresh() throws(DatabaseError) -> Bool {
+        guard !isWriting, isBehind else { return false }
+        let before: UInt64 = version
+        try move(to: database.beginRead())
+        return version != before
+    }
+
+    private func move(to snapshot: Transaction, writer: Transaction? = nil) throws(DatabaseError) {
+        guard snapshot.version != version else { return store.use(store.snapshot, writer: writer) }
+        let changed: StampedSchema? = try storedSchema(at: snapshot)
+        if let changed { try checkThatModelFits(changed.schema) }
+        store.use(snapshot, writer: writer)
+        if let changed { adopt(changed) }
+        forgetVersion()
+    }
+
+    private func forgetVersion() {
+        for table in tables { table.forgetVersion() }
+        changeStamp += 1
+    }
+
+    // MARK: Writing
+
+    /// Waits for the write lock and moves to the newest version. The write must end on this thread.
+    package func beginWrite() throws(DatabaseError) {
+        let thread: pthread_t = pthread_self()
+        try begin(database.beginWrite(on: nil) { pthread_self() == thread })
+    }
+
+    /// The same, for a write that may end on any thread. It costs a thread of its own.
+    /// - Parameter isCaller: Says whether the code that calls it is the code that has to end this write.
+    package func beginWrite(isCaller: @escaping @Sendable () -> Bool) throws(DatabaseError) {
+        try begin(database.beginWrite(on: WriterThread(), isCaller: isCaller))
+    }
+
+    private func begin(_ writer: Transaction) throws(DatabaseError) {
+        do {
+            try move(to: writer.version == version + 1 ? store.snapshot : database.beginRead(), writer: writer)
+        } catch {
+            database.willEndWrite()
+            writer.abort()
+            throw error
+        }
+    }
+
+    /// Runs `body` in a write, and commits unless it throws.
+    package func write<Result>(_ body: () throws -> Result) throws -> Result {
+        try beginWrite()
+        defer { if isWriting { rollBack() } }
+        let result: Result = try body()
+        try commit()
+        return result
+    }
+
+    /// Makes the open write fail at its commit. The first error is the one reported.
+    package func fail(with error: DatabaseError) {
+        if doom == nil { doom = error }
+    }
+
+    /// Throws if the open write could not be committed as it stands.
+    package func checkConstraints() throws(DatabaseError) {
+        if let error: DatabaseError = store.failure ?? doom { throw error }
+        for table in tables {
+            for index in table.indexes { try index.checkUniqueness() }
+        }
+        try checkDeniedDeletions()
+    }
+
+    /// Makes the open write durable, or rolls it back and throws.
+    package func commit() throws(DatabaseError) {
+        guard let writer: Transaction = store.writer else { trap("There is no write to commit.") }
+        do throws(DatabaseError) {
+            try checkConstraints()
+            store.flush()
+            if let failure: DatabaseError = store.failure { throw failure }
+        } catch {
+            rollBack()
+            throw error
+        }
+        database.willEndWrite()
+        do {
+            try writer.commit()
+        } catch {
+            forgetWrite()
+            throw error
+        }
+        for table in tables { table.counters.didCommit() }
+        moveOnAfterCommit(writer.version)
+    }
+
+    package func rollBack() {
+        let writer: Transaction? = store.writer
+        forgetWrite()
+        database.willEndWrite()
+        writer?.abort()
+    }
+
+    /// Call when a change is complete, and no chunk or collection is half way through one.
+    @inline(__always)
+    func didChange() {
+        changeStamp &+= 1
+        if store.buffer.isOverBudget { store.flush() }
+    }
+
+    private func forgetWrite() {
+        for table in tables { table.counters.willRollBack(epoch: rollbackCount) }
+        rollbackCount += 1
+        doom = nil
+        deniedDeletions.removeAll()
+        store.buffer.discard()
+        store.use(store.snapshot)
+        restoreSchema()
+        forgetVersion()
+    }
+
+    /// The commit is durable by now, so nothing here may report it as failed.
+    private func moveOnAfterCommit(_ committed: UInt64) {
+        do {
+            let snapshot: Transaction = try database.beginRead()
+            // What is decoded stays true unless someone else has committed since.
+            if snapshot.version == committed { store.use(snapshot) } else { try move(to: snapshot) }
+        } catch {
+            // Stay on the version before the write. The next refresh or write reports why.
+            store.use(store.snapshot)
+            restoreSchema()
+            forgetVersion()
+        }
+    }
+}

@@ -1,0 +1,120 @@
+/// A view of one column's values for a run of rows, read in place from the file or from the write buffer.
+///
+/// It is valid only until the session next changes anything or moves to another version.
+package struct Chunk {
+    package typealias Number = UInt64
+
+    /// How cells are laid out. The raw values are part of the format.
+    package enum Layout: UInt8 {
+        /// Every word is `base`, and there are no cells.
+        case constant
+        /// Words, as unsigned distances from `base` of this many bits. With 64 bits `base` is zero.
+        case bits1, bits8, bits16, bits32, bits64
+        /// Bytes, laid end to end in `heap`. Each cell is the 16-bit offset at which its value ends.
+        case offsets
+        /// Bytes anywhere in `heap`. Each cell is a 32-bit start and a 32-bit length. Only in the write buffer.
+        case spans
+    }
+
+    /// What a slot of a byte chunk holds.
+    package enum Cell {
+        case null
+        case inline(Bytes)
+        /// The value is too long for a chunk, and is stored under its own key.
+        case external
+    }
+
+    /// With this many slots, a chunk of 64-bit words just fits one page, and two of 32-bit words just share one.
+    @inline(__always) package static var slotCount: Int { 496 }
+    /// The longest value kept in a chunk. It keeps a whole heap within reach of 16-bit offsets.
+    package static var inlineLimit: Int { 128 }
+
+    package var layout: Layout = .constant
+    /// Whether null slots have no cell. Otherwise slot `n` has cell `n`, and a null slot's cell means nothing.
+    package var isPacked: Bool = false
+    /// The number of cells.
+    package var count: Int = 0
+    package var base: Int64 = 0
+    /// Unaligned, and nil when there are no cells to read.
+    package var cells: UnsafeRawPointer?
+    package var heap: Bytes = Bytes(start: nil, count: 0)
+    /// The slots that are not null, or nil if those are the first `count`.
+    var presentBits: UnsafeRawPointer?
+    var externalBits: UnsafeRawPointer?
+
+    @inline(__always)
+    package static func number(of row: RowKey) -> Number { row / UInt64(slotCount) }
+
+    @inline(__always)
+    package static func slot(of row: RowKey) -> Int { Int(truncatingIfNeeded: row % UInt64(slotCount)) }
+
+    @inline(__always)
+    package static func row(_ number: Number, slot: Int) -> RowKey {
+        number &* UInt64(slotCount) &+ UInt64(truncatingIfNeeded: slot)
+    }
+
+    /// The slots that are not null. It may include slots whose rows do not exist, so combine it with the live rows.
+    package var present: SlotMask { presentBits?.loadUnaligned(as: SlotMask.self) ?? SlotMask(first: count) }
+
+    /// The slots whose values are stored outside the chunk. Their cells are empty.
+    package var external: SlotMask { externalBits?.loadUnaligned(as: SlotMask.self) ?? SlotMask() }
+
+    @inline(__always)
+    package func isPresent(_ slot: Int) -> Bool {
+        if let presentBits { Self.bit(slot, of: presentBits) } else { slot < count }
+    }
+
+    @inline(__always)
+    package func word(at slot: Int) -> Int64? {
+        isPresent(slot) ? word(inCell: cellIndex(of: slot)) : nil
+    }
+
+    @inline(__always)
+    package func cell(at slot: Int) throws(DatabaseError) -> Cell {
+        guard isPresent(slot) else { return .null }
+        if let externalBits, Self.bit(slot, of: externalBits) { return .external }
+        let index: Int = cellIndex(of: slot)
+        let start: Int
+        let end: Int
+        if layout == .spans {
+            start = Int(load(2 * index, as: UInt32.self))
+            end = start + Int(load(2 * index + 1, as: UInt32.self))
+        } else {
+            start = index == 0 ? 0 : Int(load(index - 1, as: UInt16.self))
+            end = Int(load(index, as: UInt16.self))
+        }
+        guard start <= end, end <= heap.count else { throw .damaged("a chunk's offsets are out of order") }
+        return .inline(heap[range: start..<end])
+    }
+
+    @inline(__always)
+    private func word(inCell index: Int) -> Int64 {
+        switch layout {
+        case .bits64: load(index, as: Int64.self)
+        case .bits32: base &+ Int64(load(index, as: UInt32.self))
+        case .bits16: base &+ Int64(load(index, as: UInt16.self))
+        case .bits8: base &+ Int64(load(index, as: UInt8.self))
+        case .bits1: base &+ (Self.bit(index, of: cells.unsafelyUnwrapped) ? 1 : 0)
+        case .constant, .offsets, .spans: base
+        }
+    }
+
+    @inline(__always)
+    private func cellIndex(of slot: Int) -> Int {
+        isPacked ? presentCount(before: slot) : slot
+    }
+
+    private func presentCount(before slot: Int) -> Int {
+        (present & SlotMask(first: slot)).count
+    }
+
+    @inline(__always)
+    private func load<T: BitwiseCopyable>(_ index: Int, as type: T.Type) -> T {
+        cells.unsafelyUnwrapped.loadUnaligned(fromByteOffset: index &* MemoryLayout<T>.size, as: T.self)
+    }
+
+    @inline(__always)
+    private static func bit(_ index: Int, of bits: UnsafeRawPointer) -> Bool {
+        bits.load(fromByteOffset: index >> 3, as: UInt8.self) &>> UInt8(truncatingIfNeeded: index & 7) & 1 != 0
+    }
+}

@@ -1,0 +1,69 @@
+/// A chunk decoded so that any slot can change in constant time.
+final class ChunkBuffer {
+    static let fixedSize: Int = 8 * Chunk.slotCount + 2 * SlotMask.byteCount
+
+    private let holdsWords: Bool
+    /// One allocation: the cells, then the two masks.
+    private let cells: UnsafeMutablePointer<Int64>
+    private let present: UnsafeMutablePointer<UInt8>
+    private let external: UnsafeMutablePointer<UInt8>
+    /// Overwritten bytes stay here until the chunk is encoded.
+    private var heap: ByteBuffer = ByteBuffer()
+
+    /// A chunk whose slots are all null.
+    init(holdsWords: Bool) {
+        let memory: UnsafeMutableRawPointer = .allocate(byteCount: Self.fixedSize, alignment: 16)
+        let masks: UnsafeMutableRawPointer = memory + 8 * Chunk.slotCount
+        self.holdsWords = holdsWords
+        cells = memory.initializeMemory(as: Int64.self, repeating: 0, count: Chunk.slotCount)
+        present = masks.initializeMemory(as: UInt8.self, repeating: 0, count: 2 * SlotMask.byteCount)
+        external = present + SlotMask.byteCount
+    }
+
+    convenience init(copying slots: SlotMask, of chunk: Chunk, holdsWords: Bool) throws(DatabaseError) {
+        self.init(holdsWords: holdsWords)
+        for slot in slots {
+            if holdsWords { set(chunk.word(at: slot), at: slot) } else { set(try chunk.cell(at: slot), at: slot) }
+        }
+    }
+
+    deinit {
+        cells.deallocate()
+    }
+
+    var size: Int { Self.fixedSize + heap.count }
+
+    /// A view that follows later changes, except that setting bytes may move the heap.
+    var chunk: Chunk {
+        Chunk(
+            layout: holdsWords ? .bits64 : .spans, count: Chunk.slotCount, cells: cells, heap: heap.bytes,
+            presentBits: present, externalBits: holdsWords ? nil : external)
+    }
+
+    @inline(__always)
+    func set(_ word: Int64?, at slot: Int) {
+        cells[slot] = word ?? 0
+        Self.set(bit: slot, of: present, to: word != nil)
+    }
+
+    func set(_ cell: Chunk.Cell, at slot: Int) {
+        var isExternal: Bool = false
+        switch cell {
+        case .null:
+            set(nil, at: slot)
+        case .external:
+            set(0, at: slot)
+            isExternal = true
+        case .inline(let bytes):
+            set(Int64(heap.count) | Int64(bytes.count) << 32, at: slot)
+            heap.append(bytes)
+        }
+        Self.set(bit: slot, of: external, to: isExternal)
+    }
+
+    @inline(__always)
+    private static func set(bit index: Int, of bits: UnsafeMutablePointer<UInt8>, to isSet: Bool) {
+        let bit: UInt8 = 1 &<< UInt8(truncatingIfNeeded: index & 7)
+        bits[index >> 3] = isSet ? bits[index >> 3] | bit : bits[index >> 3] & ~bit
+    }
+}

@@ -1,0 +1,59 @@
+/// Remembers where a column's chunks are, so that a read finds its chunk without asking LMDB.
+///
+/// It is direct-mapped by chunk number. Entries carry the store's generation, so forgetting them all costs nothing.
+struct ChunkCache: ~Copyable {
+    struct Entry {
+        var number: Chunk.Number = 0
+        var generation: UInt64 = 0
+        var chunk: Chunk = Chunk()
+        /// The changed chunk that `chunk` views, if any. Its owner keeps it for as long as the generation lasts.
+        var buffer: Unmanaged<ChunkBuffer>?
+    }
+
+    /// Enough for 16 million rows, in 3 MB.
+    private static let capacityLimit: Int = 1 << 15
+
+    private var entries: UnsafeMutablePointer<Entry> = ChunkCache.allocate(1)
+    private var capacity: Int = 1
+    private var evictions: Int = 0
+
+    deinit {
+        entries.deallocate()
+    }
+
+    @inline(__always)
+    func find(_ number: Chunk.Number, generation: UInt64) -> UnsafeMutablePointer<Entry>? {
+        let entry: UnsafeMutablePointer<Entry> = place(for: number)
+        return entry.pointee.number == number && entry.pointee.generation == generation ? entry : nil
+    }
+
+    /// The entry stays where it is until the next insertion.
+    mutating func insert(_ entry: Entry) -> UnsafeMutablePointer<Entry> {
+        // Growing with use keeps a small query on a big table cheap.
+        if place(for: entry.number).pointee.generation == entry.generation { evictions += 1 }
+        if evictions > capacity / 8, capacity < Self.capacityLimit { grow() }
+        let place: UnsafeMutablePointer<Entry> = place(for: entry.number)
+        place.pointee = entry
+        return place
+    }
+
+    @inline(__always)
+    private func place(for number: Chunk.Number) -> UnsafeMutablePointer<Entry> {
+        entries + (Int(truncatingIfNeeded: number) & (capacity &- 1))
+    }
+
+    private mutating func grow() {
+        let old: UnsafeMutableBufferPointer<Entry> = UnsafeMutableBufferPointer(start: entries, count: capacity)
+        capacity *= 2
+        entries = Self.allocate(capacity)
+        evictions = 0
+        for entry in old where entry.generation != 0 { place(for: entry.number).pointee = entry }
+        old.deallocate()
+    }
+
+    private static func allocate(_ capacity: Int) -> UnsafeMutablePointer<Entry> {
+        let entries: UnsafeMutablePointer<Entry> = .allocate(capacity: capacity)
+        entries.initialize(repeating: Entry(), count: capacity)
+        return entries
+    }
+}

@@ -1,0 +1,78 @@
+/// An index over one or more columns of a table. The primary key and unique constraints are indexes too.
+package final class Index {
+    package let schema: IndexSchema
+    package let columns: [Column]
+    /// Each row's `IndexKey`, in order.
+    package let tree: IndexTree
+    private var key: IndexKey = IndexKey()
+    /// Rows that may have had a twin when they were added. The commit looks at them again.
+    private var suspects: Set<RowKey> = []
+
+    init(schema: IndexSchema, columns: [Column], store: Store) {
+        self.schema = schema
+        self.columns = columns
+        tree = IndexTree(id: schema.id, store: store)
+    }
+
+    /// The first row whose value in the index's only column is `value`.
+    func firstRow(with value: Value) -> RowKey? {
+        key.reset()
+        key.append(value)
+        var found: RowKey?
+        tree.visitRows(under: key.bytes) { row, _ in
+            if !key.mayBeCut || columns[0].value(at: row) == value { found = row }
+            return found == nil
+        }
+        return found
+    }
+
+    /// Enters the row under its current values.
+    /// - Parameter isKnownUnique: Whether the caller has just made sure that no other row has them.
+    func add(_ row: RowKey, isKnownUnique: Bool = false) {
+        encodeKey(of: row)
+        if schema.kind != .plain, !isKnownUnique, !isExempt(row), tree.mayContain(key.bytes) { suspects.insert(row) }
+        tree.change(key.bytes, row: row, by: 1)
+    }
+
+    /// Takes the row out. Call it before the row's values change.
+    func remove(_ row: RowKey) {
+        encodeKey(of: row)
+        tree.change(key.bytes, row: row, by: -1)
+        if !suspects.isEmpty { suspects.remove(row) }
+    }
+
+    /// Throws if the write has left two rows with the same values.
+    func checkUniqueness() throws(DatabaseError) {
+        for row in suspects.sorted() {
+            let values: [Value] = columns.map { $0.value(at: row) }
+            var hasTwin: Bool = false
+            encodeKey(of: row)
+            tree.visitRows(under: key.bytes) { other, _ in
+                hasTwin = other != row && columns.map { $0.value(at: other) } == values
+                return !hasTwin
+            }
+            if hasTwin { throw duplicateError(values) }
+        }
+        forgetSuspects()
+    }
+
+    func forgetSuspects() {
+        suspects.removeAll()
+    }
+
+    func duplicateError(_ values: [Value]) -> DatabaseError {
+        let names: String = columns.map { "'\($0.qualifiedName)'" }.joined(separator: " and ")
+        let rule: String = schema.kind == .primaryKey ? "is the primary key" : "must be unique"
+        let shown: String = values.map(\.description).joined(separator: " and ")
+        return DatabaseError(.constraint, "\(names) \(rule), but two objects would have \(shown).")
+    }
+
+    private func isExempt(_ row: RowKey) -> Bool {
+        schema.kind == .unique && columns.contains { !$0.cells.isPresent(row) }
+    }
+
+    private func encodeKey(of row: RowKey) {
+        key.reset()
+        for column in columns { key.append(column.value(at: row)) }
+    }
+}

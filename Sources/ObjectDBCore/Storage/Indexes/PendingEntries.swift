@@ -1,0 +1,96 @@
+/// Additions to an index and removals from it that are not in its blocks yet.
+///
+/// Each is an entry with a change of plus or minus one. Changes add up, so the order they came in does not matter.
+struct PendingEntries: ~Copyable {
+    private struct Record {
+        /// The entry's first sixteen bytes, which settle most comparisons without a visit to the heap.
+        let head: UInt64
+        let neck: UInt64
+        let start: UInt32
+        let length: UInt16
+        let change: Int16
+    }
+
+    /// Random, so that no one can choose keys that collide.
+    private static let hashSeed: UInt64 = .random(in: 0 ... .max)
+
+    private var heap: ByteBuffer = ByteBuffer()
+    private var records: [Record] = []
+    private var isSorted: Bool = true
+    /// An open-addressed table from a key to its latest record. It is brought up to date only when it is needed.
+    private var latest: [Int32] = []
+    /// For each record in the table, the one before it with the same key, or -1.
+    private var earlier: [Int32] = []
+
+    var count: Int { records.count }
+
+    /// The memory that one more entry with this key takes.
+    static func size(of key: Bytes) -> Int { key.count + IndexEntry.rowSize + MemoryLayout<Record>.size }
+
+    subscript(index: Int) -> IndexEntry {
+        IndexEntry(bytes: bytes(of: records[index]), count: Int(records[index].change))
+    }
+
+    mutating func append(key: Bytes, row: RowKey, change: Int16) {
+        let start: Int = heap.count
+        let length: Int = key.count + IndexEntry.rowSize
+        heap.append(key)
+        heap.append(bigEndian: row, length: IndexEntry.rowSize)
+        heap.append(raw: UInt128(0))
+        let record: Record = Record(
+            head: heap.bytes.loadUnaligned(fromByteOffset: start, as: UInt64.self).bigEndian,
+            neck: heap.bytes.loadUnaligned(fromByteOffset: start + 8, as: UInt64.self).bigEndian,
+            start: UInt32(start), length: UInt16(length), change: change)
+        heap.truncate(to: start + length)
+        if isSorted, let last: Record = records.last { isSorted = !Self.precedes(record, last, in: heap.bytes) }
+        records.append(record)
+    }
+
+    /// Puts the entries in order for merging. Keys cannot be looked up afterwards.
+    mutating func sort() {
+        let heap: Bytes = heap.bytes
+        if !isSorted { records.sort { Self.precedes($0, $1, in: heap) } }
+    }
+
+    /// Passes `visit` the changes under `key`, latest first, for as long as it returns true.
+    mutating func visitChanges(under key: Bytes, _ visit: (IndexEntry) -> Bool) {
+        // Keys that arrive in order, as counters and timestamps do, never need the table.
+        guard count > 0, !isSorted || key.compare(self[count - 1].key) <= 0 else { return }
+        updateTable()
+        var index: Int = Int(latest[place(for: key)])
+        while index >= 0, visit(self[index]) { index = Int(earlier[index]) }
+    }
+
+    private mutating func updateTable() {
+        if 2 * count > latest.count {
+            latest = [Int32](repeating: -1, count: 1 << (Int.bitWidth - (4 * count).leadingZeroBitCount))
+            earlier.removeAll(keepingCapacity: true)
+        }
+        for index in earlier.count..<count {
+            let place: Int = place(for: self[index].key)
+            earlier.append(latest[place])
+            latest[place] = Int32(index)
+        }
+    }
+
+    private func place(for key: Bytes) -> Int {
+        var place: Int = Int(truncatingIfNeeded: key.digest(seed: Self.hashSeed)) & (latest.count - 1)
+        while latest[place] >= 0, self[Int(latest[place])].key.compare(key) != 0 {
+            place = (place + 1) & (latest.count - 1)
+        }
+        return place
+    }
+
+    private func bytes(of record: Record) -> Bytes { Self.bytes(of: record, in: heap.bytes) }
+
+    private static func bytes(of record: Record, in heap: Bytes) -> Bytes {
+        heap[range: Int(record.start)..<Int(record.start) + Int(record.length)]
+    }
+
+    @inline(__always)
+    private static func precedes(_ left: Record, _ right: Record, in heap: Bytes) -> Bool {
+        if left.head != right.head { return left.head < right.head }
+        if left.neck != right.neck { return left.neck < right.neck }
+        return bytes(of: left, in: heap).compare(bytes(of: right, in: heap)) < 0
+    }
+}

@@ -1,0 +1,38 @@
+/// An LMDB key made of big-endian numbers: a schema id, then perhaps a row or chunk number, then perhaps a node id.
+package struct StorageKey {
+    static let idSize: Int = 4
+    static let numberSize: Int = 6
+
+    private var bits: UInt128
+    private var length: Int
+
+    package init(_ id: SchemaID) {
+        bits = UInt128(id) << 96
+        length = Self.idSize
+    }
+
+    package init(_ id: SchemaID, _ number: UInt64) {
+        self.init(id)
+        bits |= UInt128(number) << 48
+        length += Self.numberSize
+    }
+
+    package init(_ id: SchemaID, _ number: UInt64, node: UInt32) {
+        self.init(id, number)
+        bits |= UInt128(node) << 16
+        length += 4
+    }
+
+    @inline(__always)
+    package func withBytes<Result, Failure>(_ body: (Bytes) throws(Failure) -> Result) throws(Failure) -> Result {
+        try withUnsafeBytes(of: bits.bigEndian) { bytes throws(Failure) in try body(bytes[range: 0..<length]) }
+    }
+}
+
+extension StorageKey {
+    // Keys of the meta keyspace. A table's counters are under its own id, and no table has id zero.
+    static let header: StorageKey = StorageKey(0, 0)
+    static let schema: StorageKey = StorageKey(0, 1)
+    /// The commit that last changed the schema, which is cheaper to look at than the schema.
+    static let schemaStamp: StorageKey = StorageKey(0, 2)
+}

@@ -1,0 +1,80 @@
+/// A session's keys and values: those of the version that it reads, or of the write that it has open.
+///
+/// Changes do not throw. LMDB cannot carry on after one fails, so the first failure is kept for the commit to report,
+/// later changes are dropped, and reads go back to the version that the write began on.
+package final class Store {
+    /// The version being read. In a write, the one that the write began on.
+    package private(set) var snapshot: Transaction
+    private(set) var writer: Transaction?
+    package private(set) var failure: DatabaseError?
+    /// Changes whenever bytes returned earlier may have moved. It is never zero.
+    private(set) var generation: UInt64 = 1
+    let buffer: WriteBuffer = WriteBuffer()
+
+    init(snapshot: Transaction) {
+        self.snapshot = snapshot
+    }
+
+    func use(_ snapshot: Transaction, writer: Transaction? = nil) {
+        self.snapshot = snapshot
+        self.writer = writer
+        failure = nil
+        generation += 1
+    }
+
+    /// Writes out the buffered changes. After a failure they stay in memory, where reads still find them.
+    func flush() {
+        guard failure == nil else { return }
+        buffer.flush()
+        generation += 1
+    }
+
+    func get(_ key: StorageKey, in keyspace: Keyspace) -> Bytes? {
+        key.withBytes { key in trappingOnDamage { () throws(DatabaseError) in try current.get(key, in: keyspace) } }
+    }
+
+    func entry(atOrAfter key: Bytes, in keyspace: Keyspace) -> Transaction.Entry? {
+        trappingOnDamage { () throws(DatabaseError) in try current.entry(atOrAfter: key, in: keyspace) }
+    }
+
+    func entry(before key: Bytes, in keyspace: Keyspace) -> Transaction.Entry? {
+        trappingOnDamage { () throws(DatabaseError) in try current.entry(before: key, in: keyspace) }
+    }
+
+    func put(_ value: Bytes, at key: Bytes, in keyspace: Keyspace) {
+        change { writer throws(DatabaseError) in try writer.put(value, at: key, in: keyspace) }
+    }
+
+    func put(_ value: Bytes, at key: StorageKey, in keyspace: Keyspace) {
+        key.withBytes { put(value, at: $0, in: keyspace) }
+    }
+
+    func delete(_ key: Bytes, in keyspace: Keyspace) {
+        change { writer throws(DatabaseError) in try writer.delete(key, in: keyspace) }
+    }
+
+    func delete(_ key: StorageKey, in keyspace: Keyspace) {
+        key.withBytes { delete($0, in: keyspace) }
+    }
+
+    func deleteAll(under prefix: StorageKey, in keyspace: Keyspace) {
+        prefix.withBytes { prefix in
+            while failure == nil, let key: Bytes = entry(atOrAfter: prefix, in: keyspace)?.key, key.hasPrefix(prefix) {
+                Array(key).withUnsafeBytes { delete($0, in: keyspace) }
+            }
+        }
+    }
+
+    private var current: Transaction { failure == nil ? writer ?? snapshot : snapshot }
+
+    private func change(_ body: (Transaction) throws(DatabaseError) -> Void) {
+        guard let writer else { trap("The database was changed outside a write.") }
+        generation += 1
+        guard failure == nil else { return }
+        do {
+            try body(writer)
+        } catch {
+            failure = error
+        }
+    }
+}

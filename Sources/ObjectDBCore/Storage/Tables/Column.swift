@@ -1,0 +1,170 @@
+/// One property of a table's rows, in one session. Changing a value here keeps indexes, backlinks and owners right.
+package final class Column {
+    package let id: SchemaID
+    package unowned(unsafe) let table: Table
+    package let cells: Cells
+    /// The reverse index, if the column can hold links.
+    package let backlinks: Backlinks?
+    package private(set) var schema: ColumnSchema
+    /// The name that the program uses, which may differ from the one in the file.
+    package internal(set) var name: String
+    /// The table that links point into.
+    package internal(set) unowned(unsafe) var target: Table? {
+        didSet { targetID = target?.id ?? 0 }
+    }
+    /// The indexes that this column is part of. The table owns them.
+    var indexes: [Unmanaged<Index>] = []
+    let collections: CollectionCache
+
+    // Copies of parts of the schema that every read needs.
+    private let valueType: ValueType
+    private let holdsWords: Bool
+    private var targetID: SchemaID = 0
+
+    init(schema: ColumnSchema, table: Table, store: Store) {
+        id = schema.id
+        self.table = table
+        self.schema = schema
+        name = schema.name
+        valueType = schema.type.value
+        holdsWords = schema.type.value.isStoredAsWord && !schema.type.isCollection
+        cells = Cells(
+            id: id, holdsWords: holdsWords, store: store, liveRows: table.liveRows, fill: Self.filler(for: schema))
+        backlinks = schema.type.canHoldLinks ? Backlinks(column: id, store: store) : nil
+        collections = CollectionCache(id: id, cells: cells, store: store)
+    }
+
+    package var type: ColumnType { schema.type }
+
+    /// `Class.property`, for messages.
+    package var qualifiedName: String { "\(table.name).\(name)" }
+
+    /// Takes on a new name, optionality or delete rule. A column's value type, shape and fill never change.
+    func update(_ schema: ColumnSchema) {
+        self.schema = schema
+        name = schema.name
+    }
+
+    // MARK: Reading
+
+    /// The value of a live row, in a column that is not a collection.
+    package func value(at row: RowKey) -> Value {
+        if holdsWords {
+            guard let word: Int64 = cells.word(at: row) else { return .null }
+            return Value(word: word, type: valueType, target: targetID)
+        }
+        guard let bytes: Bytes = cells.bytes(at: row) else { return .null }
+        return trappingOnDamage { () throws(DatabaseError) in try Value(bytes: bytes, type: valueType) }
+    }
+
+    package func collection(at row: RowKey) -> StoredCollection {
+        StoredCollection(column: self, owner: row)
+    }
+
+    /// The row's value, or the elements of its collection.
+    package func values(at row: RowKey) -> [Value] {
+        schema.type.isCollection ? collection(at: row).elements : [value(at: row)]
+    }
+
+    // MARK: Writing
+
+    /// Sets the value of a live row. An embedded object that it replaces is deleted.
+    ///
+    /// A link to an embedded object must be the only one: the caller inserts the object just for this.
+    package func set(_ value: Value, at row: RowKey) throws(DatabaseError) {
+        try check(value)
+        if backlinks == nil, indexes.isEmpty {
+            write(value, at: row)
+            return didChange(row)
+        }
+        let old: Value = self.value(at: row)
+        if old.target != nil, old == value { return }
+        replace(old, with: value, at: row)
+        deleteOwnedTargets(of: [old])
+    }
+
+    /// Throws unless the column, or an element of its collections, can hold `value`.
+    @inline(__always)
+    package func check(_ value: Value) throws(DatabaseError) {
+        guard value.type != valueType || !holdsWords || valueType == .link else { return }
+        guard let type: ValueType = value.type else {
+            if schema.type.isOptional { return }
+            throw refusal(of: "nil")
+        }
+        guard type == valueType || valueType == .any else { throw refusal(of: "\(value), of type \(type)") }
+        if let row: RowID = value.target { try checkLink(to: row) }
+        try checkSize(of: value)
+    }
+
+    func checkSize(of value: Value) throws(DatabaseError) {
+        guard value.variableSize > Value.sizeLimit else { return }
+        throw refusal(of: "\(value.variableSize) bytes; the limit is \(Value.sizeLimit)")
+    }
+
+    package func refusal(of what: String) -> DatabaseError {
+        DatabaseError(.invalidValue, "'\(qualifiedName)' is of type \(type), and cannot hold \(what).")
+    }
+
+    /// Changes a value with its indexes and backlinks, and applies no delete rule.
+    func replace(_ old: Value, with value: Value, at row: RowKey) {
+        let movesInIndexes: Bool = !indexes.isEmpty && old != value
+        if movesInIndexes { for index in indexes { index.takeUnretainedValue().remove(row) } }
+        write(value, at: row)
+        if movesInIndexes { for index in indexes { index.takeUnretainedValue().add(row) } }
+        backlinks?.remove(old, from: row)
+        backlinks?.add(value, from: row)
+        didChange(row)
+    }
+
+    /// Stores a value and nothing else.
+    @inline(__always)
+    func write(_ value: Value, at row: RowKey) {
+        if holdsWords {
+            cells.set(word: value.word, at: row)
+        } else {
+            Self.withCell(for: value, type: valueType) { cells.set(bytes: $0, at: row) }
+        }
+    }
+
+    /// Call when a change to the row's value or collection is complete.
+    @inline(__always)
+    func didChange(_ row: RowKey) {
+        table.session.didChange()
+    }
+
+    /// Deletes the embedded objects among values that this column no longer holds.
+    func deleteOwnedTargets(of values: [Value]) {
+        guard backlinks != nil, target?.isEmbedded != false else { return }
+        let session: Session = table.session
+        let owned: [RowID] = values.compactMap(\.target).filter { session.table($0.table)?.isEmbedded == true }
+        if !owned.isEmpty { session.delete(owned) }
+    }
+
+    private func checkLink(to row: RowID) throws(DatabaseError) {
+        guard let table: Table = row.table == targetID ? target : table.session.table(row.table),
+            table.contains(row.key)
+        else { throw refusal(of: "a deleted object") }
+        guard valueType == .any ? !table.isEmbedded || table.isNestedCollection : row.table == targetID else {
+            throw refusal(of: "an object of class '\(table.name)'")
+        }
+    }
+
+    private static func withCell(for value: Value, type: ValueType, _ body: (Bytes?) -> Void) {
+        if value.isNull { return body(nil) }
+        guard type == .any else { return value.withBytes(body) }
+        var tagged: ByteBuffer = ByteBuffer()
+        tagged.append(tagged: value)
+        body(tagged.bytes)
+        _ = consume tagged
+    }
+
+    private static func filler(for schema: ColumnSchema) -> ((ChunkBuffer, Int) -> Void)? {
+        guard !schema.fill.isNull else { return nil }
+        guard !schema.type.value.isStoredAsWord else { return { $0.set(schema.fill.word, at: $1) } }
+        return { buffer, slot in
+            withCell(for: schema.fill, type: schema.type.value) {
+                buffer.set($0.map(Chunk.Cell.inline) ?? .null, at: slot)
+            }
+        }
+    }
+}

@@ -1,0 +1,97 @@
+import Foundation
+import Synchronization
+
+/// A table's row count and next row key, and the keys that its session issued in writes that were rolled back.
+final class RowCounters {
+    private struct State: BitwiseCopyable {
+        var nextKey: RowKey = 0
+        var rowCount: Int64 = 0
+    }
+
+    private struct TableIdentity: Hashable {
+        let file: UUID
+        let table: SchemaID
+    }
+
+    /// For each table with a rollback in this process, the key after the last that was rolled back.
+    private static let abandonedKeys: Mutex<[TableIdentity: RowKey]> = Mutex([:])
+
+    private let identity: TableIdentity
+    private let store: Store
+    private var loaded: State?
+    private var isChanged: Bool = false
+    /// The keys issued by the open write.
+    private var issued: Range<RowKey>?
+    /// In ascending order, each with the session's rollback count while its write was open.
+    private var rolledBack: [(keys: Range<RowKey>, epoch: Int)] = []
+
+    init(table: SchemaID, store: Store, file: UUID) {
+        identity = TableIdentity(file: file, table: table)
+        self.store = store
+    }
+
+    var rowCount: Int { Int(state.rowCount) }
+
+    var nextKey: RowKey { state.nextKey }
+
+    /// The first row of the open write. From there on, chunks may be only in the write buffer.
+    var firstBufferedKey: RowKey? { issued?.lowerBound }
+
+    func issueKey() -> RowKey {
+        let key: RowKey = issued?.upperBound ?? max(nextKey, Self.abandonedKeys.withLock { $0[identity] } ?? 0)
+        issued = (issued?.lowerBound ?? key)..<key + 1
+        change(State(nextKey: key + 1, rowCount: state.rowCount + 1))
+        return key
+    }
+
+    func didDeleteRow() {
+        change(State(nextKey: nextKey, rowCount: state.rowCount - 1))
+    }
+
+    func didCommit() {
+        issued = nil
+    }
+
+    /// Call while the write lock is still held, so that the next writer sees it.
+    func willRollBack(epoch: Int) {
+        guard let keys: Range<RowKey> = issued.take() else { return }
+        rolledBack.append((keys, epoch))
+        Self.abandonedKeys.withLock { $0[identity] = max($0[identity] ?? 0, keys.upperBound) }
+    }
+
+    func wasRolledBack(_ row: RowKey, since epoch: Int) -> Bool {
+        for rollback in rolledBack.reversed() {
+            if rollback.epoch < epoch || rollback.keys.upperBound <= row { break }
+            if rollback.keys.contains(row) { return true }
+        }
+        return false
+    }
+
+    private var state: State {
+        if let loaded { return loaded }
+        var reader: ByteReader? = store.get(StorageKey(identity.table), in: .meta).map(ByteReader.init)
+        let state: State = trappingOnDamage { () throws(DatabaseError) in try reader?.read(raw: State.self) ?? State() }
+        loaded = state
+        return state
+    }
+
+    private func change(_ state: State) {
+        if !isChanged { store.buffer.enlist(self) }
+        isChanged = true
+        loaded = state
+    }
+}
+
+extension RowCounters: BufferedChanges {
+    var flushOrder: WriteBuffer.Order { .counters(identity.table) }
+
+    func flush() {
+        withUnsafeBytes(of: state) { store.put($0, at: StorageKey(identity.table), in: .meta) }
+        isChanged = false
+    }
+
+    func discard() {
+        loaded = nil
+        isChanged = false
+    }
+}

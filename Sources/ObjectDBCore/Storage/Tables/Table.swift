@@ -1,0 +1,155 @@
+/// The rows of one class, in one session. The session owns it, and must outlive every use of it.
+package final class Table {
+    /// What a name in a query or a key path can mean.
+    package enum Member {
+        case column(Column)
+        /// The rows that link to this table through a column of another.
+        case backlinks(Column)
+    }
+
+    package let id: SchemaID
+    package unowned(unsafe) let session: Session
+    package private(set) var schema: TableSchema
+    /// The name that the program uses, which may differ from the one in the file.
+    package internal(set) var name: String
+    package private(set) var columns: [Column] = []
+    package private(set) var indexes: [Index] = []
+    package private(set) var primaryIndex: Index?
+    /// The columns, of any table, that can link to this one.
+    package internal(set) var incomingColumns: [Column] = []
+    /// By the names that the program uses.
+    package internal(set) var members: [String: Member] = [:]
+    /// A row lives if its slot here is not null.
+    let liveRows: Cells
+    let counters: RowCounters
+
+    init(schema: TableSchema, session: Session) {
+        id = schema.id
+        self.session = session
+        self.schema = schema
+        name = schema.name
+        liveRows = Cells(id: id, holdsWords: true, store: session.store, liveRows: nil)
+        counters = RowCounters(table: id, store: session.store, file: session.database.uuid)
+    }
+
+    package var isEmbedded: Bool { schema.isEmbedded }
+
+    package var isNestedCollection: Bool { id == TableSchema.nestedList.id || id == TableSchema.nestedDictionary.id }
+
+    package var primaryKey: Column? { primaryIndex?.columns[0] }
+
+    /// The column that has `name` in the file.
+    package func column(storedAs name: String) -> Column? {
+        columns.first { $0.schema.name == name }
+    }
+
+    /// Follows a change of schema. Columns and indexes that stay keep their objects, since others hold on to them.
+    func update(_ schema: TableSchema) {
+        let store: Store = session.store
+        self.schema = schema
+        name = schema.name
+        columns = schema.columns.map { column in
+            let kept: Column? = columns.first { $0.id == column.id }
+            kept?.update(column)
+            return kept ?? Column(schema: column, table: self, store: store)
+        }
+        indexes = schema.indexes.map { index in
+            indexes.first { $0.schema == index }
+                ?? Index(
+                    schema: index, columns: index.columns.flatMap { id in columns.filter { $0.id == id } }, store: store
+                )
+        }
+        primaryIndex = indexes.first { $0.schema.kind == .primaryKey }
+        for column in columns {
+            column.indexes = indexes.filter { $0.schema.columns.contains(column.id) }.map(Unmanaged.passUnretained)
+        }
+    }
+
+    // MARK: Reading
+
+    /// The number of rows, in constant time.
+    package var count: Int { counters.rowCount }
+
+    package func contains(_ row: RowKey) -> Bool { liveRows.isPresent(row) }
+
+    /// Whether `row` lives and is the row that it was when the session's `rollbackCount` was `epoch`.
+    ///
+    /// Another process may issue a key again that this one rolled back.
+    package func contains(_ row: RowKey, since epoch: Int) -> Bool {
+        liveRows.isPresent(row) && (epoch == session.rollbackCount || !counters.wasRolledBack(row, since: epoch))
+    }
+
+    /// The row whose primary key is `key`, which must be of the key's own type or null.
+    package func row(withPrimaryKey key: Value) -> RowKey? {
+        primaryIndex?.firstRow(with: key)
+    }
+
+    package func liveSlots(inChunk number: Chunk.Number) -> SlotMask { liveRows.chunk(number).present }
+
+    /// The first chunk from `start` on that has live rows. Gaps left by deleted rows cost one seek each.
+    package func nextChunk(from start: Chunk.Number) -> (number: Chunk.Number, live: SlotMask)? {
+        var number: Chunk.Number = start
+        while Chunk.row(number, slot: 0) < counters.nextKey {
+            let live: SlotMask = liveSlots(inChunk: number)
+            if !live.isEmpty { return (number, live) }
+            let firstBuffered: Chunk.Number = Chunk.number(of: counters.firstBufferedKey ?? counters.nextKey)
+            number = max(number + 1, min(liveRows.storedChunk(atOrAfter: number + 1) ?? .max, firstBuffered))
+        }
+        return nil
+    }
+
+    /// The rows in creation order, read a chunk at a time. Rows may be changed or deleted along the way.
+    package var rows: some Sequence<RowKey> {
+        sequence(state: 0 as Chunk.Number) { start -> (number: Chunk.Number, live: SlotMask)? in
+            let chunk: (number: Chunk.Number, live: SlotMask)? = self.nextChunk(from: start)
+            start = (chunk?.number ?? start) + 1
+            return chunk
+        }
+        .lazy.flatMap { chunk in chunk.live.lazy.map { Chunk.row(chunk.number, slot: $0) } }
+    }
+
+    // MARK: Writing
+
+    /// Adds a row, or throws and adds nothing.
+    /// - Parameter values: One for each of `columns`. A collection starts empty, and its value here is ignored.
+    package func insert(_ values: [Value]) throws(DatabaseError) -> RowKey {
+        precondition(values.count == columns.count)
+        let checksKey: Bool = !session.defersPrimaryKeys
+        for (column, value) in zip(columns, values) where !column.schema.type.isCollection {
+            try column.check(value)
+            if checksKey, let primaryIndex, column === primaryKey, primaryIndex.firstRow(with: value) != nil {
+                throw primaryIndex.duplicateError([value])
+            }
+        }
+        let row: RowKey = counters.issueKey()
+        liveRows.set(word: 0, at: row)
+        for (column, value) in zip(columns, values) where !column.schema.type.isCollection {
+            column.write(value, at: row)
+            column.backlinks?.add(value, from: row)
+        }
+        for index in indexes { index.add(row, isKnownUnique: checksKey && index === primaryIndex) }
+        session.didChange()
+        return row
+    }
+
+    /// Removes a row and its outgoing links. Only the session's delete path may call it.
+    func erase(_ row: RowKey) {
+        for index in indexes { index.remove(row) }
+        for column in columns {
+            if let backlinks: Backlinks = column.backlinks {
+                for value in column.values(at: row) { backlinks.remove(value, from: row) }
+            }
+            if column.schema.type.isCollection { column.collections.erase(row) } else { column.cells.clear(row) }
+        }
+        liveRows.clear(row)
+        counters.didDeleteRow()
+        session.didChange()
+    }
+
+    /// Drops what was decoded from a version that the session has left.
+    func forgetVersion() {
+        counters.discard()
+        for column in columns { column.collections.discard() }
+        for index in indexes { index.forgetSuspects() }
+    }
+}

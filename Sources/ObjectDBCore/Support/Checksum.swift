@@ -1,0 +1,19 @@
+extension UnsafeRawBufferPointer {
+    /// A fast hash of the bytes. Checksums in files are made from it, so it is part of the format.
+    package func digest(seed: UInt64) -> UInt64 {
+        var state: UInt64 = seed ^ UInt64(count)
+        var offset: Int = 0
+        while offset + 8 <= count {
+            state = Self.stir(state, loadUnaligned(fromByteOffset: offset, as: UInt64.self))
+            offset += 8
+        }
+        return Self.stir(Self.stir(state, self[range: offset..<count].bigEndianNumber), 0)
+    }
+
+    /// One to one in each argument, so that a change to a single word always changes the digest.
+    @inline(__always)
+    private static func stir(_ state: UInt64, _ word: UInt64) -> UInt64 {
+        let product: UInt64 = (state ^ word) &* 0x9e37_79b9_7f4a_7c15
+        return product ^ (product >> 29)
+    }
+}
