@@ -5,17 +5,20 @@ let package: Package = Package(
     name: "ObjectDB",
     products: [
         .library(name: "ObjectDB", targets: ["ObjectDB"]),
+        .library(name: "ObjectDBDiffing", targets: ["ObjectDBDiffing"]),
         .library(name: "RealmSwift", targets: ["RealmSwift"]),
     ],
     targets: [
         .systemLibrary(name: "CLMDB", providers: [.apt(["liblmdb-dev"])]),
         .target(name: "ObjectDBCore", dependencies: ["CLMDB", "ObjectDBFoundation"]),
         .target(name: "ObjectDBFoundation"),
-        .target(name: "ObjectDB", dependencies: ["ObjectDBCore", "ObjectDBFoundation"]),
+        .target(name: "ObjectDBDiffing", dependencies: ["ObjectDBFoundation"]),
+        .target(name: "ObjectDB", dependencies: ["ObjectDBCore", "ObjectDBDiffing", "ObjectDBFoundation"]),
         .target(name: "RealmSwift", dependencies: ["ObjectDB"]),
 
         .target(name: "TestSupport", path: "Tests/TestSupport"),
         .testTarget(name: "ObjectDBCoreTests", dependencies: ["ObjectDBCore", "TestSupport"]),
+        .testTarget(name: "ObjectDBDiffingTests", dependencies: ["ObjectDBDiffing", "TestSupport"]),
         .testTarget(name: "ObjectDBTests", dependencies: ["ObjectDB", "TestSupport"]),
     ]
 )

@@ -15,7 +15,11 @@ import Testing
     ]
 
     @Test func everyPairComparesAndHashesByItsPlace() {
-        let placed = Self.ladder.enumerated().flatMap { place, group in group.map { (place, $0) } }
+        Self.expectAscending(Self.ladder)
+    }
+
+    static func expectAscending(_ ladder: [[Value]]) {
+        let placed = ladder.enumerated().flatMap { place, group in group.map { (place, $0) } }
         for (leftPlace, left) in placed {
             for (rightPlace, right) in placed {
                 #expect(left.compare(right).signum() == (leftPlace - rightPlace).signum(), "\(left) and \(right)")

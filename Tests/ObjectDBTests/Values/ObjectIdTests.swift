@@ -1,4 +1,5 @@
 import ObjectDB
+import TestSupport
 import Testing
 
 @Suite struct ObjectIdTests {
@@ -23,8 +24,7 @@ import Testing
         let result = await #expect(processExitsWith: .failure, observing: [\.standardErrorContent]) {
             _ = ObjectId("oops")
         }
-        #expect(
-            String(decoding: result?.standardErrorContent ?? [], as: UTF8.self).contains("'oops' is not an ObjectId"))
+        #expect(trapMessage(result).contains("'oops' is not an ObjectId"))
     }
 
     @Test func isBuiltFromItsParts() {

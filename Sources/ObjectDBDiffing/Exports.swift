@@ -1,0 +1,3 @@
+// The API speaks in index paths, with their `section` and `item`.
+@_exported import Foundation
+@_exported import ObjectDBFoundation
