@@ -87,6 +87,16 @@ struct Decision {
         }
     }
 
+    /// Whether the condition says no more and no less than that all its comparisons hold.
+    var isPlainConjunction: Bool {
+        var position: Int = entry
+        for index: Int in branches.indices {
+            guard position == index, branches[index].onFalse == Self.reject else { return false }
+            position = branches[index].onTrue
+        }
+        return position == Self.accept
+    }
+
     /// Where to go from the branch at `position`.
     @inline(__always)
     func next(after position: Int, _ outcome: Bool) -> Int {

@@ -5,6 +5,7 @@ struct TextMatcher {
     enum Pattern {
         case equal([UInt8])
         case oneOf(Set<[UInt8]>)
+        case range(from: [UInt8], before: [UInt8]?)
         case prefix([UInt8])
         case suffix([UInt8])
         case substring([UInt8])
@@ -15,6 +16,11 @@ struct TextMatcher {
     /// Already folded.
     let pattern: Pattern
     let folder: TextFolder
+
+    init(_ pattern: Pattern) {
+        self.pattern = pattern
+        folder = TextFolder(options: [])
+    }
 
     /// Nil when nothing can match, as with an empty prefix, suffix or substring.
     init?(_ relation: Comparison.Operator, _ operand: [UInt8], options: TextOptions) throws(DatabaseError) {
@@ -44,12 +50,26 @@ struct TextMatcher {
         pattern = .oneOf(Set(values.compactMap { $0.withText(folder.folded) }))
     }
 
+    /// Bytes, never none, that the folded form of every match contains.
+    var requiredBytes: [UInt8]? {
+        switch pattern {
+        case .equal(let bytes), .prefix(let bytes), .suffix(let bytes), .substring(let bytes):
+            bytes.isEmpty ? nil : bytes
+        case .wildcards(let bytes):
+            bytes.split { $0 == UInt8(ascii: "*") || $0 == UInt8(ascii: "?") }.max { $0.count < $1.count }.map(
+                Array.init)
+        case .oneOf, .range, .expression: nil
+        }
+    }
+
     func matches(_ text: Bytes) -> Bool {
         if case .expression(let expression) = pattern { return matches(text, expression) }
         return folder.withFolded(text) { text in
             switch pattern {
             case .equal(let bytes): bytes.count == text.count && bytes.withUnsafeBytes { text.compare($0) == 0 }
             case .oneOf(let choices): choices.contains(Array(text))
+            case .range(let lower, let upper):
+                lower.withUnsafeBytes(text.compare) >= 0 && upper?.withUnsafeBytes(text.compare) ?? -1 < 0
             case .prefix(let bytes): bytes.withUnsafeBytes(text.hasPrefix)
             case .suffix(let bytes): bytes.withUnsafeBytes(text.hasSuffix)
             case .substring(let bytes): bytes.withUnsafeBytes { text.firstOffset(of: $0) != nil }

@@ -1,0 +1,121 @@
+/// Some rows of one chunk.
+struct ChunkSlots {
+    let number: Chunk.Number
+    var slots: SlotMask
+}
+
+/// The rows of a table that pass some filters, in creation order, kept as a mask for each chunk.
+final class TableRows: Answer {
+    let table: Table
+    let filters: [Filter]
+    private(set) lazy var planner: Planner = Planner(table: table, filters: filters)
+    private(set) lazy var plan: (lookup: IndexLookup, count: Int)? = filters.isEmpty ? nil : planner.bestLookup()
+
+    /// The matches found so far, and for each chunk how many there are up to its end.
+    private var chunks: [ChunkSlots] = []
+    private var ends: [Int] = []
+    /// Where the scan goes on, or nil when it is complete.
+    private var nextChunk: Chunk.Number? = 0
+    /// The chunk that was read last, since the next read is usually in it too.
+    private var recent: Int = 0
+
+    init(_ table: Table, filters: [Filter]) {
+        self.table = table
+        self.filters = filters
+    }
+
+    private(set) lazy var count: Int = {
+        if filters.isEmpty { return table.count }
+        if nextChunk != nil, let count: Int = planner.countFromIndex() { return count }
+        scan { false }
+        return foundCount
+    }()
+
+    var allChunks: [ChunkSlots] {
+        scan { false }
+        return chunks
+    }
+
+    func element(at index: Int) -> Value? {
+        if filters.isEmpty, table.count == table.counters.nextKey {
+            return index < table.count ? link(to: RowKey(index)) : nil
+        }
+        scan { foundCount > index }
+        guard index < foundCount else { return nil }
+        if index < start(of: recent) || index >= ends[recent] { recent = firstChunk { ends[$0] > index } }
+        return link(
+            to: Chunk.row(chunks[recent].number, slot: chunks[recent].slots.slot(atRank: index - start(of: recent))))
+    }
+
+    func index(of value: Value) -> Int? {
+        guard let row: RowID = value.target, row.table == table.id, table.contains(row.key), passes(row.key) else {
+            return nil
+        }
+        let number: Chunk.Number = Chunk.number(of: row.key)
+        scan { nextChunk ?? .max > number }
+        let place: Int = firstChunk { chunks[$0].number >= number }
+        return start(of: place) + (chunks[place].slots & SlotMask(first: Chunk.slot(of: row.key))).count
+    }
+
+    func snapshot() -> Matches.Iterator { Matches.Iterator(chunks: allChunks, table: table.id) }
+
+    func link(to row: RowKey) -> Value { .link(RowID(table: table.id, key: row)) }
+
+    func passes(_ row: RowKey) -> Bool { filters.allSatisfy { $0.matches(link(to: row)) } }
+
+    // MARK: Finding the rows
+
+    private var foundCount: Int { ends.last ?? 0 }
+
+    private func start(of place: Int) -> Int { place == 0 ? 0 : ends[place - 1] }
+
+    private func firstChunk(where isReached: (Int) -> Bool) -> Int {
+        var (low, high): (Int, Int) = (0, chunks.count)
+        while low < high {
+            let middle: Int = (low + high) / 2
+            if isReached(middle) { high = middle } else { low = middle + 1 }
+        }
+        return low
+    }
+
+    private func scan(until isEnough: () -> Bool) {
+        guard nextChunk != nil else { return }
+        if let lookup: IndexLookup = plan?.lookup { return fetch(lookup) }
+        while let start: Chunk.Number = nextChunk, !isEnough() {
+            let chunk: (number: Chunk.Number, live: SlotMask)? = table.nextChunk(from: start)
+            nextChunk = chunk.map { $0.number + 1 }
+            if let chunk { add(ChunkSlots(number: chunk.number, slots: chunk.live), passing: filters) }
+        }
+    }
+
+    private func fetch(_ lookup: IndexLookup) {
+        var rows: [RowKey] = []
+        for range: IndexRange in lookup.ranges {
+            range.scan(lookup.tree) { entry in
+                rows.append(entry.row)
+                return true
+            }
+        }
+        rows.sort()
+        let remaining: [Filter] = planner.isWholeAnswer(lookup) ? [] : filters
+        var next: Int = 0
+        while next < rows.count {
+            var chunk: ChunkSlots = ChunkSlots(number: Chunk.number(of: rows[next]), slots: SlotMask())
+            while next < rows.count, Chunk.number(of: rows[next]) == chunk.number {
+                chunk.slots[Chunk.slot(of: rows[next])] = true
+                next += 1
+            }
+            add(chunk, passing: remaining)
+        }
+        nextChunk = nil
+    }
+
+    private func add(_ chunk: consuming ChunkSlots, passing filters: [Filter]) {
+        for filter: Filter in filters {
+            chunk.slots = filter.matchingSlots(among: chunk.slots, inChunk: chunk.number, of: table.id)
+        }
+        guard !chunk.slots.isEmpty else { return }
+        ends.append(foundCount + chunk.slots.count)
+        chunks.append(chunk)
+    }
+}

@@ -1,0 +1,131 @@
+/// A condition checked against a schema, ready to test one element or a whole chunk of rows.
+package final class Filter {
+    enum Test {
+        /// One column of the element against constants.
+        case column(ColumnTest)
+        case constant(Route, Comparison.Quantifier, ValueTest)
+        /// Two paths, of which at most one is to-many.
+        case paths(PathComparison)
+        case subquery(Subquery)
+    }
+
+    let decision: Decision
+    /// One for each of the decision's branches. They are set once, by the compiler.
+    var tests: [Test] = []
+
+    init(_ decision: Decision) {
+        self.decision = decision
+    }
+
+    /// Whether one live element passes.
+    /// - Parameter key: Its key, if the source is a map.
+    package func matches(_ element: Value, key: Value = .null) -> Bool {
+        var scope: Scope = Scope(element: element, key: key)
+        return matches(in: &scope)
+    }
+
+    /// The rows among `candidates` that pass. Each test sees only the rows whose fate still depends on it.
+    func matchingSlots(among candidates: SlotMask, inChunk number: Chunk.Number, of table: SchemaID) -> SlotMask {
+        guard decision.entry >= 0 else { return decision.entry == Decision.accept ? candidates : SlotMask() }
+        var accepted: SlotMask = SlotMask()
+        var waiting: [SlotMask] = [SlotMask](repeating: SlotMask(), count: tests.count)
+        func send(_ slots: SlotMask, to target: Int) {
+            if target >= 0 { waiting[target] = waiting[target] | slots }
+            if target == Decision.accept { accepted = accepted | slots }
+        }
+        waiting[decision.entry] = candidates
+        for position: Int in tests.indices where !waiting[position].isEmpty {
+            let slots: SlotMask = waiting[position]
+            let passed: SlotMask
+            if case .column(let test) = tests[position] {
+                passed = test.matchingSlots(among: slots, inChunk: number)
+            } else {
+                passed = slots.keeping { slot in
+                    var scope: Scope = Scope(element: .link(RowID(table: table, key: Chunk.row(number, slot: slot))))
+                    return passes(position, in: &scope)
+                }
+            }
+            send(passed, to: decision.next(after: position, true))
+            send(slots.subtracting(passed), to: decision.next(after: position, false))
+        }
+        return accepted
+    }
+
+    // Nested subqueries recurse through these, so their frames are kept small.
+
+    fileprivate func matches(in scope: inout Scope) -> Bool {
+        var position: Int = decision.entry
+        while position >= 0 { position = decision.next(after: position, passes(position, in: &scope)) }
+        return position == Decision.accept
+    }
+
+    private func passes(_ position: Int, in scope: inout Scope) -> Bool {
+        if let subquery: Subquery = subquery(at: position) { return subquery.holds(in: &scope) }
+        return passesComparison(position, in: scope)
+    }
+
+    private func subquery(at position: Int) -> Subquery? {
+        if case .subquery(let subquery) = tests[position] { subquery } else { nil }
+    }
+
+    private func passesComparison(_ position: Int, in scope: Scope) -> Bool {
+        switch tests[position] {
+        case .column(let test): scope.element.target.map { test.matches(row: $0.key) } ?? test.matchesNull
+        case .constant(let route, let quantifier, let test) where route.isToMany:
+            quantifier.holds(for: route.values(in: scope, keepsRepeats: false), test.matches)
+        case .constant(let route, let quantifier, let test):
+            test.matches(route.value(in: scope) ?? .null) != (quantifier == .notAny)
+        case .paths(let comparison): comparison.holds(in: scope)
+        case .subquery: false
+        }
+    }
+}
+
+final class PathComparison {
+    let left: Route
+    let right: Route
+    private let comparison: Comparison
+
+    init(_ left: Route, _ right: Route, as comparison: Comparison) {
+        self.left = left
+        self.right = right
+        self.comparison = comparison
+    }
+
+    func holds(in scope: Scope) -> Bool {
+        let quantifier: Comparison.Quantifier = comparison.quantifier ?? .any
+        guard right.isToMany else {
+            return quantifier.holds(for: left.values(in: scope), test(against: right.value(in: scope) ?? .null))
+        }
+        let value: Value = left.value(in: scope) ?? .null
+        return quantifier.holds(for: right.values(in: scope)) { test(against: $0)(value) }
+    }
+
+    /// A stored pattern that is not a regular expression matches nothing.
+    private func test(against operand: Value) -> (Value) -> Bool {
+        (try? ValueTest(comparison.relation, [operand], options: comparison.options))?.matches ?? { _ in false }
+    }
+}
+
+/// A test of how many elements of a collection pass a filter.
+final class Subquery {
+    let collection: Route
+    let filter: Filter
+    private let test: ValueTest
+
+    init(collection: Route, filter: Filter, test: ValueTest) {
+        self.collection = collection
+        self.filter = filter
+        self.test = test
+    }
+
+    fileprivate func holds(in scope: inout Scope) -> Bool {
+        var count: Int64 = 0
+        for element: Value in collection.values(in: scope) {
+            scope.variables.append(element)
+            if filter.matches(in: &scope) { count += 1 }
+            scope.variables.removeLast()
+        }
+        return test.matches(.int(count))
+    }
+}

@@ -1,0 +1,198 @@
+import Foundation
+
+/// Checks a condition's names and types, and turns each comparison into the test that runs it.
+struct FilterCompiler {
+    private typealias Variable = (name: String, type: ElementType)
+
+    private let session: Session
+    private let element: ElementType
+    /// The variables of the subqueries around the comparison being compiled, outermost first.
+    private var variables: [Variable] = []
+    /// Subqueries wait here rather than being compiled by recursion.
+    private var pending: [(filter: Filter, variables: [Variable])] = []
+
+    static func compile(_ condition: Condition, over element: ElementType, in session: Session) throws(DatabaseError)
+        -> Filter
+    {
+        let root: Filter = Filter(try Decision(condition))
+        var compiler: FilterCompiler = FilterCompiler(session: session, element: element)
+        try compiler.fill(root)
+        while let (filter, variables) = compiler.pending.popLast() {
+            compiler.variables = variables
+            try compiler.fill(filter)
+        }
+        return root
+    }
+
+    private init(session: Session, element: ElementType) {
+        self.session = session
+        self.element = element
+    }
+
+    private mutating func fill(_ filter: Filter) throws(DatabaseError) {
+        filter.tests.reserveCapacity(filter.decision.branches.count)
+        for (comparison, branch) in zip(filter.decision.comparisons, filter.decision.branches) {
+            filter.tests.append(try test(for: comparison, level: branch.level))
+        }
+    }
+
+    private mutating func test(for comparison: Comparison, level: Int) throws(DatabaseError) -> Filter.Test {
+        switch (comparison.left, comparison.right) {
+        case (.path(let left), .path(let right)): return try compare(left, with: right, comparison)
+        case (.path(let path), .value), (.path(let path), .list):
+            return try compare(path, along: route(for: path), comparison)
+        case (.value, .path(let path)):
+            let route: Route = try route(for: path)
+            return try compare(path, along: route, mirror(comparison, onto: route))
+        case (.subqueryCount(let path, let variable, let condition), .value),
+            (.subqueryCount(let path, let variable, let condition), .list):
+            let collection: Route = try route(for: path)
+            guard collection.isToMany else { throw fault("SUBQUERY needs a collection, and '\(path)' is not one") }
+            let filter: Filter = Filter(try Decision(condition, level: level + 1))
+            pending.append((filter, variables + [(variable, collection.type)]))
+            let test: ValueTest = try valueTest(comparison, on: ElementType(.int), named: "SUBQUERY(…).@count")
+            return .subquery(Subquery(collection: collection, filter: filter, test: test))
+        case (.value, .subqueryCount): return try test(for: mirror(comparison, onto: nil), level: level)
+        case (.subqueryCount, _), (_, .subqueryCount): throw fault("a SUBQUERY's count must be compared with a number")
+        case (.list, .path(let path)): throw fault("a list compared with '\(path)' must be on the right of IN")
+        default: throw fault("one side of \(comparison.relation) must be a key path, but both are constants")
+        }
+    }
+
+    // MARK: Paths
+
+    private func route(for path: PropertyPath) throws(DatabaseError) -> Route {
+        var depth: Int? = variables.lastIndex { $0.name == path.variable }
+        if let name: String = path.variable, depth == nil { throw .unknownVariable(name) }
+        // Realm lets a subquery leave out its variable, so a name that the element lacks is looked for there.
+        if depth == nil, case .property(let name)? = path.steps.first, element.table?.members[name] == nil {
+            depth = variables.indices.last
+        }
+        guard let depth else { return try Route(path, from: element, in: session) }
+        return try Route(path, from: variables[depth].type, origin: .variable(depth), in: session)
+    }
+
+    private func requireQuantifier(_ comparison: Comparison, for path: PropertyPath) throws(DatabaseError) {
+        guard comparison.quantifier == nil, !path.steps.contains(where: \.fansOut) else { return }
+        throw fault("'\(path)' leads through a collection, so it needs ANY, ALL, NONE or an aggregate such as @count")
+    }
+
+    /// The same comparison with its constant on the right.
+    private func mirror(_ comparison: Comparison, onto route: Route?) throws(DatabaseError) -> Comparison {
+        var mirrored: Comparison = comparison
+        swap(&mirrored.left, &mirrored.right)
+        if let relation: Comparison.Operator = comparison.relation.mirrored {
+            mirrored.relation = relation
+        } else if comparison.relation == .in, let route, route.isToMany || route.type.value.isText {
+            mirrored.relation = route.isToMany ? .equal : .contains
+            mirrored.quantifier = comparison.quantifier ?? .any
+        } else {
+            throw fault("the key path must be on the left of \(comparison.relation), unless IN looks in a collection")
+        }
+        return mirrored
+    }
+
+    private func compare(_ path: PropertyPath, along route: Route, _ comparison: consuming Comparison)
+        throws(DatabaseError) -> Filter.Test
+    {
+        if comparison.relation == .contains, comparison.quantifier == nil, case .elements? = route.steps.last,
+            !path.steps.contains(where: \.fansOut)
+        {
+            // A collection contains an element; `ANY tags CONTAINS` searches the text of each.
+            (comparison.relation, comparison.quantifier) = (.equal, .any)
+        }
+        if route.isToMany { try requireQuantifier(comparison, for: path) }
+        let test: ValueTest = try valueTest(comparison, on: route.type, named: path.description)
+        guard let column: Column = route.directColumn, comparison.quantifier != .notAny else {
+            return .constant(route, comparison.quantifier ?? .any, test)
+        }
+        return .column(ColumnTest(column, test))
+    }
+
+    private func compare(_ leftPath: PropertyPath, with rightPath: PropertyPath, _ comparison: consuming Comparison)
+        throws(DatabaseError) -> Filter.Test
+    {
+        let (left, right): (Route, Route) = (try route(for: leftPath), try route(for: rightPath))
+        let types: (left: ValueType, right: ValueType) = (left.type.value, right.type.value)
+        guard !left.isToMany || !right.isToMany else {
+            throw fault("'\(leftPath)' and '\(rightPath)' are both collections; compare them in a SUBQUERY")
+        }
+        guard
+            types.left == .any || types.right == .any || types.left.isNumber && types.right.isNumber
+                || types.left == types.right && left.type.table === right.type.table
+        else {
+            throw fault("'\(leftPath)' is of type \(left.type.name), but '\(rightPath)' is of type \(right.type.name)")
+        }
+        if comparison.relation == .in, right.isToMany {
+            (comparison.relation, comparison.quantifier) = (.equal, comparison.quantifier ?? .any)
+        }
+        guard comparison.relation != .in, comparison.relation != .between else {
+            throw fault("\(comparison.relation) needs a list on its right, and '\(rightPath)' is not one")
+        }
+        if left.isToMany || right.isToMany {
+            try requireQuantifier(comparison, for: left.isToMany ? leftPath : rightPath)
+        }
+        try check(comparison.relation, appliesTo: left.type, named: leftPath.description)
+        // The operator's own rules, such as which options it takes, do not depend on the operand.
+        _ = try ValueTest(comparison.relation, [.null], options: comparison.options)
+        return .paths(PathComparison(left, right, as: comparison))
+    }
+
+    // MARK: Constants
+
+    private func valueTest(_ comparison: Comparison, on type: ElementType, named name: @autoclosure () -> String)
+        throws(DatabaseError) -> ValueTest
+    {
+        let relation: Comparison.Operator = comparison.relation
+        try check(relation, appliesTo: type, named: name())
+        let takesList: Bool = relation == .in || relation == .between
+        var operands: [Value]
+        switch comparison.right {
+        case .value(let value) where !takesList: operands = [value]
+        case .list(let values) where takesList: operands = values
+        default: throw fault("'\(name()) \(relation)' must be followed by \(takesList ? "a list" : "a single value")")
+        }
+        for (position, value) in operands.enumerated() {
+            guard let converted: Value = Self.convert(value, to: type) else {
+                let kind: String? = value.target.flatMap { session.table($0.table)?.name } ?? value.type?.description
+                throw fault("'\(name())' is of type \(type.name), but \(value) is of type \(kind ?? "nil")")
+            }
+            operands[position] = converted
+        }
+        return try ValueTest(
+            relation, operands, options: type.value.isText || type.value == .any ? comparison.options : [])
+    }
+
+    private func check(
+        _ relation: Comparison.Operator, appliesTo type: ElementType, named name: @autoclosure () -> String
+    )
+        throws(DatabaseError)
+    {
+        let value: ValueType = type.value
+        if value == .any || value.isText { return }
+        if relation.isTextSearch || relation.isOrdering && !value.isNumber && value != .date {
+            throw fault("\(relation) does not apply to '\(name())', which is of type \(type.name)")
+        }
+    }
+
+    /// The constant that was meant for a property of this type: `1.1` for a `Float` is the `Float` nearest to it.
+    private static func convert(_ value: Value, to type: ElementType) -> Value? {
+        switch (value, type.value) {
+        case (.null, _), (_, .any): value
+        case (.link(let row), .link): row.table == type.table?.id || row.key == RowID.missingKey ? value : nil
+        case (.double(let real), .float): Float(real).isFinite ? .float(Float(real)) : value
+        case (.int(let integer), .float): .float(Float(integer))
+        case (.double(let real), .decimal): .decimal(DecimalValue(real))
+        case (.float(let real), .decimal): .decimal(DecimalValue(real))
+        case (.string(let text), .decimal): DecimalValue(text).map(Value.decimal)
+        case (.string(let text), .uuid): UUID(uuidString: text).map(Value.uuid)
+        case (.string(let text), .objectId): ObjectIdValue(hex: text).map(Value.objectId)
+        case (.int(let integer), .bool): integer == 0 || integer == 1 ? .bool(integer == 1) : nil
+        default: value.type == type.value || value.isNumber && type.value.isNumber ? value : nil
+        }
+    }
+
+    private func fault(_ cause: String) -> DatabaseError {
+        DatabaseError(.invalidQuery, "Cannot filter '\(element.name)': \(cause).")
+    }
+}

@@ -1,0 +1,62 @@
+/// What a filter or an ordering reads, so that a live query can tell which changes concern it.
+package struct Footprint {
+    /// Each path from the element to a column that is read. Every member on the way is read too.
+    package private(set) var paths: [[Table.Member]] = []
+    /// Whether it also reads inside values of type `any`, or every backlink, which no path can describe.
+    package private(set) var isOpenEnded: Bool = false
+
+    /// - Parameter prefix: The path to where the route starts.
+    /// - Returns: The path to where it ends.
+    @discardableResult
+    mutating func add(_ route: Route, after prefix: [Table.Member] = []) -> [Table.Member] {
+        let path: [Table.Member] = prefix + members(along: route.steps)
+        if !path.isEmpty { paths.append(path) }
+        return path
+    }
+
+    fileprivate mutating func add(_ column: Column) {
+        paths.append([.column(column)])
+    }
+
+    private mutating func members(along steps: [Route.Step]) -> [Table.Member] {
+        var members: [Table.Member] = []
+        for step: Route.Step in steps {
+            switch step {
+            case .column(let column): members.append(.column(column))
+            case .dynamic: isOpenEnded = true
+            case .aggregate(_, let inner, _): members += self.members(along: inner)
+            case .count(let holder), .key(let holder, _), .index(let holder, _), .elements(let holder),
+                .keys(let holder):
+                switch holder {
+                case .column(let column): members.append(.column(column))
+                case .backlinks(let column): members.append(.backlinks(column))
+                case .allBacklinks, .nested: isOpenEnded = true
+                }
+            }
+        }
+        return members
+    }
+}
+
+extension Filter {
+    package var footprint: Footprint {
+        var footprint: Footprint = Footprint()
+        var pending: [(filter: Filter, variables: [[Table.Member]])] = [(self, [])]
+        while let (filter, variables) = pending.popLast() {
+            @discardableResult
+            func add(_ route: Route) -> [Table.Member] {
+                guard case .variable(let depth) = route.origin else { return footprint.add(route) }
+                return footprint.add(route, after: variables[depth])
+            }
+            for test: Test in filter.tests {
+                switch test {
+                case .column(let test): footprint.add(test.column)
+                case .constant(let route, _, _): add(route)
+                case .paths(let comparison): for route: Route in [comparison.left, comparison.right] { add(route) }
+                case .subquery(let subquery): pending.append((subquery.filter, variables + [add(subquery.collection)]))
+                }
+            }
+        }
+        return footprint
+    }
+}

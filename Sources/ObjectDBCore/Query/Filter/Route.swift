@@ -1,0 +1,177 @@
+/// What is known of the values at some point of a path.
+struct ElementType {
+    var value: ValueType
+    /// The table of the objects, if they are links.
+    var table: Table?
+    /// Whether they are the values of the map being queried, so that each has a key.
+    var isKeyed: Bool = false
+
+    init(_ value: ValueType, table: Table? = nil, isKeyed: Bool = false) {
+        self.value = value
+        self.table = table
+        self.isKeyed = isKeyed
+    }
+
+    init(of column: Column) {
+        self.init(column.type.value, table: column.target)
+    }
+
+    var name: String { table?.name ?? value.description }
+}
+
+/// The values that paths can start from while one element is being tested.
+struct Scope {
+    var element: Value
+    /// The element's key, if the source is a map.
+    var key: Value = .null
+    /// The current element of each enclosing subquery, outermost first.
+    var variables: [Value] = []
+}
+
+/// A property path checked against a schema: columns in place of names.
+struct Route {
+    enum Origin: Equatable {
+        case element, key
+        case variable(Int)
+    }
+
+    /// Where a collection is, given the value that the path has reached.
+    enum Holder {
+        case column(Column)
+        case backlinks(Column)
+        case allBacklinks(Table)
+        /// Inside a value of type `any`.
+        case nested
+    }
+
+    enum Step {
+        case column(Column)
+        /// A property of whatever object, or a key of whatever dictionary, a value of type `any` holds.
+        case dynamic(String)
+        case count(Holder)
+        case key(Holder, String)
+        case index(Holder, Int)
+        /// The aggregate of all that the inner steps lead to.
+        case aggregate(Aggregate, [Step], of: ValueType)
+        case elements(Holder)
+        case keys(Holder)
+
+        var isToMany: Bool {
+            switch self {
+            case .elements, .keys: true
+            default: false
+            }
+        }
+    }
+
+    let session: Session
+    var origin: Origin = .element
+    var steps: [Step] = []
+    var type: ElementType
+
+    var isToMany: Bool { steps.contains(where: \.isToMany) }
+
+    /// The column, if the path is just one property of the element, so that it can be read a chunk at a time.
+    var directColumn: Column? {
+        if origin == .element, steps.count == 1, case .column(let column) = steps[0] { column } else { nil }
+    }
+
+    // MARK: Following
+
+    /// The value at the end of a path that is not to-many, or nil if a link on the way is nil.
+    func value(in scope: Scope) -> Value? {
+        value(from: start(in: scope), along: steps[...])
+    }
+
+    func value(from start: Value, along steps: ArraySlice<Step>) -> Value? {
+        var value: Value? = start
+        for step: Step in steps { value = follow(step, from: value ?? .null) }
+        return value
+    }
+
+    /// Every value at the end of the path.
+    /// - Parameter keepsRepeats: Without it an object reached twice is followed once, which tames paths round cycles.
+    func values(in scope: Scope, keepsRepeats: Bool = true) -> [Value] {
+        values(from: start(in: scope), along: steps, keepsRepeats: keepsRepeats)
+    }
+
+    private func start(in scope: Scope) -> Value {
+        switch origin {
+        case .element: scope.element
+        case .key: scope.key
+        case .variable(let depth): scope.variables[depth]
+        }
+    }
+
+    private func values(from start: Value, along steps: [Step], keepsRepeats: Bool) -> [Value] {
+        var values: [Value] = [start]
+        for step: Step in steps {
+            if !keepsRepeats, step.isToMany, values.count > 1 { values = Array(Set(values)) }
+            switch step {
+            case .elements(let holder): values = values.flatMap { elements(of: holder, from: $0) }
+            case .keys(let holder): values = values.flatMap { map(holder, from: $0)?.keys ?? [] }
+            default: values = values.map { follow(step, from: $0) ?? .null }
+            }
+        }
+        return values
+    }
+
+    private func follow(_ step: Step, from value: Value) -> Value? {
+        switch step {
+        case .column(let column): return value.target.map { column.value(at: $0.key) }
+        case .dynamic(let name):
+            if let map: StoredCollection = map(.nested, from: value) { return map.value(forKey: name) ?? .null }
+            guard let row: RowID = value.target, case .column(let column)? = session.table(row.table)?.members[name],
+                !column.type.isCollection
+            else { return nil }
+            return column.value(at: row.key)
+        case .count(.nested): return collection(.nested, from: value).map { .int(Int64($0.count)) } ?? .null
+        case .count(let holder):
+            return .int(Int64(collection(holder, from: value)?.count ?? elements(of: holder, from: value).count))
+        case .key(let holder, let key): return map(holder, from: value)?.value(forKey: key) ?? .null
+        case .index(let holder, let index):
+            guard let list: StoredCollection = collection(holder, from: value), list.column.type.shape == .list
+            else { return .null }
+            let position: Int = index < 0 ? list.count + index : index
+            return (0..<list.count).contains(position) ? list[position] : .null
+        case .aggregate(let kind, let inner, let type):
+            var accumulator: Accumulator = Accumulator(kind, of: type)
+            for value: Value in values(from: value, along: inner, keepsRepeats: true) { accumulator.add(value) }
+            return accumulator.result
+        case .elements, .keys: return nil
+        }
+    }
+
+    private func collection(_ holder: Holder, from value: Value) -> StoredCollection? {
+        guard let row: RowID = value.target else { return nil }
+        switch holder {
+        case .column(let column): return column.collection(at: row.key)
+        case .nested:
+            guard let table: Table = session.table(row.table), table.isNestedCollection else { return nil }
+            return table.columns[0].collection(at: row.key)
+        case .backlinks, .allBacklinks: return nil
+        }
+    }
+
+    private func map(_ holder: Holder, from value: Value) -> StoredCollection? {
+        collection(holder, from: value).flatMap { $0.column.type.shape == .map ? $0 : nil }
+    }
+
+    private func elements(of holder: Holder, from value: Value) -> [Value] {
+        guard let row: RowID = value.target else { return [] }
+        return switch holder {
+        case .column, .nested: collection(holder, from: value)?.elements ?? []
+        case .backlinks(let column): column.objects(linkingTo: row)
+        case .allBacklinks(let table): table.incomingColumns.flatMap { $0.objects(linkingTo: row) }
+        }
+    }
+}
+
+extension Column {
+    /// The objects that link to `target` through this column, in creation order, once for each link.
+    func objects(linkingTo target: RowID) -> [Value] {
+        (backlinks?.sources(of: target) ?? []).flatMap { source in
+            repeatElement(Value.link(RowID(table: table.id, key: source.row)), count: source.count)
+        }
+    }
+}

@@ -1,0 +1,123 @@
+extension Route {
+    /// Checks `path` against the schema, starting from values of type `start`. A collection stands for its elements.
+    init(_ path: PropertyPath, from start: ElementType, origin: Origin = .element, in session: Session)
+        throws(DatabaseError)
+    {
+        var builder: RouteBuilder = RouteBuilder(
+            path: path, route: Route(session: session, origin: origin, type: start))
+        self = try builder.build()
+    }
+}
+
+private struct RouteBuilder {
+    let path: PropertyPath
+    var route: Route
+    /// The collection just named. What comes next decides how it is read.
+    var open: (holder: Route.Holder, shape: ColumnType.Shape)?
+    /// The aggregate being taken, and the first step that it covers.
+    var aggregate: (kind: Aggregate, start: Int)?
+
+    mutating func build() throws(DatabaseError) -> Route {
+        for step: PropertyPath.Step in path.steps { try add(step) }
+        try enterCollection()
+        guard let (kind, start) = aggregate else { return route }
+        guard let result: ValueType = Accumulator.resultType(of: kind, over: route.type.value) else {
+            throw fault("\(PropertyPath.Step.aggregate(kind)) does not apply to values of type \(route.type.name)")
+        }
+        route.steps[start...] = [.aggregate(kind, Array(route.steps[start...]), of: route.type.value)]
+        route.type = ElementType(result)
+        return route
+    }
+
+    private mutating func add(_ step: PropertyPath.Step) throws(DatabaseError) {
+        switch step {
+        case .property(let name):
+            try enterCollection()
+            try addProperty(name)
+        case .backlinks(let className, let property):
+            try enterCollection()
+            guard let table: Table = route.type.table,
+                case .column(let column)? = route.session.table(named: className)?.members[property],
+                table.incomingColumns.contains(where: { $0 === column })
+            else { throw fault("'\(className).\(property)' is not a link to '\(route.type.name)'") }
+            add(.backlinks(column))
+        case .allBacklinks:
+            try enterCollection()
+            guard let table: Table = route.type.table else { throw fault("only objects have @links") }
+            open = (.allBacklinks(table), .set)
+        case .keys where route.type.isKeyed && open == nil:
+            route.origin = .key
+            route.type = ElementType(.string)
+        case .values where route.type.isKeyed && open == nil: route.type.isKeyed = false
+        case .aggregate(let kind): try addAggregate(kind)
+        case .count: append(.count(try takeCollection(for: step)), giving: ElementType(.int))
+        case .keys: append(.keys(try takeCollection(.map, for: step)), giving: ElementType(.string))
+        case .values: append(.elements(try takeCollection(.map, for: step)))
+        case .everyElement: append(.elements(try takeCollection(for: step)))
+        case .key(let key): append(.key(try takeCollection(.map, for: step), key))
+        case .index(let index): append(.index(try takeCollection(.list, for: step), index))
+        }
+    }
+
+    private mutating func addProperty(_ name: String) throws(DatabaseError) {
+        if route.type.value == .any { return append(.dynamic(name)) }
+        guard let member: Table.Member = route.type.table?.members[name] else {
+            throw fault("'\(route.type.name)' has no property '\(name)'")
+        }
+        add(member)
+    }
+
+    private mutating func add(_ member: Table.Member) {
+        switch member {
+        case .column(let column):
+            route.type = ElementType(of: column)
+            if column.type.isCollection { open = (.column(column), column.type.shape) } else { append(.column(column)) }
+        case .backlinks(let column):
+            route.type = ElementType(.link, table: column.table)
+            open = (.backlinks(column), .set)
+        }
+    }
+
+    private mutating func addAggregate(_ kind: Aggregate) throws(DatabaseError) {
+        guard aggregate == nil else { throw fault("a path may have only one aggregate") }
+        if open == nil, route.isToMany {
+            // `items.price.@sum` means `items.@sum.price`.
+            aggregate = (kind, 0)
+            return
+        }
+        aggregate = (kind, route.steps.count)
+        if open == nil { open = (try takeCollection(for: .aggregate(kind)), .list) }
+        try enterCollection()
+    }
+
+    private mutating func append(_ step: Route.Step, giving type: ElementType? = nil) {
+        route.steps.append(step)
+        route.type = type ?? route.type
+        route.type.isKeyed = false
+    }
+
+    private mutating func enterCollection() throws(DatabaseError) {
+        guard let holder: Route.Holder = open?.holder else { return }
+        if case .allBacklinks = holder {
+            throw fault("@links must be followed by @count, or by a class and a property")
+        }
+        open = nil
+        append(.elements(holder))
+    }
+
+    private mutating func takeCollection(
+        _ shape: ColumnType.Shape? = nil, for step: PropertyPath.Step
+    ) throws(DatabaseError) -> Route.Holder {
+        defer { open = nil }
+        if open == nil, route.type.value == .any { return .nested }
+        guard let open, shape == nil || shape == open.shape else {
+            throw fault("\(step) must follow a \(shape?.rawValue ?? "collection")")
+        }
+        if case .allBacklinks = open.holder, step != .count { try enterCollection() }
+        return open.holder
+    }
+
+    private func fault(_ cause: String) -> DatabaseError {
+        DatabaseError(.invalidQuery, "The key path '\(path)' is not valid: \(cause).")
+    }
+}

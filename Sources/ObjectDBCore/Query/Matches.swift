@@ -1,0 +1,79 @@
+/// A selection's answer, worked out as far as it is read. It is good only while the session's `changeStamp` stays.
+package final class Matches {
+    private let answer: any Answer
+    /// Tables do not keep their session alive.
+    private let session: Session
+
+    init(_ answer: any Answer, in session: Session) {
+        self.answer = answer
+        self.session = session
+    }
+
+    /// It sorts nothing, and touches no row where an index can tell.
+    package var count: Int { answer.count }
+
+    /// Nil outside the answer. Objects are links. Reading near the front neither scans nor sorts the rest.
+    package func element(at index: Int) -> Value? {
+        index < 0 ? nil : answer.element(at: index)
+    }
+
+    /// The first index of an element equal to `value`.
+    package func index(of value: Value) -> Int? {
+        answer.index(of: value)
+    }
+
+    /// Where the element is in the source, if that is a collection.
+    package func sourcePosition(at index: Int) -> Int? {
+        index < 0 ? nil : answer.sourcePosition(at: index)
+    }
+
+    /// A snapshot of membership and order, which later writes and refreshes do not affect.
+    package func makeIterator() -> Iterator {
+        answer.snapshot()
+    }
+}
+
+extension Matches: Sequence {
+    /// It goes through one of three arrays; the others are empty. It refers to nothing in the session.
+    package struct Iterator: IteratorProtocol {
+        private var chunks: [ChunkSlots] = []
+        private var rows: [SortItem] = []
+        private var values: [Value] = []
+        private var table: SchemaID = 0
+        /// The next index in the array. For chunks it counts words of their masks.
+        private var position: Int = 0
+        /// What is left of the current word of a mask, and the row that its lowest bit stands for.
+        private var bits: UInt64 = 0
+        private var firstRow: RowKey = 0
+
+        init(chunks: [ChunkSlots], table: SchemaID) {
+            self.chunks = chunks
+            self.table = table
+        }
+
+        init(rows: [SortItem], table: SchemaID) {
+            self.rows = rows
+            self.table = table
+        }
+
+        init(values: [Value]) {
+            self.values = values
+        }
+
+        package mutating func next() -> Value? {
+            while bits == 0, position >> 3 < chunks.count {
+                bits = chunks[position >> 3].slots.words[position & 7]
+                firstRow = Chunk.row(chunks[position >> 3].number, slot: 64 * (position & 7))
+                position += 1
+            }
+            if bits != 0 {
+                defer { bits &= bits &- 1 }
+                return .link(
+                    RowID(table: table, key: firstRow &+ RowKey(truncatingIfNeeded: bits.trailingZeroBitCount)))
+            }
+            guard position < rows.count + values.count else { return nil }
+            defer { position += 1 }
+            return values.isEmpty ? .link(RowID(table: table, key: rows[position].id)) : values[position]
+        }
+    }
+}

@@ -1,0 +1,41 @@
+extension SlotMask {
+    @inline(__always)
+    func keeping(where isKept: (Int) -> Bool) -> SlotMask {
+        var kept: SlotMask = SlotMask()
+        for word: Int in 0..<8 {
+            var bits: UInt64 = 0
+            forEachSlot(inWord: word) { bits |= (isKept($0) ? 1 : 0) &<< UInt64(truncatingIfNeeded: $0) }
+            kept.words[word] = bits
+        }
+        return kept
+    }
+
+    /// Visits the slots in ascending order, in a tighter loop than the iterator's.
+    @inline(__always)
+    func forEachSlot(_ body: (Int) -> Void) {
+        for word: Int in 0..<8 { forEachSlot(inWord: word, body) }
+    }
+
+    @inline(__always)
+    private func forEachSlot(inWord word: Int, _ body: (Int) -> Void) {
+        var bits: UInt64 = words[word]
+        while bits != 0 {
+            body(64 &* word &+ bits.trailingZeroBitCount)
+            bits &= bits &- 1
+        }
+    }
+
+    /// The slot that has `rank` others before it. There must be one.
+    func slot(atRank rank: Int) -> Int {
+        var rest: Int = rank
+        var word: Int = 0
+        while rest >= words[word].nonzeroBitCount {
+            rest -= words[word].nonzeroBitCount
+            word += 1
+        }
+        var bits: UInt64 = words[word]
+        if bits == .max { return 64 * word + rest }
+        for _ in 0..<rest { bits &= bits &- 1 }
+        return 64 * word + bits.trailingZeroBitCount
+    }
+}

@@ -1,0 +1,108 @@
+extension Selection {
+    /// The answer as the session stands, its open write included. Little is read until the answer is.
+    package func evaluate() -> Matches {
+        Matches(answer(to: stages), in: session)
+    }
+
+    /// Skips nil and NaN. With no values the sum is zero and the others are nil.
+    ///
+    /// A minimum or maximum has the values' type. Sums of floats, and averages of all but decimals, are doubles. It
+    /// throws if the values have no such aggregate, or if a sum of integers does not fit in 64 bits.
+    package func aggregate(_ kind: Aggregate, of path: PropertyPath) throws(DatabaseError) -> Value {
+        if let variable: String = path.variable { throw .unknownVariable(variable) }
+        let route: Route = try Route(path, from: source.elementType, in: session)
+        var subject: String { "the \(kind) of '\(source.elementType.name).\(path)'" }
+        guard let type: ValueType = Accumulator.resultType(of: kind, over: route.type.value), route.origin == .element
+        else { throw DatabaseError(.invalidQuery, "Cannot take \(subject), which is of type \(route.type.name).") }
+
+        var accumulator: Accumulator = Accumulator(kind, of: route.type.value)
+        let answer: any Answer = answer(to: stagesWithoutFinalSort)
+        if let rows: TableRows = answer as? TableRows, let column: Column = route.directColumn,
+            column.type.value.isStoredAsWord
+        {
+            for chunk: ChunkSlots in rows.allChunks { accumulator.add(chunk.slots, inChunk: chunk.number, of: column) }
+        } else {
+            for element: Value in IteratorSequence(answer.snapshot()) {
+                for value: Value in route.values(in: Scope(element: element)) { accumulator.add(value) }
+            }
+        }
+        let result: Value = accumulator.result
+        guard type != .int || result.type != .double else {
+            throw DatabaseError(
+                .invalidValue, "Cannot take \(subject): it is about \(result), too large for an integer.")
+        }
+        return result
+    }
+
+    /// How the query would run on the data as it is now, a step to a line.
+    package func explain() -> String {
+        var lines: [String] = []
+        _ = answer(to: stages) { lines.append($0()) }
+        return lines.joined(separator: "\n")
+    }
+
+    private func answer(to stages: [Stage], note: (() -> String) -> Void = { _ in }) -> any Answer {
+        var answer: any Answer = sourceAnswer(filters: stages[0].filters)
+        note { describeSource(answer) }
+        for (position, stage) in stages.enumerated() {
+            if !stage.filters.isEmpty, position > 0 || !(answer is TableRows) {
+                answer = filtering(answer, by: stage.filters)
+                note { "Test each element" }
+            }
+            for arrangement: Stage.Arrangement in stage.arrangements {
+                answer = arranging(answer, by: arrangement)
+                note { Self.describe(arrangement, giving: answer) }
+            }
+            if let window: Range<Int> = stage.window {
+                answer = Window(window, of: answer)
+                note { "Keep at most \(window.count), after skipping \(window.lowerBound)" }
+            }
+        }
+        return answer
+    }
+
+    /// A table applies the filters itself.
+    private func sourceAnswer(filters: [Filter]) -> any Answer {
+        switch source {
+        case .table(let table): TableRows(table, filters: filters)
+        case .collection(let collection) where collection.isValid: WholeCollection(collection)
+        case .collection: ValueList([])
+        case .backlinks(let column, let target): ValueList(column.objects(linkingTo: target))
+        }
+    }
+
+    private func filtering(_ base: any Answer, by filters: [Filter]) -> any Answer {
+        let map: StoredCollection? =
+            if case .collection(let map) = source, map.column.type.shape == .map { map } else { nil }
+        return Subsequence(of: base) { element, index in
+            let key: Value? = map.flatMap { map in base.sourcePosition(at: index).map(map.key(at:)) }
+            return filters.allSatisfy { $0.matches(element, key: key ?? .null) }
+        }
+    }
+
+    private func arranging(_ base: any Answer, by arrangement: Stage.Arrangement) -> any Answer {
+        switch (arrangement, base as? TableRows) {
+        case (.sort(let ordering), let rows?): SortedRows(rows, by: ordering)
+        case (.sort(let ordering), nil): SortedElements(base, by: ordering)
+        case (.distinct(let ordering), _): Subsequence(of: base, distinctBy: ordering)
+        }
+    }
+
+    private func describeSource(_ answer: any Answer) -> String {
+        switch source {
+        case .collection(let collection): return "Read \(collection.column.qualifiedName)"
+        case .backlinks(let column, _): return "Read the backlinks of \(column.qualifiedName)"
+        case .table(let table):
+            guard let rows: TableRows = answer as? TableRows, let (lookup, count) = rows.plan else {
+                return "Scan \(table.name)"
+            }
+            let recheck: String = rows.planner.isWholeAnswer(lookup) ? "" : ", and test each"
+            return "Find \(count) \(count == 1 ? "row" : "rows") in \(lookup.name)\(recheck)"
+        }
+    }
+
+    private static func describe(_ arrangement: Stage.Arrangement, giving answer: any Answer) -> String {
+        guard case .sort = arrangement else { return "Keep the first of each distinct key" }
+        return (answer as? SortedRows)?.orderedLookup.map { "Sort, taking the first rows from \($0.name)" } ?? "Sort"
+    }
+}

@@ -1,0 +1,134 @@
+/// A query on one session: immutable, and checked as it is built.
+package struct Selection {
+    package enum Source {
+        case table(Table)
+        /// A list, a set, or the values of a map.
+        case collection(StoredCollection)
+        /// The objects that link to a row through a column, once for each link.
+        case backlinks(Column, to: RowID)
+    }
+
+    /// Filters, then sorts and distincts in the order they were called, then a limit. What follows a limit is a new stage.
+    package struct Stage {
+        package enum Arrangement {
+            case sort(Ordering)
+            case distinct(Ordering)
+        }
+
+        package fileprivate(set) var filters: [Filter] = []
+        package fileprivate(set) var arrangements: [Arrangement] = []
+        package fileprivate(set) var window: Range<Int>?
+    }
+
+    /// A call that built the selection, by names alone, so that it can be made again on another session.
+    private enum Call {
+        case filter(Condition)
+        case sort([SortKey])
+        case distinct([PropertyPath])
+        case limit(Int, offset: Int)
+    }
+
+    package let source: Source
+    package let session: Session
+    /// Never empty.
+    package private(set) var stages: [Stage] = [Stage()]
+    private var calls: [Call] = []
+
+    package init(_ source: Source) {
+        self.source = source
+        session = source.table.session
+    }
+
+    /// Throws if the condition has a name or a type that does not fit the schema.
+    package func filtered(by condition: Condition) throws(DatabaseError) -> Selection {
+        let filter: Filter = try FilterCompiler.compile(condition, over: source.elementType, in: session)
+        return adding(.filter(condition)) { $0.filters.append(filter) }
+    }
+
+    /// A stable sort, so the order so far breaks its ties.
+    package func sorted(by keys: [SortKey]) throws(DatabaseError) -> Selection {
+        guard !keys.isEmpty else { return self }
+        let ordering: Ordering = try Ordering(keys, over: source.elementType, in: session, verb: "sort")
+        return adding(.sort(keys)) { stage in
+            guard case .sort(let earlier)? = stage.arrangements.last else {
+                return stage.arrangements.append(.sort(ordering))
+            }
+            stage.arrangements[stage.arrangements.count - 1] = .sort(ordering.then(earlier))
+        }
+    }
+
+    package func distinct(by paths: [PropertyPath]) throws(DatabaseError) -> Selection {
+        guard !paths.isEmpty else { return self }
+        let keys: [SortKey] = paths.map { SortKey($0) }
+        let ordering: Ordering = try Ordering(keys, over: source.elementType, in: session, verb: "distinguish")
+        return adding(.distinct(paths)) { $0.arrangements.append(.distinct(ordering)) }
+    }
+
+    /// Whatever is chained after this applies to the limited elements.
+    package func limited(to limit: Int, offset: Int = 0) -> Selection {
+        guard limit >= 0, offset >= 0 else { trap("A limit (\(limit)) and its offset (\(offset)) cannot be negative.") }
+        return adding(.limit(limit, offset: offset)) { $0.window = offset..<offset + min(limit, .max - offset) }
+    }
+
+    /// The same query on another session of the same file. It throws if that session's schema lacks what it names.
+    package func moved(to session: Session) throws(DatabaseError) -> Selection {
+        var moved: Selection = Selection(try source.moved(to: session))
+        for call: Call in calls {
+            switch call {
+            case .filter(let condition): moved = try moved.filtered(by: condition)
+            case .sort(let keys): moved = try moved.sorted(by: keys)
+            case .distinct(let paths): moved = try moved.distinct(by: paths)
+            case .limit(let limit, let offset): moved = moved.limited(to: limit, offset: offset)
+            }
+        }
+        return moved
+    }
+
+    /// The stages for a question that does not depend on order.
+    var stagesWithoutFinalSort: [Stage] {
+        guard stages.last?.window == nil, case .sort? = stages.last?.arrangements.last else { return stages }
+        var stages: [Stage] = stages
+        stages[stages.count - 1].arrangements.removeLast()
+        return stages
+    }
+
+    private func adding(_ call: Call, _ edit: (inout Stage) -> Void) -> Selection {
+        var selection: Selection = self
+        selection.calls.append(call)
+        if stages.last?.window != nil { selection.stages.append(Stage()) }
+        edit(&selection.stages[selection.stages.count - 1])
+        return selection
+    }
+}
+
+extension Selection.Source {
+    /// The table that holds the rows, the collection or the links.
+    var table: Table {
+        switch self {
+        case .table(let table): table
+        case .collection(let collection): collection.column.table
+        case .backlinks(let column, _): column.table
+        }
+    }
+
+    var elementType: ElementType {
+        guard case .collection(let collection) = self else { return ElementType(.link, table: table) }
+        let column: Column = collection.column
+        return ElementType(column.type.value, table: column.target, isKeyed: column.type.shape == .map)
+    }
+
+    fileprivate func moved(to session: Session) throws(DatabaseError) -> Selection.Source {
+        guard session.database.uuid == table.session.database.uuid, let twin: Table = session.table(table.id) else {
+            throw DatabaseError(.invalidQuery, "The class '\(table.name)' is not in the other Realm's file or version.")
+        }
+        func moved(_ column: Column) throws(DatabaseError) -> Column {
+            if let found: Column = twin.columns.first(where: { $0.id == column.id }) { return found }
+            throw DatabaseError(.invalidQuery, "'\(column.qualifiedName)' is not in the other Realm's version.")
+        }
+        return switch self {
+        case .table: .table(twin)
+        case .collection(let collection): .collection(try moved(collection.column).collection(at: collection.owner))
+        case .backlinks(let column, let target): .backlinks(try moved(column), to: target)
+        }
+    }
+}

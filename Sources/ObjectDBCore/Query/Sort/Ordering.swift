@@ -1,0 +1,58 @@
+/// The paths of a sort or a distinct, checked against a schema.
+package struct Ordering {
+    struct Key {
+        let route: Route
+        let isAscending: Bool
+    }
+
+    /// The leading key first.
+    private(set) var keys: [Key] = []
+
+    /// - Parameter verb: What is being done, for errors.
+    init(_ keys: [SortKey], over element: ElementType, in session: Session, verb: String) throws(DatabaseError) {
+        for key: SortKey in keys {
+            if let variable: String = key.path.variable { throw .unknownVariable(variable) }
+            let route: Route = try Route(key.path, from: element, in: session)
+            let type: ValueType = route.type.value
+            guard !route.isToMany, type != .link && type != .data || route.steps.isEmpty, route.origin == .element
+            else {
+                let cause: String = route.isToMany ? "leads through a collection" : "is of type \(route.type.name)"
+                throw DatabaseError(.invalidQuery, "Cannot \(verb) '\(element.name)' by '\(key.path)', which \(cause).")
+            }
+            self.keys.append(Key(route: route, isAscending: key.ascending))
+        }
+    }
+
+    /// This ordering, with its ties broken by `other`.
+    func then(_ other: Ordering) -> Ordering {
+        var combined: Ordering = self
+        combined.keys += other.keys
+        return combined
+    }
+
+    /// What one live element is ordered by: a value for each path, or nil where the path crosses a nil link.
+    package func key(of element: Value) -> [Value?] {
+        keys.map { $0.route.value(in: Scope(element: element)) }
+    }
+
+    /// Negative, zero or positive as an element with the key `left` comes before, ties with or follows `right`.
+    package func compare(_ left: [Value?], _ right: [Value?]) -> Int {
+        for (position, key) in keys.enumerated() {
+            let order: Int = Self.compare(left[position], right[position])
+            if order != 0 { return key.isAscending ? order : -order }
+        }
+        return 0
+    }
+
+    /// A nil link sorts after every value.
+    static func compare(_ left: Value?, _ right: Value?) -> Int {
+        guard let left, let right else { return (left == nil ? 1 : 0) - (right == nil ? 1 : 0) }
+        return left.compare(right)
+    }
+
+    package var footprint: Footprint {
+        var footprint: Footprint = Footprint()
+        for key: Key in keys { footprint.add(key.route) }
+        return footprint
+    }
+}

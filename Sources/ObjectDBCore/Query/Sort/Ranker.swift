@@ -1,0 +1,135 @@
+/// An element being sorted.
+struct SortItem {
+    /// Orders it among the elements that it has tied with so far.
+    var rank: UInt64
+    /// Its row key or its position, either of which rises in the order before sorting.
+    var id: UInt64
+}
+
+/// Turns one sort key into 64-bit ranks that order as the values do.
+///
+/// A value that does not fit has further ranks at greater depths, which settle its ties: a string's are seven bytes each.
+struct Ranker {
+    private enum Rank {
+        static var null: UInt64 { 0 }
+        static var notANumber: UInt64 { 1 }
+        static var values: ClosedRange<UInt64> { 2...UInt64.max - 1 }
+        static var nilLink: UInt64 { .max }
+        /// The lowest byte of a rank of bytes is 2 plus their number, or this if more follow.
+        static var unfinished: UInt8 { 10 }
+    }
+
+    private enum Form { case integer, real, bytes, compared }
+
+    private let route: Route
+    /// The column that the path ends in, if it does.
+    private let column: Column?
+    private let form: Form
+    /// The words that are not NaN, for reals.
+    private let infinity: Int64
+    /// All ones for a descending key.
+    private let inversion: UInt64
+
+    init(_ key: Ordering.Key) {
+        route = key.route
+        column = if case .column(let column)? = route.steps.last { column } else { nil }
+        inversion = key.isAscending ? 0 : .max
+        infinity = route.type.value == .float ? Float.infinity.word : Double.infinity.word
+        form =
+            switch (route.type.value, route.steps.last) {
+            // The sum of some rows' integers may not be one.
+            case (_, .aggregate?), (.decimal, _), (.any, _): .compared
+            case (.bool, _), (.int, _), (.link, _): .integer
+            case (.float, _), (.double, _), (.date, _): .real
+            case (.string, _), (.data, _), (.uuid, _), (.objectId, _): .bytes
+            }
+    }
+
+    /// The column to read chunk by chunk, if rows can be ranked that way.
+    var scannedColumn: Column? { form == .compared ? nil : route.directColumn }
+
+    /// Whether elements that share this rank may still differ in the key.
+    func hasMore(after rank: UInt64, depth: Int) -> Bool {
+        let rank: UInt64 = rank ^ inversion
+        return switch form {
+        case .integer: depth == 0 && (rank == Rank.values.lowerBound || rank == Rank.values.upperBound)
+        case .bytes: UInt8(truncatingIfNeeded: rank) == Rank.unfinished
+        case .real, .compared: false
+        }
+    }
+
+    /// Passes `body` the first rank of each of `slots`, in slot order but for the nulls, which come first.
+    @inline(__always)
+    func forEachRank(of slots: SlotMask, inChunk number: Chunk.Number, of column: Column, _ body: (SortItem) -> Void) {
+        let first: RowKey = Chunk.row(number, slot: 0)
+        guard form != .bytes else {
+            return slots.forEachSlot { slot in
+                let row: RowKey = first &+ UInt64(truncatingIfNeeded: slot)
+                body(SortItem(rank: rank(inColumn: column, row: row, depth: 0) ^ inversion, id: row))
+            }
+        }
+        let chunk: Chunk = column.cells.chunk(number)
+        slots.subtracting(chunk.present).forEachSlot {
+            body(SortItem(rank: Rank.null ^ inversion, id: first + UInt64($0)))
+        }
+        chunk.forEachWord(in: slots) { slot, word in
+            body(SortItem(rank: rank(of: word, depth: 0) ^ inversion, id: first &+ UInt64(truncatingIfNeeded: slot)))
+        }
+    }
+
+    func rank(_ items: UnsafeMutableBufferPointer<SortItem>, depth: Int, element: (UInt64) -> Value) {
+        guard form == .compared else {
+            for index: Int in items.indices {
+                items[index].rank = rank(of: element(items[index].id), depth: depth) ^ inversion
+            }
+            return
+        }
+        let values: [Value?] = items.map { route.value(in: Scope(element: element($0.id))) }
+        var previous: Int = 0
+        var rank: UInt64 = 0
+        for index: Int in values.indices.sorted(by: { Ordering.compare(values[$0], values[$1]) < 0 }) {
+            if Ordering.compare(values[previous], values[index]) != 0 { rank += 1 }
+            items[index].rank = rank ^ inversion
+            previous = index
+        }
+    }
+
+    private func rank(of element: Value, depth: Int) -> UInt64 {
+        if let column {
+            let owner: Value? =
+                route.steps.count == 1 ? element : route.value(from: element, along: route.steps.dropLast())
+            return owner?.target.map { rank(inColumn: column, row: $0.key, depth: depth) } ?? Rank.nilLink
+        }
+        guard let value: Value = route.value(in: Scope(element: element)) else { return Rank.nilLink }
+        if value.isNull { return Rank.null }
+        return value.word.map { rank(of: $0, depth: depth) } ?? value.withBytes { Self.rank(of: $0, depth: depth) }
+    }
+
+    private func rank(inColumn column: Column, row: RowKey, depth: Int) -> UInt64 {
+        if form == .bytes { return column.cells.bytes(at: row).map { Self.rank(of: $0, depth: depth) } ?? Rank.null }
+        return column.cells.word(at: row).map { rank(of: $0, depth: depth) } ?? Rank.null
+    }
+
+    @inline(__always)
+    private func rank(of word: Int64, depth: Int) -> UInt64 {
+        let rank: UInt64 = UInt64(bitPattern: word ^ .min)
+        guard form == .real else {
+            return depth > 0 ? rank : min(max(rank, Rank.values.lowerBound), Rank.values.upperBound)
+        }
+        if word > infinity || word < ~infinity { return Rank.notANumber }
+        // The word of -0 is -1, and it ties with 0.
+        return word == -1 ? rank &+ 1 : rank
+    }
+
+    private static func rank(of bytes: Bytes, depth: Int) -> UInt64 {
+        let start: Int = 7 * depth
+        let rest: Int = bytes.count - start
+        if rest >= 8 {
+            return bytes.loadUnaligned(fromByteOffset: start, as: UInt64.self).bigEndian & ~0xff
+                | UInt64(Rank.unfinished)
+        }
+        var rank: UInt64 = UInt64(2 + rest)
+        for offset: Int in 0..<rest { rank |= UInt64(bytes[start + offset]) << (56 - 8 * offset) }
+        return rank
+    }
+}
