@@ -20,6 +20,8 @@ package struct Entity: Sendable {
             case constant(Value)
             /// A value that differs from object to object, such as a new UUID.
             case generated(@Sendable () -> Value)
+            /// A collection with elements, or an object that is made anew for each owner.
+            case composite(@Sendable () -> Contents)
         }
 
         /// The column's name in the file.

@@ -3,7 +3,7 @@ package struct StoredSchema: Equatable, Codable, Sendable {
     /// Nil until the file is first opened with a model.
     package var version: SchemaVersion?
     package var tables: [TableSchema] = []
-    private var nextID: SchemaID = 16
+    private(set) var nextID: SchemaID = 16
 
     package init() {}
 

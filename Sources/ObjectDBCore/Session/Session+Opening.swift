@@ -1,19 +1,30 @@
 extension Session {
     /// Makes the file fit `model`, and starts to use it. It takes the write lock only if something must change.
     ///
-    /// - Parameter migrate: Called inside the write when the file has an older version. It must leave the classes that
-    ///   the file has with the model's properties. If it throws, the file stays as it was.
-    package func open(_ model: Model, migrate: (_ oldVersion: SchemaVersion) throws -> Void) throws {
+    /// An older file goes through the plan's stages, and then through one that leads to `model` itself. If anything
+    /// throws, the file stays as it was.
+    /// - Parameter migrate: The program's code for that last stage.
+    package func open(
+        _ model: Model, plan: MigrationPlan = MigrationPlan(), migrate: ((Migrator) throws -> Void)? = nil
+    ) throws {
         try model.validate()
-        if try needsMigration(to: model) || schema.conformed(to: model) != schema {
+        try plan.validate(leadingTo: model)
+        use(nil)
+        if try isOutdated(for: model, plan: plan) || schema.conformed(to: model) != schema {
+            let meter: ProgressMeter = ProgressMeter(report: plan.progress)
             try write {
                 // Another process may have done the work while we waited for the lock.
-                if try needsMigration(to: model), let oldVersion: SchemaVersion = schema.version {
-                    try migrate(oldVersion)
+                if try isOutdated(for: model, plan: plan) {
+                    if plan.erasesInstead {
+                        try eraseEverything()
+                    } else {
+                        try run(plan.stages, then: MigrationStage(model: model, migrate: migrate), meter: meter)
+                    }
                 }
                 use(model)
                 try conform(to: model)
             }
+            meter.finish()
         }
         use(model)
     }
@@ -35,8 +46,23 @@ extension Session {
         adopt((assumed, schemaStamp))
     }
 
-    private func needsMigration(to model: Model) throws(DatabaseError) -> Bool {
+    private func run(_ planned: [MigrationStage], then last: MigrationStage, meter: ProgressMeter) throws {
+        var stages: [MigrationStage] = planned.filter { stage in
+            schema.version.map { $0 < stage.model.version } ?? false
+        }
+        if stages.last?.model.version != last.model.version || last.migrate != nil { stages.append(last) }
+        for (position, stage) in stages.enumerated() {
+            let rows: Int = tables.reduce(0) { $0 + $1.count }
+            meter.beginStage(position, of: stages.count, leadingTo: stage.model.version, rows: rows)
+            try stage.run(in: self, meter: meter)
+        }
+        try checkDifferences(schema.differences(from: last.model), at: last.model.version)
+    }
+
+    /// Whether the file must be migrated or erased. It throws if the file does not fit and neither would help.
+    private func isOutdated(for model: Model, plan: MigrationPlan) throws(DatabaseError) -> Bool {
         guard let stored: SchemaVersion = schema.version else { return false }
+        if plan.erasesInstead { return stored != model.version || !schema.differences(from: model).isEmpty }
         guard stored <= model.version else {
             throw DatabaseError(
                 .schemaVersion,

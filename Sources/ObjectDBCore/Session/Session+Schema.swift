@@ -44,11 +44,14 @@ extension Session {
         let keepsTables: Bool = model.entities.allSatisfy { entity in
             schema[table: entity.name].map { $0.id == changed[table: entity.name]?.id } ?? true
         }
-        guard changed.version != schema.version || !keepsTables else { return }
+        let isMigrated: Bool = changed.version != model.version
+        guard isMigrated || !keepsTables || !changed.differences(from: model).isEmpty else { return }
+        let change: String =
+            isMigrated ? "migrated to schema version \(changed.version ?? model.version)" : "reset for another model"
         throw DatabaseError(
             .schemaMismatch,
-            "The file was migrated to schema version \(changed.version ?? model.version) while this program had it "
-                + "open at version \(model.version). Close it, and open it with the new model.")
+            "The file was \(change) while this program had it open at version \(model.version). "
+                + "Close it, and open it with the new model.")
     }
 
     func adopt(_ stamped: StampedSchema) {

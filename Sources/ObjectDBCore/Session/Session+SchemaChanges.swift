@@ -10,6 +10,12 @@ extension Session {
         try changeSchema { $0 = conformed }
     }
 
+    /// Removes every class. Ids are not used again, so whoever still has the file open can tell.
+    func eraseEverything() throws(DatabaseError) {
+        try changeSchema { $0.tables = [] }
+        deleteAllRows(of: tables)
+    }
+
     /// Edits the schema, deletes the data of what the edit removed, and builds the indexes that it added.
     ///
     /// An edit may add, remove and rename. It must not change the value type, shape or fill of a column, nor the

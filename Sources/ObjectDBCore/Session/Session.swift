@@ -76,7 +76,7 @@ package final class Session {
         forgetVersion()
     }
 
-    private func forgetVersion() {
+    func forgetVersion() {
         for table in tables { table.forgetVersion() }
         changeStamp += 1
     }

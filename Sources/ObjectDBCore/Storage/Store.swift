@@ -6,10 +6,14 @@ package final class Store {
     /// The version being read. In a write, the one that the write began on.
     package private(set) var snapshot: Transaction
     private(set) var writer: Transaction?
-    package private(set) var failure: DatabaseError?
+    package internal(set) var failure: DatabaseError?
     /// Changes whenever bytes returned earlier may have moved. It is never zero.
     private(set) var generation: UInt64 = 1
     let buffer: WriteBuffer = WriteBuffer()
+    /// Keeps whatever the open write overwrites, while a migration needs it.
+    var savepoint: Savepoint?
+    /// What to read in place of the snapshot.
+    var source: (any KeyValues)?
 
     init(snapshot: Transaction) {
         self.snapshot = snapshot
@@ -19,6 +23,11 @@ package final class Store {
         self.snapshot = snapshot
         self.writer = writer
         failure = nil
+        generation += 1
+    }
+
+    /// Call when bytes returned earlier may have moved through no doing of this store.
+    func forgetBytes() {
         generation += 1
     }
 
@@ -42,7 +51,7 @@ package final class Store {
     }
 
     func put(_ value: Bytes, at key: Bytes, in keyspace: Keyspace) {
-        change { writer throws(DatabaseError) in try writer.put(value, at: key, in: keyspace) }
+        change(key, in: keyspace) { writer throws(DatabaseError) in try writer.put(value, at: key, in: keyspace) }
     }
 
     func put(_ value: Bytes, at key: StorageKey, in keyspace: Keyspace) {
@@ -50,7 +59,7 @@ package final class Store {
     }
 
     func delete(_ key: Bytes, in keyspace: Keyspace) {
-        change { writer throws(DatabaseError) in try writer.delete(key, in: keyspace) }
+        change(key, in: keyspace) { writer throws(DatabaseError) in try writer.delete(key, in: keyspace) }
     }
 
     func delete(_ key: StorageKey, in keyspace: Keyspace) {
@@ -65,16 +74,18 @@ package final class Store {
         }
     }
 
-    private var current: Transaction { failure == nil ? writer ?? snapshot : snapshot }
+    var current: any KeyValues { source ?? (failure == nil ? writer ?? snapshot : snapshot) }
 
-    private func change(_ body: (Transaction) throws(DatabaseError) -> Void) {
+    private func change(_ key: Bytes, in keyspace: Keyspace, _ body: (Transaction) throws(DatabaseError) -> Void) {
         guard let writer else { trap("The database was changed outside a write.") }
         generation += 1
         guard failure == nil else { return }
         do {
+            try savepoint?.preserve(key, in: keyspace, of: writer)
             try body(writer)
         } catch {
             failure = error
+            savepoint?.didFail(with: error)
         }
     }
 }

@@ -164,7 +164,8 @@ package struct StoredCollection {
         return value
     }
 
-    private func exchange(at position: Int, for value: Value) -> Value {
+    /// Replaces an element with its backlinks, and applies no delete rule.
+    func exchange(at position: Int, for value: Value) -> Value {
         let index: Int = position * stride + stride - 1
         let old: Value = tree.remove(at: index)
         tree.insert(value, at: index)

@@ -1,0 +1,51 @@
+// What a migrator remembers about the classes and columns that it works on.
+
+final class ClassNotes {
+    var wasEnumerated: Bool = false
+    var wasRenamed: Bool = false
+    /// Whether the table is to leave the file.
+    var isDropped: Bool = false
+    /// The names whose values the program has given up.
+    var discarded: Set<String> = []
+    /// What each renamed property is called now, by each name that it had, whether or not the file knew it.
+    var formerNames: [String: String] = [:]
+    /// The first name that was renamed although nothing was stored or held under it.
+    var missingSource: String?
+    private var columns: [SchemaID: ColumnNotes] = [:]
+
+    subscript(column: SchemaID) -> ColumnNotes {
+        if let notes: ColumnNotes = columns[column] { return notes }
+        let notes: ColumnNotes = ColumnNotes()
+        columns[column] = notes
+        return notes
+    }
+}
+
+final class ColumnNotes {
+    /// Work on every row. It waits until objects are needed, since a rename may yet make it needless.
+    enum Work {
+        case storeDefaults
+        case replaceNulls
+        /// Convert the values of `predecessor`.
+        case convert
+    }
+
+    var work: Work?
+    /// The column that had this one's name and another type. It stays, under a hidden name, until the end.
+    var predecessor: Column?
+    /// The rows whose values in `predecessor` could not be converted.
+    var unconverted: RowSet = RowSet()
+    /// The rows that the program has set.
+    var written: RowSet = RowSet()
+    /// Whether the column only holds what was set under a name that neither schema has.
+    var isHeld: Bool = false
+    /// The name and type that the column had before it was first renamed.
+    var original: ColumnSchema?
+}
+
+enum UnknownClassUse {
+    case enumerated
+    /// A property of it was renamed.
+    case altered
+    case renamed
+}

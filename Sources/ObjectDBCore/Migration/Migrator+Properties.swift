@@ -1,0 +1,127 @@
+// What a property's name means to the program's code, and the calls that change that.
+
+extension Migrator {
+    /// The column that answers when the program reads `name` from an object of either session.
+    ///
+    /// An old object that lacks the name follows the renames so far. Failing that it answers from the new object,
+    /// which has what the program set under the name, or else the model's default.
+    package func column(toRead name: String, of table: Table) throws(DatabaseError) -> Column {
+        if let column: Column = table.column(named: name) { return column }
+        if table.session === old, let present: Table = new.table(table.id),
+            let column: Column = present.column(named: name)
+                ?? notes(on: present).formerNames[name].flatMap(present.column(storedAs:))
+        {
+            let stored: Column = notes(on: column).predecessor ?? column
+            return table.columns.first { $0.id == stored.id } ?? column
+        }
+        throw DatabaseError(
+            .migration,
+            "The migration reads '\(table.name).\(name)', which is not in the file or the model, and was not set or "
+                + "renamed before. Check the spelling.")
+    }
+
+    /// The column that takes what the program sets under `name` on a new object, or nil if the value is to be held.
+    package func column(toSet name: String, of table: Table, at row: RowKey) -> Column? {
+        guard let column: Column = table.column(named: name) else { return nil }
+        let notes: ColumnNotes = notes(on: column)
+        guard !notes.isHeld else { return nil }
+        notes.written.insert(RowID(table: table.id, key: row))
+        return column
+    }
+
+    /// Keeps what was set under a name that neither the file nor the model has, for a later rename to claim.
+    package func hold(_ contents: Contents, as name: String, of table: Table, at row: RowKey) throws(DatabaseError) {
+        if table.column(storedAs: name) == nil {
+            try addColumn(to: table, named: name, type: ColumnType(.any, isOptional: true)).isHeld = true
+        }
+        guard let column: Column = table.column(storedAs: name) else { return }
+        guard try column.store(contents, at: row, makingObjects: false) else { throw column.refusal(of: "\(contents)") }
+        notes(on: column).written.insert(RowID(table: table.id, key: row))
+    }
+
+    /// Gives up the values under `name` that would otherwise stop the migration. What the program set stays.
+    package func discardProperty(_ name: String, of className: String) {
+        guard let table: Table = table(named: className) else { return }
+        notes(on: table).discarded.insert(storedName(of: name, in: table))
+    }
+
+    /// Gives a property's values to the one of another name, in place of its own. Stored values do not move.
+    package func renameProperty(of className: String, from oldName: String, to name: String) throws(DatabaseError) {
+        guard let table: Table = table(named: className) else {
+            if unknownClasses[className] != .renamed { unknownClasses[className] = .altered }
+            return
+        }
+        let newName: String = storedName(of: name, in: table)
+        guard entity(of: table)?[property: oldName] == nil, oldName != newName else {
+            throw DatabaseError(
+                .migration,
+                "Cannot rename '\(table.name).\(oldName)' to '\(name)': '\(oldName)' is still in the model.")
+        }
+        let history: ClassNotes = notes(on: table)
+        history.formerNames = history.formerNames.mapValues { $0 == oldName ? newName : $0 }
+        history.formerNames[oldName] = newName
+        history.formerNames[newName] = nil
+        guard let source: Column = table.column(storedAs: oldName) else {
+            history.missingSource = history.missingSource ?? oldName
+            return
+        }
+        let target: Column? = table.column(storedAs: newName)
+        if notes(on: source).isHeld, let target {
+            try fillColumns()
+            try copy(notes(on: source).written, from: source, to: target)
+            return try drop([source])
+        }
+        if let target {
+            try keepNewObjects(of: target, in: source)
+            try drop([target] + [notes(on: target).predecessor].compactMap(\.self))
+        }
+        notes(on: source).original = notes(on: source).original ?? source.schema
+        try edit(source) { $0.name = newName }
+        try addModel()
+    }
+
+    /// An object that the program made has the model's properties, and nothing of worth under the old name.
+    private func keepNewObjects(of target: Column, in source: Column) throws(DatabaseError) {
+        let table: Table = source.table
+        guard source.type.isStored(like: target.type) else { return }
+        var rows: RowSet = RowSet()
+        for key in (old.table(table.id)?.counters.nextKey ?? 0)..<table.counters.nextKey {
+            let row: RowID = RowID(table: table.id, key: key)
+            if !notes(on: source).written.contains(row) { rows.insert(row) }
+        }
+        if target.type.isOptional, !source.type.isOptional { try edit(source) { $0.type.isOptional = true } }
+        try copy(rows, from: target, to: source)
+    }
+
+    private func copy(_ rows: RowSet, from source: Column, to target: Column) throws(DatabaseError) {
+        let notes: ColumnNotes = notes(on: target)
+        for row in rows.members where source.table.contains(row.key) {
+            let contents: Contents = source.contents(at: row.key)
+            if case .value(.null) = contents, !target.type.isOptional {
+                try target.storeDefault(at: row.key)
+            } else if try !target.store(contents, at: row.key, makingObjects: true) {
+                throw target.refusal(of: "\(contents), which the migration set as '\(source.name)'")
+            }
+            notes.written.insert(row)
+        }
+    }
+
+    private func storedName(of name: String, in table: Table) -> String {
+        entity(of: table)?.properties.first { $0.modelName == name }?.name ?? name
+    }
+}
+
+extension Table {
+    /// The column that the program or the file knows by `name`.
+    fileprivate func column(named name: String) -> Column? {
+        if case .column(let column)? = members[name] { column } else { column(storedAs: name) }
+    }
+}
+
+extension RowSet {
+    var members: some Sequence<RowID> {
+        chunks.lazy.flatMap { chunk in
+            chunk.slots.lazy.map { RowID(table: chunk.table, key: Chunk.row(chunk.number, slot: $0)) }
+        }
+    }
+}

@@ -1,0 +1,146 @@
+/// Takes the open write from the schema that it has to one model, and serves the program's code on the way.
+///
+/// While that code runs, the write has the model's properties beside the file's own. Nothing is dropped until the code
+/// has returned and every value that would go is accounted for.
+package final class Migrator {
+    /// Reads the file as it was when the stage began. It finds no rows once the stage is over.
+    package let old: Session
+    /// The session with the open write.
+    package let new: Session
+    package let model: Model
+    package let oldVersion: SchemaVersion
+    package private(set) var isRunning: Bool = true
+
+    let meter: ProgressMeter
+    var classes: [SchemaID: ClassNotes] = [:]
+    /// The names that classes had before they were renamed, whether or not the file knew them.
+    var formerClassNames: [String: String] = [:]
+    /// Class names that neither schema has, and how the program used each.
+    var unknownClasses: [String: UnknownClassUse] = [:]
+    /// Whether a column that owned embedded objects or nested collections has been dropped.
+    var mayHaveOrphans: Bool = false
+
+    private init(model: Model, session: Session, meter: ProgressMeter) throws(DatabaseError) {
+        old = try Session(database: session.database, snapshot: session.store.snapshot)
+        new = session
+        self.model = model
+        self.meter = meter
+        oldVersion = session.schema.version ?? model.version
+    }
+
+    static func run(to model: Model, in session: Session, meter: ProgressMeter, _ code: ((Migrator) throws -> Void)?)
+        throws
+    {
+        let migrator: Migrator = try Migrator(model: model, session: session, meter: meter)
+        do {
+            let savepoint: Savepoint = Savepoint(in: session, for: migrator.old)
+            defer {
+                migrator.isRunning = false
+                savepoint.release()
+            }
+            session.use(model)
+            try migrator.addModel()
+            try code?(migrator)
+        }
+        try migrator.finish()
+    }
+
+    // MARK: Objects
+
+    /// Visits the objects that the class had before and still has. Of a new class, it visits those made so far.
+    ///
+    /// Each is passed as its table in the old session and in the new one, and its row, which is the same in both. A
+    /// class that the model lacks has no new table, and an unknown class has no objects.
+    package func enumerate(_ className: String, _ visit: (_ old: Table?, _ new: Table?, RowKey) -> Void)
+        throws(DatabaseError)
+    {
+        guard let table: Table = table(named: className) else {
+            if unknownClasses[className] == nil { unknownClasses[className] = .enumerated }
+            return
+        }
+        try fillColumns()
+        let before: Table? = old.table(table.id)
+        let after: Table? = entity(of: table) == nil ? nil : table
+        notes(on: table).wasEnumerated = true
+        meter.visitRows(of: table, below: (before ?? table).counters.nextKey) { visit(before, after, $0) }
+    }
+
+    /// The table that a new object of one of the model's classes goes into.
+    package func table(toCreateIn className: String) throws(DatabaseError) -> Table {
+        guard let table: Table = table(named: className), entity(of: table) != nil else {
+            throw DatabaseError(.migration, "Cannot create an object of class '\(className)': it is not in the model.")
+        }
+        try fillColumns()
+        return table
+    }
+
+    /// Deletes a class's objects, and the class too if the model lacks it.
+    /// - Returns: Whether there is such a class.
+    package func deleteData(of className: String) throws(DatabaseError) -> Bool {
+        guard let table: Table = table(named: className), !notes(on: table).isDropped else { return false }
+        if entity(of: table) == nil {
+            notes(on: table).isDropped = true
+            // A class that is gone has no say over the objects that stay.
+            try edit(table) { $0.removeDeleteRules() }
+        }
+        try fillColumns()
+        new.deleteAllRows(of: [table])
+        return true
+    }
+
+    // MARK: Classes
+
+    /// Gives a class's objects, and the links to them, to the class of another name. It touches no row.
+    package func renameClass(from oldName: String, to newName: String) throws(DatabaseError) {
+        func refusal(_ reason: String) -> DatabaseError {
+            DatabaseError(.migration, "Cannot rename class '\(oldName)' to '\(newName)': \(reason).")
+        }
+        guard entity(named: oldName) == nil else { throw refusal("'\(oldName)' is still in the model") }
+        let storedName: String = entity(named: newName)?.name ?? newName
+        guard oldName != storedName else { return }
+        formerClassNames = formerClassNames.mapValues { $0 == oldName ? storedName : $0 }
+        formerClassNames[oldName] = storedName
+        formerClassNames[storedName] = nil
+        guard let table: Table = new.table(storedAs: oldName) else {
+            unknownClasses[oldName] = .renamed
+            return
+        }
+        guard !notes(on: table).wasEnumerated else {
+            throw refusal("it was enumerated as a removed class, with no new objects. Call renameType first")
+        }
+        let replaced: Table? = new.table(storedAs: storedName)
+        guard replaced?.count ?? 0 == 0 else { throw refusal("'\(newName)' has objects of its own") }
+        notes(on: table).wasRenamed = true
+        try restoreLinks(retargetedFrom: oldName, to: storedName)
+        try new.changeSchema { schema in
+            schema.tables.removeAll { $0.id == replaced?.id }
+            schema.renameTable(oldName, to: storedName)
+        }
+        try addModel()
+    }
+
+    // MARK: Finding things
+
+    /// The table that goes by `name` in the model or in the file, or did before it was renamed.
+    func table(named name: String) -> Table? {
+        new.table(storedAs: entity(named: name)?.name ?? name) ?? formerClassNames[name].flatMap(new.table(storedAs:))
+    }
+
+    func entity(named name: String) -> Entity? {
+        model.entities.first { $0.modelName == name } ?? model[entity: name]
+    }
+
+    func entity(of table: Table) -> Entity? { model[entity: table.schema.name] }
+
+    func notes(on table: Table) -> ClassNotes {
+        if let notes: ClassNotes = classes[table.id] { return notes }
+        let notes: ClassNotes = ClassNotes()
+        classes[table.id] = notes
+        return notes
+    }
+
+    func notes(on column: Column) -> ColumnNotes { notes(on: column.table)[column.id] }
+
+    /// The tables of the program's classes, past and present.
+    var tables: [Table] { new.tables.filter { !$0.isNestedCollection } }
+}

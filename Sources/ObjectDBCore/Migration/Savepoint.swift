@@ -1,0 +1,111 @@
+/// The file as it was at a moment within the open write, which LMDB cannot show by itself.
+///
+/// Just before the write first changes a key, its value is copied to a scratch key of the same transaction. A read
+/// prefers that copy. So the cost follows what is overwritten, and none of it is on the heap.
+final class Savepoint: KeyValues {
+    /// No table, column or index has this id. A scratch key goes on with the keyspace and the original key.
+    private static let scratch: StorageKey = StorageKey(0)
+
+    private weak var reader: Session?
+    private var live: Store?
+    /// Nothing that `reader` reads has this id or a higher one.
+    private let firstNewID: SchemaID
+
+    /// - Parameter reader: A new session, which from now on reads the file as `writing` has it at this moment.
+    init(in writing: Session, for reader: Session) {
+        writing.store.flush()
+        live = writing.store
+        firstNewID = writing.schema.nextID
+        self.reader = reader
+        reader.adopt((writing.schema, writing.schemaStamp))
+        reader.store.source = self
+        writing.store.savepoint = self
+    }
+
+    /// Deletes the copies. The reader finds no rows afterwards.
+    func release() {
+        live?.savepoint = nil
+        live?.deleteAll(under: Self.scratch, in: .values)
+        live = nil
+        reader?.store.forgetBytes()
+        reader?.forgetVersion()
+    }
+
+    /// Call before each change to the write.
+    func preserve(_ key: Bytes, in keyspace: Keyspace, of writer: Transaction) throws(DatabaseError) {
+        // Any change may move the bytes that the reader has been given.
+        reader?.store.forgetBytes()
+        guard key[range: 0..<StorageKey.idSize].bigEndianNumber < firstNewID else { return }
+        let place: ByteBuffer = Self.place(of: key, in: keyspace)
+        if try writer.get(place.bytes, in: .values) == nil {
+            var copy: ByteBuffer = ByteBuffer()
+            let value: Bytes? = try writer.get(key, in: keyspace)
+            copy.append(byte: value == nil ? 0 : 1)
+            if let value { copy.append(value) }
+            try writer.put(copy.bytes, at: place.bytes, in: .values)
+            _ = consume copy
+        }
+        _ = consume place
+    }
+
+    /// The copies go with a write that fails, and the reader must not take their loss for damage.
+    func didFail(with error: DatabaseError) {
+        reader?.store.failure = error
+    }
+
+    // MARK: Reading
+
+    func get(_ key: Bytes, in keyspace: Keyspace) throws(DatabaseError) -> Bytes? {
+        let place: ByteBuffer = Self.place(of: key, in: keyspace)
+        let copy: Bytes? = try live?.current.get(place.bytes, in: .values)
+        _ = consume place
+        guard let copy else { return try live?.current.get(key, in: keyspace) }
+        return Self.value(in: copy)
+    }
+
+    func entry(atOrAfter key: Bytes, in keyspace: Keyspace) throws(DatabaseError) -> Transaction.Entry? {
+        try seek(from: key, in: keyspace, direction: 1)
+    }
+
+    func entry(before key: Bytes, in keyspace: Keyspace) throws(DatabaseError) -> Transaction.Entry? {
+        try seek(from: key, in: keyspace, direction: -1)
+    }
+
+    /// Takes the nearer of the write's entry and the copy, and steps over keys that had no value.
+    private func seek(from key: Bytes, in keyspace: Keyspace, direction: Int) throws(DatabaseError)
+        -> Transaction.Entry?
+    {
+        guard let source: any KeyValues = live?.current else { return nil }
+        func nearest(to key: Bytes, in keyspace: Keyspace) throws(DatabaseError) -> Transaction.Entry? {
+            try direction > 0 ? source.entry(atOrAfter: key, in: keyspace) : source.entry(before: key, in: keyspace)
+        }
+        let prefix: Int = StorageKey.idSize + 1
+        var place: ByteBuffer = Self.place(of: key, in: keyspace)
+        defer { place.truncate() }
+        while true {
+            let current: Transaction.Entry? = try nearest(to: place.bytes[range: prefix..<place.count], in: keyspace)
+            guard let copy: Transaction.Entry = try nearest(to: place.bytes, in: .values),
+                copy.key.hasPrefix(place.bytes[range: 0..<prefix])
+            else { return current }
+            let copiedKey: Bytes = copy.key[range: prefix..<copy.key.count]
+            if let current, current.key.compare(copiedKey) * direction < 0 { return current }
+            if let value: Bytes = Self.value(in: copy.value) { return (copiedKey, value) }
+            place.truncate(to: prefix)
+            place.append(copiedKey)
+            if direction > 0 { place.append(byte: 0) }
+        }
+    }
+
+    private static func place(of key: Bytes, in keyspace: Keyspace) -> ByteBuffer {
+        var place: ByteBuffer = ByteBuffer()
+        scratch.withBytes { place.append($0) }
+        place.append(byte: UInt8(keyspace.rawValue))
+        place.append(key)
+        return place
+    }
+
+    /// A copy starts with a byte that says whether the key had a value.
+    private static func value(in copy: Bytes) -> Bytes? {
+        copy.first == 1 ? copy[range: 1..<copy.count] : nil
+    }
+}
