@@ -9,7 +9,7 @@ package final class Matches {
         self.session = session
     }
 
-    /// It sorts nothing, and touches no row where an index can tell.
+    /// It touches no row where an index can tell, and sorts only for a limit or a distinct.
     package var count: Int { answer.count }
 
     /// Nil outside the answer. Objects are links. Reading near the front neither scans nor sorts the rest.

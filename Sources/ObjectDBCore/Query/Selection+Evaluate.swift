@@ -20,7 +20,7 @@ extension Selection {
         if let rows: TableRows = answer as? TableRows, let column: Column = route.directColumn,
             column.type.value.isStoredAsWord
         {
-            for chunk: ChunkSlots in rows.allChunks { accumulator.add(chunk.slots, inChunk: chunk.number, of: column) }
+            rows.forEachChunk { accumulator.add($0.slots, inChunk: $0.number, of: column) }
         } else {
             for element: Value in IteratorSequence(answer.snapshot()) {
                 for value: Value in route.values(in: Scope(element: element)) { accumulator.add(value) }

@@ -131,6 +131,20 @@ private struct Kennel {
         #expect(dogs.elements == [] && kennel.names(owners) == "Bob Bob")
     }
 
+    @Test func decimalsAndMixedValuesAddUp() throws {
+        let fixture = try QueryFixture([
+            Entity(name: "Bill", properties: [.optional("price", .decimal), .optional("extra", .any)])
+        ])
+        for (price, extra) in [("0.1", Value.int(1)), ("0.2", .double(0.5)), ("nan", .string("x"))] {
+            try fixture.insert("Bill", ["price": .decimal(DecimalValue(price)!), "extra": extra])
+        }
+        let (bills, price) = (fixture.all("Bill"), PropertyPath(dotted: "price"))
+        #expect(try bills.aggregate(.sum, of: price) == .decimal(DecimalValue("0.3")!))
+        #expect(try bills.aggregate(.average, of: price) == .decimal(DecimalValue("0.15")!))
+        #expect(try bills.aggregate(.average, of: PropertyPath(dotted: "extra")) == .double(0.75))
+        #expect(try bills.matching("price == 0.1 OR price == '0.2'").evaluate().count == 2)
+    }
+
     @Test func aSumThatOverflowsThrows() throws {
         let kennel = try Kennel()
         try kennel.fixture.insert("Person", ["age": .int(.max)])

@@ -72,6 +72,14 @@ final class Subsequence: Answer {
 
     /// The first element for each key. Those whose paths cross a nil link have no key, and are left out.
     convenience init(of base: any Answer, distinctBy ordering: Ordering) {
+        guard ordering.keys.count > 1 else {
+            let route: Route = ordering.keys[0].route
+            var seen: Set<Value> = []
+            self.init(of: base) { element, _ in
+                route.value(in: Scope(element: element)).map { seen.insert($0).inserted } == true
+            }
+            return
+        }
         var seen: Set<[Value?]> = []
         self.init(of: base) { element, _ in
             let key: [Value?] = ordering.key(of: element)

@@ -36,6 +36,17 @@ final class TableRows: Answer {
         return chunks
     }
 
+    /// Goes through the matches once, and keeps none of them if they come from a scan.
+    func forEachChunk(_ body: (ChunkSlots) -> Void) {
+        guard plan == nil else { return allChunks.forEach(body) }
+        var start: Chunk.Number = 0
+        while let (number, live) = table.nextChunk(from: start) {
+            let chunk: ChunkSlots = narrowed(ChunkSlots(number: number, slots: live), by: filters)
+            if !chunk.slots.isEmpty { body(chunk) }
+            start = number + 1
+        }
+    }
+
     func element(at index: Int) -> Value? {
         if filters.isEmpty, table.count == table.counters.nextKey {
             return index < table.count ? link(to: RowKey(index)) : nil
@@ -84,7 +95,7 @@ final class TableRows: Answer {
         while let start: Chunk.Number = nextChunk, !isEnough() {
             let chunk: (number: Chunk.Number, live: SlotMask)? = table.nextChunk(from: start)
             nextChunk = chunk.map { $0.number + 1 }
-            if let chunk { add(ChunkSlots(number: chunk.number, slots: chunk.live), passing: filters) }
+            if let chunk { add(narrowed(ChunkSlots(number: chunk.number, slots: chunk.live), by: filters)) }
         }
     }
 
@@ -105,15 +116,19 @@ final class TableRows: Answer {
                 chunk.slots[Chunk.slot(of: rows[next])] = true
                 next += 1
             }
-            add(chunk, passing: remaining)
+            add(narrowed(chunk, by: remaining))
         }
         nextChunk = nil
     }
 
-    private func add(_ chunk: consuming ChunkSlots, passing filters: [Filter]) {
+    private func narrowed(_ chunk: consuming ChunkSlots, by filters: [Filter]) -> ChunkSlots {
         for filter: Filter in filters {
             chunk.slots = filter.matchingSlots(among: chunk.slots, inChunk: chunk.number, of: table.id)
         }
+        return chunk
+    }
+
+    private func add(_ chunk: ChunkSlots) {
         guard !chunk.slots.isEmpty else { return }
         ends.append(foundCount + chunk.slots.count)
         chunks.append(chunk)

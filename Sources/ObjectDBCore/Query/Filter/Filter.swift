@@ -4,17 +4,18 @@ package final class Filter {
         /// One column of the element against constants.
         case column(ColumnTest)
         case constant(Route, Comparison.Quantifier, ValueTest)
-        /// Two paths, of which at most one is to-many.
         case paths(PathComparison)
         case subquery(Subquery)
     }
 
     let decision: Decision
+    let isPlainConjunction: Bool
     /// One for each of the decision's branches. They are set once, by the compiler.
     var tests: [Test] = []
 
     init(_ decision: Decision) {
         self.decision = decision
+        isPlainConjunction = decision.isPlainConjunction
     }
 
     /// Whether one live element passes.
@@ -26,29 +27,37 @@ package final class Filter {
 
     /// The rows among `candidates` that pass. Each test sees only the rows whose fate still depends on it.
     func matchingSlots(among candidates: SlotMask, inChunk number: Chunk.Number, of table: SchemaID) -> SlotMask {
-        guard decision.entry >= 0 else { return decision.entry == Decision.accept ? candidates : SlotMask() }
+        guard !isPlainConjunction else {
+            return tests.indices.reduce(candidates) { slots, position in
+                slots.isEmpty ? slots : self.slots(among: slots, passing: position, inChunk: number, of: table)
+            }
+        }
         var accepted: SlotMask = SlotMask()
         var waiting: [SlotMask] = [SlotMask](repeating: SlotMask(), count: tests.count)
         func send(_ slots: SlotMask, to target: Int) {
             if target >= 0 { waiting[target] = waiting[target] | slots }
             if target == Decision.accept { accepted = accepted | slots }
         }
-        waiting[decision.entry] = candidates
+        send(candidates, to: decision.entry)
         for position: Int in tests.indices where !waiting[position].isEmpty {
             let slots: SlotMask = waiting[position]
-            let passed: SlotMask
-            if case .column(let test) = tests[position] {
-                passed = test.matchingSlots(among: slots, inChunk: number)
-            } else {
-                passed = slots.keeping { slot in
-                    var scope: Scope = Scope(element: .link(RowID(table: table, key: Chunk.row(number, slot: slot))))
-                    return passes(position, in: &scope)
-                }
-            }
+            let passed: SlotMask = self.slots(among: slots, passing: position, inChunk: number, of: table)
             send(passed, to: decision.next(after: position, true))
             send(slots.subtracting(passed), to: decision.next(after: position, false))
         }
         return accepted
+    }
+
+    private func slots(
+        among candidates: SlotMask, passing position: Int, inChunk number: Chunk.Number, of table: SchemaID
+    )
+        -> SlotMask
+    {
+        if case .column(let test) = tests[position] { return test.matchingSlots(among: candidates, inChunk: number) }
+        return candidates.keeping { slot in
+            var scope: Scope = Scope(element: .link(RowID(table: table, key: Chunk.row(number, slot: slot))))
+            return passes(position, in: &scope)
+        }
     }
 
     // Nested subqueries recurse through these, so their frames are kept small.
@@ -78,32 +87,6 @@ package final class Filter {
         case .paths(let comparison): comparison.holds(in: scope)
         case .subquery: false
         }
-    }
-}
-
-final class PathComparison {
-    let left: Route
-    let right: Route
-    private let comparison: Comparison
-
-    init(_ left: Route, _ right: Route, as comparison: Comparison) {
-        self.left = left
-        self.right = right
-        self.comparison = comparison
-    }
-
-    func holds(in scope: Scope) -> Bool {
-        let quantifier: Comparison.Quantifier = comparison.quantifier ?? .any
-        guard right.isToMany else {
-            return quantifier.holds(for: left.values(in: scope), test(against: right.value(in: scope) ?? .null))
-        }
-        let value: Value = left.value(in: scope) ?? .null
-        return quantifier.holds(for: right.values(in: scope)) { test(against: $0)(value) }
-    }
-
-    /// A stored pattern that is not a regular expression matches nothing.
-    private func test(against operand: Value) -> (Value) -> Bool {
-        (try? ValueTest(comparison.relation, [operand], options: comparison.options))?.matches ?? { _ in false }
     }
 }
 

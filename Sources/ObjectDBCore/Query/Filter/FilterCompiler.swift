@@ -134,7 +134,7 @@ struct FilterCompiler {
         }
         try check(comparison.relation, appliesTo: left.type, named: leftPath.description)
         // The operator's own rules, such as which options it takes, do not depend on the operand.
-        _ = try ValueTest(comparison.relation, [.null], options: comparison.options)
+        _ = try ValueTest(comparison.relation, operand: .null, options: comparison.options)
         return .paths(PathComparison(left, right, as: comparison))
     }
 

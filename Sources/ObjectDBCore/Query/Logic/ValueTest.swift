@@ -22,31 +22,44 @@ struct ValueTest {
 
     /// - Parameter operands: Two for `between`, any number for `in`, and otherwise one.
     init(_ relation: Comparison.Operator, _ operands: [Value], options: TextOptions) throws(DatabaseError) {
-        guard relation == .in || operands.count == (relation == .between ? 2 : 1) else {
+        switch (relation, operands.count) {
+        case (.in, 1): try self.init(.equal, operand: operands[0], options: options)
+        case (.in, _) where options.isEmpty: self.init(.oneOf(Set(operands)))
+        case (.in, _): self.init(.text(TextMatcher(oneOf: operands, options: options), others: Set(operands)))
+        case (.between, 2):
+            let bounds: [Bound] = operands.map { Bound(value: $0, isInclusive: true) }
+            try self.init(from: bounds[0], to: bounds[1], options: options)
+        case (_, 1) where relation != .between: try self.init(relation, operand: operands[0], options: options)
+        default:
             let wanted: String = relation == .between ? "a list of two bounds" : "a single value"
-            throw DatabaseError(.invalidQuery, "\(relation) takes \(wanted), but was given \(operands.count) values.")
-        }
-        guard options.isEmpty || !relation.isOrdering else {
-            throw DatabaseError(.invalidQuery, "\(relation) orders text by its bytes, and cannot take [c] or [d].")
-        }
-        isInverted = relation == .notEqual
-        switch relation {
-        case .in where options.isEmpty: kind = operands.count == 1 ? .equal(operands[0]) : .oneOf(Set(operands))
-        case .in: kind = .text(TextMatcher(oneOf: operands, options: options), others: Set(operands))
-        case .equal where options.isEmpty, .notEqual where options.isEmpty: kind = .equal(operands[0])
-        case _ where relation.isOrdering: kind = Self.range(relation, operands)
-        default: kind = try Self.text(relation, operands[0], options: options)
+            throw DatabaseError(.invalidQuery, "\(relation) takes \(wanted), but was given \(operands.count).")
         }
     }
 
-    private static func range(_ relation: Comparison.Operator, _ operands: [Value]) -> Kind {
-        guard operands.allSatisfy(operands[0].isOrdered) else { return .oneOf([]) }
-        let bound: Bound = Bound(value: operands[0], isInclusive: relation != .less && relation != .greater)
-        return switch relation {
-        case .less, .lessOrEqual: .range(lower: nil, upper: bound)
-        case .between: .range(lower: bound, upper: Bound(value: operands[1], isInclusive: true))
-        default: .range(lower: bound, upper: nil)
+    /// For the operators that take a single value.
+    init(_ relation: Comparison.Operator, operand: Value, options: TextOptions) throws(DatabaseError) {
+        let bound: Bound = Bound(value: operand, isInclusive: relation != .less && relation != .greater)
+        switch relation {
+        case .less, .lessOrEqual: try self.init(from: nil, to: bound, options: options)
+        case .greater, .greaterOrEqual: try self.init(from: bound, to: nil, options: options)
+        case .equal where options.isEmpty, .notEqual where options.isEmpty:
+            self.init(.equal(operand), isInverted: relation == .notEqual)
+        default: self.init(try Self.text(relation, operand, options: options), isInverted: relation == .notEqual)
         }
+    }
+
+    private init(from lower: Bound?, to upper: Bound?, options: TextOptions) throws(DatabaseError) {
+        guard options.isEmpty else {
+            throw DatabaseError(
+                .invalidQuery, "Text is ordered by its bytes, so <, > and BETWEEN cannot take [c] or [d].")
+        }
+        let isPossible: Bool = (lower ?? upper)?.value.isOrdered(with: (upper ?? lower)?.value ?? .null) == true
+        self.init(isPossible ? .range(lower: lower, upper: upper) : .oneOf([]))
+    }
+
+    private init(_ kind: Kind, isInverted: Bool = false) {
+        self.kind = kind
+        self.isInverted = isInverted
     }
 
     private static func text(

@@ -45,7 +45,10 @@ struct Planner {
 
     /// The number of matches, if an index can tell it alone and sooner than a scan.
     func countFromIndex() -> Int? {
-        lookups().lazy.filter(isWholeAnswer).compactMap { count($0, within: budget, each: Cost.countingEntry) }.first
+        for lookup: IndexLookup in lookups() where isWholeAnswer(lookup) {
+            if let count: Int = count(lookup, within: budget, each: Cost.countingEntry) { return count }
+        }
+        return nil
     }
 
     /// The cheapest way to the matches through an index, with its number of entries. Nil if a scan is cheaper.
@@ -74,7 +77,7 @@ struct Planner {
     /// Whether the lookup's rows are the matches, with nothing left to test.
     func isWholeAnswer(_ lookup: IndexLookup) -> Bool {
         lookup.servedTests == filters.reduce(0) { $0 + $1.tests.count }
-            && filters.allSatisfy(\.decision.isPlainConjunction) && lookup.ranges.allSatisfy(\.isExact)
+            && filters.allSatisfy(\.isPlainConjunction) && lookup.ranges.allSatisfy(\.isExact)
     }
 
     private func lookups() -> [IndexLookup] {

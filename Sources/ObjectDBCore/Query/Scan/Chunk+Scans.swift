@@ -74,6 +74,15 @@ extension Chunk {
         }
     }
 
+    /// The slots among `candidates` whose inline bytes pass.
+    @inline(__always)
+    func slots(among candidates: SlotMask, where passes: (Bytes) -> Bool) -> SlotMask {
+        candidates.keeping { slot in
+            let cell: Cell = trappingOnDamage { () throws(DatabaseError) in try self.cell(at: slot) }
+            return if case .inline(let bytes) = cell { passes(bytes) } else { false }
+        }
+    }
+
     /// Whether slot `n`'s bytes follow slot `n - 1`'s in the heap, as ``slots(containing:in:)`` needs.
     var isHeapInSlotOrder: Bool { layout == .offsets && !isPacked }
 

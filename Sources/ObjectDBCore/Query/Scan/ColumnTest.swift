@@ -60,19 +60,26 @@ final class ColumnTest {
     }
 
     private static func slots(among candidates: SlotMask, in chunk: Chunk, matching matcher: TextMatcher) -> SlotMask {
-        let isDense: Bool = chunk.isHeapInSlotOrder && candidates.count >= Chunk.sparseLimit
-        var suspects: SlotMask = candidates
-        // One search of the heap answers CONTAINS, and leaves few rows for the other tests to look at.
-        if isDense, let needle: [UInt8] = matcher.requiredBytes, matcher.folder.options.isEmpty || chunk.heap.isASCII {
-            suspects = matcher.folder.withFoldedASCII(chunk.heap) { text in
-                candidates & needle.withUnsafeBytes { chunk.slots(containing: $0, in: text) }
+        let isPlain: Bool = matcher.folder.options.isEmpty
+        switch matcher.pattern {
+        case .equal(let bytes) where isPlain:
+            return bytes.withUnsafeBytes { wanted in
+                chunk.slots(among: candidates) { $0.count == wanted.count && $0.hasPrefix(wanted) }
             }
-            if case .substring = matcher.pattern { return suspects }
+        case .prefix(let bytes) where isPlain:
+            return bytes.withUnsafeBytes { wanted in chunk.slots(among: candidates) { $0.hasPrefix(wanted) } }
+        default: break
         }
-        return suspects.keeping { slot in
-            let cell: Chunk.Cell = trappingOnDamage { () throws(DatabaseError) in try chunk.cell(at: slot) }
-            return if case .inline(let bytes) = cell { matcher.matches(bytes) } else { false }
+        // One search of the heap answers CONTAINS, and leaves few rows for the slower tests to look at.
+        guard chunk.isHeapInSlotOrder, candidates.count >= Chunk.sparseLimit,
+            let needle: [UInt8] = matcher.requiredBytes,
+            isPlain || chunk.heap.isASCII
+        else { return chunk.slots(among: candidates, where: matcher.matches) }
+        let suspects: SlotMask = matcher.folder.withFoldedASCII(chunk.heap) { text in
+            candidates & needle.withUnsafeBytes { chunk.slots(containing: $0, in: text) }
         }
+        if case .substring = matcher.pattern { return suspects }
+        return chunk.slots(among: suspects, where: matcher.matches)
     }
 }
 

@@ -11,8 +11,9 @@ package struct SlotMask: Equatable, Sendable, BitwiseCopyable {
 
     /// The first `count` slots.
     package init(first count: Int) {
-        self.init()
-        for word in 0..<(count + 63) / 64 { words[word] = ~(UInt64.max << (count - 64 * word)) }
+        // Filling the vector a lane at a time would stall the load that follows, once for every chunk of a scan.
+        func word(_ start: Int) -> UInt64 { ~(UInt64.max << UInt(Swift.max(0, count &- start))) }
+        words = SIMD8(word(0), word(64), word(128), word(192), word(256), word(320), word(384), word(448))
     }
 
     package var isEmpty: Bool { words == SIMD8() }

@@ -1,0 +1,35 @@
+/// A comparison of two paths, of which at most one is to-many.
+final class PathComparison {
+    let left: Route
+    let right: Route
+    private let relation: Comparison.Operator
+    private let options: TextOptions
+    private let quantifier: Comparison.Quantifier
+    private let isToMany: Bool
+
+    init(_ left: Route, _ right: Route, as comparison: Comparison) {
+        self.left = left
+        self.right = right
+        relation = comparison.relation
+        options = comparison.options
+        quantifier = comparison.quantifier ?? .any
+        isToMany = left.isToMany || right.isToMany
+    }
+
+    func holds(in scope: Scope) -> Bool {
+        guard isToMany else {
+            return holds(left.value(in: scope) ?? .null, right.value(in: scope) ?? .null) != (quantifier == .notAny)
+        }
+        if left.isToMany {
+            let operand: Value = right.value(in: scope) ?? .null
+            return quantifier.holds(for: left.values(in: scope, keepsRepeats: false)) { holds($0, operand) }
+        }
+        let value: Value = left.value(in: scope) ?? .null
+        return quantifier.holds(for: right.values(in: scope, keepsRepeats: false)) { holds(value, $0) }
+    }
+
+    /// A stored pattern that is not a regular expression matches nothing.
+    private func holds(_ value: Value, _ operand: Value) -> Bool {
+        (try? ValueTest(relation, operand: operand, options: options))?.matches(value) == true
+    }
+}
