@@ -10,13 +10,15 @@ let package: Package = Package(
     ],
     targets: [
         .systemLibrary(name: "CLMDB", providers: [.apt(["liblmdb-dev"])]),
+        .systemLibrary(name: "CRuntime"),
         .target(name: "ObjectDBCore", dependencies: ["CLMDB", "ObjectDBFoundation"]),
         .target(name: "ObjectDBFoundation"),
         .target(name: "ObjectDBDiffing", dependencies: ["ObjectDBFoundation"]),
-        .target(name: "ObjectDB", dependencies: ["ObjectDBCore", "ObjectDBDiffing", "ObjectDBFoundation"]),
+        .target(name: "ObjectDB", dependencies: ["CRuntime", "ObjectDBCore", "ObjectDBDiffing", "ObjectDBFoundation"]),
         .target(name: "RealmSwift", dependencies: ["ObjectDB"]),
 
         .target(name: "TestSupport", path: "Tests/TestSupport"),
+        .testTarget(name: "DocumentationTests", dependencies: ["RealmSwift", "TestSupport"]),
         .testTarget(name: "ObjectDBCoreTests", dependencies: ["ObjectDBCore", "TestSupport"]),
         .testTarget(name: "ObjectDBDiffingTests", dependencies: ["ObjectDBDiffing", "TestSupport"]),
         .testTarget(name: "ObjectDBTests", dependencies: ["ObjectDB", "TestSupport"]),

@@ -47,7 +47,7 @@ public final class Decimal128: NSObject, Sendable {
     /// Reads a number such as `-12.50` or `1e-7`, or `NaN`, `Inf` or `Infinity`, and throws on any other string.
     public convenience init(string: String) throws {
         guard let storage: DecimalValue = DecimalValue(string) else {
-            throw DatabaseError(.invalidValue, Self.complaint(about: string))
+            throw Realm.Error(DatabaseError(.invalidValue, Self.complaint(about: string)))
         }
         self.init(storage)
     }

@@ -20,7 +20,7 @@ public final class ObjectId: NSObject, Sendable {
     /// Reads an id from 24 hexadecimal digits, and throws if the string is anything else.
     public convenience init(string: String) throws {
         guard let storage: ObjectIdValue = ObjectIdValue(hex: string) else {
-            throw DatabaseError(.invalidValue, Self.complaint(about: string))
+            throw Realm.Error(DatabaseError(.invalidValue, Self.complaint(about: string)))
         }
         self.init(storage)
     }

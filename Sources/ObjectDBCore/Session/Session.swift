@@ -43,7 +43,7 @@ package final class Session {
     /// The number of the commit being read. In a write, the one that it began on.
     package var version: UInt64 { store.snapshot.version }
 
-    package var isWriting: Bool { store.writer != nil }
+    package var isWriting: Bool { store.isWriting }
 
     package var isBehind: Bool { database.latestVersion > version }
 
@@ -95,6 +95,11 @@ package final class Session {
         try begin(database.beginWrite(on: WriterThread(), isCaller: isCaller))
     }
 
+    /// Acts out a write that could not begin, for a caller that can report `error` only at the commit.
+    package func beginFailedWrite(_ error: DatabaseError) {
+        store.use(store.snapshot, failure: error)
+    }
+
     private func begin(_ writer: Transaction) throws(DatabaseError) {
         do {
             try move(to: writer.version == version + 1 ? store.snapshot : database.beginRead(), writer: writer)
@@ -130,7 +135,6 @@ package final class Session {
 
     /// Makes the open write durable, or rolls it back and throws.
     package func commit() throws(DatabaseError) {
-        guard let writer: Transaction = store.writer else { trap("There is no write to commit.") }
         do throws(DatabaseError) {
             try checkConstraints()
             store.flush()
@@ -139,6 +143,7 @@ package final class Session {
             rollBack()
             throw error
         }
+        guard let writer: Transaction = store.writer else { trap("There is no write to commit.") }
         database.willEndWrite()
         do {
             try writer.commit()
@@ -153,8 +158,9 @@ package final class Session {
     package func rollBack() {
         let writer: Transaction? = store.writer
         forgetWrite()
+        guard let writer else { return }
         database.willEndWrite()
-        writer?.abort()
+        writer.abort()
     }
 
     /// Call when a change is complete, and no chunk or collection is half way through one.

@@ -19,10 +19,13 @@ package final class Store {
         self.snapshot = snapshot
     }
 
-    func use(_ snapshot: Transaction, writer: Transaction? = nil) {
+    /// True also for a write that failed to begin, which has no transaction.
+    var isWriting: Bool { writer != nil || failure != nil }
+
+    func use(_ snapshot: Transaction, writer: Transaction? = nil, failure: DatabaseError? = nil) {
         self.snapshot = snapshot
         self.writer = writer
-        failure = nil
+        self.failure = failure
         generation += 1
     }
 
@@ -77,9 +80,9 @@ package final class Store {
     var current: any KeyValues { source ?? (failure == nil ? writer ?? snapshot : snapshot) }
 
     private func change(_ key: Bytes, in keyspace: Keyspace, _ body: (Transaction) throws(DatabaseError) -> Void) {
-        guard let writer else { trap("The database was changed outside a write.") }
         generation += 1
         guard failure == nil else { return }
+        guard let writer else { trap("The database was changed outside a write.") }
         do {
             try savepoint?.preserve(key, in: keyspace, of: writer)
             try body(writer)

@@ -3,7 +3,7 @@ package struct DatabaseError: Error, CustomStringConvertible, Sendable {
     package enum Kind: Sendable {
         // The environment.
         case fileNotFound, permissionDenied, fileAccess, outOfSpace, addressSpaceExhausted
-        case notADatabase, damaged, unsupportedFormat, incompatibleLockFile, incompatibleOpen
+        case notADatabase, damaged, unsupportedFormat, incompatibleLockFile
 
         // The schema.
         case invalidSchema, schemaMismatch, schemaVersion, migration

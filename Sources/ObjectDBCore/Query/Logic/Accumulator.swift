@@ -1,5 +1,5 @@
 /// Works out a minimum, maximum, sum or average. It skips nil and NaN, and sums skip whatever is not a number.
-struct Accumulator {
+package struct Accumulator {
     let kind: Aggregate
     private let type: ValueType
     private var count: Int = 0
@@ -8,13 +8,13 @@ struct Accumulator {
     private var reals: Double = 0
     private var decimals: DecimalValue?
 
-    init(_ kind: Aggregate, of type: ValueType) {
+    package init(_ kind: Aggregate, of type: ValueType) {
         self.kind = kind
         self.type = type
     }
 
     /// The type of the answer, or nil if values of `type` have no such aggregate.
-    static func resultType(of kind: Aggregate, over type: ValueType) -> ValueType? {
+    package static func resultType(of kind: Aggregate, over type: ValueType) -> ValueType? {
         switch (kind, type) {
         case (.min, .date), (.max, .date), (_, .any), (_, .decimal), (.sum, .int): type
         case _ where !type.isNumber: nil
@@ -23,7 +23,7 @@ struct Accumulator {
         }
     }
 
-    mutating func add(_ value: Value) {
+    package mutating func add(_ value: Value) {
         guard !value.isNull, !value.isNaN else { return }
         switch (kind, value) {
         case (.min, _): if best.isNull || value < best { best = value }
@@ -49,7 +49,7 @@ struct Accumulator {
     }
 
     /// Nil if there were no values, except that their sum is zero. A sum of integers past 64 bits is a double.
-    var result: Value {
+    package var result: Value {
         if kind == .min || kind == .max { return best }
         if kind == .average, count == 0 { return .null }
         if type == .decimal || decimals != nil {

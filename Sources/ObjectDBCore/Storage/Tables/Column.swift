@@ -133,7 +133,7 @@ package final class Column {
     }
 
     /// Deletes the embedded objects among values that this column no longer holds.
-    func deleteOwnedTargets(of values: [Value]) {
+    package func deleteOwnedTargets(of values: [Value]) {
         guard backlinks != nil, target?.isEmbedded != false else { return }
         let session: Session = table.session
         let owned: [RowID] = values.compactMap(\.target).filter { session.table($0.table)?.isEmbedded == true }

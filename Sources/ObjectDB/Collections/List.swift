@@ -1,0 +1,199 @@
+import Foundation
+import ObjectDBCore
+
+/// An ordered collection of objects, embedded objects or plain values, as a property of an object.
+///
+/// A managed list is stored in pieces, so reading, inserting, moving or removing one element costs O(log n), anywhere in
+/// it. Unmanaged objects put in a managed list are added to its Realm.
+public final class List<Element: RealmCollectionValue>: RealmCollection, MutableCollection {
+    private(set) var managed: ManagedCollection?
+    private var unmanaged: [Element] = []
+
+    /// Creates an empty, unmanaged list.
+    public init() {}
+
+    init(managed: ManagedCollection) {
+        self.managed = managed
+    }
+
+    public var _source: _CollectionSource<Element> { _CollectionSource(managed, or: unmanaged) }
+
+    public subscript(position: Int) -> Element {
+        get { _source[position] }
+        set { replace(index: position, object: newValue) }
+    }
+
+    public subscript(bounds: Range<Int>) -> Slice<List> {
+        get { Slice(base: self, bounds: checked(bounds)) }
+        set { replaceSubrange(bounds, with: newValue) }
+    }
+
+    public func append(_ object: Element) {
+        guard let managed else { return unmanaged.append(object) }
+        managed.edit { list, writer throws(DatabaseError) in
+            try writer.put(object._datum, at: .insertion(list.count), in: list)
+        }
+    }
+
+    public func append<S: Sequence>(objectsIn objects: S) where S.Element == Element {
+        for object in objects { append(object) }
+    }
+
+    public func insert(_ object: Element, at index: Int) {
+        insert(contentsOf: CollectionOfOne(object), at: index)
+    }
+
+    public func insert<C: Collection>(contentsOf newElements: C, at index: Int) where C.Element == Element {
+        replaceSubrange(index..<index, with: newElements)
+    }
+
+    public func replace(index: Int, object: Element) {
+        check(index)
+        guard let managed else {
+            unmanaged[index] = object
+            return
+        }
+        managed.edit { list, writer throws(DatabaseError) in
+            try writer.put(object._datum, at: .replacement(index), in: list)
+        }
+    }
+
+    public func replaceSubrange<C: Collection, R: RangeExpression>(_ subrange: R, with newElements: C)
+    where C.Element == Element, R.Bound == Int {
+        let range: Range<Int> = checked(subrange.relative(to: self))
+        let elements: [Element] = Array(newElements)
+        guard let managed else { return unmanaged.replaceSubrange(range, with: elements) }
+        managed.edit { list, writer throws(DatabaseError) in
+            // The old elements go last, since embedded ones may be the sources of the new.
+            for (offset, element) in elements.enumerated() {
+                try writer.put(element._datum, at: .insertion(range.upperBound + offset), in: list)
+            }
+            list.remove(range)
+        }
+    }
+
+    /// Takes an element out. An embedded object is deleted; any other object stays in the Realm.
+    public func remove(at index: Int) {
+        check(index)
+        removeSubrange(index..<index + 1)
+    }
+
+    public func remove(atOffsets offsets: IndexSet) {
+        for range in offsets.rangeView.reversed() { removeSubrange(range) }
+    }
+
+    public func removeSubrange<R: RangeExpression>(_ bounds: R) where R.Bound == Int {
+        replaceSubrange(bounds, with: EmptyCollection())
+    }
+
+    public func removeFirst(_ number: Int = 1) {
+        removeSubrange(0..<checked(count: number))
+    }
+
+    public func removeLast(_ number: Int = 1) {
+        removeSubrange(count - checked(count: number)..<count)
+    }
+
+    /// Empties the list. To delete its objects as well, use `Realm.delete`.
+    public func removeAll() {
+        if !clearIfManaged() { unmanaged.removeAll() }
+    }
+
+    /// Moves an element so that it ends up at index `destination`.
+    public func move(from source: Int, to destination: Int) {
+        check(source)
+        check(destination)
+        guard let managed else { return unmanaged.insert(unmanaged.remove(at: source), at: destination) }
+        managed.edit { list, _ in list.move(from: source, to: destination) }
+    }
+
+    /// Moves elements, in their order, to just before the one now at `destination`.
+    public func move(fromOffsets offsets: IndexSet, toOffset destination: Int) {
+        _ = checked(destination..<destination)
+        for (moved, source) in offsets.filter({ $0 < destination }).reversed().enumerated() {
+            move(from: source, to: destination - 1 - moved)
+        }
+        for (moved, source) in offsets.filter({ $0 >= destination }).enumerated() {
+            move(from: source, to: destination + moved)
+        }
+    }
+
+    public func swapAt(_ first: Int, _ second: Int) {
+        let (low, high): (Int, Int) = (Swift.min(first, second), Swift.max(first, second))
+        move(from: high, to: low)
+        if low < high { move(from: low + 1, to: high) }
+    }
+
+    /// Managed lists are equal if they are the same property of the same object. Unmanaged ones compare their elements.
+    public static func == (left: List, right: List) -> Bool {
+        if let left: ManagedCollection = left.managed { return right.managed.map(left.isSame) ?? false }
+        return right.managed == nil && left.unmanaged == right.unmanaged
+    }
+
+    private func check(_ index: Int) {
+        if !(0..<count).contains(index) { _source.trapOutOfRange(index) }
+    }
+
+    private func checked(_ range: Range<Int>) -> Range<Int> {
+        if range.lowerBound < 0 { _source.trapOutOfRange(range.lowerBound) }
+        if range.upperBound > count { _source.trapOutOfRange(Swift.max(range.lowerBound, range.upperBound - 1)) }
+        return range
+    }
+
+    private func checked(count number: Int) -> Int {
+        if number != 0 { check(number - 1) }
+        return number
+    }
+}
+
+extension List: Hashable {
+    /// A list's contents change, and it can become managed, so all lists hash alike.
+    public func hash(into hasher: inout Hasher) {}
+}
+
+extension List: OwnedCollection {
+    var unmanagedDatums: [_Datum] { unmanaged.map(\._datum) }
+
+    func becomeManaged(_ managed: ManagedCollection) {
+        self.managed = managed
+        unmanaged = []
+    }
+}
+
+extension List: _Persistable {
+    public typealias PersistedType = List
+
+    public static var _type: _PropertyType { Element._type.collected(as: .list) }
+
+    public static func _makeDefault() -> List? { List() }
+
+    public static func _from(_ datum: _Datum) -> List? {
+        if let managed: ManagedCollection = datum.managed, managed.stored?.column.type.shape == .list {
+            return List(managed: managed)
+        }
+        return Element.converting(elementsOf: datum).map { elements in
+            let list: List = List()
+            list.unmanaged = elements
+            return list
+        }
+    }
+
+    public static var _isAssignedInPlace: Bool { true }
+
+    public func _replaceContents(with other: List) {
+        if !assignIfManaged(other._datum) { unmanaged = Array(other) }
+    }
+
+    public var _datum: _Datum { _Datum(collection: self) }
+}
+
+extension List: Decodable where Element: Decodable {
+    public convenience init(from decoder: any Decoder) throws {
+        self.init()
+        unmanaged = try [Element](from: decoder)
+    }
+}
+
+extension List: Encodable where Element: Encodable {
+    public func encode(to encoder: any Encoder) throws { try encodeElements(to: encoder) }
+}

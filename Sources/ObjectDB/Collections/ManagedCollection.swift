@@ -1,0 +1,196 @@
+import ObjectDBCore
+
+/// A live selection in a Realm. It is behind every managed list, set and map, all results, and all linking objects.
+@usableFromInline
+final class ManagedCollection {
+    let realm: RealmInstance
+    let selection: Selection
+    /// Whether objects come out as `DynamicObject`.
+    let isDynamic: Bool
+    /// The session's rollback count when the owner was fetched.
+    let epoch: Int
+    /// Whether this is a property's collection itself, and not a query on it.
+    let isWhole: Bool
+    private var cached: (matches: Matches, changeStamp: UInt64)?
+
+    init(_ selection: Selection, in realm: RealmInstance, isDynamic: Bool, epoch: Int = 0, isWhole: Bool = true) {
+        self.realm = realm
+        self.selection = selection
+        self.isDynamic = isDynamic
+        self.epoch = epoch
+        self.isWhole = isWhole
+    }
+
+    /// The list, set or map, if this is the whole of one.
+    var stored: StoredCollection? {
+        if isWhole, case .collection(let collection) = selection.source { collection } else { nil }
+    }
+
+    var isMap: Bool { stored?.column.type.shape == .map }
+
+    /// The object that the collection is a property of.
+    var owner: RowID? {
+        switch selection.source {
+        case .table: nil
+        case .collection(let collection): RowID(table: collection.column.table.id, key: collection.owner)
+        case .backlinks(_, let target): target
+        }
+    }
+
+    /// What to call this in a message.
+    var subject: String {
+        switch selection.source {
+        case .table(let table): "A collection of '\(table.name)'"
+        case .collection(let collection): "'\(collection.column.qualifiedName)'"
+        case .backlinks(let column, _): "The collection of backlinks from '\(column.qualifiedName)'"
+        }
+    }
+
+    var isInvalidated: Bool { realm.access(subject) { !hasOwner } }
+
+    func isWhole(_ collection: StoredCollection) -> Bool {
+        stored?.column === collection.column && stored?.owner == collection.owner
+    }
+
+    /// Whether both are the same property of the same object, or else the same instance.
+    func isSame(as other: ManagedCollection) -> Bool {
+        self === other || other.stored.map(isWhole) == true
+    }
+
+    // MARK: Access
+
+    /// Runs `body` after checking the caller, and that the collection is still there.
+    @inline(__always)
+    func read<Result, Failure>(_ body: () throws(Failure) -> Result) throws(Failure) -> Result {
+        try realm.access(subject) { () throws(Failure) in
+            if isWhole { checkOwner() }
+            return try body()
+        }
+    }
+
+    /// Runs a change, as ``RealmInstance/change(_:_:)`` does.
+    func change(_ body: () throws(DatabaseError) -> Void) {
+        realm.change(subject) { () throws(DatabaseError) in
+            if isWhole { checkOwner() }
+            if hasOwner { try body() }
+        }
+    }
+
+    /// Changes the list, set or map.
+    func edit(_ body: (StoredCollection, inout ObjectWriter) throws(DatabaseError) -> Void) {
+        change { () throws(DatabaseError) in
+            var writer: ObjectWriter = ObjectWriter(realm: realm)
+            if let stored { try body(stored, &writer) }
+        }
+    }
+
+    /// A query on this collection. One that does not fit the schema is a mistake in the program, and traps.
+    func narrowed(_ narrow: (Selection) throws(DatabaseError) -> Selection) -> ManagedCollection {
+        do {
+            return try attemptNarrowing(narrow)
+        } catch {
+            trap(error.message)
+        }
+    }
+
+    func attemptNarrowing(_ narrow: (Selection) throws(DatabaseError) -> Selection) throws(DatabaseError)
+        -> ManagedCollection
+    {
+        let narrowed: Selection = try read { () throws(DatabaseError) in try narrow(selection) }
+        return ManagedCollection(narrowed, in: realm, isDynamic: isDynamic, epoch: epoch, isWhole: false)
+    }
+
+    private var hasOwner: Bool {
+        switch selection.source {
+        case .table: true
+        case .collection(let collection): collection.column.table.contains(collection.owner, since: epoch)
+        case .backlinks(let column, let target): column.target?.contains(target.key, since: epoch) == true
+        }
+    }
+
+    private func checkOwner() {
+        guard !hasOwner, realm.session.store.failure == nil else { return }
+        trap(
+            "\(subject) was used, but its object was deleted, or added in a write that was rolled back. Check isInvalidated first."
+        )
+    }
+
+    // MARK: Reading
+
+    /// The answer as things stand. Only for use inside `read` or `change`.
+    var matches: Matches {
+        if let cached, cached.changeStamp == realm.session.changeStamp { return cached.matches }
+        let matches: Matches = selection.evaluate()
+        cached = (matches, realm.session.changeStamp)
+        return matches
+    }
+
+    @usableFromInline
+    var count: Int { read { stored?.count ?? matches.count } }
+
+    /// Nil outside the collection.
+    @usableFromInline
+    func datum(at index: Int) -> _Datum? {
+        read {
+            let value: Value? =
+                if let stored { (0..<stored.count).contains(index) ? stored[index] : nil } else {
+                    matches.element(at: index)
+                }
+            return value.map { realm.datum(for: $0, dynamic: isDynamic, epoch: realm.session.rollbackCount) }
+        }
+    }
+
+    var datums: [_Datum] { Array(IteratorSequence(makeIterator())) }
+
+    /// The keys of a map, in the order of its values.
+    var keys: [String] { read { stored?.keys.compactMap { String._from(_Datum($0)) } ?? [] } }
+
+    func index(of datum: _Datum) -> Int? {
+        read {
+            guard let value: Value = realm.storedValue(of: datum) else { return nil }
+            return if let stored { stored.firstPosition(of: value) } else { matches.index(of: value) }
+        }
+    }
+
+    @usableFromInline
+    func trapOutOfRange(_ index: Int) -> Never {
+        trap("\(subject) has \(count) elements, so index \(index) is out of range.")
+    }
+
+    /// Decodes an element, and traps if what is stored is not one of that type.
+    @inlinable
+    func element<Element: _Persistable>(from datum: _Datum) -> Element {
+        guard let element: Element = Element._from(datum) else { trapUnreadable(datum, as: Element.self) }
+        return element
+    }
+
+    @usableFromInline
+    func trapUnreadable(_ datum: _Datum, as type: Any.Type) -> Never {
+        trap(
+            "\(subject) holds \(datum.summary), which is not a valid \(type). Make its elements optional or wider, or change such values in a migration."
+        )
+    }
+}
+
+extension ManagedCollection {
+    /// Goes through the members that the collection had when it was made.
+    @usableFromInline
+    struct Iterator: IteratorProtocol {
+        @usableFromInline let collection: ManagedCollection
+        fileprivate var values: Matches.Iterator
+        fileprivate let epoch: Int
+
+        @usableFromInline
+        mutating func next() -> _Datum? {
+            guard let value: Value = values.next() else { return nil }
+            let realm: RealmInstance = collection.realm
+            return realm.access(collection.subject) {
+                realm.datum(for: value, dynamic: collection.isDynamic, epoch: epoch)
+            }
+        }
+    }
+
+    func makeIterator() -> Iterator {
+        read { Iterator(collection: self, values: matches.makeIterator(), epoch: realm.session.rollbackCount) }
+    }
+}

@@ -1,0 +1,184 @@
+import ObjectDBCore
+
+/// A type that can be the key of a ``Map``. Only `String` is.
+public protocol _MapKey: Hashable, SendableMetatype {
+    init(_string: String)
+    var _string: String { get }
+}
+
+extension String: _MapKey {
+    public init(_string: String) { self = _string }
+
+    public var _string: String { self }
+}
+
+/// A collection of values by key that belongs to a Realm. ``Map`` is the only one.
+public protocol RealmKeyedCollection: Sequence, ThreadConfined, CustomStringConvertible {
+    associatedtype Key: _MapKey
+    associatedtype Value: RealmCollectionValue
+
+    var keys: [Key] { get }
+    var values: [Value] { get }
+    subscript(key: Key) -> Value? { get set }
+    func updateValue(_ value: Value, forKey key: Key)
+    func removeObject(for key: Key)
+    func removeAll()
+    /// The values, as a collection that can be queried.
+    var _values: AnyRealmCollection<Value> { get }
+}
+
+/// A dictionary with string keys, as a property of an object. Its order is not promised.
+///
+/// Objects as values must be optional: when one is deleted its key stays, with nil. Keys may be any string, and are
+/// compared by their bytes. Reading or changing one entry of a managed map costs O(log² n).
+public final class Map<Key: _MapKey, Value: RealmCollectionValue>: RealmKeyedCollection {
+    public typealias Element = (key: Key, value: Value)
+    private typealias StoredKey = ObjectDBCore.Value
+
+    private(set) var managed: ManagedCollection?
+    private var unmanaged: [StoredKey: Element] = [:]
+
+    /// Creates an empty, unmanaged map.
+    public init() {}
+
+    init(managed: ManagedCollection) {
+        self.managed = managed
+    }
+
+    public var realm: Realm? { managed.map { Realm($0.realm) } }
+
+    /// Whether the object that the map belongs to is gone.
+    public var isInvalidated: Bool { managed?.isInvalidated ?? false }
+
+    public var count: Int { managed?.count ?? unmanaged.count }
+
+    public var isEmpty: Bool { count == 0 }
+
+    public var keys: [Key] { managed?.keys.map(Key.init) ?? sortedEntries.map(\.key) }
+
+    /// In the same order as ``keys``.
+    public var values: [Value] { managed.map { Array(Results($0)) } ?? sortedEntries.map(\.value) }
+
+    public var _values: AnyRealmCollection<Value> {
+        if let managed { return AnyRealmCollection(Results(managed)) }
+        let list: List<Value> = List()
+        list.append(objectsIn: values)
+        return AnyRealmCollection(list)
+    }
+
+    /// Assigning nil removes the key. To store nil, use ``updateValue(_:forKey:)``.
+    public subscript(key: Key) -> Value? {
+        get {
+            guard let managed else { return unmanaged[.string(key._string)]?.value }
+            let position: Int? = managed.read { managed.stored?.position(ofKey: .string(key._string)) }
+            return position.flatMap(managed.datum).map(managed.element(from:))
+        }
+        set {
+            if let newValue { updateValue(newValue, forKey: key) } else { removeObject(for: key) }
+        }
+    }
+
+    public func updateValue(_ value: Value, forKey key: Key) {
+        guard let managed else {
+            unmanaged[.string(key._string)] = (key, value)
+            return
+        }
+        managed.edit { map, writer throws(DatabaseError) in try writer.put(value._datum, at: .key(key._string), in: map)
+        }
+    }
+
+    /// Adds the entries. Where the map has the key already, it stores what `combine` makes of the old and new values.
+    public func merge<S: Sequence>(_ entries: S, uniquingKeysWith combine: (Value, Value) throws -> Value) rethrows
+    where S.Element == Element {
+        for (key, value) in entries { updateValue(try self[key].map { try combine($0, value) } ?? value, forKey: key) }
+    }
+
+    public func removeObject(for key: Key) {
+        guard let managed else {
+            unmanaged[.string(key._string)] = nil
+            return
+        }
+        managed.edit { map, _ in map.position(ofKey: .string(key._string)).map { map.remove($0..<$0 + 1) } }
+    }
+
+    public func removeAll() {
+        if !clearIfManaged() { unmanaged.removeAll() }
+    }
+
+    /// Goes through the entries that there are now.
+    public func makeIterator() -> IndexingIterator<[Element]> {
+        zip(keys, values).map { (key: $0, value: $1) }.makeIterator()
+    }
+
+    /// The entries, as a sequence of their own.
+    public func asKeyValueSequence() -> [Element] { Array(self) }
+
+    public var description: String { "\(Self.self) \(_datum.description(depth: 0))" }
+
+    private var sortedEntries: [Element] { unmanaged.sorted { $0.key < $1.key }.map(\.value) }
+}
+
+extension Map: Hashable {
+    /// Managed maps are equal if they are the same property of the same object. Unmanaged ones compare their entries.
+    public static func == (left: Map, right: Map) -> Bool {
+        if let left: ManagedCollection = left.managed { return right.managed.map(left.isSame) ?? false }
+        return right.managed == nil && left.unmanaged.mapValues(\.value) == right.unmanaged.mapValues(\.value)
+    }
+
+    /// A map's contents change, and it can become managed, so all maps hash alike.
+    public func hash(into hasher: inout Hasher) {}
+}
+
+extension Map: OwnedCollection {
+    var unmanagedDatums: [_Datum] { sortedEntries.map(\.value._datum) }
+
+    var unmanagedKeys: [String]? { sortedEntries.map(\.key._string) }
+
+    func becomeManaged(_ managed: ManagedCollection) {
+        self.managed = managed
+        unmanaged = [:]
+    }
+}
+
+extension Map: _Persistable {
+    public typealias PersistedType = Map
+
+    public static var _type: _PropertyType { Value._type.collected(as: .map) }
+
+    public static func _makeDefault() -> Map? { Map() }
+
+    public static func _from(_ datum: _Datum) -> Map? {
+        if let managed: ManagedCollection = datum.managed { return managed.isMap ? Map(managed: managed) : nil }
+        guard let entries: [(key: String, value: _Datum)] = datum.isNull ? [] : datum.entries else { return nil }
+        let map: Map = Map()
+        for entry in entries {
+            guard let value: Value = Value.converting(entry.value) else { return nil }
+            map.updateValue(value, forKey: Key(_string: entry.key))
+        }
+        return map
+    }
+
+    public static var _isAssignedInPlace: Bool { true }
+
+    public func _replaceContents(with other: Map) {
+        guard other !== self, !assignIfManaged(other._datum) else { return }
+        removeAll()
+        merge(other) { $1 }
+    }
+
+    public var _datum: _Datum { _Datum(collection: self) }
+}
+
+extension Map: Decodable where Key == String, Value: Decodable {
+    public convenience init(from decoder: any Decoder) throws {
+        self.init()
+        merge(try [String: Value](from: decoder)) { $1 }
+    }
+}
+
+extension Map: Encodable where Key == String, Value: Encodable {
+    public func encode(to encoder: any Encoder) throws {
+        // Wrapping each value brings the check for cycles, and a dictionary keeps encoders from respelling the keys.
+        try Dictionary(map { ($0.key, Persisted($0.value)) }) { first, _ in first }.encode(to: encoder)
+    }
+}

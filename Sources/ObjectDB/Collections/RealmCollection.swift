@@ -1,0 +1,155 @@
+import Foundation
+import ObjectDBCore
+
+/// What ``RealmCollection`` has in common with other collections that belong to a Realm.
+public protocol RealmCollectionBase: RandomAccessCollection, LazyCollectionProtocol, CustomStringConvertible,
+    ThreadConfined
+where Element: RealmCollectionValue {}
+
+/// A collection that can be queried: ``Results``, ``List``, ``MutableSet``, ``LinkingObjects`` or ``AnyRealmCollection``.
+///
+/// A managed one is live: `count` and the subscript always answer for the Realm's current state. A `for` loop goes
+/// through the members that there were when it began, so it may change or delete them. `map` and the `filter` that takes
+/// a closure are lazy.
+public protocol RealmCollection: RealmCollectionBase, Equatable where Iterator == RLMIterator<Element>, Index == Int {
+    var _source: _CollectionSource<Element> { get }
+}
+
+/// Where a collection's elements are. It is public only for the compiler's sake.
+public struct _CollectionSource<Element: RealmCollectionValue> {
+    @usableFromInline let managed: ManagedCollection?
+    /// The elements, if there is no managed collection.
+    @usableFromInline let unmanaged: [Element]
+
+    init(_ managed: ManagedCollection?, or unmanaged: [Element] = []) {
+        self.managed = managed
+        self.unmanaged = unmanaged
+    }
+
+    @inlinable
+    func element(at index: Int) -> Element? {
+        guard let managed else { return unmanaged.indices.contains(index) ? unmanaged[index] : nil }
+        return managed.datum(at: index).map(managed.element(from:))
+    }
+
+    @inlinable
+    subscript(index: Int) -> Element {
+        guard let element: Element = element(at: index) else { trapOutOfRange(index) }
+        return element
+    }
+
+    @usableFromInline
+    func trapOutOfRange(_ index: Int) -> Never {
+        managed?.trapOutOfRange(index)
+        trap(
+            "An unmanaged collection of \(Element.self) has \(unmanaged.count) elements, so index \(index) is out of range."
+        )
+    }
+
+    func requireManaged(to action: String) -> ManagedCollection {
+        guard let managed else {
+            trap("An unmanaged collection of \(Element.self) cannot \(action). Add its object to a Realm first.")
+        }
+        return managed
+    }
+}
+
+/// Iterates a collection's members as they were when it was made.
+public struct RLMIterator<Element: RealmCollectionValue>: IteratorProtocol {
+    @usableFromInline var managed: ManagedCollection.Iterator?
+    @usableFromInline var unmanaged: IndexingIterator<[Element]>
+
+    @inlinable
+    public mutating func next() -> Element? {
+        guard let collection: ManagedCollection = managed?.collection else { return unmanaged.next() }
+        guard let datum: _Datum = managed?.next() else { return nil }
+        return collection.element(from: datum) as Element
+    }
+}
+
+extension RealmCollection {
+    public var realm: Realm? { _source.managed.map { Realm($0.realm) } }
+
+    /// Whether the object that the collection belongs to is gone.
+    public var isInvalidated: Bool { _source.managed?.isInvalidated ?? false }
+
+    /// It makes no objects. For a query it costs a scan or an index lookup, once for each state of the Realm.
+    public var count: Int { _source.managed?.count ?? _source.unmanaged.count }
+
+    /// It stops at the first match.
+    public var isEmpty: Bool { _source.managed.map { $0.datum(at: 0) == nil } ?? _source.unmanaged.isEmpty }
+
+    public var startIndex: Int { 0 }
+
+    public var endIndex: Int { count }
+
+    public func index(after index: Int) -> Int { index + 1 }
+
+    public func index(before index: Int) -> Int { index - 1 }
+
+    /// It neither scans past the first match nor sorts the rest.
+    @inlinable
+    public var first: Element? { _source.element(at: 0) }
+
+    public var last: Element? { _source.element(at: count - 1) }
+
+    public func makeIterator() -> RLMIterator<Element> {
+        RLMIterator(managed: _source.managed?.makeIterator(), unmanaged: _source.unmanaged.makeIterator())
+    }
+
+    public func objects(at indexes: IndexSet) -> [Element] { indexes.map { _source[$0] } }
+
+    /// The first index of the value or the object. Unlike `firstIndex(of:)`, it makes no objects and ignores `isEqual`.
+    public func index(of object: Element) -> Int? {
+        if let managed: ManagedCollection = _source.managed { return managed.index(of: object._datum) }
+        let identity: _Datum.Identity = object._datum.identity
+        return _source.unmanaged.firstIndex { $0._datum.identity == identity }
+    }
+
+    public var description: String {
+        let contents: _Datum = _source.managed.map(_Datum.init) ?? _Datum(elements: _source.unmanaged.map(\._datum))
+        return "\(Self.self) \(contents.description(depth: 0))"
+    }
+
+    /// The value of the property called `key` in each element. For plain values, `key` is `"self"`.
+    public func value(forKey key: String) -> Any? { value(forKeyPath: key) }
+
+    /// The same for a path. `@count` gives the count; `@min`, `@max`, `@sum` and `@avg` aggregate the path after them.
+    public func value(forKeyPath keyPath: String) -> Any? {
+        let parts: [String] = keyPath.split(separator: ".", maxSplits: 1).map(String.init)
+        if keyPath == "@count" { return count._datum.untyped }
+        let aggregates: [String: Aggregate] = ["@min": .min, "@max": .max, "@sum": .sum, "@avg": .average]
+        if let kind: Aggregate = parts.first.flatMap({ aggregates[$0] }) {
+            return _Datum(aggregate(kind, of: PropertyPath(dotted: parts.count == 2 ? parts[1] : "self"))).untyped
+        }
+        return Array(self).map { element -> Any in
+            let datum: _Datum = element._datum
+            return (keyPath == "self" ? datum.untyped : datum.object?.value(forKeyPath: keyPath)) ?? NSNull()
+        }
+    }
+
+    /// Sets the property called `key` in each of the objects that the collection has now.
+    public func setValue(_ value: Any?, forKey key: String) {
+        let datum: _Datum = _Datum(any: value)
+        for element in self {
+            let member: _Datum = element._datum
+            guard member.object != nil || member.isNull else {
+                trap(
+                    "A collection of \(Element.self) has no objects to set '\(key)' in. Assign to its elements instead."
+                )
+            }
+            // Setting a link can delete embedded objects that are further on.
+            if member.object?.isInvalidated == false { member.object?.setValue(datum, forKey: key) }
+        }
+    }
+
+    /// `_source` for a caller that does not know the element type.
+    var managedSource: ManagedCollection? { _source.managed }
+
+    func encodeElements(to encoder: any Encoder) throws where Element: Encodable {
+        var container: any UnkeyedEncodingContainer = encoder.unkeyedContainer()
+        for element in self {
+            try EncodingTrail.visit(element, at: encoder.codingPath) { try container.encode(element) }
+        }
+    }
+}

@@ -1,0 +1,72 @@
+// A map is sorted and aggregated as the collection of its values is. See `RealmCollection` for each of these.
+
+extension RealmKeyedCollection {
+    public func min<T: _Persistable>(ofProperty property: String) -> T? where T.PersistedType: MinMaxType {
+        _values.min(ofProperty: property)
+    }
+
+    public func max<T: _Persistable>(ofProperty property: String) -> T? where T.PersistedType: MinMaxType {
+        _values.max(ofProperty: property)
+    }
+
+    public func sum<T: _Persistable>(ofProperty property: String) -> T where T.PersistedType: AddableType {
+        _values.sum(ofProperty: property)
+    }
+
+    public func average<T: _Persistable>(ofProperty property: String) -> T? where T.PersistedType: AddableType {
+        _values.average(ofProperty: property)
+    }
+
+    /// The value stored under `key`, untyped.
+    public func value(forKey key: String) -> Any? { self[Key(_string: key)]?._datum.untyped }
+}
+
+extension RealmKeyedCollection where Value: KeypathSortable {
+    public func sorted(byKeyPath keyPath: String, ascending: Bool = true) -> Results<Value> {
+        _values.sorted(byKeyPath: keyPath, ascending: ascending)
+    }
+
+    public func sorted<S: Sequence>(by sortDescriptors: S) -> Results<Value> where S.Element == SortDescriptor {
+        _values.sorted(by: sortDescriptors)
+    }
+}
+
+extension RealmKeyedCollection where Value: OptionalProtocol & KeypathSortable, Value.Wrapped: ObjectBase {
+    public func sorted<T: _Persistable>(by keyPath: KeyPath<Value.Wrapped, T>, ascending: Bool = true) -> Results<Value>
+    where T.PersistedType: SortableType {
+        sorted(by: [SortDescriptor(keyPath: keyPath, ascending: ascending)])
+    }
+
+    public func min<T: _Persistable>(of keyPath: KeyPath<Value.Wrapped, T>) -> T? where T.PersistedType: MinMaxType {
+        min(ofProperty: KeyPathNames.dottedName(of: keyPath))
+    }
+
+    public func max<T: _Persistable>(of keyPath: KeyPath<Value.Wrapped, T>) -> T? where T.PersistedType: MinMaxType {
+        max(ofProperty: KeyPathNames.dottedName(of: keyPath))
+    }
+
+    public func sum<T: _Persistable>(of keyPath: KeyPath<Value.Wrapped, T>) -> T where T.PersistedType: AddableType {
+        sum(ofProperty: KeyPathNames.dottedName(of: keyPath))
+    }
+
+    public func average<T: _Persistable>(of keyPath: KeyPath<Value.Wrapped, T>) -> T?
+    where T.PersistedType: AddableType {
+        average(ofProperty: KeyPathNames.dottedName(of: keyPath))
+    }
+}
+
+extension RealmKeyedCollection where Value.PersistedType: SortableType {
+    public func sorted(ascending: Bool = true) -> Results<Value> { _values.sorted(ascending: ascending) }
+}
+
+extension RealmKeyedCollection where Value.PersistedType: MinMaxType {
+    public func min() -> Value? { _values.min() }
+
+    public func max() -> Value? { _values.max() }
+}
+
+extension RealmKeyedCollection where Value.PersistedType: AddableType {
+    public func sum() -> Value { _values.sum() }
+
+    public func average<T: _Persistable>() -> T? where T.PersistedType: AddableType { _values.average() }
+}

@@ -1,0 +1,63 @@
+import ObjectDBCore
+
+/// A class joined to its table in one Realm, so that a property reaches its column by position and not by name.
+final class ClassBinding {
+    /// It owns this binding, and whoever uses the binding holds it.
+    unowned(unsafe) let realm: RealmInstance
+    let info: ClassInfo
+    let table: Table
+    /// One for each property. For backlinks, the column that they follow backwards.
+    let columns: [Column]
+    /// For each property, the place of its column in `table.columns`.
+    let columnPositions: [Int]
+    /// For each property, whether it reads as a collection.
+    let isCollection: [Bool]
+    let isDynamic: Bool
+    private let keyColumn: Column?
+
+    init(info: ClassInfo, table: Table, realm: RealmInstance) {
+        self.realm = realm
+        self.info = info
+        self.table = table
+        columns = info.properties.map { property in
+            let owner: Table? =
+                property.isBacklinks ? property.type.target.flatMap(realm.session.table(storedAs:)) : table
+            guard let column: Column = owner?.column(storedAs: property.columnName) else {
+                trap("The file has no column for '\(info.name).\(property.name)'.")
+            }
+            return column
+        }
+        columnPositions = columns.map { column in table.columns.firstIndex { $0 === column } ?? -1 }
+        isCollection = info.properties.map(\.type.isCollection)
+        isDynamic = info.type == DynamicObject.self
+        keyColumn = info.primaryKey.map { [columns] in columns[$0] }
+    }
+
+    /// - Parameter epoch: The session's rollback count when `row` was read, if that was not just now.
+    func makeAccessor(_ row: RowKey, epoch: Int? = nil, key: Value? = nil) -> ObjectBase {
+        let object: ObjectBase = info.type.init(_blank: ())
+        attach(object, to: row, epoch: epoch, key: key)
+        return object
+    }
+
+    /// Makes `object` read and write the row from now on.
+    @inline(__always)
+    func attach(_ object: ObjectBase, to row: RowKey, epoch: Int? = nil, key: Value? = nil) {
+        object.handle = ObjectHandle(
+            realm: realm, binding: self, row: row, epoch: epoch ?? realm.session.rollbackCount,
+            key: key ?? keyColumn?.value(at: row) ?? .null)
+        info.slots.withUnsafeBufferPointer { slots in
+            for position in slots.indices { slots[position].redirect(in: object, index: position) }
+        }
+    }
+
+    func object(withPrimaryKey datum: _Datum) -> ObjectBase? {
+        guard let keyColumn else { trap("'\(info.name)' has no primary key. Find its objects with a query instead.") }
+        guard let key: Value = datum.scalar?.coerced(to: keyColumn.type.value),
+            key.isNull || key.type == keyColumn.type.value
+        else {
+            trap("The primary key '\(keyColumn.qualifiedName)' is of type \(keyColumn.type), not \(datum.summary).")
+        }
+        return table.row(withPrimaryKey: key).map { makeAccessor($0, key: key) }
+    }
+}

@@ -1,0 +1,78 @@
+import Foundation
+import ObjectDBCore
+import Synchronization
+
+/// Names a stored object for good: across threads, versions and launches. Resolve it with `Realm.object(ofType:id:)`.
+public struct ObjectID: Hashable, Codable, Sendable, CustomStringConvertible {
+    let file: UUID
+    let table: SchemaID
+    let key: RowKey
+
+    init(_ row: RowID, in database: Database) {
+        file = database.uuid
+        table = row.table
+        key = row.key
+    }
+
+    public var description: String { "\(file)/\(table)/\(key)" }
+}
+
+/// What ObjectDB adds to every model. It is a protocol so that a model's own members of these names take precedence.
+public protocol _ObjectAdditions: ObjectBase {}
+
+extension ObjectBase: _ObjectAdditions {}
+
+extension _ObjectAdditions {
+    /// Nil while the object is unmanaged. It never traps.
+    public var objectID: ObjectID? { handle.map { ObjectID($0.rowID, in: $0.realm.file.database) } }
+}
+
+/// Makes a model `Identifiable` by an `id` that is the same for every accessor of an object, before and after it is added.
+public protocol ObjectKeyIdentifiable: Identifiable {
+    var id: UInt64 { get }
+}
+
+extension ObjectKeyIdentifiable where Self: ObjectBase {
+    /// It is not the same from one launch to the next. For that, use `objectID`.
+    public var id: UInt64 { UInt64(truncatingIfNeeded: identityHash) }
+}
+
+extension ObjectBase {
+    /// Tokens count down, so that none equals a row key.
+    private static let lastHashToken: Atomic<Int> = Atomic(0)
+
+    /// Whether both are one instance, or valid accessors of one object in the same Realm.
+    public func isSameObject(as object: ObjectBase?) -> Bool {
+        guard let object, object !== self else { return object != nil }
+        return handle?.realm === object.handle?.realm && hasSameIdentity(as: object) && !isInvalidated
+    }
+
+    final func hasSameIdentity(as other: ObjectBase) -> Bool {
+        guard let mine: ObjectHandle = handle, let theirs: ObjectHandle = other.handle else { return self === other }
+        // The keys differ only if another process has reused the row of a write that was rolled back.
+        return mine.realm.file === theirs.realm.file && mine.rowID == theirs.rowID && mine.key == theirs.key
+    }
+
+    final var identityHash: Int {
+        if let position: Int = classInfo.primaryKey {
+            let key: Value = handle?.key ?? datum(at: position).scalar ?? .null
+            return key.word.map(Int.init) ?? key.hashValue
+        }
+        if let handle {
+            let row: RowID = handle.rowID
+            return handle.realm.file.hashTokens.withLock { $0.isEmpty ? nil : $0[row] } ?? Int(row.key)
+        }
+        if hashToken.load(ordering: .relaxed) == 0 {
+            let token: Int = Self.lastHashToken.subtract(1, ordering: .relaxed).newValue
+            _ = hashToken.compareExchange(expected: 0, desired: token, ordering: .relaxed)
+        }
+        return hashToken.load(ordering: .relaxed)
+    }
+
+    /// Call when the object has become the accessor of a new row, so that later accessors of it hash as it did.
+    final func bequeathHash() {
+        let token: Int = hashToken.load(ordering: .relaxed)
+        guard token != 0, let row: RowID = handle?.rowID else { return }
+        handle?.realm.file.hashTokens.withLock { $0[row] = token }
+    }
+}

@@ -1,0 +1,111 @@
+import ObjectDBCore
+
+// The way of every read and write of a managed object's property.
+
+extension ObjectBase {
+    @usableFromInline
+    final func read(_ position: Int) -> _Datum {
+        guard let realm: RealmInstance = handle?.realm, realm.confinement.admitsCaller else {
+            return readSlowly(position)
+        }
+        return realm.access(classInfo.qualifiedName(of: position)) {
+            handle.unsafelyUnwrapped.isLive ? handle.unsafelyUnwrapped.read(position) : readSlowly(position)
+        }
+    }
+
+    @usableFromInline
+    final func write(_ datum: _Datum, to position: Int) {
+        guard let handle else { return }
+        handle.realm.change(classInfo.qualifiedName(of: position)) { () throws(DatabaseError) in
+            let binding: ClassBinding = handle.binding
+            guard handle.isLive else { return trapUnlessWriteHasFailed(at: position) }
+            if position == binding.info.primaryKey, !handle.realm.session.defersPrimaryKeys {
+                trap(
+                    "\(binding.info.qualifiedName(of: position)) is a primary key, and cannot change once the object is added. Create a new object instead."
+                )
+            }
+            if let value: Value = datum.scalar, !binding.isCollection[position] {
+                return try binding.columns[position].set(value, at: handle.row)
+            }
+            if binding.info.properties[position].isBacklinks {
+                trap(
+                    "\(binding.info.qualifiedName(of: position)) cannot be set. Change the links that it follows instead."
+                )
+            }
+            var writer: ObjectWriter = ObjectWriter(realm: handle.realm)
+            try writer.assign(datum, to: binding.columns[position], at: handle.row)
+        }
+    }
+
+    /// The value of a property, whether the object is managed or not.
+    final func datum(at position: Int) -> _Datum {
+        handle == nil ? classInfo.slots[position].unmanagedDatum(in: self) : read(position)
+    }
+
+    /// Called when a stored value is not one of the property's type.
+    @usableFromInline
+    final func substitute<T: _Persistable>(forUnreadable position: Int) -> T {
+        // After a storage failure parts of the write are gone, and the block must be able to reach its end.
+        if handle?.realm.session.store.failure != nil, let standIn: T = T._makeDefault() { return standIn }
+        if recorder != nil { return trapForMissingDefault(of: T.self) }
+        trap(
+            "\(classInfo.qualifiedName(of: position)) holds \(read(position).summary), which is not a valid \(T.self). "
+                + "Make the property optional or wider, or change such values in a migration.")
+    }
+
+    @usableFromInline
+    final func trapForMissingDefault<T>(of type: T.Type) -> T {
+        trap("A property of '\(classInfo.name)' is of type \(type), which has no default. Declare it with a value.")
+    }
+
+    @inline(never)
+    private func readSlowly(_ position: Int) -> _Datum {
+        guard let handle else { return recorder?.noteRead(of: position, in: self) ?? _Datum(.null) }
+        // Models often define equality by their key, and comparing must never trap.
+        if position == handle.binding.info.primaryKey { return _Datum(handle.key) }
+        return handle.realm.access(classInfo.qualifiedName(of: position)) {
+            if handle.isLive { return handle.read(position) }
+            trapUnlessWriteHasFailed(at: position)
+            return _Datum(.null)
+        }
+    }
+
+    private func trapUnlessWriteHasFailed(at position: Int) {
+        guard handle?.realm.session.store.failure == nil else { return }
+        trap(
+            "\(classInfo.qualifiedName(of: position)) was used, but its object was deleted, or added in a write that was "
+                + "rolled back. Check isInvalidated first.")
+    }
+}
+
+extension ObjectBase: _PersistableInsideOptional, KeypathSortable {
+    public typealias PersistedType = ObjectBase
+
+    public static var _type: _PropertyType { _PropertyType(.link, objectType: self) }
+
+    public static func _makeDefault() -> Self? { Self(_blank: ()) }
+
+    public static func _from(_ datum: _Datum) -> Self? { datum.object as? Self }
+
+    public final var _datum: _Datum { _Datum(object: self) }
+}
+
+/// A type whose objects a Realm can list.
+public protocol RealmFetchable: RealmCollectionValue {
+    static func className() -> String
+    static var _objectType: ObjectBase.Type { get }
+}
+
+extension Object: RealmFetchable {
+    public static var _objectType: ObjectBase.Type { self }
+}
+
+/// A value that belongs to a Realm, and so to that Realm's thread or task.
+public protocol ThreadConfined {
+    /// Nil while the value is unmanaged.
+    var realm: Realm? { get }
+    /// Whether the value can no longer be read, because it or its owner was deleted.
+    var isInvalidated: Bool { get }
+}
+
+extension ObjectBase: ThreadConfined {}

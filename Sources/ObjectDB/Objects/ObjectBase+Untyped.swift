@@ -1,0 +1,157 @@
+import Foundation
+import ObjectDBCore
+
+// Properties by name, with values of any type.
+
+extension ObjectBase {
+    /// The value at the end of a path such as `"owner.name"`, or nil if a link on the way is nil.
+    ///
+    /// A path through a collection gives an array, or a number if it goes on with `@count`, `@sum` and their kin.
+    public func value(forKeyPath keyPath: String) -> Any? {
+        let parts: [Substring] = keyPath.split(separator: ".", maxSplits: 1)
+        guard parts.count == 2 else { return value(forKey: keyPath) }
+        return switch value(forKey: String(parts[0])) {
+        case let object as ObjectBase: object.value(forKeyPath: String(parts[1]))
+        case let collection as any RealmCollection: collection.value(forKeyPath: String(parts[1]))
+        case nil: nil
+        default: trap("The path '\(keyPath)' goes on past '\(classInfo.name).\(parts[0])', which is not a link.")
+        }
+    }
+
+    /// Sets the property at the end of a path through links. It does nothing if a link on the way is nil.
+    public func setValue(_ value: Any?, forKeyPath keyPath: String) {
+        guard let dot: String.Index = keyPath.lastIndex(of: ".") else { return setValue(value, forKey: keyPath) }
+        let owner: ObjectBase? = self.value(forKeyPath: String(keyPath[..<dot])) as? ObjectBase
+        owner?.setValue(value, forKey: String(keyPath[dot...].dropFirst()))
+    }
+
+    /// Sets each of the named properties.
+    public func setValuesForKeys(_ values: [String: Any]) {
+        for (key, value) in values { setValue(value, forKey: key) }
+    }
+
+    /// The list of objects called `propertyName`, with dynamic objects as its elements. The object must be managed.
+    public func dynamicList(_ propertyName: String) -> List<DynamicObject> {
+        List(managed: dynamicCollection(propertyName, shape: .list))
+    }
+
+    /// The same for a set of objects.
+    public func dynamicMutableSet(_ propertyName: String) -> MutableSet<DynamicObject> {
+        MutableSet(managed: dynamicCollection(propertyName, shape: .set))
+    }
+
+    /// The same for a map of objects.
+    public func dynamicMap<Key: _MapKey>(_ propertyName: String) -> Map<Key, DynamicObject?> {
+        Map(managed: dynamicCollection(propertyName, shape: .map))
+    }
+
+    final func untypedValue(at position: Int) -> Any? {
+        let info: ClassInfo = classInfo
+        let property: PropertyInfo = info.properties[position]
+        let datum: _Datum = datum(at: position)
+        guard property.type.isCollection else { return datum.untyped }
+        guard info.slots.isEmpty else {
+            return handle == nil
+                ? info.slots[position].unmanagedValue(in: self) : info.slots[position].valueType._from(datum)
+        }
+        return property.isBacklinks
+            ? datum.managed.map(Results<DynamicObject>.init) : property.type.dynamicType._from(datum)
+    }
+
+    final func setUntypedValue(_ value: Any?, at position: Int) {
+        let info: ClassInfo = classInfo
+        let datum: _Datum = _Datum(any: value)
+        guard handle == nil else {
+            return write(
+                datum.scalar.map { _Datum($0.coerced(to: info.properties[position].type.value)) } ?? datum, to: position
+            )
+        }
+        guard !info.properties[position].isBacklinks, info.slots[position].assign(datum, in: self) else {
+            trap(
+                "\(info.qualifiedName(of: position)) is of type \(info.slots[position].valueType), and cannot hold \(datum.summary)."
+            )
+        }
+    }
+
+    final func assignProperties(from datum: _Datum) {
+        let info: ClassInfo = classInfo
+        do throws(DatabaseError) {
+            let source: PropertySource = try PropertySource(datum, for: info)
+            for position in info.properties.indices where !info.properties[position].isBacklinks {
+                if let value: _Datum = source[position] { setUntypedValue(value, at: position) }
+            }
+        } catch {
+            trap(error.message)
+        }
+    }
+
+    private func dynamicCollection(_ name: String, shape: ColumnType.Shape) -> ManagedCollection {
+        let position: Int = classInfo.requirePosition(of: name)
+        let property: PropertyInfo = classInfo.properties[position]
+        guard property.type.value == .link, property.type.shape == shape, !property.isBacklinks else {
+            trap(
+                "\(classInfo.qualifiedName(of: position)) is of type \(property.type), not a \(shape) of objects. Use the subscript instead."
+            )
+        }
+        guard let handle else {
+            trap(
+                "\(classInfo.qualifiedName(of: position)) has no dynamic form while its object is unmanaged. Use the subscript instead."
+            )
+        }
+        return handle.collection(at: position, dynamic: true)
+    }
+}
+
+extension _Datum {
+    /// A single value as the subscript of an object returns it.
+    var untyped: Any? {
+        switch kind {
+        case .scalar(.null): nil
+        case .scalar(.int(let integer)): NSNumber(value: integer)
+        case .scalar(let value): value.type?.dynamicType._from(self)
+        case .object(let object): object
+        default: AnyRealmValue._from(self).map { $0.listValue ?? $0.dictionaryValue as Any }
+        }
+    }
+}
+
+extension ValueType {
+    /// The Swift type that values are read as where no model says otherwise.
+    fileprivate var dynamicType: any RealmCollectionValue.Type {
+        switch self {
+        case .bool: Bool.self
+        case .int: Int.self
+        case .float: Float.self
+        case .double: Double.self
+        case .decimal: Decimal128.self
+        case .string: String.self
+        case .data: Data.self
+        case .date: Date.self
+        case .objectId: ObjectId.self
+        case .uuid: UUID.self
+        case .link: DynamicObject.self
+        case .any: AnyRealmValue.self
+        }
+    }
+}
+
+extension ColumnType {
+    fileprivate var dynamicType: any _Persistable.Type {
+        func optional<T: _PersistableInsideOptional>(_ type: T.Type) -> any RealmCollectionValue.Type { T?.self }
+
+        func shaped<T: RealmCollectionValue>(_ type: T.Type) -> any _Persistable.Type {
+            switch shape {
+            case .single: T.self
+            case .list: List<T>.self
+            case .set: MutableSet<T>.self
+            case .map: Map<String, T>.self
+            }
+        }
+
+        guard isOptional, let wrapped = value.dynamicType as? any _PersistableInsideOptional.Type else {
+            return shaped(value.dynamicType)
+        }
+        let element: any RealmCollectionValue.Type = optional(wrapped)
+        return shaped(element)
+    }
+}

@@ -1,0 +1,123 @@
+import Foundation
+import ObjectDBCore
+import Synchronization
+
+/// What ``Object`` and ``EmbeddedObject`` share. Subclass one of those instead.
+open class ObjectBase: NSObject {
+    /// Nil while the object is unmanaged.
+    final var handle: ObjectHandle?
+    /// Set on the stand-ins that key paths are tried on.
+    final var recorder: KeyPathNames?
+    /// The hash that a keyless object was given while unmanaged, or zero.
+    final let hashToken: Atomic<Int> = Atomic(0)
+    /// Whether this very instance was passed to `delete`.
+    final var wasDeleted: Bool = false
+
+    /// Creates an unmanaged object. It also runs for every object that is fetched, so keep an override cheap.
+    public override init() {
+        super.init()
+    }
+
+    /// Creates an unmanaged object from a dictionary by property name, an array in property order, or another object.
+    ///
+    /// Linked objects are shared, not copied. It traps if a value does not suit its property.
+    public required convenience init(value: Any) {
+        self.init()
+        assignProperties(from: _Datum(any: value))
+    }
+
+    /// Lets the library make an instance of any model class. `init()` cannot be required, since apps override it.
+    public required convenience init(_blank: Void) {
+        self.init()
+    }
+
+    // MARK: Describing the class
+
+    /// The class's name, without its module or the types that it is nested in.
+    open class func className() -> String { String(describing: self) }
+
+    /// Return false to keep the class out of Realms that do not list it in `objectTypes`.
+    open class func shouldIncludeInDefaultSchema() -> Bool { true }
+
+    /// The name of the class in the file, if it should differ from ``className()``.
+    open class func _realmObjectName() -> String? { nil }
+
+    /// Return true to keep the class out of Realms that do not list it in `objectTypes`.
+    open class func _realmIgnoreClass() -> Bool { false }
+
+    /// The names that properties have in the file, by their Swift names. Queries keep using the Swift names.
+    open class func propertiesMapping() -> [String: String] { [:] }
+
+    /// Not consulted: a property without `@Persisted` is never stored.
+    open class func ignoredProperties() -> [String] { [] }
+
+    /// Indexes over several properties each. One serves queries that fix its leading properties.
+    open class func compoundIndexes() -> [[String]] { [] }
+
+    /// Groups of properties whose values no two objects may share. An object with nil in any of them is exempt.
+    open class func uniqueConstraints() -> [[String]] { [] }
+
+    // MARK: State
+
+    /// The Realm that manages the object. Nil if there is none, or if this instance was deleted from it.
+    public var realm: Realm? {
+        handle.flatMap { wasDeleted && !$0.exists ? nil : Realm($0.realm) }
+    }
+
+    /// Whether the object was deleted, or added in a write that was rolled back. Its properties then trap.
+    ///
+    /// It is safe on any thread. On one that the Realm does not belong to, it answers for the newest commit.
+    open var isInvalidated: Bool { handle?.exists == false }
+
+    public var objectSchema: ObjectSchema { ObjectSchema(info: classInfo) }
+
+    final var classInfo: ClassInfo { handle?.binding.info ?? ClassInfo.of(type(of: self)) }
+
+    // MARK: Identity
+
+    /// Two accessors of one stored object are equal, even after its deletion. An unmanaged object equals only itself.
+    open override func isEqual(_ object: Any?) -> Bool {
+        (object as? ObjectBase).map(hasSameIdentity) ?? false
+    }
+
+    /// It stays the same through adding, changing and deleting, unless an unmanaged object's primary key is changed.
+    open override var hash: Int { identityHash }
+
+    /// The class and the values of its properties, a few links deep. It never traps.
+    open override var description: String { _Datum(object: self).description(depth: 0) }
+
+    // MARK: Properties by name
+
+    /// The value of the stored property called `key`, or nil for nil. It traps if there is no such property.
+    ///
+    /// Integers come as `NSNumber`, so that they can be cast to any width. Enums and custom types come as they are stored.
+    open subscript(key: String) -> Any? {
+        get { untypedValue(at: classInfo.requirePosition(of: key)) }
+        set { setUntypedValue(newValue, at: classInfo.requirePosition(of: key)) }
+    }
+
+    /// The same as the subscript.
+    open func value(forKey key: String) -> Any? { self[key] }
+
+    /// The same as the subscript. Observers such as `didSet` do not run.
+    open func setValue(_ value: Any?, forKey key: String) { self[key] = value }
+}
+
+/// The base class of models. Mark the properties to store with ``Persisted``.
+///
+/// An instance is unmanaged, and keeps its values in memory, until it is added to a Realm. A managed instance holds no
+/// values: it is an accessor that reads the Realm's current version. Each subclass has its own table, with copies of the
+/// properties that it inherits, so a query for a class does not find objects of its subclasses.
+open class Object: ObjectBase {
+    /// The name of the primary key, as an alternative to `@Persisted(primaryKey: true)`.
+    open class func primaryKey() -> String? { nil }
+
+    /// Not consulted: use `@Persisted(indexed: true)`.
+    open class func indexedProperties() -> [String] { [] }
+}
+
+/// The base class of models whose objects belong to exactly one other object.
+///
+/// An embedded object is stored by assigning it to its owner, and is deleted when it is replaced, removed, or its owner
+/// is deleted. Assigning one that has an owner already stores a copy.
+open class EmbeddedObject: ObjectBase {}

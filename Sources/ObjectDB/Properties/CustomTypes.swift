@@ -1,0 +1,64 @@
+/// An enum that can be stored as its raw value. A property declared without a value starts as the first case.
+///
+/// Reading a stored value that has no case gives nil from an optional property, and traps on a required one.
+public protocol PersistableEnum: _PersistableInsideOptional, RawRepresentable, CaseIterable, Comparable, MinMaxType
+where RawValue: Comparable, PersistedType == RawValue {}
+
+extension PersistableEnum {
+    public static var _type: _PropertyType { RawValue._type }
+
+    public static func _makeDefault() -> Self? { allCases.first }
+
+    @inlinable
+    public static func _from(_ datum: _Datum) -> Self? { RawValue._from(datum).flatMap(Self.init(rawValue:)) }
+
+    @inlinable
+    public var _datum: _Datum { rawValue._datum }
+
+    public static func < (left: Self, right: Self) -> Bool { left.rawValue < right.rawValue }
+}
+
+/// What ``CustomPersistable`` and ``FailableCustomPersistable`` share.
+public protocol _CustomPersistable: _PersistableInsideOptional {
+    /// The value to store.
+    var persistableValue: PersistedType { get }
+    static func _make(from persistedValue: PersistedType) -> Self?
+}
+
+extension _CustomPersistable {
+    public static var _type: _PropertyType {
+        var type: _PropertyType = PersistedType._type
+        type.isCustom = true
+        return type
+    }
+
+    public static func _makeDefault() -> Self? { PersistedType._makeDefault().flatMap(_make) }
+
+    public static func _from(_ datum: _Datum) -> Self? {
+        datum.isNull && _type.objectType != nil ? _makeDefault() : PersistedType._from(datum).flatMap(_make)
+    }
+
+    public var _datum: _Datum { persistableValue._datum }
+}
+
+/// A type of your own that is stored as a built-in type, or as an embedded object.
+///
+/// Queries, sorts and indexes work on the stored value.
+public protocol CustomPersistable: _CustomPersistable {
+    init(persistedValue: PersistedType)
+}
+
+extension CustomPersistable {
+    public static func _make(from persistedValue: PersistedType) -> Self? { Self(persistedValue: persistedValue) }
+}
+
+/// A ``CustomPersistable`` that not every stored value stands for.
+///
+/// Reading such a value gives nil from an optional property, and traps on a required one.
+public protocol FailableCustomPersistable: _CustomPersistable {
+    init?(persistedValue: PersistedType)
+}
+
+extension FailableCustomPersistable {
+    public static func _make(from persistedValue: PersistedType) -> Self? { Self(persistedValue: persistedValue) }
+}

@@ -1,0 +1,121 @@
+import ObjectDBCore
+
+/// A type that `@Persisted` can store. To store a type of your own, adopt ``PersistableEnum`` or ``CustomPersistable``.
+public protocol _Persistable: SendableMetatype {
+    /// The built-in type that this one is stored as.
+    associatedtype PersistedType: _Persistable
+
+    static var _type: _PropertyType { get }
+    /// The value of a property that is declared without one.
+    static func _makeDefault() -> Self?
+    /// Nil if `datum` is not of exactly this type.
+    static func _from(_ datum: _Datum) -> Self?
+    /// Whether assigning to a property keeps the instance that it has, and calls `_replaceContents` on that.
+    static var _isAssignedInPlace: Bool { get }
+    func _replaceContents(with other: Self)
+    var _datum: _Datum { get }
+}
+
+extension _Persistable {
+    @inlinable
+    public static var _isAssignedInPlace: Bool { false }
+
+    public func _replaceContents(with other: Self) {}
+
+    /// Like `_from`, for a value that the program gave untyped: it converts numbers, and makes objects.
+    static func converting(_ datum: _Datum) -> Self? {
+        let type: _PropertyType = _type
+        guard type.column.shape == .single else { return _from(datum) }
+        if let scalar: Value = datum.scalar { return _from(_Datum(scalar.coerced(to: type.column.value))) }
+        guard let objectType: ObjectBase.Type = type.objectType else { return _from(datum) }
+        return datum.object.flatMap { Swift.type(of: $0) == objectType ? _from(datum) : nil }
+            ?? _from(_Datum(object: objectType.init(value: datum)))
+    }
+}
+
+/// How a type is stored. It is public only for the compiler's sake.
+public struct _PropertyType: Sendable {
+    /// Its target is left out: `objectType` says it.
+    var column: ColumnType
+    var objectType: ObjectBase.Type?
+    var isBacklinks: Bool = false
+    /// Whether a custom type stands for the stored one. It need not be optional to be stored as an embedded object.
+    var isCustom: Bool = false
+
+    init(_ value: ValueType, objectType: ObjectBase.Type? = nil) {
+        column = ColumnType(value, isOptional: value == .any)
+        self.objectType = objectType
+    }
+
+    func collected(as shape: ColumnType.Shape) -> _PropertyType {
+        var type: _PropertyType = self
+        type.column.shape = shape
+        return type
+    }
+}
+
+/// A type that can be an element of a `List`, a `MutableSet`, a `Map` or `Results`.
+public protocol RealmCollectionValue: _Persistable, Hashable where PersistedType: RealmCollectionValue {}
+
+/// A type whose optional can be stored too.
+public protocol _PersistableInsideOptional: RealmCollectionValue where PersistedType: _PersistableInsideOptional {}
+
+/// A type that `@Persisted(indexed:)` accepts.
+public protocol _Indexable {}
+
+/// A type that `@Persisted(primaryKey:)` accepts.
+public protocol _PrimaryKey {}
+
+/// A type that collections can be sorted by.
+public protocol SortableType {}
+
+/// A type that has a minimum and a maximum in a collection.
+public protocol MinMaxType {}
+
+/// A type that has a sum and an average in a collection.
+public protocol AddableType {}
+
+/// A type whose collections can be sorted by key path.
+public protocol KeypathSortable {}
+
+/// `Optional`, for constraints that need to name what it wraps.
+public protocol OptionalProtocol {
+    associatedtype Wrapped
+}
+
+extension Optional: OptionalProtocol {}
+extension Optional: _Indexable where Wrapped: _Indexable {}
+extension Optional: _PrimaryKey where Wrapped: _PrimaryKey {}
+extension Optional: SortableType where Wrapped: SortableType {}
+extension Optional: MinMaxType where Wrapped: MinMaxType {}
+extension Optional: AddableType where Wrapped: AddableType {}
+extension Optional: KeypathSortable where Wrapped: KeypathSortable {}
+extension Optional: RealmCollectionValue where Wrapped: _PersistableInsideOptional {}
+
+extension Optional: _Persistable where Wrapped: _PersistableInsideOptional {
+    public typealias PersistedType = Wrapped.PersistedType?
+
+    public static var _type: _PropertyType {
+        var type: _PropertyType = Wrapped._type
+        type.column.isOptional = true
+        return type
+    }
+
+    @inlinable
+    public static func _makeDefault() -> Self? { .some(nil) }
+
+    @inlinable
+    public static func _from(_ datum: _Datum) -> Self? {
+        if datum.isNull { return .some(nil) }
+        if let value: Wrapped = Wrapped._from(datum) { return .some(value) }
+        return holdsUnknownCase(datum) ? .some(nil) : nil
+    }
+
+    public var _datum: _Datum { self?._datum ?? _Datum(.null) }
+
+    /// A stored value that an enum or a failable custom type has no case for reads as nil.
+    @usableFromInline
+    static func holdsUnknownCase(_ datum: _Datum) -> Bool {
+        Wrapped.PersistedType._from(datum) != nil && Wrapped._type.objectType == nil
+    }
+}

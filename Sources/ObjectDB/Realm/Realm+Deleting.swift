@@ -1,0 +1,59 @@
+import ObjectDBCore
+
+extension Realm {
+    /// Deletes an object, with its embedded objects and whatever its cascade rules reach.
+    ///
+    /// Links to it become nil, and lists and sets drop it. The cost follows its links, not the size of the Realm.
+    public func delete(_ object: ObjectBase) {
+        delete(CollectionOfOne(object))
+    }
+
+    /// Deletes the objects at once, which is faster than one by one.
+    public func delete<S: Sequence>(_ objects: S) where S.Element: ObjectBase {
+        instance.change("A Realm") {
+            let doomed: [ObjectBase] = Array(objects)
+            instance.session.delete(doomed.compactMap(rowToDelete))
+            for object in doomed { object.wasDeleted = true }
+        }
+    }
+
+    /// Deletes the objects in the list. To only take them out of it, use `removeAll()`.
+    public func delete<Element: ObjectBase>(_ objects: List<Element>) {
+        if let managed: ManagedCollection = objects.managed { delete(in: managed) } else { delete(Array(objects)) }
+    }
+
+    /// Deletes the objects in the results, without making an accessor for any of them.
+    public func delete<Element: ObjectBase>(_ objects: Results<Element>) {
+        delete(in: objects.collection)
+    }
+
+    /// Deletes the objects in the map. Their keys stay, with nil.
+    public func delete<Key, Element: ObjectBase>(_ map: Map<Key, Element?>) {
+        delete(map.values.compactMap { $0 })
+    }
+
+    /// Deletes every object of this Realm's classes.
+    public func deleteAll() {
+        instance.change("A Realm") {
+            instance.session.deleteAllRows(of: instance.classes.all.map { instance.binding(for: $0.type).table })
+        }
+    }
+
+    private func delete(in collection: ManagedCollection) {
+        guard collection.realm === instance else {
+            trap("\(collection.subject) belongs to another Realm. Delete its objects through that one.")
+        }
+        collection.change {
+            instance.session.delete(IteratorSequence(collection.matches.makeIterator()).lazy.compactMap(\.target))
+        }
+    }
+
+    /// Nil for an object that was deleted through another accessor.
+    private func rowToDelete(_ object: ObjectBase) -> RowID? {
+        guard let handle: ObjectHandle = object.handle, object.realm?.instance === instance else {
+            let cause: String = object.handle == nil ? "is unmanaged" : "is deleted already, or from another Realm"
+            trap("An object of class '\(object.classInfo.name)' \(cause). A Realm can delete only its own objects.")
+        }
+        return handle.isLive ? handle.rowID : nil
+    }
+}

@@ -1,0 +1,72 @@
+import Foundation
+import ObjectDBCore
+
+/// A handle on a database, from which objects are fetched and through which they are changed.
+///
+/// A Realm, and everything fetched from it, belongs to the thread or task that opened it. Opening the same file again
+/// there returns the same Realm, cheaply, for as long as it or anything from it is alive.
+///
+/// It reads one version of the data until it refreshes or begins a write.
+public struct Realm: Equatable {
+    let instance: RealmInstance
+
+    init(_ instance: RealmInstance) {
+        self.instance = instance
+    }
+
+    /// Opens the Realm of ``Configuration/defaultConfiguration``.
+    public init() throws {
+        try self.init(configuration: .defaultConfiguration)
+    }
+
+    /// Opens a Realm, after creating or migrating its file if need be.
+    public init(configuration: Configuration) throws {
+        self.init(try RealmInstance.open(configuration, confinement: .current))
+    }
+
+    /// Opens the file at `fileURL` with the other settings of ``Configuration/defaultConfiguration``.
+    public init(fileURL: URL) throws {
+        var configuration: Configuration = .defaultConfiguration
+        configuration.fileURL = fileURL
+        try self.init(configuration: configuration)
+    }
+
+    public static func == (left: Realm, right: Realm) -> Bool { left.instance === right.instance }
+
+    public var configuration: Configuration { instance.configuration }
+
+    /// The classes that this Realm was opened with.
+    public var schema: Schema { Schema(instance.classes.all) }
+
+    /// Whether the Realm holds no objects at all.
+    public var isEmpty: Bool {
+        instance.access("A Realm") { instance.session.tables.allSatisfy { $0.count == 0 } }
+    }
+
+    /// Moves to the newest committed version, so that objects and results show what others have written.
+    ///
+    /// If another process has migrated the file, the Realm stays where it is, and its next write throws.
+    /// - Returns: Whether it moved. It never does inside a write.
+    @discardableResult
+    public func refresh() -> Bool {
+        instance.access("A Realm") {
+            if configuration.readOnly { trap("A read-only Realm cannot be refreshed. Open it again instead.") }
+            return (try? instance.session.refresh()) ?? false
+        }
+    }
+}
+
+/// The schema version of the file at `fileURL`. It throws if there is no such file, and creates nothing.
+public func schemaVersionAtURL(_ fileURL: URL, encryptionKey: Data? = nil) throws -> UInt64 {
+    try Realm.Error.translating(fileURL: fileURL) {
+        let configuration: Realm.Configuration = Realm.Configuration(
+            fileURL: fileURL, encryptionKey: encryptionKey, readOnly: true)
+        try configuration.validate()
+        let exists: Bool = FileManager.default.fileExists(atPath: fileURL.path)
+        guard exists, let version: SchemaVersion = try Session(database: configuration.openDatabase()).schema.version
+        else {
+            throw DatabaseError(.notADatabase, "There is no database with a schema at '\(fileURL.path)'.")
+        }
+        return version.major
+    }
+}

@@ -1,0 +1,45 @@
+import ObjectDBCore
+
+extension RealmInstance {
+    /// Returns the caller's open Realm for the configuration, or opens one.
+    static func open(_ configuration: Realm.Configuration, confinement: Confinement) throws -> RealmInstance {
+        try Realm.Error.translating(fileURL: configuration.fileURL) {
+            try configuration.validate()
+            // A faulty model is reported before a file is made for it.
+            let listed: ModelClasses? = try configuration.objectTypes.map(ModelClasses.listing)
+            let file: SharedFile = SharedFile.shared(for: try configuration.openDatabase())
+            let setup: SharedFile.Setup = try setup(for: configuration, listing: listed, on: file)
+            let key: SharedFile.InstanceKey = SharedFile.InstanceKey(
+                confinement: confinement, setup: setup, isReadOnly: configuration.readOnly)
+            if let open: RealmInstance = file.instances[key] { return open }
+
+            var effective: Realm.Configuration = configuration
+            effective.schemaVersion = setup.schemaVersion
+            let session: Session = try Session(database: file.database)
+            let model: Model = setup.classes.model(version: setup.schemaVersion)
+            if configuration.readOnly {
+                try session.openForReading(model)
+            } else {
+                try session.open(model)
+            }
+            file.latestSetup.withLock { $0 = setup }
+            let instance: RealmInstance = RealmInstance(
+                file: file, session: session, configuration: effective, classes: setup.classes, confinement: confinement
+            )
+            return file.instances.insert(instance, for: key)
+        }
+    }
+
+    /// While a file is open, a configuration that asks for nothing else takes on the open classes and version.
+    private static func setup(
+        for configuration: Realm.Configuration, listing listed: ModelClasses?, on file: SharedFile
+    ) throws(DatabaseError) -> SharedFile.Setup {
+        if let open: SharedFile.Setup = file.latestSetup.withLock({ $0 }),
+            [0, open.schemaVersion].contains(configuration.schemaVersion), listed.map(open.classes.includes) ?? true
+        {
+            return open
+        }
+        if let listed { return SharedFile.Setup(classes: listed, schemaVersion: configuration.schemaVersion) }
+        return SharedFile.Setup(classes: try ModelClasses.discovered(), schemaVersion: configuration.schemaVersion)
+    }
+}

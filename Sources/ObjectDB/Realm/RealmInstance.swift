@@ -1,0 +1,117 @@
+import ObjectDBCore
+
+/// The object behind a `Realm`: a session, whom it is confined to, and how model classes map onto its tables.
+final class RealmInstance {
+    let file: SharedFile
+    let session: Session
+    let configuration: Realm.Configuration
+    let classes: ModelClasses
+    let confinement: Confinement
+    private var typedBindings: [ObjectIdentifier: ClassBinding] = [:]
+    private var bindingsByTable: [SchemaID: ClassBinding] = [:]
+    private var dynamicBindings: [SchemaID: ClassBinding] = [:]
+
+    /// - Parameter session: One whose tables have the properties of `classes`.
+    init(
+        file: SharedFile, session: Session, configuration: Realm.Configuration, classes: ModelClasses,
+        confinement: Confinement
+    ) {
+        self.file = file
+        self.session = session
+        self.configuration = configuration
+        self.classes = classes
+        self.confinement = confinement
+    }
+
+    // MARK: Access
+
+    /// Runs `body`, which may use the session, after checking that the caller is allowed to.
+    /// - Parameter subject: What the program is using, for the message if it is not.
+    @inline(__always)
+    func access<Result, Failure>(
+        _ subject: @autoclosure () -> String, _ body: () throws(Failure) -> Result
+    ) throws(Failure) -> Result {
+        if !confinement.admitsCaller {
+            trap("\(subject()) was used from the wrong thread or task. \(confinement.advice)")
+        }
+        return try body()
+    }
+
+    /// Runs a change. An error in the data does not stop the program: it dooms the write, and this returns nil.
+    @inline(__always)
+    @discardableResult
+    func change<Result>(_ subject: @autoclosure () -> String, _ body: () throws(DatabaseError) -> Result) -> Result? {
+        access(subject()) {
+            guard session.isWriting else {
+                trap("\(subject()) cannot be changed outside a write. Make the change inside realm.write { }.")
+            }
+            do throws(DatabaseError) {
+                return try body()
+            } catch {
+                session.fail(with: error)
+                return nil
+            }
+        }
+    }
+
+    // MARK: Classes
+
+    func binding(for type: ObjectBase.Type) -> ClassBinding {
+        if let known: ClassBinding = typedBindings[ObjectIdentifier(type)] { return known }
+        guard let info: ClassInfo = classes.all.first(where: { $0.type == type }),
+            let table: Table = session.table(storedAs: info.storedName)
+        else {
+            trap(
+                "The class '\(String(reflecting: type))' is not in this Realm's schema. Add it to the configuration's "
+                    + "objectTypes. Nested and private classes are never found by themselves.")
+        }
+        let binding: ClassBinding = ClassBinding(info: info, table: table, realm: self)
+        typedBindings[ObjectIdentifier(type)] = binding
+        return binding
+    }
+
+    /// The binding of the table's model class, or a dynamic one if that is asked for or the table has no class.
+    func binding(for table: Table, dynamic: Bool = false) -> ClassBinding {
+        if let known: ClassBinding = (dynamic ? dynamicBindings : bindingsByTable)[table.id] { return known }
+        let binding: ClassBinding
+        if dynamic {
+            binding = ClassBinding(info: ClassInfo(describing: table), table: table, realm: self)
+            dynamicBindings[table.id] = binding
+        } else {
+            let info: ClassInfo? = classes.all.first { $0.storedName == table.schema.name }
+            binding = info.map { self.binding(for: $0.type) } ?? self.binding(for: table, dynamic: true)
+            bindingsByTable[table.id] = binding
+        }
+        return binding
+    }
+
+    func table(named className: String) -> Table {
+        guard let table: Table = session.table(named: className) else {
+            trap(
+                "There is no class '\(className)' in this Realm. Its classes are \(session.schema.tables.map(\.name)).")
+        }
+        return table
+    }
+
+    /// Turns a stored value into what the program sees: a link becomes an accessor or a nested collection.
+    /// - Parameter epoch: The session's rollback count when `value` was read.
+    @inline(__always)
+    func datum(for value: Value, dynamic: Bool, epoch: Int) -> _Datum {
+        if case .link(let row) = value { datum(for: row, dynamic: dynamic, epoch: epoch) } else { _Datum(value) }
+    }
+
+    /// The reverse, for comparing: nil for a collection, or an object that this Realm does not have.
+    func storedValue(of datum: _Datum) -> Value? {
+        guard let handle: ObjectHandle = datum.object?.handle else { return datum.scalar }
+        return handle.realm.file === file && (handle.realm !== self || handle.isLive) ? .link(handle.rowID) : nil
+    }
+
+    private func datum(for row: RowID, dynamic: Bool, epoch: Int) -> _Datum {
+        guard let table: Table = session.table(row.table) else { return _Datum(.null) }
+        guard table.isNestedCollection else {
+            return _Datum(object: binding(for: table, dynamic: dynamic).makeAccessor(row.key, epoch: epoch))
+        }
+        let source: Selection.Source = .collection(table.columns[0].collection(at: row.key))
+        return _Datum(managed: ManagedCollection(Selection(source), in: self, isDynamic: dynamic, epoch: epoch))
+    }
+}

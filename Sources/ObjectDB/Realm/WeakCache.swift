@@ -1,0 +1,35 @@
+import Foundation
+
+/// Finds objects by key for as long as someone else keeps them alive.
+///
+/// `@unchecked Sendable`: the mutex guards the table. It does not make the objects safe to share; their keys see to that.
+final class WeakCache<Key: Hashable, Object: AnyObject>: @unchecked Sendable {
+    private struct Reference {
+        weak var object: Object?
+    }
+
+    private let lock: NSLock = NSLock()
+    private var references: [Key: Reference] = [:]
+    private var pruneThreshold: Int = 16
+
+    subscript(key: Key) -> Object? {
+        lock.withLock { references[key]?.object }
+    }
+
+    /// Stores `object`, unless the key has a live one already, and returns whichever the key has now.
+    func insert(_ object: Object, for key: Key) -> Object {
+        // Objects looked at under the lock are kept past it, since their deinitializers may come back here.
+        var survivors: [Object] = []
+        defer { withExtendedLifetime(survivors) {} }
+        return lock.withLock {
+            if let existing: Object = references[key]?.object { return existing }
+            if references.count >= pruneThreshold {
+                survivors = references.values.compactMap(\.object)
+                references = references.filter { $0.value.object != nil }
+                pruneThreshold = 2 * references.count + 16
+            }
+            references[key] = Reference(object: object)
+            return object
+        }
+    }
+}

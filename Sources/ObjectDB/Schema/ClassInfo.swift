@@ -1,0 +1,144 @@
+import ObjectDBCore
+import Synchronization
+
+/// What is known of a model class. Reflection runs once for each class, and its result is shared by all Realms.
+final class ClassInfo: Sendable {
+    private static let known: Mutex<[ObjectIdentifier: ClassInfo]> = Mutex([:])
+
+    let type: ObjectBase.Type
+    let name: String
+    let storedName: String
+    let isEmbedded: Bool
+    /// In the order of their declarations, backlinks included.
+    let properties: [PropertyInfo]
+    /// One for each property, or none for a dynamic class.
+    let slots: [PropertySlot]
+    let primaryKey: Int?
+    private let positions: [String: Int]
+
+    static func of(_ type: ObjectBase.Type) -> ClassInfo {
+        if let info: ClassInfo = known.withLock({ $0[ObjectIdentifier(type)] }) { return info }
+        // Not under the lock, since the class's initializer may make objects of other classes.
+        let made: ClassInfo = ClassInfo(reflecting: type)
+        return known.withLock { known in
+            if known[ObjectIdentifier(type)] == nil { known[ObjectIdentifier(type)] = made }
+            return known[ObjectIdentifier(type)] ?? made
+        }
+    }
+
+    private init(
+        type: ObjectBase.Type, name: String, storedName: String, isEmbedded: Bool, properties: [PropertyInfo],
+        slots: [PropertySlot]
+    ) {
+        self.type = type
+        self.name = name
+        self.storedName = storedName
+        self.isEmbedded = isEmbedded
+        self.properties = properties
+        self.slots = slots
+        primaryKey = properties.firstIndex { $0.options.contains(.primaryKey) }
+        positions = Dictionary(zip(properties.map(\.name), properties.indices)) { first, _ in first }
+    }
+
+    private convenience init(reflecting type: ObjectBase.Type) {
+        let sample: ObjectBase = type.init(_blank: ())
+        let slots: [PropertySlot] = PropertySlot.slots(of: type)
+        self.init(
+            type: type, name: type.className(), storedName: type.storedName, isEmbedded: type is EmbeddedObject.Type,
+            properties: slots.map { PropertyInfo(slot: $0, sample: sample) }, slots: slots)
+    }
+
+    /// Describes a table for dynamic objects.
+    convenience init(describing table: Table) {
+        let backlinks: [PropertyInfo] = table.members.sorted { $0.key < $1.key }.compactMap { name, member in
+            if case .backlinks(let origin) = member { PropertyInfo(name: name, backlinksOf: origin) } else { nil }
+        }
+        // The model's order, where there is one, is the one that arrays of values follow.
+        let declared: [Column]? = table.session.model?[entity: table.schema.name]?.properties.compactMap {
+            table.column(storedAs: $0.name)
+        }
+        self.init(
+            type: DynamicObject.self, name: table.name, storedName: table.schema.name, isEmbedded: table.isEmbedded,
+            properties: (declared ?? table.columns).map(PropertyInfo.init) + backlinks, slots: [])
+    }
+
+    func position(of name: String) -> Int? { positions[name] }
+
+    /// Like `position(of:)`, for a name that the program must have right.
+    func requirePosition(of name: String) -> Int {
+        guard let position: Int = positions[name] else {
+            trap("'\(self.name)' has no property '\(name)'. Its properties are \(properties.map(\.name)).")
+        }
+        return position
+    }
+
+    func qualifiedName(of position: Int) -> String { "'\(name).\(properties[position].name)'" }
+}
+
+/// A stored property, or a list of backlinks.
+struct PropertyInfo: Sendable {
+    let name: String
+    /// The column's name in the file. For backlinks, that of the link that they follow backwards.
+    let columnName: String
+    /// For backlinks, a list of the class that links here.
+    let type: ColumnType
+    /// The class that links lead to, by the name that the program uses.
+    let targetName: String?
+    let targetType: ObjectBase.Type?
+    let isBacklinks: Bool
+    let options: PropertyOptions
+
+    /// Whether the value is a single cell that leads nowhere, and so can be written along with its row.
+    var isPlain: Bool { type.shape == .single && !type.canHoldLinks }
+
+    fileprivate init(slot: PropertySlot, sample: ObjectBase) {
+        let owner: ObjectBase.Type = Swift.type(of: sample)
+        let declared: _PropertyType = slot.valueType._type
+        var type: ColumnType = declared.column
+        type.target = declared.objectType?.storedName
+        if declared.isCustom, type.value == .link, type.shape == .single || type.shape == .map {
+            type.isOptional = true
+        }
+        let isNamedKey: Bool = (owner as? Object.Type)?.primaryKey() == slot.name
+
+        name = slot.name
+        self.type = type
+        targetName = declared.objectType?.className()
+        targetType = declared.objectType
+        isBacklinks = declared.isBacklinks
+        options = slot.options(in: sample).union(isNamedKey ? .primaryKey : [])
+        if isBacklinks {
+            let origin: String = (slot.unmanagedValue(in: sample) as? any BacklinksDeclaration)?.originProperty ?? ""
+            columnName = declared.objectType?.columnName(of: origin) ?? origin
+        } else {
+            columnName = owner.columnName(of: slot.name)
+        }
+    }
+
+    fileprivate init(column: Column) {
+        let kinds: [IndexKind] = column.table.schema.indexes.filter { $0.columns == [column.id] }.map(\.kind)
+        name = column.name
+        columnName = column.schema.name
+        type = column.type
+        targetName = column.target?.name
+        targetType = nil
+        isBacklinks = false
+        options = kinds.contains(.primaryKey) ? .primaryKey : kinds.isEmpty ? [] : .indexed
+    }
+
+    fileprivate init(name: String, backlinksOf origin: Column) {
+        self.name = name
+        columnName = origin.schema.name
+        type = ColumnType(.link, shape: .list, target: origin.table.schema.name)
+        targetName = origin.table.name
+        targetType = nil
+        isBacklinks = true
+        options = []
+    }
+}
+
+extension ObjectBase {
+    static var storedName: String { _realmObjectName() ?? className() }
+
+    static func columnName(of property: String) -> String { propertiesMapping()[property] ?? property }
+}

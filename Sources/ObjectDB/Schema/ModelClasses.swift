@@ -1,0 +1,82 @@
+import ObjectDBCore
+import Synchronization
+
+/// The classes of a Realm: those that were listed or found, and all that they link to. Equal lists share one instance.
+final class ModelClasses: Sendable, Hashable {
+    private static let known: Mutex<[Set<ObjectIdentifier>?: ModelClasses]> = Mutex([:])
+
+    /// Sorted by name.
+    let all: [ClassInfo]
+    private let entities: [Entity]
+
+    private init(_ roots: [ObjectBase.Type]) throws(DatabaseError) {
+        var classes: [ClassInfo] = []
+        var seen: Set<ObjectIdentifier> = []
+        var pending: [ObjectBase.Type] = roots
+        while let type: ObjectBase.Type = pending.popLast() {
+            guard seen.insert(ObjectIdentifier(type)).inserted else { continue }
+            let info: ClassInfo = ClassInfo.of(type)
+            if info.properties.isEmpty, try Self.isAbstract(type) { continue }
+            try Self.check(info, against: classes)
+            classes.append(info)
+            pending += info.properties.compactMap(\.targetType)
+        }
+        all = classes.sorted { $0.name < $1.name }
+        entities = all.map(\.entity)
+        try model(version: 0).validate()
+    }
+
+    static func listing(_ types: [ObjectBase.Type]) throws(DatabaseError) -> ModelClasses {
+        try shared(for: Set(types.map(ObjectIdentifier.init))) { types }
+    }
+
+    /// Every top-level model class of the program that does not opt out.
+    static func discovered() throws(DatabaseError) -> ModelClasses {
+        try shared(for: nil) { () throws(DatabaseError) in
+            let builtIn: [ObjectBase.Type] = [ObjectBase.self, Object.self, EmbeddedObject.self, DynamicObject.self]
+            return try LoadedClasses.models().filter(\.isTopLevel).map(\.type).filter { type in
+                !builtIn.contains { $0 == type } && type.shouldIncludeInDefaultSchema() && !type._realmIgnoreClass()
+            }
+        }
+    }
+
+    func model(version: UInt64) -> Model { Model(version: SchemaVersion(version), entities: entities) }
+
+    func includes(_ other: ModelClasses) -> Bool {
+        self === other || other.all.allSatisfy { info in all.contains { $0 === info } }
+    }
+
+    static func == (left: ModelClasses, right: ModelClasses) -> Bool { left === right }
+
+    func hash(into hasher: inout Hasher) { hasher.combine(ObjectIdentifier(self)) }
+
+    private static func shared(
+        for key: Set<ObjectIdentifier>?, roots: () throws(DatabaseError) -> [ObjectBase.Type]
+    ) throws(DatabaseError) -> ModelClasses {
+        if let classes: ModelClasses = known.withLock({ $0[key] }) { return classes }
+        let made: ModelClasses = try ModelClasses(roots())
+        return known.withLock { known in
+            if known[key] == nil { known[key] = made }
+            return known[key] ?? made
+        }
+    }
+
+    private static func isAbstract(_ type: ObjectBase.Type) throws(DatabaseError) -> Bool {
+        try LoadedClasses.models().contains { _getSuperclass($0.type) == type }
+    }
+
+    private static func check(_ info: ClassInfo, against others: [ClassInfo]) throws(DatabaseError) {
+        if info.properties.allSatisfy(\.isBacklinks) {
+            throw DatabaseError(
+                .invalidSchema,
+                "The class '\(info.name)' has no @Persisted property. Properties declared with `@objc dynamic` or a "
+                    + "plain `let` cannot be stored on Linux: see docs/porting.md.")
+        }
+        if let twin: ClassInfo = others.first(where: { $0.name == info.name || $0.storedName == info.storedName }) {
+            throw DatabaseError(
+                .invalidSchema,
+                "The classes '\(String(reflecting: twin.type))' and '\(String(reflecting: info.type))' have the same "
+                    + "name, so they cannot be in one schema. Rename one, or list only one in objectTypes.")
+        }
+    }
+}

@@ -1,0 +1,58 @@
+import ObjectDBCore
+
+/// The property values for one object, in whichever form the program gave them.
+enum PropertySource {
+    /// An object of the class itself.
+    case instance(ObjectBase, ClassInfo)
+    /// By the position of the property. Nil where the program left one out.
+    case values([_Datum?])
+
+    init(_ datum: _Datum, for info: ClassInfo) throws(DatabaseError) {
+        if let object: ObjectBase = datum.object, type(of: object) == info.type, !info.slots.isEmpty {
+            self = .instance(object, info)
+            return
+        }
+        let stored: [Int] = info.properties.indices.filter { !info.properties[$0].isBacklinks }
+        var values: [_Datum?] = Array(repeating: nil, count: info.properties.count)
+        if let entries: [(key: String, value: _Datum)] = datum.entries {
+            for (key, value) in entries {
+                if let position: Int = info.position(of: key) { values[position] = value }
+            }
+        } else if let elements: [_Datum] = datum.elements {
+            guard elements.count <= stored.count else {
+                throw DatabaseError(
+                    .invalidValue,
+                    "'\(info.name)' has \(stored.count) properties, but was given \(elements.count) values.")
+            }
+            for (position, element) in zip(stored, elements) { values[position] = element }
+        } else {
+            for position in stored {
+                let name: String = info.properties[position].name
+                guard let value: _Datum = Self.member(name, of: datum) else {
+                    throw DatabaseError(
+                        .invalidValue,
+                        "An object of class '\(info.name)' cannot be made from \(datum.summary), which has no '\(name)'."
+                    )
+                }
+                values[position] = value
+            }
+        }
+        self = .values(values)
+    }
+
+    @inline(__always)
+    subscript(position: Int) -> _Datum? {
+        switch self {
+        case .instance(let object, let info):
+            object.handle == nil ? info.slots[position].unmanagedDatum(in: object) : object.read(position)
+        case .values(let values): values[position]
+        }
+    }
+
+    private static func member(_ name: String, of datum: _Datum) -> _Datum? {
+        if let object: ObjectBase = datum.object { return object.classInfo.position(of: name).map(object.datum(at:)) }
+        guard case .other(let value) = datum.kind else { return nil }
+        let children = sequence(first: Mirror(reflecting: value), next: \.superclassMirror).flatMap(\.children)
+        return children.first { $0.label == name }.map { _Datum(any: $0.value) }
+    }
+}
