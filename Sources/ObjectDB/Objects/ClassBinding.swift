@@ -13,6 +13,8 @@ final class ClassBinding {
     /// For each property, whether it reads as a collection.
     let isCollection: [Bool]
     let isDynamic: Bool
+    /// A value that each of the table's columns can hold. In a migration, the class does not have them all.
+    let blankRow: [Value]
     private let keyColumn: Column?
 
     init(info: ClassInfo, table: Table, realm: RealmInstance) {
@@ -30,6 +32,7 @@ final class ClassBinding {
         columnPositions = columns.map { column in table.columns.firstIndex { $0 === column } ?? -1 }
         isCollection = info.properties.map(\.type.isCollection)
         isDynamic = info.type == DynamicObject.self
+        blankRow = table.columns.map(\.type.zero)
         keyColumn = info.primaryKey.map { [columns] in columns[$0] }
     }
 
@@ -49,6 +52,15 @@ final class ClassBinding {
         info.slots.withUnsafeBufferPointer { slots in
             for position in slots.indices { slots[position].redirect(in: object, index: position) }
         }
+    }
+
+    /// Refuses a value that the column would take, but that would trap when read back as an Int8 or an enum.
+    func checkThatItReads(_ value: Value, at position: Int) throws(DatabaseError) {
+        guard !isDynamic, info.slots[position].valueType._from(_Datum(value)) == nil else { return }
+        throw DatabaseError(
+            .invalidValue,
+            "\(info.qualifiedName(of: position)) is of type \(info.slots[position].valueType), and cannot hold \(value)."
+        )
     }
 
     func object(withPrimaryKey datum: _Datum) -> ObjectBase? {

@@ -9,7 +9,18 @@ public final class DynamicObject: Object {
     /// The one unmanaged dynamic object is what a failed `dynamicCreate` returns. It reads as nil and ignores changes,
     /// so that the write can reach its end and throw.
     public override subscript(key: String) -> Any? {
-        get { handle == nil ? nil : super[key] }
-        set { if handle != nil { super[key] = newValue } }
+        get {
+            guard let handle else { return nil }
+            guard let migration: MigrationAccess = handle.realm.migration else { return super[key] }
+            return migration.value(named: key, of: handle)
+        }
+        set {
+            guard let handle else { return }
+            guard let migration: MigrationAccess = handle.realm.migration else {
+                super[key] = newValue
+                return
+            }
+            migration.setValue(newValue, named: key, of: handle)
+        }
     }
 }

@@ -32,17 +32,17 @@ extension ObjectBase {
 
     /// The list of objects called `propertyName`, with dynamic objects as its elements. The object must be managed.
     public func dynamicList(_ propertyName: String) -> List<DynamicObject> {
-        List(managed: dynamicCollection(propertyName, shape: .list))
+        dynamicCollection(propertyName, shape: .list).map(List.init(managed:)) ?? List()
     }
 
     /// The same for a set of objects.
     public func dynamicMutableSet(_ propertyName: String) -> MutableSet<DynamicObject> {
-        MutableSet(managed: dynamicCollection(propertyName, shape: .set))
+        dynamicCollection(propertyName, shape: .set).map(MutableSet.init(managed:)) ?? MutableSet()
     }
 
     /// The same for a map of objects.
     public func dynamicMap<Key: _MapKey>(_ propertyName: String) -> Map<Key, DynamicObject?> {
-        Map(managed: dynamicCollection(propertyName, shape: .map))
+        dynamicCollection(propertyName, shape: .map).map(Map.init(managed:)) ?? Map()
     }
 
     final func untypedValue(at position: Int) -> Any? {
@@ -85,7 +85,12 @@ extension ObjectBase {
         }
     }
 
-    private func dynamicCollection(_ name: String, shape: ColumnType.Shape) -> ManagedCollection {
+    /// Nil after a mistake that has doomed the write, which must be able to reach its end.
+    private func dynamicCollection(_ name: String, shape: ColumnType.Shape) -> ManagedCollection? {
+        if handle == nil, self is DynamicObject { return nil }
+        if let handle, let migration: MigrationAccess = handle.realm.migration {
+            return migration.collection(named: name, shape: shape, of: handle)
+        }
         let position: Int = classInfo.requirePosition(of: name)
         let property: PropertyInfo = classInfo.properties[position]
         guard property.type.value == .link, property.type.shape == shape, !property.isBacklinks else {
@@ -136,7 +141,7 @@ extension ValueType {
 }
 
 extension ColumnType {
-    fileprivate var dynamicType: any _Persistable.Type {
+    var dynamicType: any _Persistable.Type {
         func optional<T: _PersistableInsideOptional>(_ type: T.Type) -> any RealmCollectionValue.Type { T?.self }
 
         func shaped<T: RealmCollectionValue>(_ type: T.Type) -> any _Persistable.Type {

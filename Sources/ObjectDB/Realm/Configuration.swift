@@ -35,6 +35,16 @@ extension Realm {
         public var readOnly: Bool
         /// The version of the model. Raise it whenever a property is added, removed or changed.
         public var schemaVersion: UInt64
+        /// Runs when the file has a lower schema version, after any ``migrationSteps``.
+        public var migrationBlock: MigrationBlock?
+        /// The changes of each release, in ascending order. A file goes through those above its own version.
+        public var migrationSteps: [MigrationStep]
+        /// Called on the migrating thread as a migration goes on, and once more when it is committed.
+        public var migrationProgress: (@Sendable (Migration.Progress) -> Void)?
+        /// Empties a file whose version or properties differ from the model's, instead of migrating it.
+        public var deleteRealmIfMigrationNeeded: Bool
+        /// A database to copy to ``fileURL`` if nothing is there yet. Nothing may be writing to it.
+        public var seedFilePath: URL?
         /// The classes to store; those that they link to are added. Nil means every top-level model class.
         public var objectTypes: [ObjectBase.Type]?
 
@@ -44,14 +54,22 @@ extension Realm {
             encryptionKey: Data? = nil,
             readOnly: Bool = false,
             schemaVersion: UInt64 = 0,
-            objectTypes: [ObjectBase.Type]? = nil
+            migrationBlock: MigrationBlock? = nil,
+            deleteRealmIfMigrationNeeded: Bool = false,
+            objectTypes: [ObjectBase.Type]? = nil,
+            seedFilePath: URL? = nil,
+            migrationSteps: [MigrationStep] = []
         ) {
             self.fileURL = inMemoryIdentifier == nil ? fileURL : nil
             self.inMemoryIdentifier = inMemoryIdentifier
             self.encryptionKey = encryptionKey
             self.readOnly = readOnly
             self.schemaVersion = schemaVersion
+            self.migrationBlock = migrationBlock
+            self.deleteRealmIfMigrationNeeded = deleteRealmIfMigrationNeeded
             self.objectTypes = objectTypes
+            self.seedFilePath = seedFilePath
+            self.migrationSteps = migrationSteps
         }
     }
 }
@@ -76,6 +94,13 @@ extension Realm.Configuration {
         if let fileURL, !fileURL.isFileURL || fileURL.path.isEmpty || fileURL.path.utf8.contains(0) {
             throw DatabaseError(.invalidValue, "'\(fileURL)' is not the URL of a file. Use URL(filePath:).")
         }
+        if let seedFilePath, fileURL == nil || !seedFilePath.isFileURL {
+            throw DatabaseError(
+                .invalidValue, "A seedFilePath must be the URL of a file, and needs a fileURL to go to.")
+        }
+        if readOnly, deleteRealmIfMigrationNeeded {
+            trap("A read-only Realm cannot be emptied. Remove readOnly or deleteRealmIfMigrationNeeded.")
+        }
         if fileURL == nil, inMemoryIdentifier?.isEmpty != false {
             trap("A configuration needs a fileURL or an inMemoryIdentifier that is not empty.")
         }
@@ -84,17 +109,18 @@ extension Realm.Configuration {
     func openDatabase() throws(DatabaseError) -> Database {
         guard let fileURL else { return try Database.open(.memory(name: inMemoryIdentifier ?? ""), creating: true) }
         let location: Database.Location = .file(path: fileURL.path)
+        let creating: Bool = !readOnly || seedFilePath != nil
         do {
-            return try Database.open(location, creating: !readOnly)
+            return try Database.open(location, creating: creating, seed: seedFilePath?.path)
         } catch {
             let directory: String = Self._defaultFileURL.deletingLastPathComponent().path
-            guard error.kind == .fileNotFound, !readOnly, fileURL.deletingLastPathComponent().path == directory else {
+            guard error.kind == .fileNotFound, creating, fileURL.deletingLastPathComponent().path == directory else {
                 throw error
             }
             // If this fails, the second try says so, with the path.
             try? FileManager.default.createDirectory(
                 atPath: directory, withIntermediateDirectories: true, attributes: [.posixPermissions: 0o700])
-            return try Database.open(location, creating: true)
+            return try Database.open(location, creating: true, seed: seedFilePath?.path)
         }
     }
 }

@@ -55,6 +55,7 @@ extension RealmInstance {
     fileprivate func endWrite<Failure>(_ verb: String, _ end: () throws(Failure) -> Void) throws(Failure) {
         try access("A Realm") { () throws(Failure) in
             guard session.isWriting else { trap("There is no write to \(verb). Check isInWriteTransaction first.") }
+            if migration != nil { trap("This write belongs to a migration, and ends with it. Do not \(verb) it.") }
             try end()
         }
     }

@@ -16,11 +16,10 @@ extension RealmInstance {
             var effective: Realm.Configuration = configuration
             effective.schemaVersion = setup.schemaVersion
             let session: Session = try Session(database: file.database)
-            let model: Model = setup.classes.model(version: setup.schemaVersion)
             if configuration.readOnly {
-                try session.openForReading(model)
+                try session.openForReading(setup.classes.model(version: setup.schemaVersion))
             } else {
-                try session.open(model)
+                try configuration.open(session, with: setup, on: file)
             }
             file.latestSetup.withLock { $0 = setup }
             let instance: RealmInstance = RealmInstance(

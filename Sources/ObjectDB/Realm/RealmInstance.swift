@@ -7,9 +7,13 @@ final class RealmInstance {
     let configuration: Realm.Configuration
     let classes: ModelClasses
     let confinement: Confinement
+    /// Set on the two Realms that a migration block's objects belong to.
+    var migration: MigrationAccess?
     private var typedBindings: [ObjectIdentifier: ClassBinding] = [:]
     private var bindingsByTable: [SchemaID: ClassBinding] = [:]
     private var dynamicBindings: [SchemaID: ClassBinding] = [:]
+    /// Accessors may still point at these.
+    private var retiredBindings: [ClassBinding] = []
 
     /// - Parameter session: One whose tables have the properties of `classes`.
     init(
@@ -83,6 +87,12 @@ final class RealmInstance {
             bindingsByTable[table.id] = binding
         }
         return binding
+    }
+
+    /// Call when a migration has changed the columns of the session's tables.
+    func forgetBindings() {
+        retiredBindings += Array(typedBindings.values) + dynamicBindings.values
+        (typedBindings, bindingsByTable, dynamicBindings) = ([:], [:], [:])
     }
 
     func table(named className: String) -> Table {

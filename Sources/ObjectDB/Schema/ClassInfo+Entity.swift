@@ -42,7 +42,15 @@ extension ClassInfo {
     private func defaultValue(of property: PropertyInfo, in slot: PropertySlot, samples: [ObjectBase])
         -> Entity.Property.Default
     {
-        guard !property.type.isCollection, property.type.value != .link else { return .constant(.null) }
+        let sample: _Datum = slot.unmanagedDatum(in: samples[0])
+        if property.type.isCollection, sample.elements?.isEmpty ?? sample.entries?.isEmpty ?? true {
+            return .constant(.null)
+        }
+        guard sample.scalar != nil else {
+            return .composite { [type] () throws(DatabaseError) in
+                try Contents(slot.unmanagedDatum(in: type.init(_blank: ())))
+            }
+        }
         let values: [Value] = samples.map { slot.unmanagedDatum(in: $0).scalar ?? .null }
         guard values.contains(where: { !$0.isIdentical(to: values[0]) }) else { return .constant(values[0]) }
         return .generated { [type] in slot.unmanagedDatum(in: type.init(_blank: ())).scalar ?? .null }

@@ -33,17 +33,20 @@ extension ObjectWriter {
         -> RowKey
     {
         if let object: ObjectBase = datum.object {
+            if let row: RowID = try realm.migration?.sameRow(as: object), row.table == table.id { return row.key }
             let isOfClass: Bool = object.classInfo.storedName == table.schema.name
-            guard isOfClass || copies else {
+            guard isOfClass || copies || table.isEmbedded && realm.migration?.isOld(object) == true else {
                 throw DatabaseError(
                     .invalidValue, "A link to '\(table.name)' cannot lead to \(datum.summary), even a subclass.")
             }
-            if let row: RowID = managedRow(of: object, isCopyable: table.isEmbedded), row.table == table.id,
+            if let row: RowID = managedRow(
+                of: object, isCopyable: table.isEmbedded || realm.migration?.isOld(object) == true),
+                row.table == table.id,
                 !table.isEmbedded || row.key == current
             {
                 return row.key
             }
-            if let row: RowKey = copied.isEmpty || !isOfClass ? nil : copied[datum.identity] {
+            if let row: RowKey = copied.isEmpty ? nil : copied[Copy(of: datum.identity, table: table.id)] {
                 guard table.isEmbedded else { return row }
                 throw DatabaseError(.invalidValue, "An embedded object of class '\(table.name)' contains itself.")
             }
@@ -82,7 +85,8 @@ extension ObjectWriter {
     {
         let binding: ClassBinding = realm.binding(for: table)
         let info: ClassInfo = binding.info
-        let source: PropertySource = try PropertySource(datum, for: info)
+        let properties: _Datum = realm.migration?.properties(of: datum, for: table) ?? datum
+        let source: PropertySource = try PropertySource(properties, for: info)
         var defaults: ObjectBase?
         func defaultValue(at position: Int) -> _Datum {
             guard !info.slots.isEmpty else { return _Datum(binding.columns[position].schema.fill) }
@@ -96,7 +100,7 @@ extension ObjectWriter {
                 withPrimaryKey: try plainValue(
                     source[position] ?? defaultValue(at: position), at: position, of: binding, source: source))
         }
-        var values: [Value] = found == nil ? table.columns.map(\.schema.fill) : []
+        var values: [Value] = found == nil ? binding.blankRow : []
         var deferred: [(position: Int, datum: _Datum)] = []
         for position in info.properties.indices where !info.properties[position].isBacklinks {
             guard let given: _Datum = source[position] ?? (found == nil ? defaultValue(at: position) : nil) else {
@@ -118,6 +122,7 @@ extension ObjectWriter {
             }
         }
         let row: RowKey = if let found { found } else { try table.insert(values) }
+        try realm.migration?.setOtherProperties(from: properties, of: binding, at: row)
 
         if case .instance(let object, _) = source, object.handle == nil, !copies {
             // Managing a collection empties the instance, so take its elements first.
@@ -125,9 +130,10 @@ extension ObjectWriter {
                 deferred[place].datum = deferred[place].datum.detachedFromCollection
             }
             adopt(object, as: row, of: binding, isNew: found == nil)
-        } else if datum.object?.classInfo.storedName == table.schema.name {
-            copied[datum.identity] = row
-            if table.isEmbedded { steps.append(.leave(datum.identity)) }
+        } else if datum.object != nil {
+            let copy: Copy = Copy(of: datum.identity, table: table.id)
+            copied[copy] = row
+            if table.isEmbedded { steps.append(.leave(copy)) }
         }
         for (position, datum) in deferred.reversed() {
             steps.append(.assign(datum, binding.columns[position], row, depth: 0))
@@ -144,13 +150,7 @@ extension ObjectWriter {
         if case .instance = source { return scalar }
         let value: Value = scalar.coerced(to: column.type.value)
         try column.check(value)
-        // The column would take it, but reading it back as an Int8 or an enum would trap.
-        if !binding.isDynamic, binding.info.slots[position].valueType._from(_Datum(value)) == nil {
-            throw DatabaseError(
-                .invalidValue,
-                "'\(column.qualifiedName)' is of type \(binding.info.slots[position].valueType), and cannot hold \(value)."
-            )
-        }
+        try binding.checkThatItReads(value, at: position)
         return value
     }
 

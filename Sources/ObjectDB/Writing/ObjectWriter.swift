@@ -24,6 +24,12 @@ struct ObjectWriter {
         var depth: Int = 0
     }
 
+    /// An object, and the table that it is copied into.
+    struct Copy: Hashable {
+        let of: _Datum.Identity
+        let table: SchemaID
+    }
+
     enum Step {
         /// Set a whole property, which may be a collection.
         case assign(_Datum, Column, RowKey, depth: Int)
@@ -34,7 +40,7 @@ struct ObjectWriter {
         case remove(Range<Int>, StoredCollection)
         case removeKeys([Value], StoredCollection)
         /// The copy of an embedded object is complete.
-        case leave(_Datum.Identity)
+        case leave(Copy)
     }
 
     let realm: RealmInstance
@@ -44,7 +50,7 @@ struct ObjectWriter {
     /// A stack: the last one runs next.
     var steps: [Step] = []
     /// The rows made for the objects copied so far, which keeps shared objects shared and ends cycles.
-    var copied: [_Datum.Identity: RowKey] = [:]
+    var copied: [Copy: RowKey] = [:]
 
     init(realm: RealmInstance, policy: Realm.UpdatePolicy = .error, copies: Bool = false) {
         self.realm = realm
@@ -77,8 +83,8 @@ struct ObjectWriter {
                 collection.remove(positions.clamped(to: 0..<collection.count))
             case .removeKeys(let keys, let collection):
                 for key in keys { collection.position(ofKey: key).map { collection.remove($0..<$0 + 1) } }
-            case .leave(let identity):
-                copied[identity] = nil
+            case .leave(let copy):
+                copied[copy] = nil
             }
         }
     }
@@ -157,8 +163,7 @@ struct ObjectWriter {
     private func snapshot(of datum: _Datum) -> _Datum {
         if let object: ObjectBase = datum.object {
             guard object.classInfo.isEmbedded, object.handle != nil else { return datum }
-            let stored = object.classInfo.properties.enumerated().filter { !$1.isBacklinks }
-            return _Datum(entries: stored.map { ($1.name, snapshot(of: object.read($0))) })
+            return _Datum(entries: object.storedProperties.map { ($0.key, snapshot(of: $0.value)) })
         }
         guard datum.managed != nil else { return datum }
         return datum.entries.map { _Datum(entries: $0.map { ($0.key, snapshot(of: $0.value)) }) }
@@ -192,6 +197,7 @@ struct ObjectWriter {
         let column: Column = destination.column
         if let object: ObjectBase = datum.object {
             guard !object.classInfo.isEmbedded else { throw column.refusal(of: "an embedded object") }
+            if let row: RowID = try realm.migration?.sameRow(as: object) { return row }
             let table: Table =
                 object is DynamicObject
                 ? realm.table(named: object.classInfo.name) : realm.binding(for: type(of: object)).table

@@ -133,6 +133,20 @@ final class DataFile: Sendable {
         }
     }
 
+    /// Writes a durable copy at `destination`, if this is a database. No one may be writing to it.
+    func copy(to destination: String) throws(DatabaseError) {
+        try FileInspection.verify(self)
+        let copy: DataFile = try DataFile(path: destination, creating: true)
+        var offset: Int = 0
+        while offset < size {
+            let bytes: [UInt8] = read(at: offset, count: 1 << 20)
+            let written: Int = bytes.isEmpty ? 0 : write(copy.descriptor, bytes, bytes.count)
+            guard written > 0 else { throw DatabaseError(code: errno, action: "copy", path: path) }
+            offset += written
+        }
+        guard fsync(copy.descriptor) == 0 else { throw DatabaseError(code: errno, action: "copy", path: path) }
+    }
+
     /// Puts the finished file at `source` in this one's place, durably.
     func replace(withFileAt source: String) throws(DatabaseError) {
         guard rename(source, path) == 0 else { throw DatabaseError(code: errno, action: "create", path: path) }

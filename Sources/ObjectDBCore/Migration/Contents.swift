@@ -33,7 +33,7 @@ extension Contents: CustomStringConvertible {
 }
 
 extension Column {
-    package func contents(at row: RowKey) -> Contents {
+    func contents(at row: RowKey) -> Contents {
         let values: [Contents] = values(at: row).map { value in
             guard let link: RowID = value.target, let nested: Table = table.session.table(link.table),
                 nested.isNestedCollection
@@ -95,7 +95,7 @@ extension Column {
     /// Gives the row the default that the model declares.
     func storeDefault(at row: RowKey) throws(DatabaseError) {
         let contents: Contents =
-            table.session.model?[entity: table.schema.name]?[property: schema.name]?
+            try table.session.model?[entity: table.schema.name]?[property: schema.name]?
             .makeDefault() ?? .value(.null)
         guard try store(contents, at: row, makingObjects: true) else { throw refusal(of: "its default, \(contents)") }
     }
@@ -134,17 +134,17 @@ extension Table {
 }
 
 extension Entity.Property {
-    package func makeDefault() -> Contents {
+    func makeDefault() throws(DatabaseError) -> Contents {
         switch defaultValue {
         case .constant(let value): .value(value.isNull && !type.isCollection ? type.zero : value)
         case .generated(let generate): .value(generate())
-        case .composite(let make): make()
+        case .composite(let make): try make()
         }
     }
 
     /// The default as a column's fill value, if it can be one. Otherwise it has to be written to each row.
     var fill: Value? {
-        guard case .constant = defaultValue, case .value(let value) = makeDefault(), value.target == nil else {
+        guard case .constant = defaultValue, case .value(let value)? = try? makeDefault(), value.target == nil else {
             return nil
         }
         // A value of type `any` is stored with its type and length.

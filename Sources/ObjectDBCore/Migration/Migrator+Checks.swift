@@ -52,6 +52,8 @@ extension Migrator {
                 "A property is renamed to '\(table.name).\(name)', which is not in the model. Check the spelling, or "
                     + "\(Self.advice(toDiscard: name, of: table))."
             }
+        // With no objects to enumerate, the program had no chance to set the name.
+        guard table.count > 0 || !history.wasEnumerated else { return faults }
         if let missing: String = history.missingSource, let lost: Column = lostProperty(of: table) {
             faults.append(
                 "'\(table.name).\(missing)' is renamed, but is not in the file, and '\(lost.qualifiedName)' would be "

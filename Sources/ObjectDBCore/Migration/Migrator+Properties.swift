@@ -29,6 +29,17 @@ extension Migrator {
         return column
     }
 
+    /// Whether `name` is neither the file's nor the model's, and nothing is held under it for the row.
+    package func isUnset(_ name: String, of table: Table, at row: RowKey) -> Bool {
+        table.column(named: name).map { notes(on: $0).isHeld && !$0.cells.isPresent(row) } ?? true
+    }
+
+    /// The column of a new table that takes an old column's value when an old object is copied into the table.
+    package func column(succeeding source: Column, in table: Table) -> Column? {
+        let name: String = classes[source.table.id]?.formerNames[source.name] ?? source.name
+        return table.column(named: name) ?? table.column(named: source.name)
+    }
+
     /// Keeps what was set under a name that neither the file nor the model has, for a later rename to claim.
     package func hold(_ contents: Contents, as name: String, of table: Table, at row: RowKey) throws(DatabaseError) {
         if table.column(storedAs: name) == nil {

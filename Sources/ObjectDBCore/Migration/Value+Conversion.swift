@@ -2,7 +2,7 @@ import Foundation
 
 extension Value {
     /// The same value in another type, or nil if converting it back would not give this one.
-    func converted(to type: ValueType) -> Value? {
+    package func converted(to type: ValueType) -> Value? {
         guard let own: ValueType = self.type, own != type, type != .any else { return self }
         guard let result: Value = cast(to: type) else { return nil }
         // The case of a hexadecimal digit says nothing.

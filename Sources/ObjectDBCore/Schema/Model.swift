@@ -21,7 +21,7 @@ package struct Entity: Sendable {
             /// A value that differs from object to object, such as a new UUID.
             case generated(@Sendable () -> Value)
             /// A collection with elements, or an object that is made anew for each owner.
-            case composite(@Sendable () -> Contents)
+            case composite(@Sendable () throws(DatabaseError) -> Contents)
         }
 
         /// The column's name in the file.

@@ -56,7 +56,10 @@ package final class Database: Sendable {
 
     /// Returns the open database at `location`, or opens it.
     /// - Parameter creating: Whether to make the file if it is missing or empty.
-    package static func open(_ location: Location, creating: Bool) throws(DatabaseError) -> Database {
+    /// - Parameter seed: The path of a database that a new file starts as a copy of.
+    package static func open(_ location: Location, creating: Bool, seed: String? = nil) throws(DatabaseError)
+        -> Database
+    {
         switch location {
         case .memory(let name):
             return try openInMemory(name)
@@ -68,7 +71,7 @@ package final class Database: Sendable {
                 let existed: Bool = DataFile.Identity(path: path) != nil
                 let file: DataFile = try DataFile(path: path, creating: creating)
                 let database: Database? = try file.withOpeningLock { () throws(DatabaseError) in
-                    try openLocked(file, creating: creating, existed: existed)
+                    try openLocked(file, creating: creating, seed: seed, existed: existed)
                 }
                 if let database { return database }
                 sched_yield()
@@ -77,13 +80,15 @@ package final class Database: Sendable {
     }
 
     /// Returns nil when the caller should start again, because the file at the path has changed or is being closed.
-    private static func openLocked(_ file: DataFile, creating: Bool, existed: Bool) throws(DatabaseError) -> Database? {
+    private static func openLocked(_ file: DataFile, creating: Bool, seed: String?, existed: Bool) throws(DatabaseError)
+        -> Database?
+    {
         let identity: Identity = .file(file.identity)
         guard file.isStillAtPath else { return nil }
         if let registration: Registration = registered(identity) { return registration.database }
         if creating, file.isWritable, file.size == 0 {
             do {
-                try create(inPlaceOf: file)
+                try create(inPlaceOf: file, seed: seed)
                 return nil
             } catch {
                 if !existed { unlink(file.path) }
@@ -105,11 +110,15 @@ package final class Database: Sendable {
     }
 
     /// Builds the file beside its place and renames it there, since LMDB cannot open one that it half made.
-    private static func create(inPlaceOf file: DataFile) throws(DatabaseError) {
+    private static func create(inPlaceOf file: DataFile, seed: String?) throws(DatabaseError) {
         let draft: String = file.path + "-new"
         unlink(draft)
         defer { unlink(draft) }
-        try FileHeader().write(to: Environment(creating: draft, inMemory: false))
+        if let seed {
+            try DataFile(path: seed, creating: false).copy(to: draft)
+        } else {
+            try FileHeader().write(to: Environment(creating: draft, inMemory: false))
+        }
         try file.replace(withFileAt: draft)
     }
 

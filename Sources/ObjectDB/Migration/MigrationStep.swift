@@ -1,0 +1,55 @@
+import ObjectDBCore
+
+/// The change that one release made to the schema. With steps, skipping releases gives the same data as installing each.
+public struct MigrationStep: Sendable {
+    /// The schema version that the step leads to.
+    public let version: UInt64
+    /// The model classes as that version had them. Nested classes can keep their names: `Version1.Folder`.
+    public let objectTypes: [ObjectBase.Type]
+    /// Sees the file as the step before left it, and receives that step's version, or the file's if none ran.
+    public let block: MigrationBlock?
+
+    public init(version: UInt64, objectTypes: [ObjectBase.Type], block: MigrationBlock? = nil) {
+        self.version = version
+        self.objectTypes = objectTypes
+        self.block = block
+    }
+}
+
+extension Migration {
+    /// How far a migration has come.
+    public struct Progress: Sendable {
+        /// The schema version that the running step leads to.
+        public let version: UInt64
+        /// An estimate from zero to one that never falls. It is one only once the migration is committed.
+        public let fractionCompleted: Double
+    }
+}
+
+extension Realm {
+    /// Migrates the configuration's file now, if it needs it, so that opening it later is quick.
+    public static func performMigration(for configuration: Configuration = .defaultConfiguration) throws {
+        _ = try Realm(configuration: configuration)
+    }
+}
+
+extension Realm.Configuration {
+    /// Opens `session` with the given classes and version, migrating the file as this configuration says.
+    func open(_ session: Session, with setup: SharedFile.Setup, on file: SharedFile) throws {
+        func code(_ block: MigrationBlock?, to classes: ModelClasses) -> ((Migrator) throws -> Void)? {
+            guard let block else { return nil }
+            return { block(try Migration($0, to: classes, on: file, configuration: self), $0.oldVersion.major) }
+        }
+        var plan: MigrationPlan = MigrationPlan(erasesInstead: deleteRealmIfMigrationNeeded)
+        plan.stages = try migrationSteps.map { step in
+            let classes: ModelClasses = try .listing(step.objectTypes)
+            return MigrationStage(model: classes.model(version: step.version), migrate: code(step.block, to: classes))
+        }
+        if let report: @Sendable (Migration.Progress) -> Void = migrationProgress {
+            plan.progress = { report(.init(version: $0.version.major, fractionCompleted: $0.fractionCompleted)) }
+        }
+        try session.open(
+            setup.classes.model(version: setup.schemaVersion), plan: plan,
+            migrate: code(migrationBlock, to: setup.classes))
+    }
+}
