@@ -10,6 +10,8 @@ extension Migrator {
     func addModel() throws(DatabaseError) {
         var schema: StoredSchema = new.schema
         var displaced: [(table: SchemaID, column: SchemaID, predecessor: SchemaID)] = []
+        // The delete rules of classes and properties that are going must not delete what stays.
+        for position in schema.tables.indices { schema.tables[position].removeDeleteRules() }
         for entity in model.entities {
             guard let position: Int = schema.tables.firstIndex(where: { $0.name == entity.name }),
                 let table: Table = new.table(storedAs: entity.name)
@@ -17,7 +19,7 @@ extension Migrator {
                 schema.addTable(for: entity)
                 continue
             }
-            var edited: TableSchema = table.schema
+            var edited: TableSchema = schema.tables[position]
             // A class becomes embedded only at the end, when each object can be given one owner.
             edited.isEmbedded = edited.isEmbedded && entity.isEmbedded
             for property in entity.properties {
@@ -39,10 +41,6 @@ extension Migrator {
                 guard let place else { continue }
                 edited.columns[place].name = Self.hiddenPrefix + property.name
                 displaced.append((table.id, id, edited.columns[place].id))
-            }
-            // The rules of properties that are going must not delete what stays.
-            for place in edited.columns.indices where entity[property: edited.columns[place].name] == nil {
-                edited.columns[place].onDelete = .nullify
             }
             schema.tables[position] = edited
         }
@@ -183,7 +181,7 @@ extension StoredSchema {
 }
 
 extension TableSchema {
-    mutating func removeDeleteRules() {
+    fileprivate mutating func removeDeleteRules() {
         for place in columns.indices { columns[place].onDelete = .nullify }
     }
 }

@@ -78,11 +78,7 @@ package final class Migrator {
     /// - Returns: Whether there is such a class.
     package func deleteData(of className: String) throws(DatabaseError) -> Bool {
         guard let table: Table = table(named: className), !notes(on: table).isDropped else { return false }
-        if entity(of: table) == nil {
-            notes(on: table).isDropped = true
-            // A class that is gone has no say over the objects that stay.
-            try edit(table) { $0.removeDeleteRules() }
-        }
+        notes(on: table).isDropped = entity(of: table) == nil
         try fillColumns()
         new.deleteAllRows(of: [table])
         return true

@@ -108,6 +108,20 @@ struct MigrationProcessTests {
         try expectOneMigration()
     }
 
+    @Test func aFullDiskLeavesTheOldFileWhole() async throws {
+        await #expect(processExitsWith: .success) { [path = releases.url.path as String] in
+            let size = UInt(try Data(contentsOf: URL(filePath: path)).count)
+            var limit = rlimit(rlim_cur: size + 8192, rlim_max: size + 8192)
+            signal(SIGXFSZ, SIG_IGN)
+            setrlimit(Int32(RLIMIT_FSIZE.rawValue), &limit)
+            let error = #expect(throws: Realm.Error.self) { try Realm.performMigration(for: upgrade(path)) }
+            #expect(error?.code == .outOfDiskSpace)
+        }
+        #expect(Array(try releases.open(0, [Old.Record.self]).objects(Old.Record.self).map(\.text)) == texts)
+        try Realm.performMigration(for: upgrade(releases.url.path))
+        try expectOneMigration()
+    }
+
     @Test(arguments: ["cannot be set on an old object", "after its block returned", "belongs to a migration"])
     func misuseTraps(reason: String) async throws {
         let result = await #expect(processExitsWith: .failure, observing: [\.standardErrorContent]) {
