@@ -1,0 +1,89 @@
+import CSQLite
+import Foundation
+
+func fail(_ message: String) -> Never {
+    FileHandle.standardError.write(Data("bench: \(message)\n".utf8))
+    exit(1)
+}
+
+/// Times cases, checks their answers, and prints each as a row of a Markdown table.
+@MainActor
+final class Bench {
+    /// Each case is run at least this often on each side, and the best time counts.
+    static let repeats: Int = 3
+
+    let rows: Int
+    private let directory: URL
+    private let selected: Set<String>
+    private var fileCount: Int = 0
+
+    /// - Parameter selected: The cases to run, or none for all.
+    init(rows: Int, selected: Set<String>, under parent: URL) throws {
+        self.rows = rows
+        self.selected = selected
+        directory = parent.appending(path: "objectdb-bench-\(getpid())")
+        try FileManager.default.createDirectory(at: directory, withIntermediateDirectories: true)
+        print("| Case | ObjectDB | Baseline | Ratio | Target | Met |\n|---|--:|--:|--:|--:|---|")
+    }
+
+    func removeFiles() throws {
+        try FileManager.default.removeItem(at: directory)
+    }
+
+    /// Whether any of the cases is to be run. Ask before an expensive setup.
+    func wants(_ names: String...) -> Bool { selected.isEmpty || !selected.isDisjoint(with: names) }
+
+    /// A path where there is no file yet.
+    func newFile() -> URL {
+        fileCount += 1
+        return directory.appending(path: "\(fileCount)")
+    }
+
+    /// Runs both sides in turns, and reports their best times. Both must give the same answer every time.
+    /// - Parameter answer: The known answer of the first run at 1,000,000 rows, if there is one.
+    func compare(
+        _ name: String, target: Double, answer: Int? = nil, repeats: Int = Bench.repeats,
+        objectDB: () throws -> Int, sqlite: () throws -> Int
+    ) rethrows {
+        guard wants(name) else { return }
+        var best: (objectDB: Double, sqlite: Double) = (.infinity, .infinity)
+        for run in 0..<repeats {
+            let ours: (milliseconds: Double, result: Int) = try Self.time(objectDB)
+            let theirs: (milliseconds: Double, result: Int) = try Self.time(sqlite)
+            check(name, ours.result, is: theirs.result)
+            if run == 0, rows == 1_000_000, let answer { check(name, ours.result, is: answer) }
+            best = (min(best.objectDB, ours.milliseconds), min(best.sqlite, theirs.milliseconds))
+        }
+        report(name, best.objectDB, against: best.sqlite, target: target)
+    }
+
+    func check(_ name: String, _ answer: Int, is expected: Int) {
+        if answer != expected { fail("\(name) gave \(answer), not \(expected)") }
+    }
+
+    /// Prints a row. The target is the highest ratio of `measured` to `baseline` that meets it.
+    func report(_ name: String, _ measured: Double, against baseline: Double, target: Double, unit: String = "ms") {
+        let ratio: Double = measured / baseline
+        let figures: [String] = [measured, baseline].map { Self.rounded($0) + " " + unit }
+        print(
+            "| \(name) | \(figures[0]) | \(figures[1]) | \(Self.rounded(ratio)) | \(target) | \(ratio <= target ? "yes" : "**no**") |"
+        )
+    }
+
+    static func time<Result>(_ work: () throws -> Result) rethrows -> (milliseconds: Double, result: Result) {
+        let start: ContinuousClock.Instant = .now
+        let result: Result = try work()
+        return ((.now - start) / .milliseconds(1), result)
+    }
+
+    /// The megabytes of heap in use now.
+    static var heap: Double { Double(heap_in_use()) / 1e6 }
+
+    static func megabytes(of file: URL) -> Double {
+        Double((try? FileManager.default.attributesOfItem(atPath: file.path))?[.size] as? Int ?? 0) / 1e6
+    }
+
+    private static func rounded(_ number: Double) -> String {
+        String(format: number >= 100 ? "%.0f" : "%.3g", number)
+    }
+}

@@ -1,0 +1,15 @@
+import Foundation
+
+// Usage: Benchmarks [CASE ...]. ROWS sets the size, and BENCH_DIR the directory, which should be on a real disk.
+
+let environment: [String: String] = ProcessInfo.processInfo.environment
+guard let rows: Int = Int(environment["ROWS"] ?? "1000000"), rows >= 1000 else {
+    fail("ROWS must be a whole number of at least 1000")
+}
+let bench: Bench = try Bench(
+    rows: rows, selected: Set(CommandLine.arguments.dropFirst()),
+    under: URL(filePath: environment["BENCH_DIR"] ?? "/var/tmp"))
+
+try ItemCases.run(bench)
+
+try bench.removeFiles()
