@@ -4,6 +4,7 @@ package final class Filter {
         /// One column of the element against constants.
         case column(ColumnTest)
         case constant(Route, Comparison.Quantifier, ValueTest)
+        case nested(NestedComparison)
         case paths(PathComparison)
         case subquery(Subquery)
     }
@@ -84,6 +85,7 @@ package final class Filter {
             quantifier.holds(for: route.values(in: scope, keepsRepeats: false), test.matches)
         case .constant(let route, let quantifier, let test):
             test.matches(route.value(in: scope) ?? .null) != (quantifier == .notAny)
+        case .nested(let comparison): comparison.holds(in: scope)
         case .paths(let comparison): comparison.holds(in: scope)
         case .subquery: false
         }

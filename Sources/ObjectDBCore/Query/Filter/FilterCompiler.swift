@@ -39,7 +39,7 @@ struct FilterCompiler {
     private mutating func test(for comparison: Comparison, level: Int) throws(DatabaseError) -> Filter.Test {
         switch (comparison.left, comparison.right) {
         case (.path(let left), .path(let right)): return try compare(left, with: right, comparison)
-        case (.path(let path), .value), (.path(let path), .list):
+        case (.path(let path), .value), (.path(let path), .list), (.path(let path), .nested):
             return try compare(path, along: route(for: path), comparison)
         case (.value, .path(let path)):
             let route: Route = try route(for: path)
@@ -102,6 +102,7 @@ struct FilterCompiler {
             (comparison.relation, comparison.quantifier) = (.equal, .any)
         }
         if route.isToMany { try requireQuantifier(comparison, for: path) }
+        if let nested: NestedComparison = NestedComparison(route, as: copy comparison) { return .nested(nested) }
         let test: ValueTest = try valueTest(comparison, on: route.type, named: path.description)
         guard let column: Column = route.directColumn, comparison.quantifier != .notAny else {
             return .constant(route, comparison.quantifier ?? .any, test)
@@ -150,6 +151,7 @@ struct FilterCompiler {
         switch comparison.right {
         case .value(let value) where !takesList: operands = [value]
         case .list(let values) where takesList: operands = values
+        case .nested: throw fault("'\(name()) \(relation)' cannot take a dictionary or a list of collections")
         default: throw fault("'\(name()) \(relation)' must be followed by \(takesList ? "a list" : "a single value")")
         }
         for (position, value) in operands.enumerated() {

@@ -3,7 +3,7 @@ package struct Footprint {
     /// Each path from the element to a column that is read. Every member on the way is read too.
     package private(set) var paths: [[Table.Member]] = []
     /// Whether it also reads inside values of type `any`, or every backlink, which no path can describe.
-    package private(set) var isOpenEnded: Bool = false
+    package fileprivate(set) var isOpenEnded: Bool = false
 
     /// - Parameter prefix: The path to where the route starts.
     /// - Returns: The path to where it ends.
@@ -52,6 +52,9 @@ extension Filter {
                 switch test {
                 case .column(let test): footprint.add(test.column)
                 case .constant(let route, _, _): add(route)
+                case .nested(let comparison):
+                    add(comparison.route)
+                    footprint.isOpenEnded = true
                 case .paths(let comparison): for route: Route in [comparison.left, comparison.right] { add(route) }
                 case .subquery(let subquery): pending.append((subquery.filter, variables + [add(subquery.collection)]))
                 }

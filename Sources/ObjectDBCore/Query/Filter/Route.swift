@@ -142,7 +142,7 @@ struct Route {
         }
     }
 
-    private func collection(_ holder: Holder, from value: Value) -> StoredCollection? {
+    func collection(_ holder: Holder, from value: Value) -> StoredCollection? {
         guard let row: RowID = value.target else { return nil }
         switch holder {
         case .column(let column): return column.collection(at: row.key)

@@ -57,6 +57,7 @@ private struct Evaluation {
         switch operand {
         case .value(let value): sides.append(.value(value))
         case .list(let values): sides.append(.list(values.map(Subject.value)))
+        case .nested(let value): sides.append(Subject(value))
         case .path(let path): sides.append(try resolve(path))
         case .subqueryCount(let collection, let variable, let condition):
             let inner: Decision = try Decision(condition, level: decision.branches[position].level + 1)

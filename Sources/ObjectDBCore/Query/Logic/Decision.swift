@@ -38,7 +38,7 @@ struct Decision {
             switch item {
             case .bind(let label): targets[label] = entry
             case .visit(_, let branch, _) where branch.level > Condition.depthLimit:
-                throw DatabaseError(.invalidQuery, "Conditions may nest at most \(Condition.depthLimit) levels deep.")
+                throw .nestedTooDeeply
             case .visit(.constant(let truth), let branch, _): entry = targets[truth ? branch.onTrue : branch.onFalse]
             case .visit(.comparison(let comparison), var branch, _):
                 (branch.onTrue, branch.onFalse) = (targets[branch.onTrue], targets[branch.onFalse])
@@ -102,4 +102,9 @@ struct Decision {
     func next(after position: Int, _ outcome: Bool) -> Int {
         outcome ? branches[position].onTrue : branches[position].onFalse
     }
+}
+
+extension DatabaseError {
+    package static let nestedTooDeeply: DatabaseError = DatabaseError(
+        .invalidQuery, "Conditions may nest at most \(Condition.depthLimit) levels deep.")
 }

@@ -72,3 +72,16 @@ package enum Subject {
         }
     }
 }
+
+extension Subject {
+    init(_ constant: NestedValue) {
+        switch constant {
+        case .value(let value): self = .value(value)
+        case .list(let elements): self = .list(elements.map(Subject.init))
+        case .dictionary(let entries):
+            var subjects: [String: Subject] = [:]
+            for case (.string(let key), let value) in entries { subjects[key] = Subject(value) }
+            self = .dictionary(subjects)
+        }
+    }
+}

@@ -49,9 +49,19 @@ package struct Comparison: Hashable, Sendable {
 package enum Operand: Hashable, Sendable {
     case value(Value)
     case list([Value])
+    /// A dictionary, or a list that holds collections. Only values of type `any` can equal it or its elements.
+    case nested(NestedValue)
     case path(PropertyPath)
     /// How many elements of `collection` meet `condition`, whose paths may start from `variable`.
     case subqueryCount(collection: PropertyPath, variable: String, condition: Condition)
+}
+
+/// A constant that may be a collection, as a value of type `any` may.
+package enum NestedValue: Hashable, Sendable {
+    case value(Value)
+    case list([NestedValue])
+    /// The keys are strings, held as values so that they are compared by their bytes.
+    case dictionary([Value: NestedValue])
 }
 
 package struct TextOptions: OptionSet, Hashable, Sendable {

@@ -1,0 +1,109 @@
+import ObjectDBCore
+
+/// Turns what the closure of `where` returned into the engine's condition, with its chains flat.
+struct ConditionBuilder {
+    /// A clause whose parts are being built.
+    private struct Group {
+        let kind: QueryClause.Kind
+        /// Last first.
+        var waiting: [QueryClause]
+        var built: [Condition] = []
+
+        func absorbs(_ clause: QueryClause) -> Bool {
+            switch (kind, clause.kind) {
+            case (.and, .and), (.or, .or): true
+            default: false
+            }
+        }
+
+        var condition: Condition {
+            switch kind {
+            case .not: .not(built[0])
+            case .or: built.count == 1 ? built[0] : .or(built)
+            default: built.count == 1 ? built[0] : .and(built)
+            }
+        }
+    }
+
+    private static let variable: String = "element"
+
+    private let realm: RealmInstance
+    /// How many subqueries lie around the clause.
+    private let depth: Int
+    /// In a subquery, the collection that its paths have gone through.
+    private var collection: PropertyPath?
+
+    static func condition<Element>(_ describe: (Query<Element>) -> Query<Bool>, in realm: RealmInstance)
+        throws(DatabaseError) -> Condition
+    {
+        var builder: ConditionBuilder = ConditionBuilder(realm: realm, depth: 0)
+        return try builder.build(describe(Query(.path(QueryPath()))).term.clause)
+    }
+
+    private mutating func build(_ clause: QueryClause) throws(DatabaseError) -> Condition {
+        var enclosing: [Group] = []
+        var group: Group = Group(kind: .and, waiting: [clause])
+        while true {
+            guard let next: QueryClause = group.waiting.popLast() else {
+                let finished: Condition = group.condition
+                guard let outer: Group = enclosing.popLast() else { return finished }
+                group = consume outer
+                group.built.append(finished)
+                continue
+            }
+            if case .comparison(let left, let relation, let right, let options) = next.kind {
+                group.built.append(try comparison(left, relation, right, options))
+            } else if group.absorbs(next) {
+                group.waiting += next.parts.reversed()
+            } else {
+                // The engine applies the exact limit, under which a level can hold a NOT, an OR and an AND.
+                guard enclosing.count <= 3 * (Condition.depthLimit + 1) else { throw .nestedTooDeeply }
+                enclosing.append(group)
+                group = Group(kind: next.kind, waiting: next.parts.reversed())
+            }
+        }
+    }
+
+    private mutating func comparison(
+        _ left: QueryTerm, _ relation: Comparison.Operator, _ right: QueryTerm, _ options: TextOptions
+    ) throws(DatabaseError) -> Condition {
+        var quantifier: Comparison.Quantifier?
+        let sides: (Operand, Operand) = (try operand(left, &quantifier), try operand(right, &quantifier))
+        return .comparison(Comparison(sides.0, relation, sides.1, quantifier: quantifier, options: options))
+    }
+
+    private mutating func operand(_ term: QueryTerm, _ quantifier: inout Comparison.Quantifier?) throws(DatabaseError)
+        -> Operand
+    {
+        switch term {
+        case .constant(let datum): return try Operand(datum, identifying: realm.comparableValue)
+        case .clause: throw DatabaseError(.invalidQuery, "A condition can be compared only with == and !=.")
+        case .subqueryCount(let clause): return try subquery(clause)
+        case .path(let path):
+            if path.collections.count > min(depth, 1) { quantifier = .any }
+            guard depth > 0, let length: Int = path.collections.first else { return .path(PropertyPath(path.steps)) }
+            try enter(PropertyPath(Array(path.steps[..<length])))
+            return .path(PropertyPath(Array(path.steps[length...]), from: Self.variable))
+        }
+    }
+
+    private func subquery(_ clause: QueryClause) throws(DatabaseError) -> Operand {
+        guard depth < Condition.depthLimit else { throw .nestedTooDeeply }
+        var inner: ConditionBuilder = ConditionBuilder(realm: realm, depth: depth + 1)
+        let condition: Condition = try inner.build(clause)
+        guard let collection: PropertyPath = inner.collection else {
+            throw DatabaseError(.invalidQuery, "A condition has a count only if it goes through a collection.")
+        }
+        return .subqueryCount(collection: collection, variable: Self.variable, condition: condition)
+    }
+
+    private mutating func enter(_ path: PropertyPath) throws(DatabaseError) {
+        if let collection, collection != path {
+            throw DatabaseError(
+                .invalidQuery,
+                "A subquery counts in one collection, but this one has '\(collection)' and '\(path)'. Count each apart."
+            )
+        }
+        collection = path
+    }
+}

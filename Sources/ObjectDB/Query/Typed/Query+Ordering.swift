@@ -1,0 +1,80 @@
+import Foundation
+import ObjectDBCore
+
+/// A type that queries can compare with `<` and its kin.
+public protocol _QueryOrdered {}
+
+/// A type that queries can order and aggregate.
+public protocol _QueryNumeric: _QueryOrdered {}
+
+extension Int: _QueryNumeric {}
+extension Int8: _QueryNumeric {}
+extension Int16: _QueryNumeric {}
+extension Int32: _QueryNumeric {}
+extension Int64: _QueryNumeric {}
+extension Float: _QueryNumeric {}
+extension Double: _QueryNumeric {}
+extension Decimal128: _QueryNumeric {}
+extension Date: _QueryNumeric {}
+extension AnyRealmValue: _QueryNumeric {}
+extension Optional: _QueryOrdered where Wrapped: _QueryOrdered {}
+extension Optional: _QueryNumeric where Wrapped: _QueryNumeric {}
+
+// Ordering nil or NaN against anything is false. Text is ordered by its bytes.
+
+extension Query where T: _Persistable, T.PersistedType: _QueryOrdered {
+    public static func < (left: Query, right: T) -> Query<Bool> { left.compared(.less, to: right) }
+
+    public static func <= (left: Query, right: T) -> Query<Bool> { left.compared(.lessOrEqual, to: right) }
+
+    public static func > (left: Query, right: T) -> Query<Bool> { left.compared(.greater, to: right) }
+
+    public static func >= (left: Query, right: T) -> Query<Bool> { left.compared(.greaterOrEqual, to: right) }
+
+    public static func < <U: _Persistable>(left: Query, right: Query<U>) -> Query<Bool>
+    where U.PersistedType: _QueryOrdered {
+        left.compared(.less, with: right.term)
+    }
+
+    public static func <= <U: _Persistable>(left: Query, right: Query<U>) -> Query<Bool>
+    where U.PersistedType: _QueryOrdered {
+        left.compared(.lessOrEqual, with: right.term)
+    }
+
+    public static func > <U: _Persistable>(left: Query, right: Query<U>) -> Query<Bool>
+    where U.PersistedType: _QueryOrdered {
+        left.compared(.greater, with: right.term)
+    }
+
+    public static func >= <U: _Persistable>(left: Query, right: Query<U>) -> Query<Bool>
+    where U.PersistedType: _QueryOrdered {
+        left.compared(.greaterOrEqual, with: right.term)
+    }
+}
+
+extension Query where T: Comparable {
+    /// Whether the value lies in the range.
+    public func contains(_ range: Range<T>) -> Query<Bool> { isWithin(range) }
+
+    /// Whether the value lies in the range.
+    public func contains(_ range: ClosedRange<T>) -> Query<Bool> { isWithin(range) }
+}
+
+extension Query where T: OptionalProtocol, T.Wrapped: Comparable {
+    /// Whether the value lies in the range. Nil does not.
+    public func contains(_ range: Range<T.Wrapped>) -> Query<Bool> { isWithin(range) }
+
+    /// Whether the value lies in the range. Nil does not.
+    public func contains(_ range: ClosedRange<T.Wrapped>) -> Query<Bool> { isWithin(range) }
+}
+
+extension Query {
+    fileprivate func isWithin<Bound>(_ range: Range<Bound>) -> Query<Bool> {
+        compared(.greaterOrEqual, to: range.lowerBound) && compared(.less, to: range.upperBound)
+    }
+
+    fileprivate func isWithin<Bound>(_ range: ClosedRange<Bound>) -> Query<Bool> {
+        let bounds: [_Datum] = [_Datum(any: range.lowerBound), _Datum(any: range.upperBound)]
+        return compared(.between, with: .constant(_Datum(elements: bounds)))
+    }
+}

@@ -1,0 +1,94 @@
+import Foundation
+import ObjectDBCore
+
+/// How a query compares text. With either option, composed and decomposed characters are alike.
+public struct StringOptions: OptionSet, Sendable {
+    public static let caseInsensitive: StringOptions = StringOptions(rawValue: 1)
+    public static let diacriticInsensitive: StringOptions = StringOptions(rawValue: 2)
+
+    public let rawValue: Int8
+
+    public init(rawValue: Int8) {
+        self.rawValue = rawValue
+    }
+
+    var textOptions: TextOptions {
+        [
+            contains(.caseInsensitive) ? .caseInsensitive : [],
+            contains(.diacriticInsensitive) ? .diacriticInsensitive : [],
+        ]
+    }
+}
+
+/// A type that queries can search inside.
+public protocol _QueryBinary: _QueryOrdered {}
+
+/// A type that queries can match against wildcards.
+public protocol _QueryString: _QueryBinary {}
+
+extension Data: _QueryBinary {}
+extension String: _QueryString {}
+extension Optional: _QueryBinary where Wrapped: _QueryBinary {}
+extension Optional: _QueryString where Wrapped: _QueryString {}
+
+// Nothing contains, starts with or ends with an empty or nil operand.
+
+extension Query where T: _Persistable, T.PersistedType: _QueryBinary {
+    public func contains(_ value: T, options: StringOptions = []) -> Query<Bool> {
+        compared(.contains, to: value, options: options)
+    }
+
+    public func contains<U: _Persistable>(_ column: Query<U>, options: StringOptions = []) -> Query<Bool>
+    where U.PersistedType: _QueryBinary {
+        compared(.contains, with: column.term, options: options)
+    }
+
+    public func starts(with value: T, options: StringOptions = []) -> Query<Bool> {
+        compared(.beginsWith, to: value, options: options)
+    }
+
+    public func starts<U: _Persistable>(with column: Query<U>, options: StringOptions = []) -> Query<Bool>
+    where U.PersistedType: _QueryBinary {
+        compared(.beginsWith, with: column.term, options: options)
+    }
+
+    public func ends(with value: T, options: StringOptions = []) -> Query<Bool> {
+        compared(.endsWith, to: value, options: options)
+    }
+
+    public func ends<U: _Persistable>(with column: Query<U>, options: StringOptions = []) -> Query<Bool>
+    where U.PersistedType: _QueryBinary {
+        compared(.endsWith, with: column.term, options: options)
+    }
+
+    public func equals(_ value: T, options: StringOptions = []) -> Query<Bool> {
+        compared(.equal, to: value, options: options)
+    }
+
+    public func equals<U: _Persistable>(_ column: Query<U>, options: StringOptions = []) -> Query<Bool>
+    where U.PersistedType: _QueryBinary {
+        compared(.equal, with: column.term, options: options)
+    }
+
+    public func notEquals(_ value: T, options: StringOptions = []) -> Query<Bool> {
+        compared(.notEqual, to: value, options: options)
+    }
+
+    public func notEquals<U: _Persistable>(_ column: Query<U>, options: StringOptions = []) -> Query<Bool>
+    where U.PersistedType: _QueryBinary {
+        compared(.notEqual, with: column.term, options: options)
+    }
+}
+
+extension Query where T: _Persistable, T.PersistedType: _QueryString {
+    /// Whether the whole string fits a pattern in which `*` stands for any characters and `?` for one.
+    public func like(_ value: T, caseInsensitive: Bool = false) -> Query<Bool> {
+        compared(.like, to: value, options: caseInsensitive ? .caseInsensitive : [])
+    }
+
+    /// The same with the pattern in another property.
+    public func like<U: _Persistable>(_ column: Query<U>, caseInsensitive: Bool = false) -> Query<Bool>
+    where U.PersistedType: _QueryString {
+        compared(.like, with: column.term, options: caseInsensitive ? .caseInsensitive : [])
+    }
+}
