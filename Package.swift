@@ -17,8 +17,15 @@ let package: Package = Package(
         .target(name: "ObjectDB", dependencies: ["CRuntime", "ObjectDBCore", "ObjectDBDiffing", "ObjectDBFoundation"]),
         .target(name: "RealmSwift", dependencies: ["ObjectDB"]),
 
+        .executableTarget(
+            name: "folders", dependencies: ["RealmSwift"], path: "Examples/Folders", packageAccess: false),
+
         .target(name: "TestSupport", path: "Tests/TestSupport"),
         .testTarget(name: "DocumentationTests", dependencies: ["RealmSwift", "TestSupport"]),
+        .testTarget(name: "FoldersTests", dependencies: ["RealmSwift", "TestSupport"]),
+        .testTarget(
+            name: "RealmSwiftTests", dependencies: ["RealmSwift", "TestSupport"],
+            swiftSettings: [.swiftLanguageMode(.v5)]),
         .testTarget(name: "ObjectDBCoreTests", dependencies: ["ObjectDBCore", "TestSupport"]),
         .testTarget(name: "ObjectDBDiffingTests", dependencies: ["ObjectDBDiffing", "TestSupport"]),
         .testTarget(name: "ObjectDBTests", dependencies: ["ObjectDB", "TestSupport"]),

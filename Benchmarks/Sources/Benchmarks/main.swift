@@ -11,5 +11,6 @@ let bench: Bench = try Bench(
     under: URL(filePath: environment["BENCH_DIR"] ?? "/var/tmp"))
 
 try ItemCases.run(bench)
+try runCascade(bench)
 
 try bench.removeFiles()

@@ -49,8 +49,12 @@ extension ObjectBase {
 
     final func hasSameIdentity(as other: ObjectBase) -> Bool {
         guard let mine: ObjectHandle = handle, let theirs: ObjectHandle = other.handle else { return self === other }
-        // The keys differ only if another process has reused the row of a write that was rolled back.
-        return mine.realm.file === theirs.realm.file && mine.rowID == theirs.rowID && mine.key == theirs.key
+        // An accessor made after its row was deleted has no key, and so no hash in common with the others.
+        guard mine.realm.file === theirs.realm.file, mine.rowID == theirs.rowID, mine.key == theirs.key else {
+            return false
+        }
+        // Another process may have reused the row of a write that was rolled back.
+        return mine.wasRolledBack == theirs.wasRolledBack
     }
 
     final var identityHash: Int {

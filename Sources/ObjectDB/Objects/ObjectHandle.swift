@@ -17,6 +17,8 @@ struct ObjectHandle {
     @inline(__always)
     var isLive: Bool { binding.table.contains(row, since: epoch) }
 
+    var wasRolledBack: Bool { binding.table.wasRolledBack(row, since: epoch) }
+
     /// Whether the row exists, for any caller. One that the Realm does not admit is told about the newest commit.
     var exists: Bool {
         if realm.confinement.admitsCaller { return realm.access("An object") { isLive } }

@@ -20,6 +20,9 @@ extension PersistableEnum {
 
 /// What ``CustomPersistable`` and ``FailableCustomPersistable`` share.
 public protocol _CustomPersistable: _PersistableInsideOptional {
+    // Restated so that it is inferred from `persistableValue`.
+    associatedtype PersistedType
+
     /// The value to store.
     var persistableValue: PersistedType { get }
     static func _make(from persistedValue: PersistedType) -> Self?

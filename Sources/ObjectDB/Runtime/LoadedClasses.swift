@@ -9,8 +9,9 @@ enum LoadedClasses {
         let isTopLevel: Bool
     }
 
-    /// The layouts of the section table that keep the type records in words 8 and 9.
-    private static let knownVersions: ClosedRange<UInt> = 1...4
+    /// Swift 6.3's section table has version 5, with the type records in words 8 and 9. Later versions only add fields
+    /// at the end, so anything that is not a plausible later version is not a section table as we know it.
+    private static let knownVersions: Range<UInt> = 5..<100
 
     /// Every subclass of `ObjectBase` that is not generic, in the images loaded by now.
     static func models() throws(DatabaseError) -> [Found] {

@@ -25,9 +25,9 @@ func makeRealm(_ types: ObjectBase.Type...) throws -> Realm {
 }
 
 /// Expects `body` to throw a Realm error with the code, and with each of `words` in its message.
-func expectError(
+func expectError<Result>(
     _ code: Realm.Error.Code, mentioning words: String..., sourceLocation: SourceLocation = #_sourceLocation,
-    _ body: () throws -> Any?
+    _ body: () throws -> Result
 ) {
     guard let error = #expect(throws: Realm.Error.self, sourceLocation: sourceLocation, performing: body) else {
         return

@@ -23,7 +23,8 @@ final class RowCounters {
     /// The keys issued by the open write.
     private var issued: Range<RowKey>?
     /// In ascending order, each with the session's rollback count while its write was open.
-    private var rolledBack: [(keys: Range<RowKey>, epoch: Int)] = []
+    /// Other threads read it, to compare objects.
+    private let rolledBack: Mutex<[(keys: Range<RowKey>, epoch: Int)]> = Mutex([])
 
     init(table: SchemaID, store: Store, file: UUID) {
         identity = TableIdentity(file: file, table: table)
@@ -55,12 +56,12 @@ final class RowCounters {
     /// Call while the write lock is still held, so that the next writer sees it.
     func willRollBack(epoch: Int) {
         guard let keys: Range<RowKey> = issued.take() else { return }
-        rolledBack.append((keys, epoch))
+        rolledBack.withLock { $0.append((keys, epoch)) }
         Self.abandonedKeys.withLock { $0[identity] = max($0[identity] ?? 0, keys.upperBound) }
     }
 
     func wasRolledBack(_ row: RowKey, since epoch: Int) -> Bool {
-        for rollback in rolledBack.reversed() {
+        for rollback in rolledBack.withLock({ $0 }).reversed() {
             if rollback.epoch < epoch || rollback.keys.upperBound <= row { break }
             if rollback.keys.contains(row) { return true }
         }

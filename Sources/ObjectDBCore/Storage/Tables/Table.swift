@@ -76,8 +76,11 @@ package final class Table {
     ///
     /// Another process may issue a key again that this one rolled back.
     package func contains(_ row: RowKey, since epoch: Int) -> Bool {
-        liveRows.isPresent(row) && (epoch == session.rollbackCount || !counters.wasRolledBack(row, since: epoch))
+        liveRows.isPresent(row) && (epoch == session.rollbackCount || !wasRolledBack(row, since: epoch))
     }
+
+    /// Whether the write that added `row` was rolled back. Unlike everything else here, any thread may ask.
+    package func wasRolledBack(_ row: RowKey, since epoch: Int) -> Bool { counters.wasRolledBack(row, since: epoch) }
 
     /// The row whose primary key is `key`, which must be of the key's own type or null.
     package func row(withPrimaryKey key: Value) -> RowKey? {
