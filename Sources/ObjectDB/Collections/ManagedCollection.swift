@@ -11,7 +11,7 @@ final class ManagedCollection {
     let epoch: Int
     /// Whether this is a property's collection itself, and not a query on it.
     let isWhole: Bool
-    private var cached: (matches: Matches, changeStamp: UInt64)?
+    private var cached: Matches?
 
     init(_ selection: Selection, in realm: RealmInstance, isDynamic: Bool, epoch: Int = 0, isWhole: Bool = true) {
         self.realm = realm
@@ -119,9 +119,9 @@ final class ManagedCollection {
 
     /// The answer as things stand. Only for use inside `read` or `change`.
     var matches: Matches {
-        if let cached, cached.changeStamp == realm.session.changeStamp { return cached.matches }
+        if let cached, cached.isCurrent { return cached }
         let matches: Matches = selection.evaluate()
-        cached = (matches, realm.session.changeStamp)
+        cached = matches
         return matches
     }
 

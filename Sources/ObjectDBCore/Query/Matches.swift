@@ -1,12 +1,25 @@
-/// A selection's answer, worked out as far as it is read. It is good only while the session's `changeStamp` stays.
+/// A selection's answer, worked out as far as it is read. It is good only while ``isCurrent``.
 package final class Matches {
     private let answer: any Answer
-    /// Tables do not keep their session alive.
-    private let session: Session
+    /// It also keeps the session alive, which tables do not.
+    private let selection: Selection
+    /// The session's `changeStamp` when the answer was last known to be right.
+    private var changeStamp: UInt64
+    private lazy var inputs: Selection.Inputs = Selection.Inputs(selection)
 
-    init(_ answer: any Answer, in session: Session) {
+    init(_ answer: any Answer, to selection: Selection) {
         self.answer = answer
-        self.session = session
+        self.selection = selection
+        changeStamp = selection.session.changeStamp
+    }
+
+    /// Whether nothing that the selection reads has changed, so that a loop can change other columns at no cost here.
+    package var isCurrent: Bool {
+        let now: UInt64 = selection.session.changeStamp
+        guard now != changeStamp else { return true }
+        guard !inputs.haveChanged(since: changeStamp) else { return false }
+        changeStamp = now
+        return true
     }
 
     /// It touches no row where an index can tell, and sorts only for a limit or a distinct.

@@ -1,7 +1,7 @@
 extension Selection {
     /// The answer as the session stands, its open write included. Little is read until the answer is.
     package func evaluate() -> Matches {
-        Matches(answer(to: stages), in: session)
+        Matches(answer(to: stages), to: self)
     }
 
     /// Skips nil and NaN. With no values the sum is zero and the others are nil.

@@ -1,6 +1,6 @@
 /// The elements that some part of a query yields, worked out no sooner than they are asked for.
 ///
-/// An answer is good only until the session's next change. Indices are never negative.
+/// An answer is good only until something that it reads changes. Indices are never negative.
 protocol Answer: AnyObject {
     var count: Int { get }
     /// Nil past the end.

@@ -15,6 +15,8 @@ package final class Column {
     /// The indexes that this column is part of. The table owns them.
     var indexes: [Unmanaged<Index>] = []
     let collections: CollectionCache
+    /// The session's `changeStamp` just after a value here was last changed.
+    private(set) var changeStamp: UInt64 = 0
 
     // Copies of parts of the schema that every read needs.
     private let valueType: ValueType
@@ -129,6 +131,7 @@ package final class Column {
     /// Call when a change to the row's value or collection is complete.
     @inline(__always)
     func didChange(_ row: RowKey) {
+        changeStamp = table.session.changeStamp &+ 1
         table.session.didChange()
     }
 

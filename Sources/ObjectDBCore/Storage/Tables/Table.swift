@@ -22,6 +22,8 @@ package final class Table {
     /// A row lives if its slot here is not null.
     let liveRows: Cells
     let counters: RowCounters
+    /// The session's `changeStamp` just after rows last came or went, or the version or the schema changed.
+    private(set) var changeStamp: UInt64 = 0
 
     init(schema: TableSchema, session: Session) {
         id = schema.id
@@ -46,6 +48,7 @@ package final class Table {
     /// Follows a change of schema. Columns and indexes that stay keep their objects, since others hold on to them.
     func update(_ schema: TableSchema) {
         let store: Store = session.store
+        stampChange()
         self.schema = schema
         name = schema.name
         columns = schema.columns.map { column in
@@ -131,6 +134,7 @@ package final class Table {
             column.backlinks?.add(value, from: row)
         }
         for index in indexes { index.add(row, isKnownUnique: checksKey && index === primaryIndex) }
+        stampChange()
         session.didChange()
         return row
     }
@@ -146,13 +150,18 @@ package final class Table {
         }
         liveRows.clear(row)
         counters.didDeleteRow()
+        stampChange()
         session.didChange()
     }
 
     /// Drops what was decoded from a version that the session has left.
     func forgetVersion() {
+        stampChange()
         counters.discard()
         for column in columns { column.collections.discard() }
         for index in indexes { index.forgetSuspects() }
     }
+
+    @inline(__always)
+    private func stampChange() { changeStamp = session.changeStamp &+ 1 }
 }

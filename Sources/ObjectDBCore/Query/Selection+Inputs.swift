@@ -1,0 +1,42 @@
+extension Selection {
+    /// The tables and columns whose changes can change a selection's answer.
+    struct Inputs {
+        /// The table whose rows are the source, or hold it.
+        private let table: Table
+        private var columns: [Column] = []
+        private var isOpenEnded: Bool = false
+
+        init(_ selection: Selection) {
+            table = selection.source.table
+            switch selection.source {
+            case .table: break
+            case .collection(let collection): columns = [collection.column]
+            case .backlinks(let column, _): columns = [column]
+            }
+            for stage: Stage in selection.stages {
+                for filter: Filter in stage.filters { add(filter.footprint) }
+                for arrangement: Stage.Arrangement in stage.arrangements {
+                    switch arrangement {
+                    case .sort(let ordering), .distinct(let ordering): add(ordering.footprint)
+                    }
+                }
+            }
+        }
+
+        /// A new row brings links without changing a column, so each column's table counts too.
+        func haveChanged(since stamp: UInt64) -> Bool {
+            isOpenEnded || table.changeStamp > stamp
+                || columns.contains { $0.changeStamp > stamp || $0.table.changeStamp > stamp }
+        }
+
+        private mutating func add(_ footprint: Footprint) {
+            isOpenEnded = isOpenEnded || footprint.isOpenEnded
+            for member: Table.Member in footprint.paths.joined() {
+                switch member {
+                case .column(let column), .backlinks(let column):
+                    if !columns.contains(where: { $0 === column }) { columns.append(column) }
+                }
+            }
+        }
+    }
+}
