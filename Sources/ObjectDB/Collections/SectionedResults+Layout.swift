@@ -1,0 +1,102 @@
+import ObjectDBCore
+
+/// Sorted results, the way to their keys, and the sections that these gave last.
+final class Sectioning<Key: _Persistable & Hashable, Element: RealmCollectionValue> {
+    struct Section {
+        let key: Key
+        /// Where its members are in the results, ascending.
+        var positions: [Int] = []
+    }
+
+    struct Layout {
+        private(set) var sections: [Section] = []
+        private var places: [_Datum.Identity: Int] = [:]
+
+        /// - Parameter keys: One for each element, in order. They are told apart as the database would.
+        init(keys: some Sequence<Key>) {
+            for (position, key) in keys.enumerated() {
+                let identity: _Datum.Identity = key._datum.identity
+                let place: Int = places[identity] ?? sections.count
+                if place == sections.count {
+                    places[identity] = place
+                    sections.append(Section(key: key))
+                }
+                sections[place].positions.append(position)
+            }
+        }
+
+        subscript(key: Key) -> Section? { places[key._datum.identity].map { sections[$0] } }
+    }
+
+    let collection: ManagedCollection
+    let key: (Element) -> Key
+    /// Whether the key is what the results are sorted by. Otherwise it may read anything, and any change may move it.
+    private let isKeySorted: Bool
+    private var cached: (layout: Layout, matches: Matches, changeStamp: UInt64)?
+
+    init(_ collection: ManagedCollection, isKeySorted: Bool, key: @escaping (Element) -> Key) {
+        self.collection = collection
+        self.isKeySorted = isKeySorted
+        self.key = key
+    }
+
+    /// The same sections of the same query in another Realm.
+    func moved(to collection: ManagedCollection) -> Sectioning {
+        Sectioning(collection, isKeySorted: isKeySorted, key: key)
+    }
+
+    /// The sections as things stand.
+    var layout: Layout {
+        collection.read {
+            let (matches, changeStamp): (Matches, UInt64) = (collection.matches, collection.realm.session.changeStamp)
+            if let cached, cached.matches === matches, isKeySorted || cached.changeStamp == changeStamp {
+                return cached.layout
+            }
+            let layout: Layout = Layout(
+                keys: IteratorSequence(Results<Element>(collection).makeIterator()).lazy.map(key))
+            cached = (layout, matches, changeStamp)
+            return layout
+        }
+    }
+}
+
+extension RealmCollection {
+    /// Live sections, one for each value of a stored property, in the order of those values.
+    public func sectioned<Key: _Persistable>(by keyPath: KeyPath<Element, Key>, ascending: Bool = true)
+        -> SectionedResults<Key, Element> where Element: ObjectBase
+    {
+        let order: SortKey = SortKey(KeyPathNames.path(of: keyPath), ascending: ascending)
+        return sectioned(sortedBy: [order], isKeySorted: true) { $0[keyPath: keyPath] }
+    }
+
+    /// Live sections by a property, which may be a computed one. The descriptors order the elements, and so the sections.
+    public func sectioned<Key: _Persistable>(by keyPath: KeyPath<Element, Key>, sortDescriptors: [SortDescriptor])
+        -> SectionedResults<Key, Element> where Element: ObjectBase
+    {
+        sectioned(sortedBy: sortDescriptors.map(\.key)) { $0[keyPath: keyPath] }
+    }
+
+    /// Live sections by what `block` returns, which must depend only on what is stored.
+    public func sectioned<Key: _Persistable>(by block: @escaping (Element) -> Key, sortDescriptors: [SortDescriptor])
+        -> SectionedResults<Key, Element>
+    {
+        sectioned(sortedBy: sortDescriptors.map(\.key), key: block)
+    }
+
+    /// Live sections of plain values, in the order of the values.
+    public func sectioned<Key: _Persistable>(by block: @escaping (Element) -> Key, ascending: Bool = true)
+        -> SectionedResults<Key, Element> where Element.PersistedType: SortableType
+    {
+        sectioned(sortedBy: [SortKey(PropertyPath(), ascending: ascending)], key: block)
+    }
+
+    private func sectioned<Key: _Persistable>(
+        sortedBy order: [SortKey], isKeySorted: Bool = false, key: @escaping (Element) -> Key
+    ) -> SectionedResults<Key, Element> {
+        guard !Key._type.column.isCollection else { trap("A \(Key.self) cannot be the key of a section.") }
+        let sorted: Results<Element> = results(to: "be sectioned") { selection throws(DatabaseError) in
+            try selection.sorted(by: order)
+        }
+        return SectionedResults(Sectioning(sorted.collection, isKeySorted: isKeySorted, key: key))
+    }
+}

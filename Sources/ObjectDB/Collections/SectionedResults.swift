@@ -1,0 +1,101 @@
+import Foundation
+
+/// What ``SectionedResults`` and ``ResultsSection`` share.
+public protocol RealmSectionedResult: RandomAccessCollection, Equatable, ThreadConfined where Index == Int {
+    associatedtype Key: _Persistable, Hashable
+}
+
+/// Live results in groups that share a key. The sections are in the order of their first elements.
+///
+/// The first read after a change computes every element's key, so it costs O(n). Later reads cost O(1).
+public struct SectionedResults<Key: _Persistable & Hashable, SectionElement: RealmCollectionValue>:
+    RealmSectionedResult
+{
+    public typealias Element = ResultsSection<Key, SectionElement>
+
+    let sectioning: Sectioning<Key, SectionElement>
+
+    init(_ sectioning: Sectioning<Key, SectionElement>) {
+        self.sectioning = sectioning
+    }
+
+    public var realm: Realm? { Realm(sectioning.collection.realm) }
+
+    /// Whether the object that the collection belongs to is gone.
+    public var isInvalidated: Bool { sectioning.collection.isInvalidated }
+
+    public var startIndex: Int { 0 }
+
+    public var endIndex: Int { sectioning.layout.sections.count }
+
+    /// The key of each section, in order.
+    public var allKeys: [Key] { sectioning.layout.sections.map(\.key) }
+
+    public subscript(position: Int) -> Element {
+        let sections: [Sectioning<Key, SectionElement>.Section] = sectioning.layout.sections
+        guard sections.indices.contains(position) else {
+            trap(
+                "\(sectioning.collection.subject) has \(sections.count) sections, so index \(position) is out of range."
+            )
+        }
+        return ResultsSection(key: sections[position].key, in: sectioning)
+    }
+
+    public subscript(indexPath: IndexPath) -> SectionElement { self[indexPath.section][indexPath.item] }
+
+    /// Goes through the sections that there are now.
+    public func makeIterator() -> IndexingIterator<[Element]> {
+        allKeys.map { ResultsSection(key: $0, in: sectioning) }.makeIterator()
+    }
+
+    /// Two values are equal only if one is a copy of the other.
+    public static func == (left: SectionedResults, right: SectionedResults) -> Bool {
+        left.sectioning === right.sectioning
+    }
+}
+
+/// The elements of ``SectionedResults`` that have one key. It is live, and stays with its key wherever that moves.
+public struct ResultsSection<Key: _Persistable & Hashable, T: RealmCollectionValue>: RealmSectionedResult, Identifiable
+{
+    public typealias Element = T
+
+    public let key: Key
+    let sectioning: Sectioning<Key, T>
+
+    init(key: Key, in sectioning: Sectioning<Key, T>) {
+        self.key = key
+        self.sectioning = sectioning
+    }
+
+    public var id: Key { key }
+
+    public var realm: Realm? { Realm(sectioning.collection.realm) }
+
+    /// Whether no element has the key any more. The section is then empty.
+    public var isInvalidated: Bool { isEmpty }
+
+    public var startIndex: Int { 0 }
+
+    public var endIndex: Int { positions.count }
+
+    public subscript(position: Int) -> T {
+        let positions: [Int] = positions
+        guard positions.indices.contains(position) else {
+            trap("The section '\(key)' has \(positions.count) elements, so index \(position) is out of range.")
+        }
+        return Results(sectioning.collection)[positions[position]]
+    }
+
+    /// Goes through the members that there are now.
+    public func makeIterator() -> IndexingIterator<[T]> {
+        let results: Results<T> = Results(sectioning.collection)
+        return positions.map { results[$0] }.makeIterator()
+    }
+
+    public static func == (left: ResultsSection, right: ResultsSection) -> Bool {
+        left.sectioning === right.sectioning && left.key._datum.identity == right.key._datum.identity
+    }
+
+    /// Where the members are in the sorted results.
+    private var positions: [Int] { sectioning.layout[key]?.positions ?? [] }
+}
