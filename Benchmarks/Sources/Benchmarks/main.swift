@@ -12,5 +12,6 @@ let bench: Bench = try Bench(
 
 try ItemCases.run(bench)
 try runCascade(bench)
+try MigrationCases.run(bench)
 
 try bench.removeFiles()

@@ -48,9 +48,15 @@ public struct Migration {
     /// created so far. An unknown class gives nothing.
     public func enumerateObjects(ofType typeName: String, _ block: MigrationObjectEnumerateBlock) {
         perform { () throws(DatabaseError) in
+            var bindings: (old: ClassBinding?, new: ClassBinding?)?
             try migrator.enumerate(typeName) { before, after, row in
-                block(
-                    before.map { old.dynamicObject(in: $0, at: row) }, after.map { new.dynamicObject(in: $0, at: row) })
+                if bindings == nil {
+                    bindings = (
+                        before.map { old.binding(for: $0, dynamic: true) },
+                        after.map { new.binding(for: $0, dynamic: true) }
+                    )
+                }
+                block(bindings?.old?.dynamicObject(at: row), bindings?.new?.dynamicObject(at: row))
             }
         }
     }
@@ -64,7 +70,8 @@ public struct Migration {
         let created: MigrationObject? = perform { () throws(DatabaseError) in
             let table: Table = try migrator.table(toCreateIn: typeName)
             var writer: ObjectWriter = ObjectWriter(realm: new, copies: true)
-            return new.dynamicObject(in: table, at: try writer.create(from: _Datum(any: value), in: table))
+            let row: RowKey = try writer.create(from: _Datum(any: value), in: table)
+            return new.binding(for: table, dynamic: true).dynamicObject(at: row)
         }
         return created ?? MigrationObject()
     }
@@ -117,7 +124,7 @@ public struct Migration {
 
     private func changeSchema(_ change: () throws(DatabaseError) -> Void) {
         perform(change)
-        new.forgetBindings()
+        new.migration?.forgetNames()
     }
 
     @discardableResult
@@ -127,8 +134,8 @@ public struct Migration {
     }
 }
 
-extension RealmInstance {
-    fileprivate func dynamicObject(in table: Table, at row: RowKey) -> DynamicObject {
-        unsafeDowncast(binding(for: table, dynamic: true).makeAccessor(row), to: DynamicObject.self)
+extension ClassBinding {
+    fileprivate func dynamicObject(at row: RowKey) -> DynamicObject {
+        unsafeDowncast(makeAccessor(row), to: DynamicObject.self)
     }
 }

@@ -12,7 +12,7 @@ public final class DynamicObject: Object {
         get {
             guard let handle else { return nil }
             guard let migration: MigrationAccess = handle.realm.migration else { return super[key] }
-            return migration.value(named: key, of: handle)
+            return migration.value(named: key, of: handle.binding, at: handle.row)
         }
         set {
             guard let handle else { return }
@@ -20,7 +20,7 @@ public final class DynamicObject: Object {
                 super[key] = newValue
                 return
             }
-            migration.setValue(newValue, named: key, of: handle)
+            migration.setValue(newValue, named: key, of: handle.binding, at: handle.row)
         }
     }
 }

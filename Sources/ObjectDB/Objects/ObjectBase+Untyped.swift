@@ -60,7 +60,7 @@ extension ObjectBase {
 
     final func setUntypedValue(_ value: Any?, at position: Int) {
         let info: ClassInfo = classInfo
-        let datum: _Datum = _Datum(any: value)
+        let datum: _Datum = _Datum(optional: value)
         guard handle == nil else {
             return write(
                 datum.scalar.map { _Datum($0.coerced(to: info.properties[position].type.value)) } ?? datum, to: position
@@ -89,7 +89,7 @@ extension ObjectBase {
     private func dynamicCollection(_ name: String, shape: ColumnType.Shape) -> ManagedCollection? {
         if handle == nil, self is DynamicObject { return nil }
         if let handle, let migration: MigrationAccess = handle.realm.migration {
-            return migration.collection(named: name, shape: shape, of: handle)
+            return migration.collection(named: name, shape: shape, of: handle.binding, at: handle.row)
         }
         let position: Int = classInfo.requirePosition(of: name)
         let property: PropertyInfo = classInfo.properties[position]

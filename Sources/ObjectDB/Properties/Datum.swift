@@ -33,14 +33,23 @@ public struct _Datum {
 
     /// Makes sense of a value whose type is not known until now.
     init<T>(any value: T) {
-        // Casts to protocols are slow, so the commonest types go first.
-        if let int: Int = value as? Int, type(of: value as Any) == Int.self {
-            self.init(.int(Int64(int)))
-        } else if let string: String = value as? String {
-            self.init(.string(string))
-        } else {
-            self = Self.examine(value)
-        }
+        // Casts that fail, and casts to protocols, are slow. So the commonest types are told by their identity.
+        let exact: Any.Type = type(of: value as Any)
+        let common: Value? =
+            if exact == Int.self {
+                (value as? Int).map { .int(Int64($0)) }
+            } else if exact == Double.self {
+                (value as? Double).map(Value.double)
+            } else if exact == Bool.self {
+                (value as? Bool).map(Value.bool)
+            } else {
+                (value as? String).map(Value.string)
+            }
+        self = common.map { _Datum($0) } ?? Self.examine(value)
+    }
+
+    init(optional value: Any?) {
+        if let value { self.init(any: value) } else { self.init(.null) }
     }
 
     private init(kind: Kind) { self.kind = kind }

@@ -89,7 +89,7 @@ struct PropertyInfo: Sendable {
     let options: PropertyOptions
 
     /// Whether the value is a single cell that leads nowhere, and so can be written along with its row.
-    var isPlain: Bool { type.shape == .single && !type.canHoldLinks }
+    var isPlain: Bool { type.isPlain }
 
     fileprivate init(slot: PropertySlot, sample: ObjectBase) {
         let owner: ObjectBase.Type = Swift.type(of: sample)

@@ -35,6 +35,8 @@ final class ColumnNotes {
     var predecessor: Column?
     /// The rows whose values in `predecessor` could not be converted.
     var unconverted: RowSet = RowSet()
+    /// Whether the model has the column, and no value is waiting to be set. Then `written` does not matter.
+    var isSettled: Bool = false
     /// The rows that the program has set.
     var written: RowSet = RowSet()
     /// Whether the column only holds what was set under a name that neither schema has.

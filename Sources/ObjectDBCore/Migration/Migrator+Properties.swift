@@ -25,9 +25,12 @@ extension Migrator {
         guard let column: Column = table.column(named: name) else { return nil }
         let notes: ColumnNotes = notes(on: column)
         guard !notes.isHeld else { return nil }
-        notes.written.insert(RowID(table: table.id, key: row))
+        if !notes.isSettled { notes.written.insert(RowID(table: table.id, key: row)) }
         return column
     }
+
+    /// Whether the column may be set directly from now on, without `column(toSet:of:at:)` taking note.
+    package func isSettled(_ column: Column) -> Bool { notes(on: column).isSettled }
 
     /// Whether `name` is neither the file's nor the model's, and nothing is held under it for the row.
     package func isUnset(_ name: String, of table: Table, at row: RowKey) -> Bool {

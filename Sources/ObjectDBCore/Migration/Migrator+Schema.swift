@@ -65,6 +65,7 @@ extension Migrator {
     func fillColumns() throws(DatabaseError) {
         for column in tables.flatMap(\.columns) {
             let notes: ColumnNotes = notes(on: column)
+            notes.isSettled = notes.predecessor == nil && entity(of: column.table)?[property: column.schema.name] != nil
             guard let work: ColumnNotes.Work = notes.work.take() else { continue }
             // A default may make objects of this very class, and those have their values already.
             try meter.visitRows(of: column.table, below: column.table.counters.nextKey) { row throws(DatabaseError) in

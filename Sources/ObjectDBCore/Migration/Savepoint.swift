@@ -6,7 +6,8 @@ final class Savepoint: KeyValues {
     /// No table, column or index has this id. A scratch key goes on with the keyspace and the original key.
     private static let scratch: StorageKey = StorageKey(0)
 
-    private weak var reader: Session?
+    /// It owns this savepoint.
+    private unowned let reader: Session
     private var live: Store?
     /// Nothing that `reader` reads has this id or a higher one.
     private let firstNewID: SchemaID
@@ -27,14 +28,14 @@ final class Savepoint: KeyValues {
         live?.savepoint = nil
         live?.deleteAll(under: Self.scratch, in: .values)
         live = nil
-        reader?.store.forgetBytes()
-        reader?.forgetVersion()
+        reader.store.forgetBytes()
+        reader.forgetVersion()
     }
 
     /// Call before each change to the write.
     func preserve(_ key: Bytes, in keyspace: Keyspace, of writer: Transaction) throws(DatabaseError) {
         // Any change may move the bytes that the reader has been given.
-        reader?.store.forgetBytes()
+        reader.store.forgetBytes()
         guard key[range: 0..<StorageKey.idSize].bigEndianNumber < firstNewID else { return }
         let place: ByteBuffer = Self.place(of: key, in: keyspace)
         if try writer.get(place.bytes, in: .values) == nil {
@@ -50,7 +51,7 @@ final class Savepoint: KeyValues {
 
     /// The copies go with a write that fails, and the reader must not take their loss for damage.
     func didFail(with error: DatabaseError) {
-        reader?.store.failure = error
+        reader.store.failure = error
     }
 
     // MARK: Reading

@@ -21,6 +21,9 @@ package struct ColumnType: Hashable, Codable, Sendable {
     package var isCollection: Bool { shape != .single }
 
     package var canHoldLinks: Bool { value == .link || value == .any }
+
+    /// Whether a value is a single cell that leads nowhere.
+    package var isPlain: Bool { shape == .single && !canHoldLinks }
 }
 
 extension ColumnType: CustomStringConvertible {

@@ -110,14 +110,7 @@ struct ItemCases {
             }
             return items.count
         } sqlite: {
-            let update: SQLite.Statement = sqlite.prepare("update item set score = score + 1 where id = ?")
-            return sqlite.transaction {
-                (0..<bench.rows).reduce(0) { total, id in
-                    update.bind(1, id)
-                    update.run()
-                    return total + sqlite.changes
-                }
-            }
+            sqlite.raiseScores(of: bench.rows)
         }
 
         let keys: [Int] = (0..<500).map { mix($0 + 7, below: bench.rows) }

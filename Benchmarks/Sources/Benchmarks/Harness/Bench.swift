@@ -77,7 +77,7 @@ final class Bench {
     }
 
     /// The megabytes of heap in use now.
-    static var heap: Double { Double(heap_in_use()) / 1e6 }
+    nonisolated static var heap: Double { Double(heap_in_use()) / 1e6 }
 
     static func megabytes(of file: URL) -> Double {
         Double((try? FileManager.default.attributesOfItem(atPath: file.path))?[.size] as? Int ?? 0) / 1e6

@@ -72,4 +72,16 @@ extension SQLite {
         }
         return sqlite
     }
+
+    /// Adds one to each score, row by row in one transaction, and returns how many rows changed.
+    func raiseScores(of rows: Int) -> Int {
+        let update: Statement = prepare("update item set score = score + 1 where id = ?")
+        return transaction {
+            (0..<rows).reduce(0) { total, id in
+                update.bind(1, id)
+                update.run()
+                return total + changes
+            }
+        }
+    }
 }
