@@ -1,5 +1,3 @@
-import Foundation
-
 /// One test of text or data against constants, prepared once and run on UTF-8 bytes.
 struct TextMatcher {
     enum Pattern {
@@ -10,7 +8,7 @@ struct TextMatcher {
         case suffix([UInt8])
         case substring([UInt8])
         case wildcards([UInt8])
-        case expression(NSRegularExpression)
+        case expression(RegularExpression)
     }
 
     /// Already folded.
@@ -28,7 +26,10 @@ struct TextMatcher {
             // Folding the case of a pattern would turn `\D` into `\d`, so the expression does that itself.
             folder = TextFolder(options: options.subtracting(.caseInsensitive))
             let source: String = String(decoding: operand, as: UTF8.self)
-            pattern = .expression(try Self.compile(options.isEmpty ? source : folder.normalized(source), options))
+            pattern = .expression(
+                try RegularExpression(
+                    options.isEmpty ? source : folder.normalized(source),
+                    ignoresCase: options.contains(.caseInsensitive)))
             return
         }
         folder = TextFolder(options: options)
@@ -79,24 +80,9 @@ struct TextMatcher {
         }
     }
 
-    private func matches(_ text: Bytes, _ expression: NSRegularExpression) -> Bool {
-        var string: String = String(decoding: text, as: UTF8.self)
-        if !text.isASCII, !folder.options.isEmpty || expression.options.contains(.caseInsensitive) {
-            string = folder.normalized(string)
-        }
-        return expression.firstMatch(in: string, range: NSRange(location: 0, length: string.utf16.count)) != nil
-    }
-
-    private static func compile(_ source: String, _ options: TextOptions) throws(DatabaseError) -> NSRegularExpression {
-        let flags: NSRegularExpression.Options =
-            options.contains(.caseInsensitive)
-            ? [.dotMatchesLineSeparators, .caseInsensitive] : .dotMatchesLineSeparators
-        do {
-            // Checked alone first, or `a)(b` would pair up with the parentheses around it.
-            if !source.isEmpty { _ = try NSRegularExpression(pattern: source) }
-            return try NSRegularExpression(pattern: "\\A(?:\(source))\\z", options: flags)
-        } catch {
-            throw DatabaseError(.invalidQuery, "\(Value.string(source)) is not a valid regular expression for MATCHES.")
-        }
+    private func matches(_ text: Bytes, _ expression: RegularExpression) -> Bool {
+        let string: String = String(decoding: text, as: UTF8.self)
+        let needsFolding: Bool = !text.isASCII && (!folder.options.isEmpty || expression.ignoresCase)
+        return expression.matches(needsFolding ? folder.normalized(string) : string)
     }
 }
