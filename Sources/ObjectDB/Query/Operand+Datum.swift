@@ -43,3 +43,14 @@ extension RealmInstance {
         storedValue(of: _Datum(object: object)) ?? .link(RowID(table: 0, key: RowID.missingKey))
     }
 }
+
+extension [_Datum] {
+    /// The arguments of a predicate string.
+    init(arguments: [Any?]) {
+        self = arguments.map { argument in argument.map { _Datum(any: $0) } ?? _Datum(.null) }
+    }
+
+    func operands(identifying identify: (ObjectBase) -> Value) throws(DatabaseError) -> [Operand] {
+        try map { datum throws(DatabaseError) in try Operand(datum, identifying: identify) }
+    }
+}

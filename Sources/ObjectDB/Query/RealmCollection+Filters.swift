@@ -9,6 +9,58 @@ extension RealmCollection {
         filtered { realm throws(DatabaseError) in try ConditionBuilder.condition(isIncluded, in: realm) }
     }
 
+    /// Live results with the elements that meet a predicate string, as in `filter("age > %@", 3)`.
+    ///
+    /// It traps if the string is malformed. For text that the program did not write, use ``matching(_:_:)``.
+    public func filter(_ predicateFormat: String, _ args: Any?...) -> Results<Element> {
+        filter(predicateFormat, arguments: args)
+    }
+
+    /// Live results with the elements that meet a predicate, which must not have been made from a block.
+    public func filter(_ predicate: NSPredicate) -> Results<Element> { filtered(by: predicate.condition) }
+
+    /// Like `filter`, for a predicate string from an untrusted source.
+    ///
+    /// - Throws: ``Realm/Error`` with the position of the fault, if the text is malformed, does not suit the elements, or
+    ///   asks for work that could take exponential time.
+    public func matching(_ predicateFormat: String, _ args: Any?...) throws -> Results<Element> {
+        try matching(predicateFormat, arguments: args)
+    }
+
+    /// The index of the first element that meets a typed condition.
+    public func index(matching isIncluded: (Query<Element>) -> Query<Bool>) -> Int? {
+        settled.where(isIncluded).first.flatMap(index(of:))
+    }
+
+    /// The index of the first element that meets a predicate string.
+    public func index(matching predicateFormat: String, _ args: Any?...) -> Int? {
+        settled.filter(predicateFormat, arguments: args).first.flatMap(index(of:))
+    }
+
+    /// The index of the first element that meets a predicate.
+    public func index(matching predicate: NSPredicate) -> Int? { settled.filter(predicate).first.flatMap(index(of:)) }
+
+    fileprivate func filter(_ format: String, arguments: [Any?]) -> Results<Element> {
+        filtered { realm throws(DatabaseError) in
+            let operands: [Operand] = try [_Datum](arguments: arguments).operands(identifying: realm.comparableValue)
+            return try Condition(format: format, arguments: operands)
+        }
+    }
+
+    fileprivate func matching(_ format: String, arguments: [Any?]) throws -> Results<Element> {
+        let managed: ManagedCollection = _source.requireManaged(to: "be filtered")
+        return try Realm.Error.translating(fileURL: nil) {
+            let narrowed: ManagedCollection = try managed.attemptNarrowing { selection throws(DatabaseError) in
+                let operands: [Operand] = try [_Datum](arguments: arguments)
+                    .operands(identifying: managed.realm.comparableValue)
+                return try selection.filtered(by: selection.condition(fromUntrusted: format, arguments: operands))
+            }
+            return Results(narrowed)
+        }
+    }
+
+    private var settled: Results<Element> { results(to: "be searched") { $0.settled } }
+
     private func filtered(by condition: (RealmInstance) throws(DatabaseError) -> Condition) -> Results<Element> {
         let managed: ManagedCollection = _source.requireManaged(to: "be filtered")
         return Results(
@@ -17,7 +69,18 @@ extension RealmCollection {
     }
 }
 
+// A map is filtered as the collection of its values is. In a predicate string, `@allKeys` is the key of the value.
+
 extension RealmKeyedCollection {
-    /// Live results with the values that meet a typed condition.
     public func `where`(_ isIncluded: (Query<Value>) -> Query<Bool>) -> Results<Value> { _values.where(isIncluded) }
+
+    public func filter(_ predicateFormat: String, _ args: Any?...) -> Results<Value> {
+        _values.filter(predicateFormat, arguments: args)
+    }
+
+    public func filter(_ predicate: NSPredicate) -> Results<Value> { _values.filter(predicate) }
+
+    public func matching(_ predicateFormat: String, _ args: Any?...) throws -> Results<Value> {
+        try _values.matching(predicateFormat, arguments: args)
+    }
 }

@@ -49,7 +49,8 @@ enum PropertySource {
         }
     }
 
-    private static func member(_ name: String, of datum: _Datum) -> _Datum? {
+    /// The stored property called `name`, of a model object or of any other value.
+    static func member(_ name: String, of datum: _Datum) -> _Datum? {
         if let object: ObjectBase = datum.object { return object.classInfo.position(of: name).map(object.datum(at:)) }
         guard case .other(let value) = datum.kind else { return nil }
         let children = sequence(first: Mirror(reflecting: value), next: \.superclassMirror).flatMap(\.children)

@@ -41,8 +41,26 @@ package struct Selection {
 
     /// Throws if the condition has a name or a type that does not fit the schema.
     package func filtered(by condition: Condition) throws(DatabaseError) -> Selection {
-        let filter: Filter = try FilterCompiler.compile(condition, over: source.elementType, in: session)
+        let filter: Filter = try FilterCompiler.compile(
+            condition, over: source.elementType, in: session, isUntrusted: false)
         return adding(.filter(condition)) { $0.filters.append(filter) }
+    }
+
+    /// Parses text from an untrusted source into a condition that suits this selection and has a bounded cost.
+    ///
+    /// Every error gives a position, those that concern the schema included.
+    package func condition(fromUntrusted format: String, arguments: [Operand]) throws(DatabaseError) -> Condition {
+        try Condition(format: format, arguments: arguments) { comparison throws(DatabaseError) in
+            _ = try FilterCompiler.compile(comparison, over: source.elementType, in: session, isUntrusted: true)
+        }
+    }
+
+    /// The same elements, such that a later filter picks among them, and does not run before a distinct.
+    package var settled: Selection {
+        let hasDistinct: Bool = stages[stages.count - 1].arrangements.contains {
+            if case .distinct = $0 { true } else { false }
+        }
+        return hasDistinct ? limited(to: .max) : self
     }
 
     /// A stable sort, so the order so far breaks its ties.

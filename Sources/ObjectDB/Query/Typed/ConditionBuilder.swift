@@ -2,29 +2,6 @@ import ObjectDBCore
 
 /// Turns what the closure of `where` returned into the engine's condition, with its chains flat.
 struct ConditionBuilder {
-    /// A clause whose parts are being built.
-    private struct Group {
-        let kind: QueryClause.Kind
-        /// Last first.
-        var waiting: [QueryClause]
-        var built: [Condition] = []
-
-        func absorbs(_ clause: QueryClause) -> Bool {
-            switch (kind, clause.kind) {
-            case (.and, .and), (.or, .or): true
-            default: false
-            }
-        }
-
-        var condition: Condition {
-            switch kind {
-            case .not: .not(built[0])
-            case .or: built.count == 1 ? built[0] : .or(built)
-            default: built.count == 1 ? built[0] : .and(built)
-            }
-        }
-    }
-
     private static let variable: String = "element"
 
     private let realm: RealmInstance
@@ -41,25 +18,13 @@ struct ConditionBuilder {
     }
 
     private mutating func build(_ clause: QueryClause) throws(DatabaseError) -> Condition {
-        var enclosing: [Group] = []
-        var group: Group = Group(kind: .and, waiting: [clause])
-        while true {
-            guard let next: QueryClause = group.waiting.popLast() else {
-                let finished: Condition = group.condition
-                guard let outer: Group = enclosing.popLast() else { return finished }
-                group = consume outer
-                group.built.append(finished)
-                continue
-            }
-            if case .comparison(let left, let relation, let right, let options) = next.kind {
-                group.built.append(try comparison(left, relation, right, options))
-            } else if group.absorbs(next) {
-                group.waiting += next.parts.reversed()
-            } else {
-                // The engine applies the exact limit, under which a level can hold a NOT, an OR and an AND.
-                guard enclosing.count <= 3 * (Condition.depthLimit + 1) else { throw .nestedTooDeeply }
-                enclosing.append(group)
-                group = Group(kind: next.kind, waiting: next.parts.reversed())
+        try Condition(flattening: clause) { clause throws(DatabaseError) in
+            switch clause.kind {
+            case .and: .and(clause.parts)
+            case .or: .or(clause.parts)
+            case .not: .not(clause.parts[0])
+            case .comparison(let left, let relation, let right, let options):
+                .leaf(try comparison(left, relation, right, options))
             }
         }
     }

@@ -4,18 +4,24 @@ import Foundation
 struct FilterCompiler {
     private typealias Variable = (name: String, type: ElementType)
 
+    /// Untrusted text may not ask for work that grows exponentially with its length. These bound the exponent.
+    private static let untrustedSubqueryLimit: Int = 2
+    private static let untrustedCollectionLimit: Int = 3
+
     private let session: Session
     private let element: ElementType
+    private let isUntrusted: Bool
     /// The variables of the subqueries around the comparison being compiled, outermost first.
     private var variables: [Variable] = []
     /// Subqueries wait here rather than being compiled by recursion.
     private var pending: [(filter: Filter, variables: [Variable])] = []
 
-    static func compile(_ condition: Condition, over element: ElementType, in session: Session) throws(DatabaseError)
+    static func compile(_ condition: Condition, over element: ElementType, in session: Session, isUntrusted: Bool)
+        throws(DatabaseError)
         -> Filter
     {
         let root: Filter = Filter(try Decision(condition))
-        var compiler: FilterCompiler = FilterCompiler(session: session, element: element)
+        var compiler: FilterCompiler = FilterCompiler(session: session, element: element, isUntrusted: isUntrusted)
         try compiler.fill(root)
         while let (filter, variables) = compiler.pending.popLast() {
             compiler.variables = variables
@@ -24,7 +30,8 @@ struct FilterCompiler {
         return root
     }
 
-    private init(session: Session, element: ElementType) {
+    private init(session: Session, element: ElementType, isUntrusted: Bool) {
+        self.isUntrusted = isUntrusted
         self.session = session
         self.element = element
     }
@@ -48,6 +55,9 @@ struct FilterCompiler {
             (.subqueryCount(let path, let variable, let condition), .list):
             let collection: Route = try route(for: path)
             guard collection.isToMany else { throw fault("SUBQUERY needs a collection, and '\(path)' is not one") }
+            if isUntrusted, variables.count >= Self.untrustedSubqueryLimit {
+                throw fault("untrusted text may nest SUBQUERY at most \(Self.untrustedSubqueryLimit) deep")
+            }
             let filter: Filter = Filter(try Decision(condition, level: level + 1))
             pending.append((filter, variables + [(variable, collection.type)]))
             let test: ValueTest = try valueTest(comparison, on: ElementType(.int), named: "SUBQUERY(…).@count")
@@ -68,8 +78,12 @@ struct FilterCompiler {
         if depth == nil, case .property(let name)? = path.steps.first, element.table?.members[name] == nil {
             depth = variables.indices.last
         }
-        guard let depth else { return try Route(path, from: element, in: session) }
-        return try Route(path, from: variables[depth].type, origin: .variable(depth), in: session)
+        let start: ElementType = depth.map { variables[$0].type } ?? element
+        let route: Route = try Route(path, from: start, origin: depth.map { .variable($0) } ?? .element, in: session)
+        if isUntrusted, route.steps.collectionCount > Self.untrustedCollectionLimit {
+            throw fault("a path in untrusted text may go through at most \(Self.untrustedCollectionLimit) collections")
+        }
+        return route
     }
 
     private func requireQuantifier(_ comparison: Comparison, for path: PropertyPath) throws(DatabaseError) {
@@ -134,6 +148,9 @@ struct FilterCompiler {
             try requireQuantifier(comparison, for: left.isToMany ? leftPath : rightPath)
         }
         try check(comparison.relation, appliesTo: left.type, named: leftPath.description)
+        if isUntrusted, comparison.relation == .matches {
+            throw fault("in untrusted text the pattern of MATCHES must be a constant")
+        }
         // The operator's own rules, such as which options it takes, do not depend on the operand.
         _ = try ValueTest(comparison.relation, operand: .null, options: comparison.options)
         return .paths(PathComparison(left, right, as: comparison))
@@ -161,8 +178,16 @@ struct FilterCompiler {
             }
             operands[position] = converted
         }
-        return try ValueTest(
-            relation, operands, options: type.value.isText || type.value == .any ? comparison.options : [])
+        let options: TextOptions = type.value.isText || type.value == .any ? comparison.options : []
+        let test: ValueTest = try ValueTest(relation, operands, options: options)
+        if isUntrusted, case .text(let matcher, _) = test.kind, case .expression(let expression) = matcher.pattern,
+            !expression.isLinear
+        {
+            throw fault(
+                "in untrusted text the pattern of MATCHES may have only characters, classes, groups, |, ^, $ and "
+                    + "repetitions, and at most \(Automaton.sizeLimit) parts with its repetitions written out")
+        }
+        return test
     }
 
     private func check(
@@ -196,5 +221,18 @@ struct FilterCompiler {
 
     private func fault(_ cause: String) -> DatabaseError {
         DatabaseError(.invalidQuery, "Cannot filter '\(element.name)': \(cause).")
+    }
+}
+
+extension [Route.Step] {
+    /// How many collections the steps go through, inside aggregates too.
+    fileprivate var collectionCount: Int {
+        reduce(0) { count, step in
+            if case .aggregate(_, let inner, _) = step {
+                count + inner.collectionCount
+            } else {
+                count + (step.isToMany ? 1 : 0)
+            }
+        }
     }
 }

@@ -1,7 +1,7 @@
 extension Condition {
     /// Evaluates the condition on something that is not a row, with the rules that rows are compared by.
-    package func evaluate(on subject: Subject) throws(DatabaseError) -> Bool {
-        var stack: [Evaluation] = [Evaluation(try Decision(self), root: subject, variables: [:])]
+    package func evaluate(on subject: Subject, variables: [String: Subject] = [:]) throws(DatabaseError) -> Bool {
+        var stack: [Evaluation] = [Evaluation(try Decision(self), root: subject, variables: variables)]
         while true {
             let top: Int = stack.count - 1
             if let inner: Evaluation = try stack[top].run() {

@@ -1,8 +1,11 @@
 extension Condition {
     /// Parses a predicate string. Placeholders take `arguments` in order, and a `%@` argument is never parsed.
-    package init(format: String, arguments: [Operand] = []) throws(DatabaseError) {
+    /// - Parameter check: Sees each comparison that is outside any subquery. Its errors get the comparison's position.
+    package init(
+        format: String, arguments: [Operand] = [], checking check: (Condition) throws(DatabaseError) -> Void = { _ in }
+    ) throws(DatabaseError) {
         var parser: PredicateParser = PredicateParser(tokens: try TokenStream(format, arguments: arguments))
-        self = try parser.parse()
+        self = try parser.parse(checking: check)
     }
 }
 
@@ -10,6 +13,8 @@ extension Condition {
 private struct PredicateParser {
     /// The part of a comparison that has been read so far.
     private struct Draft {
+        /// Where it begins in the text.
+        let start: Int
         var quantifier: Comparison.Quantifier?
         var left: Operand?
         var relation: Comparison.Operator = .equal
@@ -46,6 +51,7 @@ private struct PredicateParser {
         case beforeTerm
         case beforeOperand(Draft)
         case afterOperand(Operand, Draft)
+        case afterComparison(Comparison, start: Int)
         case afterTerm(Condition)
         case finished(Condition)
     }
@@ -63,18 +69,26 @@ private struct PredicateParser {
     private var tokens: TokenStream
     private var group: Group = Group(level: 0)
     private var enclosing: [Group] = []
+    private var subqueryDepth: Int = 0
 
     init(tokens: TokenStream) {
         self.tokens = tokens
     }
 
-    mutating func parse() throws(DatabaseError) -> Condition {
+    mutating func parse(checking check: (Condition) throws(DatabaseError) -> Void) throws(DatabaseError) -> Condition {
         var state: State = .beforeTerm
         while true {
             switch state {
             case .beforeTerm: state = try beginTerm()
             case .beforeOperand(let draft): state = try beginOperand(of: draft)
             case .afterOperand(let operand, let draft): state = try add(operand, to: draft)
+            case .afterComparison(let comparison, let start):
+                do {
+                    if subqueryDepth == 0 { try check(.comparison(comparison)) }
+                } catch {
+                    throw DatabaseError(error.kind, "At position \(start + 1) of the predicate: \(error.message)")
+                }
+                state = .afterTerm(.comparison(comparison))
             case .afterTerm(let term): state = try endTerm(term)
             case .finished(let condition): return condition
             }
@@ -97,7 +111,7 @@ private struct PredicateParser {
         if let truth: Bool = try tokens.take(from: ["TRUEPREDICATE": true, "FALSEPREDICATE": false]) {
             return .afterTerm(.constant(truth))
         }
-        return .beforeOperand(Draft(quantifier: try readQuantifier()))
+        return .beforeOperand(Draft(start: tokens.current.range.lowerBound, quantifier: try readQuantifier()))
     }
 
     /// A property may be named `any` or `all`: what follows tells which is meant.
@@ -126,6 +140,7 @@ private struct PredicateParser {
         try tokens.advance()
         try tokens.expect(",")
         try open(Group(subquery: (collection, variable, draft), level: group.level + group.negations + 1))
+        subqueryDepth += 1
         return .beforeTerm
     }
 
@@ -135,7 +150,7 @@ private struct PredicateParser {
         if let left: Operand = draft.left {
             let comparison: Comparison = Comparison(
                 left, draft.relation, operand, quantifier: draft.quantifier, options: draft.options)
-            return .afterTerm(.comparison(comparison))
+            return .afterComparison(comparison, start: draft.start)
         }
         // In `(age) > 5` the parenthesis turns out to hold an operand, not a condition.
         while draft.quantifier == nil, group.isEmptyParenthesis, try tokens.take(")") { group = enclosing.removeLast() }
@@ -175,6 +190,7 @@ private struct PredicateParser {
         guard try tokens.take(")") else { throw tokens.expected("AND, OR or ')'") }
         group = outer
         guard let (collection, variable, draft) = closed.subquery else { return .afterTerm(condition) }
+        subqueryDepth -= 1
         try readSubqueryCount()
         return .afterOperand(.subqueryCount(collection: collection, variable: variable, condition: condition), draft)
     }

@@ -1,0 +1,37 @@
+import ObjectDBCore
+
+/// Gives objects, managed or not, values that are equal exactly when the objects are the same.
+struct ObjectNumbering: Equatable {
+    private var numbers: [_Datum.Identity: RowKey] = [:]
+
+    var isEmpty: Bool { numbers.isEmpty }
+
+    mutating func value(for object: ObjectBase) -> Value {
+        let number: RowKey = numbers[.object(object)] ?? RowKey(numbers.count)
+        numbers[.object(object)] = number
+        return .link(RowID(table: 0, key: number))
+    }
+}
+
+/// Presents a program's values to a predicate that is evaluated outside the database.
+final class SubjectReader {
+    private var objects: ObjectNumbering
+    private var otherCount: RowKey = 0
+
+    /// - Parameter objects: Those among the predicate's arguments.
+    init(objects: ObjectNumbering) {
+        self.objects = objects
+    }
+
+    func subject(for datum: _Datum) -> Subject {
+        if let value: Value = datum.scalar { return .value(value) }
+        if let elements: [_Datum] = datum.elements { return .list(elements.map(subject(for:))) }
+        if let entries: [(key: String, value: _Datum)] = datum.entries {
+            return .dictionary(Dictionary(entries.map { ($0.key, subject(for: $0.value)) }) { first, _ in first })
+        }
+        // What is not a model object equals nothing.
+        otherCount += 1
+        let identity: Value = datum.object.map { objects.value(for: $0) } ?? .link(RowID(table: 1, key: otherCount))
+        return .object(identity: identity) { PropertySource.member($0, of: datum).map(self.subject(for:)) }
+    }
+}
