@@ -1,6 +1,9 @@
 // swift-tools-version: 6.2
 import PackageDescription
 
+// Exclusivity checks cost more than the rest of a property read. Debug builds, and so the tests, keep them.
+let hotPathSettings: [SwiftSetting] = [.unsafeFlags(["-enforce-exclusivity=unchecked"], .when(configuration: .release))]
+
 let package: Package = Package(
     name: "ObjectDB",
     products: [
@@ -11,10 +14,12 @@ let package: Package = Package(
     targets: [
         .systemLibrary(name: "CLMDB", providers: [.apt(["liblmdb-dev"])]),
         .systemLibrary(name: "CRuntime"),
-        .target(name: "ObjectDBCore", dependencies: ["CLMDB", "ObjectDBFoundation"]),
+        .target(name: "ObjectDBCore", dependencies: ["CLMDB", "ObjectDBFoundation"], swiftSettings: hotPathSettings),
         .target(name: "ObjectDBFoundation"),
         .target(name: "ObjectDBDiffing", dependencies: ["ObjectDBFoundation"]),
-        .target(name: "ObjectDB", dependencies: ["CRuntime", "ObjectDBCore", "ObjectDBDiffing", "ObjectDBFoundation"]),
+        .target(
+            name: "ObjectDB", dependencies: ["CRuntime", "ObjectDBCore", "ObjectDBDiffing", "ObjectDBFoundation"],
+            swiftSettings: hotPathSettings),
         .target(name: "RealmSwift", dependencies: ["ObjectDB"]),
 
         .executableTarget(

@@ -179,10 +179,15 @@ extension ManagedCollection {
         @usableFromInline let collection: ManagedCollection
         fileprivate var values: Matches.Iterator
         fileprivate let epoch: Int
+        /// The elements' class, if they are objects of one class. It spares each of them the search for it.
+        fileprivate let binding: ClassBinding?
 
         @usableFromInline
         mutating func next() -> _Datum? {
             guard let value: Value = values.next() else { return nil }
+            if case .link(let row) = value, let binding, binding.shortcut.admitsCaller {
+                return _Datum(object: binding.makeAccessor(row.key, epoch: epoch))
+            }
             let realm: RealmInstance = collection.realm
             return realm.access(collection.subject) {
                 realm.datum(for: value, dynamic: collection.isDynamic, epoch: epoch)
@@ -191,6 +196,10 @@ extension ManagedCollection {
     }
 
     func makeIterator() -> Iterator {
-        read { Iterator(collection: self, values: matches.makeIterator(), epoch: realm.session.rollbackCount) }
+        read {
+            Iterator(
+                collection: self, values: matches.makeIterator(), epoch: realm.session.rollbackCount,
+                binding: selection.elementTable.map { realm.binding(for: $0, dynamic: isDynamic) })
+        }
     }
 }

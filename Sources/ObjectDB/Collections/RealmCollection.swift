@@ -61,9 +61,9 @@ public struct RLMIterator<Element: RealmCollectionValue>: IteratorProtocol {
 
     @inlinable
     public mutating func next() -> Element? {
-        guard let collection: ManagedCollection = managed?.collection else { return unmanaged.next() }
-        guard let datum: _Datum = managed?.next() else { return nil }
-        return collection.element(from: datum) as Element
+        guard let datum: _Datum = managed?.next() else { return unmanaged.next() }
+        if let element: Element = Element._from(datum) { return element }
+        return managed?.collection.element(from: datum)
     }
 }
 

@@ -15,7 +15,11 @@ final class ClassBinding {
     let isDynamic: Bool
     /// A value that each of the table's columns can hold. In a migration, the class does not have them all.
     let blankRow: [Value]
+    /// Copied into each accessor, with its row.
+    let shortcut: Shortcut
+    private let shortcutColumns: Shortcut.Columns
     private let keyColumn: Column?
+    private let session: Session
 
     init(info: ClassInfo, table: Table, realm: RealmInstance) {
         self.realm = realm
@@ -34,6 +38,10 @@ final class ClassBinding {
         isDynamic = info.type == DynamicObject.self
         blankRow = table.columns.map(\.type.zero)
         keyColumn = info.primaryKey.map { [columns] in columns[$0] }
+        session = realm.session
+        shortcutColumns = Shortcut.Columns(zip(info.properties, columns).map { $0.isPlain ? $1 : nil })
+        shortcut = Shortcut(
+            caller: realm.confinement.usualCaller, columns: shortcutColumns, keyPosition: info.primaryKey ?? -1)
     }
 
     /// - Parameter epoch: The session's rollback count when `row` was read, if that was not just now.
@@ -46,9 +54,10 @@ final class ClassBinding {
     /// Makes `object` read and write the row from now on.
     @inline(__always)
     func attach(_ object: ObjectBase, to row: RowKey, epoch: Int? = nil, key: Value? = nil) {
-        object.handle = ObjectHandle(
-            realm: realm, binding: self, row: row, epoch: epoch ?? realm.session.rollbackCount,
-            key: key ?? keyColumn?.value(at: row) ?? .null)
+        let epoch: Int = epoch ?? session.rollbackCount
+        let key: Value = if let key { key } else if let keyColumn { keyColumn.value(at: row) } else { .null }
+        object.handle = ObjectHandle(realm: realm, binding: self, row: row, epoch: epoch, key: key)
+        object.shortcut = shortcut.leading(to: row, epoch: epoch)
         info.slots.withUnsafeBufferPointer { slots in
             for position in slots.indices { slots[position].redirect(in: object, index: position) }
         }

@@ -5,23 +5,25 @@ import ObjectDBCore
 extension ObjectBase {
     @usableFromInline
     final func read(_ position: Int) -> _Datum {
-        guard let realm: RealmInstance = handle?.realm, realm.confinement.admitsCaller else {
-            return readSlowly(position)
-        }
-        return realm.access(classInfo.qualifiedName(of: position)) {
-            handle.unsafelyUnwrapped.isLive ? handle.unsafelyUnwrapped.read(position) : readSlowly(position)
-        }
+        if let value: Value = shortcut.read(position) { _Datum(value) } else { readThroughHandle(position) }
     }
 
     @usableFromInline
     final func write(_ datum: _Datum, to position: Int) {
+        if case .scalar(let value) = datum.kind, shortcut.write(value, to: position) { return }
+        writeThroughHandle(datum, to: position)
+    }
+
+    @inline(never)
+    private func writeThroughHandle(_ datum: _Datum, to position: Int) {
         guard let handle else { return }
         handle.realm.change(classInfo.qualifiedName(of: position)) { () throws(DatabaseError) in
             let binding: ClassBinding = handle.binding
             guard handle.isLive else { return trapUnlessWriteHasFailed(at: position) }
             if position == binding.info.primaryKey, !handle.realm.session.defersPrimaryKeys {
                 trap(
-                    "\(binding.info.qualifiedName(of: position)) is a primary key, and cannot change once the object is added. Create a new object instead."
+                    "\(binding.info.qualifiedName(of: position)) is a primary key, and cannot change once the object "
+                        + "is added. Create a new object instead."
                 )
             }
             if let value: Value = datum.scalar, !binding.isCollection[position] {
@@ -59,10 +61,12 @@ extension ObjectBase {
     }
 
     @inline(never)
-    private func readSlowly(_ position: Int) -> _Datum {
+    private func readThroughHandle(_ position: Int) -> _Datum {
         guard let handle else { return recorder?.noteRead(of: position, in: self) ?? _Datum(.null) }
         // Models often define equality by their key, and comparing must never trap.
-        if position == handle.binding.info.primaryKey { return _Datum(handle.key) }
+        if position == handle.binding.info.primaryKey, !handle.realm.confinement.admitsCaller || !handle.exists {
+            return _Datum(handle.key)
+        }
         return handle.realm.access(classInfo.qualifiedName(of: position)) {
             if handle.isLive { return handle.read(position) }
             trapUnlessWriteHasFailed(at: position)

@@ -6,6 +6,7 @@ import Synchronization
 open class ObjectBase: NSObject {
     /// Nil while the object is unmanaged.
     final var handle: ObjectHandle?
+    final var shortcut: Shortcut = .closed
     /// Set on the stand-ins that key paths are tried on.
     final var recorder: KeyPathNames?
     /// The hash that a keyless object was given while unmanaged, or zero.

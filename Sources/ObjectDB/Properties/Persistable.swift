@@ -14,6 +14,8 @@ public protocol _Persistable: SendableMetatype {
     static var _isAssignedInPlace: Bool { get }
     func _replaceContents(with other: Self)
     var _datum: _Datum { get }
+    static func _datum(at place: _ValuePlace) -> _Datum
+    static func _clear(_ place: _ValuePlace)
 }
 
 extension _Persistable {
@@ -21,6 +23,23 @@ extension _Persistable {
     public static var _isAssignedInPlace: Bool { false }
 
     public func _replaceContents(with other: Self) {}
+
+    /// The value of an unmanaged object's property. A default is made at the first read, and then kept.
+    @inlinable @inline(__always)
+    static func valueOrDefault(in storage: inout Self?) -> Self? {
+        if storage == nil { storage = _makeDefault() }
+        return storage
+    }
+
+    /// Sets an unmanaged object's property.
+    @inlinable @inline(__always)
+    func assign(to storage: inout Self?) {
+        if Self._isAssignedInPlace {
+            Self.valueOrDefault(in: &storage)?._replaceContents(with: self)
+        } else {
+            storage = self
+        }
+    }
 
     /// Like `_from`, for a value that the program gave untyped: it converts numbers, and makes objects.
     static func converting(_ datum: _Datum) -> Self? {

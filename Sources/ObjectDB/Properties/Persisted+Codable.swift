@@ -16,14 +16,13 @@ extension KeyedDecodingContainer {
 extension Persisted: Encodable where Value: Encodable {
     /// Encodes the value of a managed or an unmanaged object. It throws if objects link to each other in a cycle.
     public func encode(to encoder: any Encoder) throws {
-        var copy: Persisted = self
         let index: Int = Int(header.index)
         let current: Value? = header.owner.map { owner in
             let object: ObjectBase = owner.takeUnretainedValue()
             return Value._from(object.read(index)) ?? object.substitute(forUnreadable: index)
         }
         var container: any SingleValueEncodingContainer = encoder.singleValueContainer()
-        guard let value: Value = current ?? copy.valueOrDefault() else { return try container.encodeNil() }
+        guard let value: Value = current ?? value ?? Value._makeDefault() else { return try container.encodeNil() }
         try EncodingTrail.visit(value, at: encoder.codingPath) { try container.encode(value) }
     }
 }

@@ -53,24 +53,14 @@ public struct Persisted<Value: _Persistable> {
             let index: Int = Int(object[keyPath: storagePath].header.index)
             if index >= 0 { return Value._from(object.read(index)) ?? object.substitute(forUnreadable: index) }
             if let value: Value = object[keyPath: storagePath].value { return value }
-            return object[keyPath: storagePath].valueOrDefault() ?? object.trapForMissingDefault(of: Value.self)
+            return Value.valueOrDefault(in: &object[keyPath: storagePath].value)
+                ?? object.trapForMissingDefault(of: Value.self)
         }
         @inline(__always) set {
             let index: Int = Int(object[keyPath: storagePath].header.index)
             if index >= 0 { return object.write(newValue._datum, to: index) }
-            object[keyPath: storagePath].assign(newValue)
+            newValue.assign(to: &object[keyPath: storagePath].value)
         }
-    }
-
-    @inlinable
-    mutating func assign(_ newValue: Value) {
-        if Value._isAssignedInPlace { valueOrDefault()?._replaceContents(with: newValue) } else { value = newValue }
-    }
-
-    @usableFromInline
-    mutating func valueOrDefault() -> Value? {
-        if value == nil { value = Value._makeDefault() }
-        return value
     }
 }
 

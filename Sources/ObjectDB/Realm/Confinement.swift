@@ -28,6 +28,16 @@ enum Confinement: Hashable, Sendable {
         }
     }
 
+    /// A caller that is certainly admitted, and needs no lock, for the paths that cannot afford `admitsCaller`.
+    var usualCaller: Caller.Mark {
+        switch self {
+        case .thread(let thread): .thread(thread)
+        case .task(let task): .task(task)
+        case .main where Thread.isMainThread: .thread(Caller.thread)
+        case .main: .queue(Unmanaged.passUnretained(Self.mainQueueMark).toOpaque())
+        }
+    }
+
     /// Completes "… was used from the wrong thread or task."
     var advice: String {
         switch self {

@@ -12,6 +12,8 @@ final class RealmInstance {
     private var typedBindings: [ObjectIdentifier: ClassBinding] = [:]
     private var bindingsByTable: [SchemaID: ClassBinding] = [:]
     private var dynamicBindings: [SchemaID: ClassBinding] = [:]
+    /// The last one that was asked for by type. Loops ask for the same one again and again.
+    private var latestBinding: ClassBinding?
     /// Accessors may still point at these.
     private var retiredBindings: [ClassBinding] = []
 
@@ -61,7 +63,9 @@ final class RealmInstance {
     // MARK: Classes
 
     func binding(for type: ObjectBase.Type) -> ClassBinding {
-        if let known: ClassBinding = typedBindings[ObjectIdentifier(type)] { return known }
+        if let latestBinding, latestBinding.info.type == type { return latestBinding }
+        latestBinding = typedBindings[ObjectIdentifier(type)]
+        if let latestBinding { return latestBinding }
         guard let info: ClassInfo = classes.all.first(where: { $0.type == type }),
             let table: Table = session.table(storedAs: info.storedName)
         else {
@@ -76,7 +80,8 @@ final class RealmInstance {
 
     /// The binding of the table's model class, or a dynamic one if that is asked for or the table has no class.
     func binding(for table: Table, dynamic: Bool = false) -> ClassBinding {
-        if let known: ClassBinding = (dynamic ? dynamicBindings : bindingsByTable)[table.id] { return known }
+        if !dynamic, let latestBinding, latestBinding.table === table { return latestBinding }
+        if let known: ClassBinding = dynamic ? dynamicBindings[table.id] : bindingsByTable[table.id] { return known }
         let binding: ClassBinding
         if dynamic {
             binding = ClassBinding(info: ClassInfo(describing: table), table: table, realm: self)
@@ -92,7 +97,7 @@ final class RealmInstance {
     /// Call when a migration has changed the columns of the session's tables.
     func forgetBindings() {
         retiredBindings += Array(typedBindings.values) + dynamicBindings.values
-        (typedBindings, bindingsByTable, dynamicBindings) = ([:], [:], [:])
+        (typedBindings, bindingsByTable, dynamicBindings, latestBinding) = ([:], [:], [:], nil)
     }
 
     func table(named className: String) -> Table {

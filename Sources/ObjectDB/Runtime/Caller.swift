@@ -5,6 +5,25 @@ import Synchronization
 
 /// Says who is running, in a few nanoseconds, since every read of a property asks.
 enum Caller {
+    /// Someone who might be running, in a form that has nothing to retain.
+    enum Mark {
+        case thread(Int)
+        case task(UInt64)
+        /// The address of a `DispatchSpecificKey` that is set on the queue, and that someone else keeps alive.
+        case queue(UnsafeRawPointer)
+        case nobody
+
+        @inline(__always)
+        var isRunning: Bool {
+            switch self {
+            case .thread(let thread): Caller.thread == thread
+            case .task(let task): Caller.task == task
+            case .queue(let key): dispatch_get_specific(key) != nil
+            case .nobody: false
+            }
+        }
+    }
+
     private static let threadKey: pthread_key_t = {
         var key: pthread_key_t = 0
         pthread_key_create(&key, nil)

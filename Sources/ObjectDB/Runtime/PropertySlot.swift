@@ -6,8 +6,9 @@ import ObjectDBCore
 /// Pass its methods only instances of the class that it came from.
 struct PropertySlot: Sendable {
     let name: String
+    let valueType: any _Persistable.Type
     private let offset: Int
-    private let wrapper: any PersistedWrapper.Type
+    private let valueOffset: Int
 
     /// The slots of a class, its superclasses' first and then in the order of their declarations.
     static func slots(of type: ObjectBase.Type) -> [PropertySlot] {
@@ -19,25 +20,29 @@ struct PropertySlot: Sendable {
             guard let wrapper = unsafeBitCast(fieldType, to: Any.Type.self) as? any PersistedWrapper.Type else {
                 return nil
             }
+            let offset: Int = swift_reflectionMirror_recursiveChildOffset(metadata, index)
             // The compiler stores the wrapper of `name` as `_name`.
             return PropertySlot(
-                name: String(cString: field.name + 1),
-                offset: swift_reflectionMirror_recursiveChildOffset(metadata, index), wrapper: wrapper)
+                name: String(cString: field.name + 1), valueType: wrapper.valueType, offset: offset,
+                valueOffset: offset + wrapper.valueOffset)
         }
     }
-
-    var valueType: any _Persistable.Type { wrapper.valueType }
 
     func options(in object: ObjectBase) -> PropertyOptions { header(in: object).pointee.options }
 
     /// The value that an unmanaged object holds, or nil if it has none and its type has no default.
-    func unmanagedValue(in object: ObjectBase) -> (any _Persistable)? { wrapper.value(at: address(in: object)) }
+    func unmanagedValue(in object: ObjectBase) -> (any _Persistable)? { valueType.value(at: place(in: object)) }
 
     /// The same, without the cost of an existential.
-    func unmanagedDatum(in object: ObjectBase) -> _Datum { wrapper.datum(at: address(in: object)) }
+    @inline(__always)
+    func unmanagedDatum(in object: ObjectBase) -> _Datum { valueType._datum(at: place(in: object)) }
 
     /// Sets the value of an unmanaged object, and returns false if `datum` does not suit it.
-    func assign(_ datum: _Datum, in object: ObjectBase) -> Bool { wrapper.assign(datum, at: address(in: object)) }
+    func assign(_ datum: _Datum, in object: ObjectBase) -> Bool { valueType.assign(datum, at: place(in: object)) }
+
+    /// Drops the unmanaged value.
+    @inline(__always)
+    func clear(in object: ObjectBase) { valueType._clear(place(in: object)) }
 
     /// Makes the wrapper send its reads and writes to `object`, as the property at `index`.
     @inline(__always)
@@ -47,50 +52,51 @@ struct PropertySlot: Sendable {
         header.pointee.index = Int32(truncatingIfNeeded: index)
     }
 
-    /// Drops the unmanaged value, and returns it if it is a collection that the program may still hold.
-    func release(in object: ObjectBase) -> (any OwnedCollection)? { wrapper.release(at: address(in: object)) }
-
     @inline(__always)
-    private func address(in object: ObjectBase) -> UnsafeMutableRawPointer {
-        Unmanaged.passUnretained(object).toOpaque() + offset
+    private func place(in object: ObjectBase) -> _ValuePlace {
+        _ValuePlace(address: Unmanaged.passUnretained(object).toOpaque() + valueOffset)
     }
 
     @inline(__always)
     private func header(in object: ObjectBase) -> UnsafeMutablePointer<_PropertyHeader> {
-        address(in: object).assumingMemoryBound(to: _PropertyHeader.self)
+        (Unmanaged.passUnretained(object).toOpaque() + offset).assumingMemoryBound(to: _PropertyHeader.self)
+    }
+}
+
+/// The unmanaged value in a wrapper. It is public only for the compiler's sake.
+public struct _ValuePlace {
+    fileprivate let address: UnsafeMutableRawPointer
+}
+
+// The first two are requirements of the protocol so that each built-in type gets a specialized copy of them.
+extension _Persistable {
+    @inline(__always)
+    public static func _datum(at place: _ValuePlace) -> _Datum { value(at: place)?._datum ?? _Datum(.null) }
+
+    @inline(__always)
+    public static func _clear(_ place: _ValuePlace) { storage(at: place).pointee = nil }
+
+    @inline(__always)
+    fileprivate static func value(at place: _ValuePlace) -> Self? { valueOrDefault(in: &storage(at: place).pointee) }
+
+    fileprivate static func assign(_ datum: _Datum, at place: _ValuePlace) -> Bool {
+        converting(datum)?.assign(to: &storage(at: place).pointee) != nil
+    }
+
+    @inline(__always)
+    private static func storage(at place: _ValuePlace) -> UnsafeMutablePointer<Self?> {
+        place.address.assumingMemoryBound(to: Self?.self)
     }
 }
 
 /// `Persisted` without its type parameter.
-private protocol PersistedWrapper: SendableMetatype {
+private protocol PersistedWrapper {
     static var valueType: any _Persistable.Type { get }
-    static func value(at address: UnsafeMutableRawPointer) -> (any _Persistable)?
-    static func datum(at address: UnsafeMutableRawPointer) -> _Datum
-    static func assign(_ datum: _Datum, at address: UnsafeMutableRawPointer) -> Bool
-    static func release(at address: UnsafeMutableRawPointer) -> (any OwnedCollection)?
+    static var valueOffset: Int { get }
 }
 
 extension Persisted: PersistedWrapper {
     fileprivate static var valueType: any _Persistable.Type { Value.self }
 
-    fileprivate static func value(at address: UnsafeMutableRawPointer) -> (any _Persistable)? {
-        address.assumingMemoryBound(to: Self.self).pointee.valueOrDefault()
-    }
-
-    fileprivate static func datum(at address: UnsafeMutableRawPointer) -> _Datum {
-        let wrapper: UnsafeMutablePointer<Self> = address.assumingMemoryBound(to: Self.self)
-        return (wrapper.pointee.value ?? wrapper.pointee.valueOrDefault())?._datum ?? _Datum(.null)
-    }
-
-    fileprivate static func assign(_ datum: _Datum, at address: UnsafeMutableRawPointer) -> Bool {
-        guard let value: Value = Value.converting(datum) else { return false }
-        address.assumingMemoryBound(to: Self.self).pointee.assign(value)
-        return true
-    }
-
-    fileprivate static func release(at address: UnsafeMutableRawPointer) -> (any OwnedCollection)? {
-        let wrapper: UnsafeMutablePointer<Self> = address.assumingMemoryBound(to: Self.self)
-        defer { wrapper.pointee.value = nil }
-        return Value._isAssignedInPlace ? wrapper.pointee.value as? any OwnedCollection : nil
-    }
+    fileprivate static var valueOffset: Int { MemoryLayout<Self>.offset(of: \.value)! }
 }

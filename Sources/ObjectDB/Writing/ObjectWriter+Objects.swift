@@ -159,10 +159,11 @@ extension ObjectWriter {
         binding.attach(object, to: row)
         if isNew { object.bequeathHash() }
         for position in binding.info.slots.indices {
-            guard let collection: any OwnedCollection = binding.info.slots[position].release(in: object),
-                let handle: ObjectHandle = object.handle
-            else { continue }
-            collection.becomeManaged(handle.collection(at: position))
+            if binding.isCollection[position], let handle: ObjectHandle = object.handle {
+                let collection: (any _Persistable)? = binding.info.slots[position].unmanagedValue(in: object)
+                (collection as? any OwnedCollection)?.becomeManaged(handle.collection(at: position))
+            }
+            binding.info.slots[position].clear(in: object)
         }
     }
 }

@@ -39,6 +39,9 @@ package struct Selection {
         session = source.table.session
     }
 
+    /// The table of the elements, if they are objects of one class.
+    package var elementTable: Table? { source.elementType.table }
+
     /// Throws if the condition has a name or a type that does not fit the schema.
     package func filtered(by condition: Condition) throws(DatabaseError) -> Selection {
         let filter: Filter = try FilterCompiler.compile(

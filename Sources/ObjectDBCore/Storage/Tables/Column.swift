@@ -18,9 +18,10 @@ package final class Column {
     /// The session's `changeStamp` just after a value here was last changed.
     private(set) var changeStamp: UInt64 = 0
 
-    // Copies of parts of the schema that every read needs.
+    // What every read needs, at hand.
     private let valueType: ValueType
     private let holdsWords: Bool
+    private let liveRows: Cells
     private var targetID: SchemaID = 0
 
     init(schema: ColumnSchema, table: Table, store: Store) {
@@ -29,6 +30,7 @@ package final class Column {
         self.schema = schema
         name = schema.name
         valueType = schema.type.value
+        liveRows = table.liveRows
         holdsWords = schema.type.value.isStoredAsWord && !schema.type.isCollection
         cells = Cells(
             id: id, holdsWords: holdsWords, store: store, liveRows: table.liveRows, fill: Self.filler(for: schema))
@@ -50,6 +52,7 @@ package final class Column {
     // MARK: Reading
 
     /// The value of a live row, in a column that is not a collection.
+    @inline(__always)
     package func value(at row: RowKey) -> Value {
         if holdsWords {
             guard let word: Int64 = cells.word(at: row) else { return .null }
@@ -57,6 +60,11 @@ package final class Column {
         }
         guard let bytes: Bytes = cells.bytes(at: row) else { return .null }
         return trappingOnDamage { () throws(DatabaseError) in try Value(bytes: bytes, type: valueType) }
+    }
+
+    /// The same in one call, or nil unless the row lives and nothing was rolled back since `epoch`.
+    package func value(at row: RowKey, ifLiveSince epoch: Int) -> Value? {
+        epoch == table.session.rollbackCount && liveRows.isPresent(row) ? value(at: row) : nil
     }
 
     package func collection(at row: RowKey) -> StoredCollection {
@@ -83,6 +91,14 @@ package final class Column {
         if old.target != nil, old == value { return }
         replace(old, with: value, at: row)
         deleteOwnedTargets(of: [old])
+    }
+
+    /// The same, but false unless a write is open, the row lives, nothing was rolled back since `epoch` and the value fits.
+    package func set(_ value: Value, at row: RowKey, ifLiveSince epoch: Int) -> Bool {
+        guard table.session.isWriting, epoch == table.session.rollbackCount, liveRows.isPresent(row) else {
+            return false
+        }
+        return (try? set(value, at: row)) != nil
     }
 
     /// Throws unless the column, or an element of its collections, can hold `value`.
