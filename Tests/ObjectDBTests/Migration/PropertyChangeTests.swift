@@ -114,6 +114,16 @@ struct PropertyChangeTests {
         #expect(missing.contains("Note.text"))
     }
 
+    @Test func eachSetCountsThoughTheNameWasReadBefore() throws {
+        try releases.start(with: Old.Note.self, [["one"], ["two"], ["three"]])
+        let realm = try releases.open(1, [Retyped.Note.self]) { migration in
+            migration.enumerateObjects(ofType: "Note") { old, new in
+                new?["text"] = (new?["text"] as? Int ?? 9) + "\(old?["text"] ?? "")".count
+            }
+        }
+        #expect(Array(realm.objects(Retyped.Note.self).map(\.text)) == [3, 3, 5])
+    }
+
     @Test func duplicatesAreNamed() throws {
         try releases.start(with: Old.Note.self, [["twin", 1], ["twin", 2]])
         for type in [Keyed.Note.self, Unique.Note.self] {

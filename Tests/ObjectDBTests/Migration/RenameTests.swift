@@ -150,6 +150,24 @@ struct RenameTests {
         #expect(discarding ? years(in: realm) == [-1, -1] : realm.objects(Wider.Person.self).first?.score == 0.5)
     }
 
+    @Test func aRenameCannotMakeAPropertyRequired() throws {
+        let optional = try Releases()
+        try optional.start(with: Renamed.Person.self, [["al", 50]])
+        let message = try optional.failure([Old.Person.self]) { migration in
+            migration.renameProperty(onType: "Person", from: "years", to: "age")
+        }
+        #expect(message.contains("from Int? to Int"))
+    }
+
+    @Test func aClassWithNoObjectsHoldsNothingAndStillMigrates() throws {
+        try releases.write(0, [Old.Person.self]) { $0.deleteAll() }
+        let realm = try releases.open(1, [Years.Person.self]) { migration in
+            migration.enumerateObjects(ofType: "Person") { _, new in new?["later"] = 1 }
+            migration.renameProperty(onType: "Person", from: "later", to: "years")
+        }
+        #expect(realm.isEmpty)
+    }
+
     @Test(arguments: [("login", "years", "still in the model"), ("age", "boss", "from Int to Person?")])
     func impossibleRenamesAreRefused(source: String, target: String, reason: String) throws {
         let message = try releases.failure([Years.Person.self]) {
