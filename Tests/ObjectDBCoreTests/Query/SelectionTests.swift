@@ -164,6 +164,18 @@ private struct Kennel {
         #expect(selection.elements == [kennel.ann] && other.elements == [kennel.cy, kennel.ann])
     }
 
+    @Test func anAnswerOutlivesChangesToWhatItDoesNotRead() throws {
+        let fixture = try QueryFixture(
+            ["A", "B"].map { Entity(name: $0, properties: [.optional("x", .int), .optional("y", .int)]) })
+        let row = try #require(fixture.insert("A", ["x": .int(1)]).target).key
+        let matches = try fixture.all("A").matching("x == 1").evaluate()
+        try fixture.column("A", "y").set(.int(2), at: row)
+        try fixture.insert("B", [:])
+        #expect(matches.isCurrent && matches.count == 1)
+        try fixture.column("A", "x").set(.int(2), at: row)
+        #expect(!matches.isCurrent)
+    }
+
     @Test func oneRowCanBeRetestedAndPlaced() throws {
         let kennel = try Kennel()
         let stage = try kennel.people.matching("SUBQUERY(dogs, $d, $d.age > 5).@count > 0").ordered("-boss.age").stages[
