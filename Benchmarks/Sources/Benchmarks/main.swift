@@ -11,7 +11,12 @@ let bench: Bench = try Bench(
     under: URL(filePath: environment["BENCH_DIR"] ?? "/var/tmp"))
 
 try ItemCases.run(bench)
+try runFootprint(bench)
+try runRandomKeys(bench)
+try GraphCases.run(bench)
 try runCascade(bench)
+try runWideModel(bench)
+try runLongList(bench)
 try MigrationCases.run(bench)
 
 try bench.removeFiles()

@@ -9,7 +9,7 @@ private final class Link: Object {
 @MainActor
 func runCascade(_ bench: Bench) throws {
     guard bench.wants("cascade") else { return }
-    let realm: Realm = try Realm(configuration: Realm.Configuration(fileURL: bench.newFile(), objectTypes: [Link.self]))
+    let realm: Realm = try bench.newRealm(Link.self)
     let head: Link = Link()
     try realm.write {
         realm.add(head)
@@ -29,7 +29,7 @@ func runCascade(_ bench: Bench) throws {
         insert into link select id, nullif(id + 1, \(bench.rows + 1)) from ids
         """)
 
-    try bench.compare("cascade", target: 2, answer: 1_000_000, repeats: 1) {
+    try bench.compare("cascade", answer: 1_000_000, repeats: 1) {
         try realm.write { realm.delete(head) }
         return bench.rows - realm.objects(Link.self).count
     } sqlite: {

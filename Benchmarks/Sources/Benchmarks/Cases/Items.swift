@@ -11,7 +11,7 @@ struct ItemCases {
         guard
             bench.wants(
                 "insert", "file size", "enumerate", "lookup", "filter", "sum", "contains", "top", "sort", "range",
-                "update", "commit", "delete")
+                "search", "update", "commit", "delete")
         else { return }
         let files: (realm: URL, sqlite: URL) = (bench.newFile(), bench.newFile())
         let ours: (milliseconds: Double, result: Realm) = try Bench.time { try .withItems(bench.rows, at: files.realm) }
@@ -49,10 +49,7 @@ struct ItemCases {
             keys.reduce(0) { $0 + (realm.object(ofType: Item.self, forPrimaryKey: $1)?.score ?? 0) }
         } sqlite: {
             let select: SQLite.Statement = sqlite.prepare("select score from item where id = ?")
-            return keys.reduce(0) { total, key in
-                select.bind(1, key)
-                return total + select.integer()
-            }
+            return keys.reduce(0) { $0 + select.integer($1) }
         }
     }
 
@@ -72,16 +69,18 @@ struct ItemCases {
         } sqlite: {
             sqlite.integer("select count(*) from item where instr(name, '777')")
         }
+        bench.compare("search") {
+            items.where { $0.name.contains("ITEM-77", options: .caseInsensitive) }.count
+        } sqlite: {
+            sqlite.integer("select count(*) from item where name like '%ITEM-77%'")
+        }
 
         let starts: [Int] = (0..<200).map { mix($0 + 5, below: 999_000) }
         bench.compare("range", target: 2, answer: 19726) {
             starts.reduce(0) { total, start in total + items.where { $0.rank.contains(start...start + 99) }.count }
         } sqlite: {
             let count: SQLite.Statement = sqlite.prepare("select count(*) from item where rank between ?1 and ?1 + 99")
-            return starts.reduce(0) { total, start in
-                count.bind(1, start)
-                return total + count.integer()
-            }
+            return starts.reduce(0) { $0 + count.integer($1) }
         }
     }
 

@@ -1,5 +1,4 @@
 import ObjectDB
-import Synchronization
 
 private enum Renamed {
     final class Item: Object {
@@ -90,32 +89,22 @@ struct MigrationCases {
         guard bench.wants("migrate rewrite", "migrate heap") else { return }
         let sqlite: SQLite = .withItems(bench.rows, at: bench.newFile())
         try bench.compare("migrate rewrite", target: 2) {
-            try large.upgrade(to: Item.self, Self.raisingScores()).objects(Item.self).count
+            try large.upgrade(to: Item.self, Self.raiseScores).objects(Item.self).count
         } sqlite: {
             sqlite.raiseScores(of: bench.rows)
         }
         let total: Int = try large.upgrade(to: Item.self).objects(Item.self).sum(of: \.score)
         bench.check("migrate rewrite", total, is: sqlite.integer("select sum(score) from item"))
 
-        let start: Double = Bench.heap
-        let peak: Mutex<Double> = Mutex(start)
-        try large.upgrade(to: Item.self, Self.raisingScores { peak.withLock { $0 = max($0, Bench.heap) } })
-        bench.report(
-            "migrate heap", peak.withLock { $0 } - start, against: Double(32 << 20) / 1e6, target: 1, unit: "MB")
+        let peak: Double = try Bench.peakHeap { try large.upgrade(to: Item.self, Self.raiseScores) }
+        bench.report("migrate heap", peak, against: Double(32 << 20) / 1e6, target: 1, unit: "MB")
     }
 
     private static func renaming(_ oldName: String, to newName: String) -> MigrationBlock {
         { migration, _ in migration.renameProperty(onType: "Item", from: oldName, to: newName) }
     }
 
-    private static func raisingScores(sampling sample: @escaping @Sendable () -> Void = {}) -> MigrationBlock {
-        { migration, _ in
-            var count: Int = 0
-            migration.enumerateObjects(ofType: "Item") { old, new in
-                new?["score"] = (old?["score"] as? Int ?? 0) + 1
-                count += 1
-                if count.isMultiple(of: 1000) { sample() }
-            }
-        }
+    private static let raiseScores: MigrationBlock = { migration, _ in
+        migration.enumerateObjects(ofType: "Item") { old, new in new?["score"] = (old?["score"] as? Int ?? 0) + 1 }
     }
 }

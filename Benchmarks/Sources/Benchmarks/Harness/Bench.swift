@@ -1,5 +1,6 @@
 import CSQLite
-import Foundation
+import ObjectDB
+import Synchronization
 
 func fail(_ message: String) -> Never {
     FileHandle.standardError.write(Data("bench: \(message)\n".utf8))
@@ -39,13 +40,28 @@ final class Bench {
         return directory.appending(path: "\(fileCount)")
     }
 
+    func newRealm(_ types: ObjectBase.Type...) throws -> Realm {
+        try Realm(configuration: Realm.Configuration(fileURL: newFile(), objectTypes: types))
+    }
+
+    /// A case that fills the databases for later ones, and so runs once, whether it was asked for or not.
+    func prepare(_ name: String, objectDB: () throws -> Int, sqlite: () throws -> Int) rethrows {
+        try measure(name, target: 2, answer: nil, repeats: 1, objectDB: objectDB, sqlite: sqlite)
+    }
+
     /// Runs both sides in turns, and reports their best times. Both must give the same answer every time.
     /// - Parameter answer: The known answer of the first run at 1,000,000 rows, if there is one.
     func compare(
-        _ name: String, target: Double, answer: Int? = nil, repeats: Int = Bench.repeats,
+        _ name: String, target: Double = 2, answer: Int? = nil, repeats: Int = Bench.repeats,
         objectDB: () throws -> Int, sqlite: () throws -> Int
     ) rethrows {
         guard wants(name) else { return }
+        try measure(name, target: target, answer: answer, repeats: repeats, objectDB: objectDB, sqlite: sqlite)
+    }
+
+    private func measure(
+        _ name: String, target: Double, answer: Int?, repeats: Int, objectDB: () throws -> Int, sqlite: () throws -> Int
+    ) rethrows {
         var best: (objectDB: Double, sqlite: Double) = (.infinity, .infinity)
         for run in 0..<repeats {
             let ours: (milliseconds: Double, result: Int) = try Self.time(objectDB)
@@ -62,12 +78,11 @@ final class Bench {
     }
 
     /// Prints a row. The target is the highest ratio of `measured` to `baseline` that meets it.
-    func report(_ name: String, _ measured: Double, against baseline: Double, target: Double, unit: String = "ms") {
+    func report(_ name: String, _ measured: Double, against baseline: Double, target: Double?, unit: String = "ms") {
         let ratio: Double = measured / baseline
-        let figures: [String] = [measured, baseline].map { Self.rounded($0) + " " + unit }
-        print(
-            "| \(name) | \(figures[0]) | \(figures[1]) | \(Self.rounded(ratio)) | \(target) | \(ratio <= target ? "yes" : "**no**") |"
-        )
+        let figures: [String] = [measured, baseline].map { Self.rounded($0) + " " + unit } + [Self.rounded(ratio)]
+        let verdict: [String] = target.map { ["\($0)", ratio <= $0 ? "yes" : "**no**"] } ?? ["", ""]
+        print("| " + ([name] + figures + verdict).joined(separator: " | ") + " |")
     }
 
     static func time<Result>(_ work: () throws -> Result) rethrows -> (milliseconds: Double, result: Result) {
@@ -78,6 +93,19 @@ final class Bench {
 
     /// The megabytes of heap in use now.
     nonisolated static var heap: Double { Double(heap_in_use()) / 1e6 }
+
+    /// The most megabytes that `work` adds to the heap. Sampling slows it down, so do not time the same run.
+    static func peakHeap(of work: () throws -> Void) rethrows -> Double {
+        let start: Double = heap
+        let peak: Mutex<Double> = Mutex(start)
+        let sampler: any DispatchSourceTimer = DispatchSource.makeTimerSource(queue: .global())
+        sampler.setEventHandler { @Sendable in peak.withLock { $0 = max($0, heap) } }
+        sampler.schedule(deadline: .now(), repeating: .microseconds(200))
+        sampler.activate()
+        defer { sampler.cancel() }
+        try work()
+        return peak.withLock { $0 } - start
+    }
 
     static func megabytes(of file: URL) -> Double {
         Double((try? FileManager.default.attributesOfItem(atPath: file.path))?[.size] as? Int ?? 0) / 1e6

@@ -75,6 +75,26 @@ final class SQLite {
             while step() {}
         }
 
+        func run(_ first: Int) {
+            bind(1, first)
+            run()
+        }
+
+        func run(_ first: Int, _ second: Int) {
+            bind(2, second)
+            run(first)
+        }
+
+        func run(_ first: Int, _ second: String) {
+            bind(2, second)
+            run(first)
+        }
+
+        func integer(_ parameter: Int) -> Int {
+            bind(1, parameter)
+            return integer()
+        }
+
         /// Runs the statement, and returns the first column of its first row.
         func integer() -> Int {
             defer { sqlite3_reset(handle) }

@@ -1,0 +1,33 @@
+import ObjectDB
+
+/// What must not grow with the table. The baseline of `open` is a file of 1,000 items.
+@MainActor
+func runFootprint(_ bench: Bench) throws {
+    guard bench.wants("insert heap", "open", "enumerate heap", "filter heap") else { return }
+    let files: (large: URL, small: URL) = (bench.newFile(), bench.newFile())
+    let ours: Double = try Bench.peakHeap { _ = try Realm.withItems(bench.rows, at: files.large) }
+    let theirs: Double = Bench.peakHeap { _ = SQLite.withItems(bench.rows, at: bench.newFile()) }
+    bench.report("insert heap", ours, against: theirs, target: nil, unit: "MB")
+    _ = try Realm.withItems(1000, at: files.small)
+
+    func items(in file: URL) throws -> Results<Item> {
+        try Realm(configuration: Realm.Configuration(fileURL: file, objectTypes: [Item.self])).objects(Item.self)
+    }
+
+    func timeToOpen(_ file: URL) throws -> Double {
+        try (0..<50).map { _ in try Bench.time { try items(in: file).count }.milliseconds }.min() ?? 0
+    }
+
+    bench.report("open", try timeToOpen(files.large), against: try timeToOpen(files.small), target: 1.5)
+
+    // Against the size of the file, since the caches of chunk addresses grow with it, up to 3 MB for each column.
+    let size: Double = Bench.megabytes(of: files.large)
+    let enumerating: Double = try Bench.peakHeap {
+        bench.check("enumerate heap", try items(in: files.large).count { $0.done }, is: (bench.rows + 2) / 3)
+    }
+    bench.report("enumerate heap", enumerating, against: size, target: 0.05, unit: "MB")
+    let filtering: Double = try Bench.peakHeap {
+        bench.check("filter heap", try items(in: files.large).where { $0.done }.count, is: (bench.rows + 2) / 3)
+    }
+    bench.report("filter heap", filtering, against: size, target: 0.05, unit: "MB")
+}
