@@ -22,4 +22,20 @@ void swift_enumerateAllMetadataSections(bool (*visit)(const void *sections, void
 void *swift_task_getCurrent(void);
 uint64_t swift_task_getJobTaskId(void *job);
 
+// The serial executor that the running job is on. Its identity is zero if there is none.
+typedef struct {
+    uintptr_t identity;
+    uintptr_t implementation;
+} ObjectDBExecutor;
+ObjectDBExecutor objectdb_currentExecutor(void) __asm__("swift_task_getCurrentExecutor") __attribute__((swiftcall));
+
 void *dispatch_get_specific(const void *key);
+
+// Queues by address. They go by other names here, so as not to clash with the Dispatch module's declarations.
+uintptr_t objectdb_currentQueue(void) __asm__("dispatch_get_current_queue");
+void objectdb_retainQueue(uintptr_t queue) __asm__("dispatch_retain");
+void objectdb_releaseQueue(uintptr_t queue) __asm__("dispatch_release");
+extern char objectdb_mainQueueStorage __asm__("_dispatch_main_q");
+static inline uintptr_t objectdb_mainQueue(void) { return (uintptr_t)&objectdb_mainQueueStorage; }
+// Queues of one kind, such as serial or concurrent, begin with the same word.
+static inline uintptr_t objectdb_currentQueueKind(void) { return *(uintptr_t *)objectdb_currentQueue(); }

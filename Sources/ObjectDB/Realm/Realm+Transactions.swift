@@ -31,6 +31,7 @@ extension Realm {
     /// Makes the open write durable, or rolls it back and throws.
     public func commitWrite() throws {
         try instance.translatingErrors { try instance.endWrite("commit") { try instance.session.commit() } }
+        instance.didCommit()
     }
 
     /// Undoes the open write. Objects that it added become invalidated, and those that it deleted are back.
@@ -48,7 +49,7 @@ extension RealmInstance {
             if session.isWriting {
                 trap("This Realm is already in a write, and writes do not nest. Check isInWriteTransaction first.")
             }
-            try begin()
+            try advance(by: begin)
         }
     }
 

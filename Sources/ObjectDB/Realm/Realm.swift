@@ -3,10 +3,11 @@ import ObjectDBCore
 
 /// A handle on a database, from which objects are fetched and through which they are changed.
 ///
-/// A Realm, and everything fetched from it, belongs to the thread or task that opened it. Opening the same file again
-/// there returns the same Realm, cheaply, for as long as it or anything from it is alive.
+/// A Realm, and everything fetched from it, belongs to the thread or task that opened it, or to the queue or actor that
+/// it was opened for. Opening the same file again there returns the same Realm, cheaply, for as long as it or anything
+/// from it is alive.
 ///
-/// It reads one version of the data until it refreshes or begins a write.
+/// It reads one version of the data until it refreshes, by itself or when told to, or begins a write.
 public struct Realm: Equatable {
     let instance: RealmInstance
 
@@ -15,13 +16,14 @@ public struct Realm: Equatable {
     }
 
     /// Opens the Realm of ``Configuration/defaultConfiguration``.
-    public init() throws {
-        try self.init(configuration: .defaultConfiguration)
+    public init(queue: DispatchQueue? = nil) throws {
+        try self.init(configuration: .defaultConfiguration, queue: queue)
     }
 
     /// Opens a Realm, after creating or migrating its file if need be.
-    public init(configuration: Configuration) throws {
-        self.init(try RealmInstance.open(configuration, confinement: .current))
+    /// - Parameter queue: A serial queue for the Realm to belong to, which the caller must be running on.
+    public init(configuration: Configuration, queue: DispatchQueue? = nil) throws {
+        self.init(try RealmInstance.open(configuration, on: queue.map(Scheduler.running(on:))))
     }
 
     /// Opens the file at `fileURL` with the other settings of ``Configuration/defaultConfiguration``.
@@ -51,7 +53,20 @@ public struct Realm: Equatable {
     public func refresh() -> Bool {
         instance.access("A Realm") {
             if configuration.readOnly { trap("A read-only Realm cannot be refreshed. Open it again instead.") }
-            return (try? instance.session.refresh()) ?? false
+            return instance.refresh()
+        }
+    }
+
+    /// Whether the Realm moves to each new version by itself, between the jobs of its queue, actor or run loop.
+    ///
+    /// A Realm that has none of those, such as a task's, moves only when it refreshes or begins a write.
+    public var autorefresh: Bool {
+        get { instance.access("A Realm") { instance.autorefresh } }
+        nonmutating set {
+            instance.access("A Realm") {
+                instance.autorefresh = newValue
+                if newValue, instance.attachedMailbox() != nil { instance.scheduleWake() }
+            }
         }
     }
 }

@@ -1,8 +1,22 @@
 import ObjectDBCore
 
 extension RealmInstance {
-    /// Returns the caller's open Realm for the configuration, or opens one.
-    static func open(_ configuration: Realm.Configuration, confinement: Confinement) throws -> RealmInstance {
+    /// Returns the Realm that belongs where `scheduler` runs or, given none, to the caller. It opens one if need be.
+    static func open(_ configuration: Realm.Configuration, on scheduler: Scheduler?) throws -> RealmInstance {
+        let confinement: Confinement = scheduler?.confinement ?? .current
+        return try open(configuration, confinement: confinement) {
+            switch confinement {
+            case .main: .main
+            case .thread: Scheduler.canSpareRunLoop ? .currentRunLoop : nil
+            default: scheduler
+            }
+        }
+    }
+
+    /// - Parameter scheduler: Gives a new Realm's scheduler, if it has one.
+    static func open(
+        _ configuration: Realm.Configuration, confinement: Confinement, scheduler: () -> Scheduler? = { nil }
+    ) throws -> RealmInstance {
         try Realm.Error.translating(fileURL: configuration.fileURL) {
             try configuration.validate()
             // A faulty model is reported before a file is made for it.
@@ -25,6 +39,7 @@ extension RealmInstance {
             let instance: RealmInstance = RealmInstance(
                 file: file, session: session, configuration: effective, classes: setup.classes, confinement: confinement
             )
+            scheduler().map(instance.attach)
             return file.instances.insert(instance, for: key)
         }
     }

@@ -9,6 +9,12 @@ final class RealmInstance {
     let confinement: Confinement
     /// Set on the two Realms that a migration block's objects belong to.
     var migration: MigrationAccess?
+    var autorefresh: Bool = true
+    /// Nil while the Realm has no queue, actor or run loop.
+    var mailbox: RealmMailbox?
+    var commitWatch: CommitWatch?
+    /// Why the last refresh failed, so that the reason is logged once.
+    var refusal: String?
     private var typedBindings: [ObjectIdentifier: ClassBinding] = [:]
     private var bindingsByTable: [SchemaID: ClassBinding] = [:]
     private var dynamicBindings: [SchemaID: ClassBinding] = [:]
@@ -27,6 +33,10 @@ final class RealmInstance {
         self.configuration = configuration
         self.classes = classes
         self.confinement = confinement
+    }
+
+    deinit {
+        mailbox?.close()
     }
 
     // MARK: Access

@@ -9,8 +9,9 @@ enum Caller {
     enum Mark {
         case thread(Int)
         case task(UInt64)
-        /// The address of a `DispatchSpecificKey` that is set on the queue, and that someone else keeps alive.
-        case queue(UnsafeRawPointer)
+        /// These two are addresses of what someone else keeps alive.
+        case queue(UInt)
+        case executor(UInt)
         case nobody
 
         @inline(__always)
@@ -18,7 +19,8 @@ enum Caller {
             switch self {
             case .thread(let thread): Caller.thread == thread
             case .task(let task): Caller.task == task
-            case .queue(let key): dispatch_get_specific(key) != nil
+            case .queue(let queue): Caller.queue == queue
+            case .executor(let executor): Caller.executor == executor
             case .nobody: false
             }
         }
@@ -42,8 +44,26 @@ enum Caller {
     /// The id of the running task. Unlike its address, it is never reused.
     static var task: UInt64? { swift_task_getCurrent().map(swift_task_getJobTaskId) }
 
-    /// Whether the running queue, or one that it targets, has a value for `key`.
-    static func isOnQueue<Value>(markedWith key: DispatchSpecificKey<Value>) -> Bool {
-        dispatch_get_specific(Unmanaged.passUnretained(key).toOpaque()) != nil
+    /// The identity of the running serial executor, or zero.
+    static var executor: UInt { objectdb_currentExecutor().identity }
+
+    static func identity(of executor: UnownedSerialExecutor) -> UInt {
+        unsafeBitCast(executor, to: ObjectDBExecutor.self).identity
+    }
+
+    /// The address of the running queue. A thread outside any queue gets that of a global one.
+    static var queue: UInt { objectdb_currentQueue() }
+
+    static var mainQueue: UInt { objectdb_mainQueue() }
+
+    /// Whether the running queue, or one that it targets, has a value for the `DispatchSpecificKey` at `address`.
+    static func isOnQueue(markedWith address: UInt) -> Bool {
+        UnsafeRawPointer(bitPattern: address).flatMap(dispatch_get_specific) != nil
+    }
+
+    /// Whether the running queue was made with the `concurrent` attribute.
+    static var isOnConcurrentQueue: Bool {
+        let sample: DispatchQueue = DispatchQueue(label: "sample", attributes: .concurrent)
+        return objectdb_currentQueueKind() == sample.sync { objectdb_currentQueueKind() }
     }
 }

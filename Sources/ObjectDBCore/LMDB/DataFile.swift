@@ -90,6 +90,11 @@ final class DataFile: Sendable {
     /// False once the file has been deleted, moved or replaced.
     var isStillAtPath: Bool { Identity(path: path) == identity }
 
+    /// Sets the modification time, which wakes the processes that watch the file.
+    func touch() {
+        futimens(descriptor, nil)
+    }
+
     /// Reads up to `count` bytes without the memory map, so that a short file cannot raise a signal.
     func read(at offset: Int, count: Int) -> [UInt8] {
         [UInt8](unsafeUninitializedCapacity: count) { buffer, length in

@@ -25,8 +25,8 @@ package final class Database: Sendable {
     /// The file's own identifier, which copies of it share.
     package let uuid: UUID
     private let identity: Identity
-    private let file: DataFile
-    private let environment: Environment
+    let file: DataFile
+    let environment: Environment
     /// Says whether the caller is the one that has a write open, and so would wait for itself.
     private let writer: Mutex<(@Sendable () -> Bool)?> = Mutex(nil)
 

@@ -153,6 +153,7 @@ package final class Session {
         }
         for table in tables { table.counters.didCommit() }
         moveOnAfterCommit(writer.version)
+        database.announceCommit()
     }
 
     package func rollBack() {

@@ -1,0 +1,55 @@
+import ObjectDBCore
+import Synchronization
+
+/// How much a ``Logger`` reports. Each level includes those before it.
+public enum LogLevel: Int, Sendable, CaseIterable {
+    case off, fatal, error, warn, info, detail, debug, trace, all
+}
+
+/// Receives what ObjectDB has to report and cannot throw, such as an old reader that is making a file grow.
+public final class Logger: Sendable {
+    private static let installed: Mutex<Logger> = Mutex(Logger(Log.shared))
+
+    /// The logger in use. The default one writes messages up to ``LogLevel/info`` to standard error.
+    public static var shared: Logger {
+        get { installed.withLock { $0 } }
+        set {
+            installed.withLock { installed in
+                installed = newValue
+                Log.shared = newValue.log.withLock { $0 }
+            }
+        }
+    }
+
+    private let log: Mutex<Log>
+
+    private init(_ log: Log) {
+        self.log = Mutex(log)
+    }
+
+    /// - Parameter logFunction: Called on any thread, perhaps on several at once. It must not use a Realm.
+    public convenience init(level: LogLevel, logFunction: @escaping @Sendable (LogLevel, String) -> Void) {
+        self.init(Log(threshold: Log.Level(level)) { logFunction(LogLevel($0), $1) })
+    }
+
+    /// The last level that is passed on.
+    public var level: LogLevel {
+        get { LogLevel(log.withLock { $0.threshold }) }
+        set {
+            Self.installed.withLock { installed in
+                log.withLock { log in
+                    log.threshold = Log.Level(newValue)
+                    if installed === self { Log.shared = log }
+                }
+            }
+        }
+    }
+}
+
+extension LogLevel {
+    fileprivate init(_ level: Log.Level) { self = LogLevel(rawValue: level.rawValue) ?? .all }
+}
+
+extension Log.Level {
+    fileprivate init(_ level: LogLevel) { self = Log.Level(rawValue: level.rawValue) ?? .all }
+}

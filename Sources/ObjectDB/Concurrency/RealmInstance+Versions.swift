@@ -1,0 +1,79 @@
+import ObjectDBCore
+import Synchronization
+
+// Every move of a live Realm to another version goes through `advance`, and every commit ends in `didCommit`.
+
+extension RealmInstance {
+    /// Runs `move`, which may take the session to a newer version, by a refresh or by beginning a write.
+    func advance<Failure>(by move: () throws(Failure) -> Void) throws(Failure) {
+        try move()
+    }
+
+    /// Called when a write of this Realm is durable. The session is on its version, or a later one.
+    func didCommit() {}
+
+    /// Called on the Realm's own queue, actor or run loop some time after any commit, its own included.
+    private func didWake() {
+        if autorefresh { refresh() }
+    }
+
+    /// - Returns: Whether there was a newer version to move to.
+    @discardableResult
+    func refresh() -> Bool {
+        guard !session.isWriting else { return false }
+        let before: UInt64 = session.version
+        do throws(DatabaseError) {
+            try advance { () throws(DatabaseError) in try session.refresh() }
+            refusal = nil
+        } catch {
+            if refusal != error.message { Log.write(.error, "\(subject) cannot refresh. \(error.message)") }
+            refusal = error.message
+        }
+        return session.version != before
+    }
+
+    /// What to call this in a log.
+    var subject: String { "The Realm '\(configuration.fileURL?.path ?? configuration.inMemoryIdentifier ?? "")'" }
+
+    // MARK: Following commits
+
+    /// The mailbox, after attaching a thread's Realm to its run loop if need be. Nil for a Realm that has nowhere to be
+    /// called back: a task's, a frozen one or a migration's.
+    func attachedMailbox() -> RealmMailbox? {
+        if mailbox == nil, migration == nil, case .thread = confinement { attach(to: .currentRunLoop) }
+        return mailbox
+    }
+
+    /// Makes the Realm follow commits from the first time that `scheduler` runs anything, which may be never.
+    func attach(to scheduler: Scheduler) {
+        mailbox = RealmMailbox(for: self, on: scheduler)
+        if !configuration.readOnly { mailbox?.post { $0.followCommits() } }
+    }
+
+    /// Asks for a call of `didWake` without a new commit.
+    func scheduleWake() {
+        mailbox?.post { $0.wake() }
+    }
+
+    private func followCommits() {
+        guard let mailbox else { return }
+        let signal: WakeSignal = WakeSignal()
+        commitWatch = file.database.watchCommits {
+            guard !signal.isPending.exchange(true, ordering: .acquiringAndReleasing) else { return }
+            mailbox.post { instance in
+                _ = signal.isPending.exchange(false, ordering: .acquiringAndReleasing)
+                instance.wake()
+            }
+        }
+        wake()
+    }
+
+    private func wake() {
+        access("A Realm") { didWake() }
+    }
+}
+
+/// Merges the commits that come while a wake-up is waiting to run.
+private final class WakeSignal: Sendable {
+    let isPending: Atomic<Bool> = Atomic(false)
+}

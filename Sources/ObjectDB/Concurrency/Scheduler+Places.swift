@@ -1,0 +1,121 @@
+internal import CRuntime
+internal import CoreFoundation
+import Foundation
+import Synchronization
+
+extension Scheduler {
+    private static let queues: WeakCache<ObjectIdentifier, Scheduler> = WeakCache()
+    private static let runLoops: WeakCache<Int, Scheduler> = WeakCache()
+
+    /// The caller must be running on `queue`.
+    static func running(on queue: DispatchQueue) -> Scheduler {
+        let key: ObjectIdentifier = ObjectIdentifier(queue)
+        let scheduler: Scheduler = queue === DispatchQueue.main ? main : queues[key] ?? make(for: queue)
+        guard scheduler.confinement.admitsCaller else { trapOff(queue) }
+        return scheduler === main ? main : queues.insert(scheduler, for: key)
+    }
+
+    /// It does not keep the actor alive, since the actor usually keeps the Realm.
+    static func running(on actor: any Actor) -> Scheduler {
+        if actor is MainActor { return main }
+        let confinement: Confinement = .actor(
+            UInt(bitPattern: ObjectIdentifier(actor)), executor: Caller.identity(of: actor.unownedExecutor))
+        let reference: ActorReference = ActorReference(actor)
+        return Scheduler(confinement, owner: { reference.actor }) { run in
+            guard let actor: any Actor = reference.actor else { return }
+            Task.detached(priority: .high) { await actor.perform(run) }
+        }
+    }
+
+    /// The run loop of the calling thread, which it makes if there is none yet.
+    static var currentRunLoop: Scheduler {
+        if let known: Scheduler = runLoops[Caller.thread] { return known }
+        let source: RunLoopSource = RunLoopSource()
+        return runLoops.insert(Scheduler(.thread(Caller.thread), wake: { source.wake($0) }), for: Caller.thread)
+    }
+
+    /// A run loop costs its thread three descriptors, and Foundation stops the program if it cannot have them. Most
+    /// threads never turn one, so they get it unasked only while the process is far from its limit.
+    static var canSpareRunLoop: Bool {
+        let lowestFree: Int32 = open("/", O_RDONLY | O_CLOEXEC)
+        defer { close(lowestFree) }
+        return (0..<getdtablesize() / 4).contains(lowestFree)
+    }
+
+    private static func make(for queue: DispatchQueue) -> Scheduler {
+        if queue.label.hasPrefix("com.apple.root.") { trapConcurrent(queue) }
+        let mark: QueueMark = QueueMark(queue)
+        guard Caller.isOnQueue(markedWith: mark.key) else { trapOff(queue) }
+        if Caller.isOnConcurrentQueue { trapConcurrent(queue) }
+        return Scheduler(.queue(mark.runningQueue, mark: mark.key)) { mark.queue.async(execute: $0) }
+    }
+
+    private static func trapOff(_ queue: DispatchQueue) -> Never {
+        trap("A Realm for the queue '\(queue.label)' must be opened on that queue. Open it inside queue.async { }.")
+    }
+
+    private static func trapConcurrent(_ queue: DispatchQueue) -> Never {
+        trap("A Realm cannot belong to '\(queue.label)', which is a concurrent queue. Use a serial one.")
+    }
+}
+
+private final class ActorReference: Sendable {
+    weak let actor: (any Actor)?
+    /// It holds on to the memory, so that no later actor gets this one's address.
+    private unowned let address: any Actor
+
+    init(_ actor: any Actor) {
+        self.actor = actor
+        address = actor
+    }
+}
+
+extension Actor {
+    fileprivate func perform(_ work: @Sendable () -> Void) { work() }
+}
+
+/// Marks a queue, so that code can tell that it runs on it or on a queue that targets it.
+private final class QueueMark: Sendable {
+    let queue: DispatchQueue
+    /// The queue that was running when the mark was made. It is retained, so that its address stays its own.
+    let runningQueue: UInt = Caller.queue
+    private let specificKey: DispatchSpecificKey<Bool> = DispatchSpecificKey()
+
+    init(_ queue: DispatchQueue) {
+        self.queue = queue
+        queue.setSpecific(key: specificKey, value: true)
+        objectdb_retainQueue(runningQueue)
+    }
+
+    deinit {
+        queue.setSpecific(key: specificKey, value: nil)
+        objectdb_releaseQueue(runningQueue)
+    }
+
+    var key: UInt { UInt(bitPattern: ObjectIdentifier(specificKey)) }
+}
+
+/// Wakes the run loop of the thread that made it, and keeps that loop from exiting for lack of sources.
+///
+/// `@unchecked Sendable`: Core Foundation lets any thread use a run loop and its sources.
+private final class RunLoopSource: @unchecked Sendable {
+    private let runLoop: CFRunLoop = CFRunLoopGetCurrent()
+    private let source: CFRunLoopSource
+
+    init() {
+        var context: CFRunLoopSourceContext = CFRunLoopSourceContext()
+        source = CFRunLoopSourceCreate(nil, 0, &context)
+        CFRunLoopAddSource(runLoop, source, kCFRunLoopCommonModes)
+    }
+
+    deinit {
+        CFRunLoopSourceInvalidate(source)
+    }
+
+    func wake(_ run: @escaping @Sendable () -> Void) {
+        CFRunLoopPerformBlock(runLoop, kCFRunLoopCommonModes, run)
+        // The signal makes `run(mode:before:)` return, as it does for any other input.
+        CFRunLoopSourceSignal(source)
+        CFRunLoopWakeUp(runLoop)
+    }
+}

@@ -1,0 +1,85 @@
+import Foundation
+import Synchronization
+
+/// Runs work where the Realms of one confinement may be used: on their queue, actor or run loop.
+final class Scheduler: Sendable {
+    /// Arranges for a function to be called once in the right place. It may be called from anywhere.
+    typealias Wake = @Sendable (_ run: @escaping @Sendable () -> Void) -> Void
+
+    private struct Job {
+        let mailbox: RealmMailbox
+        let work: RealmMailbox.Work
+    }
+
+    private struct Backlog {
+        var jobs: [Job] = []
+        var isAwake: Bool = false
+        var pruneThreshold: Int = 16
+    }
+
+    /// It goes through the main queue, which is served under a run loop and under an async `main` alike.
+    static let main: Scheduler = Scheduler(.main) { DispatchQueue.main.async(execute: $0) }
+
+    let confinement: Confinement
+    /// The actor, if there is one and it is alive. Work that must not be dropped holds on to it.
+    let owner: @Sendable () -> (any Actor)?
+    private let wake: Wake
+    private let backlog: Mutex<Backlog> = Mutex(Backlog())
+
+    init(_ confinement: Confinement, owner: @escaping @Sendable () -> (any Actor)? = { nil }, wake: @escaping Wake) {
+        self.confinement = confinement
+        self.owner = owner
+        self.wake = wake
+    }
+
+    fileprivate func schedule(_ work: @escaping RealmMailbox.Work, for mailbox: RealmMailbox) {
+        // Dropped jobs are released outside the lock.
+        var dropped: [Job] = []
+        let wasAwake: Bool = backlog.withLock { backlog in
+            // A run loop or a main queue may never turn, and must not collect the jobs of every Realm ever opened.
+            if backlog.jobs.count >= backlog.pruneThreshold {
+                dropped = backlog.jobs
+                backlog.jobs.removeAll { $0.mailbox.isClosed }
+                backlog.pruneThreshold = 2 * backlog.jobs.count + 16
+            }
+            backlog.jobs.append(Job(mailbox: mailbox, work: work))
+            return exchange(&backlog.isAwake, with: true)
+        }
+        withExtendedLifetime(dropped) {}
+        if !wasAwake { wake { [weak self] in self?.runJobs() } }
+    }
+
+    private func runJobs() {
+        for job in backlog.withLock({ exchange(&$0, with: Backlog()).jobs }) {
+            if let instance: RealmInstance = job.mailbox.instance { job.work(instance) }
+        }
+    }
+}
+
+/// Reaches a Realm from any thread, without keeping it open.
+///
+/// `@unchecked Sendable`: `instance` is set once, and read only where that Realm may be used.
+final class RealmMailbox: @unchecked Sendable {
+    typealias Work = @Sendable (RealmInstance) -> Void
+
+    let scheduler: Scheduler
+    fileprivate private(set) weak var instance: RealmInstance?
+    private let closed: Atomic<Bool> = Atomic(false)
+
+    init(for instance: RealmInstance, on scheduler: Scheduler) {
+        self.instance = instance
+        self.scheduler = scheduler
+    }
+
+    fileprivate var isClosed: Bool { closed.load(ordering: .relaxed) }
+
+    /// Runs `work` later on the Realm's own queue, actor or run loop, in order, if the Realm is still open by then.
+    func post(_ work: @escaping Work) {
+        scheduler.schedule(work, for: self)
+    }
+
+    /// Call when the Realm is gone.
+    func close() {
+        closed.store(true, ordering: .relaxed)
+    }
+}

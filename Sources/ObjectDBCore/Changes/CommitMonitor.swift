@@ -1,0 +1,104 @@
+import Foundation
+import Synchronization
+
+/// Tells the watchers of every database in this process about commits.
+///
+/// A committer touches the file, which one inotify instance reports. A slow poll covers a committer that was killed
+/// before its touch, and a system that has no inotify instances or watches left.
+final class CommitMonitor: Sendable {
+    private typealias Handler = @Sendable () -> Void
+
+    /// A watched database. It is not retained, so that it closes on the thread that lets go of it.
+    private struct Entry {
+        let environment: Environment
+        /// Negative if inotify refused.
+        let watchDescriptor: Int32
+        var announcedVersion: UInt64
+        var handlers: [ObjectIdentifier: Handler] = [:]
+
+        mutating func announce() -> [Handler] {
+            announcedVersion = environment.latestVersion
+            return Array(handlers.values)
+        }
+    }
+
+    private struct State {
+        var entries: [ObjectIdentifier: Entry] = [:]
+        /// Made on first use and then kept, since closing one takes milliseconds.
+        var inotify: (descriptor: Int32, source: any DispatchSourceRead)?
+        var poll: (any DispatchSourceTimer)?
+    }
+
+    static let shared: CommitMonitor = CommitMonitor()
+    private static let pollInterval: DispatchTimeInterval = .seconds(1)
+
+    private let queue: DispatchQueue = DispatchQueue(label: "ObjectDB commit monitor")
+    private let state: Mutex<State> = Mutex(State())
+
+    func add(_ handler: @escaping @Sendable () -> Void, for watch: ObjectIdentifier, on database: Database) {
+        state.withLock { state in
+            let key: ObjectIdentifier = ObjectIdentifier(database)
+            if state.entries[key] == nil {
+                if state.inotify == nil { state.inotify = startInotify() }
+                if state.poll == nil { state.poll = startPolling() }
+                let path: String = "/proc/self/fd/\(database.file.descriptor)"
+                state.entries[key] = Entry(
+                    environment: database.environment,
+                    watchDescriptor: inotify_add_watch(state.inotify?.descriptor ?? -1, path, UInt32(IN_ATTRIB)),
+                    announcedVersion: database.latestVersion)
+            }
+            state.entries[key]?.handlers[watch] = handler
+        }
+    }
+
+    func remove(_ watch: ObjectIdentifier, from database: Database) {
+        // The handler is released outside the lock, since what it holds may own other watches.
+        _ = state.withLock { state -> Handler? in
+            let key: ObjectIdentifier = ObjectIdentifier(database)
+            let handler: Handler? = state.entries[key]?.handlers.removeValue(forKey: watch)
+            if let entry: Entry = state.entries[key], entry.handlers.isEmpty {
+                inotify_rm_watch(state.inotify?.descriptor ?? -1, entry.watchDescriptor)
+                state.entries[key] = nil
+            }
+            if state.entries.isEmpty { state.poll.take()?.cancel() }
+            return handler
+        }
+    }
+
+    func didCommit(to database: Database) {
+        let handlers: [Handler] = state.withLock { $0.entries[ObjectIdentifier(database)]?.announce() ?? [] }
+        for handler in handlers { handler() }
+    }
+
+    private func announceNewVersions() {
+        let handlers: [Handler] = state.withLock { state in
+            let changed: [ObjectIdentifier: Entry] = state.entries.filter {
+                $0.value.environment.latestVersion > $0.value.announcedVersion
+            }
+            return changed.keys.flatMap { state.entries[$0]?.announce() ?? [] }
+        }
+        for handler in handlers { handler() }
+    }
+
+    private func startInotify() -> (descriptor: Int32, source: any DispatchSourceRead)? {
+        let descriptor: Int32 = inotify_init1(O_NONBLOCK | O_CLOEXEC)
+        guard descriptor >= 0 else { return nil }
+        let source: any DispatchSourceRead = DispatchSource.makeReadSource(fileDescriptor: descriptor, queue: queue)
+        source.setEventHandler { [self] in
+            // The events say nothing that the files' versions do not.
+            var events: [UInt8] = Array(repeating: 0, count: 1024)
+            while read(descriptor, &events, events.count) == events.count {}
+            announceNewVersions()
+        }
+        source.activate()
+        return (descriptor, source)
+    }
+
+    private func startPolling() -> any DispatchSourceTimer {
+        let timer: any DispatchSourceTimer = DispatchSource.makeTimerSource(queue: queue)
+        timer.schedule(deadline: .now() + Self.pollInterval, repeating: Self.pollInterval, leeway: .milliseconds(100))
+        timer.setEventHandler { [self] in announceNewVersions() }
+        timer.activate()
+        return timer
+    }
+}
