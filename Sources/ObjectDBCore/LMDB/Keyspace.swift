@@ -8,6 +8,8 @@ package enum Keyspace: Int, CaseIterable, Sendable {
     case values
     /// Blocks of index and backlink entries.
     case indexes
+    /// What the latest commits changed.
+    case journal
 
     var name: String { "objectdb.\(self)" }
 }

@@ -17,6 +17,8 @@ extension Session {
         guard let writer: Transaction = store.writer else { trap("The schema was changed outside a write.") }
         try writer.put(record: schema, at: .schema)
         withUnsafeBytes(of: writer.version) { store.put($0, at: .schemaStamp, in: .meta) }
+        let keepsTables: Bool = Set(schema.tables.map(\.id)).isSuperset(of: self.schema.tables.map(\.id))
+        store.changes.noteSchemaChange(keepsData: keepsTables && schema.version == self.schema.version)
         adopt((schema, writer.version))
         didChange()
     }

@@ -19,6 +19,8 @@ package final class Session {
     /// The first error in the data of the open write, which makes its commit fail.
     package private(set) var doom: DatabaseError?
 
+    /// Set while anything is observed. It keeps the session alive.
+    weak var tracker: ChangeTracker?
     var schemaStamp: UInt64?
     var tablesByID: [SchemaID: Table] = [:]
     /// Tables and columns that have left the schema. Selections and accessors may still point at them.
@@ -138,6 +140,7 @@ package final class Session {
         do throws(DatabaseError) {
             try checkConstraints()
             store.flush()
+            recordChanges()
             if let failure: DatabaseError = store.failure { throw failure }
         } catch {
             rollBack()
@@ -171,12 +174,22 @@ package final class Session {
         if store.buffer.isOverBudget { store.flush() }
     }
 
+    /// A write that changed nothing makes no new version, and so must not touch the journal.
+    private func recordChanges() {
+        guard store.changes.hasChanges, store.failure == nil, let writer: Transaction = store.writer else { return }
+        let changes: ChangeSet? = store.changes.finish()
+        Journal(store: store).append(changes, as: writer.version)
+        if store.failure == nil { tracker?.willCommit(changes, as: writer.version) }
+    }
+
     private func forgetWrite() {
         for table in tables { table.counters.willRollBack(epoch: rollbackCount) }
         rollbackCount += 1
         doom = nil
         deniedDeletions.removeAll()
         store.buffer.discard()
+        store.changes.finish()
+        tracker?.didRollBack()
         store.use(store.snapshot)
         restoreSchema()
         forgetVersion()

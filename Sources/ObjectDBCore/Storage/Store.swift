@@ -10,6 +10,7 @@ package final class Store {
     /// Changes whenever bytes returned earlier may have moved. It is never zero.
     private(set) var generation: UInt64 = 1
     let buffer: WriteBuffer = WriteBuffer()
+    let changes: ChangeRecorder = ChangeRecorder()
     /// Keeps whatever the open write overwrites, while a migration needs it.
     var savepoint: Savepoint?
     /// What to read in place of the snapshot.

@@ -33,6 +33,7 @@ package struct StoredCollection {
         try column.check(value)
         tree.insert(value, at: position)
         column.backlinks?.add(value, from: owner)
+        record(.insert(position..<position + 1))
         column.didChange(owner)
     }
 
@@ -52,6 +53,7 @@ package struct StoredCollection {
     package func move(from source: Int, to destination: Int) {
         let tree: CollectionTree = tree
         tree.insert(tree.remove(at: source), at: destination)
+        record(.move(from: source, to: destination))
         column.didChange(owner)
     }
 
@@ -86,6 +88,7 @@ package struct StoredCollection {
         if !place.isMatch {
             tree.insert(.string(key), at: 2 * place.position)
             tree.insert(.null, at: 2 * place.position + 1)
+            record(.insert(place.position..<place.position + 1))
         }
         try replace(at: place.position, with: value)
     }
@@ -103,6 +106,7 @@ package struct StoredCollection {
         } else {
             removed = positions.reversed().map(take(at:))
         }
+        record(.remove(positions))
         column.didChange(owner)
         column.deleteOwnedTargets(of: removed)
     }
@@ -111,6 +115,7 @@ package struct StoredCollection {
     func removeLinks(count: Int, to doomed: RowSet) {
         for position in positions(limit: count, where: { $0.target.map(doomed.contains) == true }).reversed() {
             _ = column.type.shape == .map ? exchange(at: position, for: .null) : take(at: position)
+            if column.type.shape != .map { record(.remove(position..<position + 1)) }
         }
         column.didChange(owner)
     }
@@ -171,6 +176,13 @@ package struct StoredCollection {
         tree.insert(value, at: index)
         column.backlinks?.remove(old, from: owner)
         column.backlinks?.add(value, from: owner)
+        record(.replace(position))
         return old
+    }
+
+    private func record(_ edit: CollectionEdit) {
+        // No one can have seen the collection of a row that this write inserted.
+        guard owner < column.table.counters.firstBufferedKey ?? .max else { return }
+        column.collections.store.changes.record(edit, of: ChangeSet.CollectionID(column: column.id, owner: owner))
     }
 }

@@ -4,9 +4,11 @@ package final class Backlinks {
 
     package let tree: IndexTree
     private var key: IndexKey = IndexKey()
+    private let relinkedRows: RowRecorder
 
     init(column: SchemaID, store: Store) {
         tree = IndexTree(id: column, store: store)
+        relinkedRows = RowRecorder(.relinked(column: column), store: store)
     }
 
     /// The rows that link to `target`, in creation order, each with how many times it does.
@@ -21,11 +23,16 @@ package final class Backlinks {
 
     /// Records a link, if `value` is one.
     func add(_ value: Value, from row: RowKey) {
-        if let target: RowID = value.target { tree.change(key(for: target), row: row, by: 1) }
+        if let target: RowID = value.target { change(target, from: row, by: 1) }
     }
 
     func remove(_ value: Value, from row: RowKey) {
-        if let target: RowID = value.target { tree.change(key(for: target), row: row, by: -1) }
+        if let target: RowID = value.target { change(target, from: row, by: -1) }
+    }
+
+    private func change(_ target: RowID, from row: RowKey, by count: Int16) {
+        tree.change(key(for: target), row: row, by: count)
+        relinkedRows.record(target.key, of: target.table)
     }
 
     private func key(for target: RowID) -> Bytes {

@@ -17,6 +17,7 @@ package final class Column {
     let collections: CollectionCache
     /// The session's `changeStamp` just after a value here was last changed.
     private(set) var changeStamp: UInt64 = 0
+    private let changedRows: RowRecorder
 
     // What every read needs, at hand.
     private let valueType: ValueType
@@ -36,6 +37,7 @@ package final class Column {
             id: id, holdsWords: holdsWords, store: store, liveRows: table.liveRows, fill: Self.filler(for: schema))
         backlinks = schema.type.canHoldLinks ? Backlinks(column: id, store: store) : nil
         collections = CollectionCache(id: id, cells: cells, store: store)
+        changedRows = RowRecorder(.changed(column: id), store: store)
     }
 
     package var type: ColumnType { schema.type }
@@ -148,6 +150,7 @@ package final class Column {
     @inline(__always)
     func didChange(_ row: RowKey) {
         changeStamp = table.session.changeStamp &+ 1
+        changedRows.record(row, of: table.id)
         table.session.didChange()
     }
 

@@ -4,10 +4,7 @@ package struct RowSet: Sendable {
         let table: SchemaID
         let chunk: Chunk.Number
 
-        init(_ row: RowID) {
-            table = row.table
-            chunk = Chunk.number(of: row.key)
-        }
+        static func of(_ row: RowID) -> Place { Place(table: row.table, chunk: Chunk.number(of: row.key)) }
     }
 
     private var masks: [Place: SlotMask] = [:]
@@ -15,7 +12,7 @@ package struct RowSet: Sendable {
     package init() {}
 
     package func contains(_ row: RowID) -> Bool {
-        masks[Place(row)]?[Chunk.slot(of: row.key)] == true
+        masks[.of(row)]?[Chunk.slot(of: row.key)] == true
     }
 
     /// - Returns: Whether the row is new to the set.
@@ -25,7 +22,33 @@ package struct RowSet: Sendable {
             defer { bit = true }
             return !bit
         }
-        return set(&masks[Place(row), default: SlotMask()][Chunk.slot(of: row.key)])
+        return set(&masks[.of(row), default: SlotMask()][Chunk.slot(of: row.key)])
+    }
+
+    var isEmpty: Bool { masks.isEmpty }
+
+    var count: Int { masks.values.reduce(0) { $0 + $1.count } }
+
+    mutating func insert(_ slots: SlotMask, inChunk number: Chunk.Number, of table: SchemaID) {
+        if !slots.isEmpty { masks[Place(table: table, chunk: number), default: SlotMask()].words |= slots.words }
+    }
+
+    mutating func formUnion(_ other: RowSet) {
+        if isEmpty { self = other } else { masks.merge(other.masks, uniquingKeysWith: |) }
+    }
+
+    func rows(of table: SchemaID) -> RowSet {
+        guard masks.keys.contains(where: { $0.table != table }) else { return self }
+        var rows: RowSet = RowSet()
+        rows.masks = masks.filter { $0.key.table == table }
+        return rows
+    }
+
+    /// Visits the rows in no particular order.
+    func forEachRow(_ body: (RowID) -> Void) {
+        for (place, slots) in masks {
+            for slot in slots { body(RowID(table: place.table, key: Chunk.row(place.chunk, slot: slot))) }
+        }
     }
 
     /// The rows chunk by chunk, by table and then in creation order.

@@ -24,6 +24,8 @@ package final class Table {
     let counters: RowCounters
     /// The session's `changeStamp` just after rows last came or went, or the version or the schema changed.
     private(set) var changeStamp: UInt64 = 0
+    private let insertedRows: RowRecorder
+    private let deletedRows: RowRecorder
 
     init(schema: TableSchema, session: Session) {
         id = schema.id
@@ -32,6 +34,8 @@ package final class Table {
         name = schema.name
         liveRows = Cells(id: id, holdsWords: true, store: session.store, liveRows: nil)
         counters = RowCounters(table: id, store: session.store, file: session.database.uuid)
+        insertedRows = RowRecorder(.inserted, store: session.store)
+        deletedRows = RowRecorder(.deleted, store: session.store)
     }
 
     package var isEmbedded: Bool { schema.isEmbedded }
@@ -135,6 +139,7 @@ package final class Table {
         }
         for index in indexes { index.add(row, isKnownUnique: checksKey && index === primaryIndex) }
         stampChange()
+        insertedRows.record(row, of: id)
         session.didChange()
         return row
     }
@@ -151,6 +156,7 @@ package final class Table {
         liveRows.clear(row)
         counters.didDeleteRow()
         stampChange()
+        deletedRows.record(row, of: id)
         session.didChange()
     }
 

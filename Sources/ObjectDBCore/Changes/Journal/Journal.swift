@@ -1,0 +1,58 @@
+/// The changes of the latest commits, kept in the file so that readers in every process can follow them.
+///
+/// Entries lie in rings, where a commit overwrites an older one, so the journal is bounded and needs no trimming.
+/// Every commit has an entry in the first ring. If its changes do not fit there, that names the ring that has them.
+struct Journal {
+    /// Longer entries are rarer, and fewer of them are kept.
+    private static let rings: [(length: UInt64, entrySize: Int)] = [
+        (1024, 512), (128, 8 << 10), (16, 64 << 10), (4, 1 << 20),
+    ]
+    /// In place of a ring, for changes that were not kept.
+    private static let nowhere: UInt8 = .max
+
+    let store: Store
+
+    /// Adds the entry of the open write.
+    /// - Parameter changes: Nil if they are not known.
+    func append(_ changes: ChangeSet?, as version: UInt64) {
+        var body: ByteBuffer = ByteBuffer()
+        changes?.encode(into: &body)
+        let size: Int = body.count
+        let home: Int? = changes == nil ? nil : Self.rings.firstIndex { size <= $0.entrySize }
+        for ring in Set([0, home ?? 0]) {
+            var entry: ByteBuffer = ByteBuffer()
+            entry.append(varying: version)
+            entry.append(byte: home.map(UInt8.init) ?? Self.nowhere)
+            if ring == home { entry.append(body.bytes) }
+            store.put(entry.bytes, at: Self.key(of: version, inRing: ring), in: .journal)
+            _ = consume entry
+        }
+        _ = consume body
+    }
+
+    /// What the commits after `old` changed, up to and including `new`. Nil if the journal does not have them all.
+    func changes(after old: UInt64, through new: UInt64) -> ChangeSet? {
+        guard old <= new, new - old <= Self.rings[0].length else { return nil }
+        var changes: ChangeSet = ChangeSet()
+        for version in old + 1..<new + 1 {
+            // The data does not depend on the journal, so a damaged entry is only a missing one.
+            guard let entry: ChangeSet = try? entry(of: version, inRing: 0) else { return nil }
+            changes.append(entry)
+        }
+        return changes
+    }
+
+    private func entry(of version: UInt64, inRing ring: Int) throws(DatabaseError) -> ChangeSet? {
+        guard
+            var reader: ByteReader = store.get(Self.key(of: version, inRing: ring), in: .journal).map(ByteReader.init),
+            try reader.readVarying() == version
+        else { return nil }
+        let home: Int = Int(try reader.read(raw: UInt8.self))
+        if home == ring { return try ChangeSet(decoding: &reader) }
+        return ring == 0 && home < Self.rings.count ? try entry(of: version, inRing: home) : nil
+    }
+
+    private static func key(of version: UInt64, inRing ring: Int) -> StorageKey {
+        StorageKey(0, UInt64(ring) << 32 | version % rings[ring].length)
+    }
+}
