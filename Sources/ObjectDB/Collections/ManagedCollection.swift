@@ -11,6 +11,8 @@ final class ManagedCollection {
     let epoch: Int
     /// Whether this is a property's collection itself, and not a query on it.
     let isWhole: Bool
+    /// What the collection's observers share, while it has any.
+    weak var liveQuery: LiveQuery?
     private var cached: Matches?
 
     init(_ selection: Selection, in realm: RealmInstance, isDynamic: Bool, epoch: Int = 0, isWhole: Bool = true) {
@@ -119,6 +121,7 @@ final class ManagedCollection {
 
     /// The answer as things stand. Only for use inside `read` or `change`.
     var matches: Matches {
+        if let live: Matches = liveQuery?.matches { return live }
         if let cached, cached.isCurrent { return cached }
         let matches: Matches = selection.evaluate()
         cached = matches

@@ -11,7 +11,12 @@ where Element: RealmCollectionValue {}
 /// A managed one is live: `count` and the subscript always answer for the Realm's current state. A `for` loop goes
 /// through the members that there were when it began, so it may change or delete them. `map` and the `filter` that takes
 /// a closure are lazy.
-public protocol RealmCollection: RealmCollectionBase, Equatable where Iterator == RLMIterator<Element>, Index == Int {
+public protocol RealmCollection: RealmCollectionBase, Equatable, _ObservableCollection, SnapshotSource
+where
+    Iterator == RLMIterator<Element>, Index == Int, _Change == RealmCollectionChange<Self>, _Observed == Element,
+    SnapshotSection == Int, SnapshotItem == Element
+{
+    init(_observed source: _CollectionSource<Element>)
     var _source: _CollectionSource<Element> { get }
 }
 

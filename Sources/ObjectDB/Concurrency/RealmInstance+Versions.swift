@@ -6,15 +6,24 @@ import Synchronization
 extension RealmInstance {
     /// Runs `move`, which may take the session to a newer version, by a refresh or by beginning a write.
     func advance<Failure>(by move: () throws(Failure) -> Void) throws(Failure) {
+        let before: UInt64 = session.version
         try move()
+        notifier?.didAdvance(toNewVersion: session.version != before)
     }
 
     /// Called when a write of this Realm is durable. The session is on its version, or a later one.
-    func didCommit() {}
+    func didCommit() {
+        notifier?.didCommit()
+    }
 
     /// Called on the Realm's own queue, actor or run loop some time after any commit, its own included.
     private func didWake() {
-        if autorefresh { refresh() }
+        if autorefresh {
+            refresh()
+        } else if !session.isWriting {
+            notifier?.deliver()
+            notifier?.announce(file.database.latestVersion)
+        }
     }
 
     /// - Returns: Whether there was a newer version to move to.

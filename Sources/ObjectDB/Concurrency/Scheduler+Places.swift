@@ -71,7 +71,7 @@ private final class ActorReference: Sendable {
 }
 
 extension Actor {
-    fileprivate func perform(_ work: @Sendable () -> Void) { work() }
+    func perform(_ work: @Sendable () -> Void) { work() }
 }
 
 /// Marks a queue, so that code can tell that it runs on it or on a queue that targets it.

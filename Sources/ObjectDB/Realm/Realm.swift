@@ -48,12 +48,12 @@ public struct Realm: Equatable {
     /// Moves to the newest committed version, so that objects and results show what others have written.
     ///
     /// If another process has migrated the file, the Realm stays where it is, and its next write throws.
-    /// - Returns: Whether it moved. It never does inside a write.
+    /// - Returns: Whether it moved. It never does inside a write or an observer's block.
     @discardableResult
     public func refresh() -> Bool {
         instance.access("A Realm") {
             if configuration.readOnly { trap("A read-only Realm cannot be refreshed. Open it again instead.") }
-            return instance.refresh()
+            return instance.notifier?.isInCallback != true && instance.refresh()
         }
     }
 

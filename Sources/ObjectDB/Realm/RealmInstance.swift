@@ -13,6 +13,8 @@ final class RealmInstance {
     /// Nil while the Realm has no queue, actor or run loop.
     var mailbox: RealmMailbox?
     var commitWatch: CommitWatch?
+    /// Nil until something is observed.
+    var notifier: Notifier?
     /// Why the last refresh failed, so that the reason is logged once.
     var refusal: String?
     private var typedBindings: [ObjectIdentifier: ClassBinding] = [:]

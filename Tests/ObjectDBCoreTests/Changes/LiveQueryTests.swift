@@ -18,7 +18,8 @@ private final class World {
                 .optional("list", .link, .list, to: "Item"), .optional("map", .int, .map),
             ])
         let model = Model(version: SchemaVersion(1), entities: [item])
-        writer = try Session(database: Database.open(.memory(name: "live-\(UInt64.random(in: 0 ... .max))"), creating: true))
+        writer = try Session(
+            database: Database.open(.memory(name: "live-\(UInt64.random(in: 0 ... .max))"), creating: true))
         try writer.open(model) { _ in }
         reader = try Session(database: writer.database, model: model)
         tracker = ChangeTracker(reader)
@@ -101,7 +102,9 @@ private final class Replica {
     func check(_ comment: Comment) {
         let selection = observer.query.selection
         let a = world.column("a", in: world.reader)
-        let fresh = selection.elements.map { value in (value: value, a: value.target.map { a.value(at: $0.key) } ?? value) }
+        let fresh = selection.elements.map { value in
+            (value: value, a: value.target.map { a.value(at: $0.key) } ?? value)
+        }
         switch observer.takeEvent() {
         case .initial: elements = fresh
         case .update(let changes):
@@ -158,7 +161,9 @@ private final class Replica {
         try world.catchUp()
         for replica in replicas { replica.check("initial") }
         for _ in 0..<20 {
-            try world.writer.write { try world.column("a").set(world.number(), at: RowKey(world.random.int(below: 2000))) }
+            try world.writer.write {
+                try world.column("a").set(world.number(), at: RowKey(world.random.int(below: 2000)))
+            }
             try world.catchUp()
         }
         for replica in replicas {
@@ -184,7 +189,8 @@ private final class Replica {
 
     @Test func insertingAtOnePlaceInAListMovesNothing() throws {
         let world = try World(seed: 1, count: 3)
-        let replica = try Replica(Selection(.collection(world.column("list", in: world.reader).collection(at: 0))), in: world)
+        let replica = try Replica(
+            Selection(.collection(world.column("list", in: world.reader).collection(at: 0))), in: world)
         let list = world.column("list").collection(at: 0)
         try world.writer.write { for row in world.rows { try list.append(row) } }
         try world.catchUp()

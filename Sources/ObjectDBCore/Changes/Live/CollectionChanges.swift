@@ -65,7 +65,9 @@ package struct CollectionChanges: Sendable {
         let alsoRemoved: [Entry] = later.removed.excluding(added).shifted(across: added, and: removed)
         let stillAdded: [Entry] = added.excluding(later.removed).shifted(across: later.removed, and: later.added)
         removed = (removed + alsoRemoved).ascending
-        added = (stillAdded + later.added).ascending
+        // A list's element may have been replaced since it was added.
+        let current: [MemberID: Entry] = Dictionary(uniqueKeysWithValues: later.edited.map { ($0.id, $0) })
+        added = (stillAdded.map { current[$0.id] ?? $0 } + later.added).ascending
         setEdited(((stillEdited + carried).excluding(later.edited) + later.edited).ascending)
         dropNeedlessMoves()
     }

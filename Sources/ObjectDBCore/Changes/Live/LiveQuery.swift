@@ -33,14 +33,6 @@ package final class LiveQuery {
         return cached
     }
 
-    /// Lets go of the answer, for when no one is observing.
-    func unload() {
-        version = nil
-        cached = nil
-        cost.runs = 0
-        buildSteps()
-    }
-
     /// Catches up with the session.
     /// - Parameter impact: What has changed since `version`, or nil if that is not known.
     /// - Returns: The elements that left and entered their places.

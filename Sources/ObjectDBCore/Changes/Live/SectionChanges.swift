@@ -6,7 +6,7 @@ package struct SectionChanges {
 
     package private(set) var deletedSections: [Int] = []
     package private(set) var insertedSections: [Int] = []
-    /// Old places, those in deleted sections included.
+    /// Old places, but not those in deleted sections.
     package private(set) var deletions: [Place] = []
     /// New places, those in inserted sections included.
     package private(set) var insertions: [Place] = []
@@ -47,8 +47,20 @@ package struct SectionChanges {
         }
         let keptSections: Set<Int> = Set(zip(origins, sectionStays).compactMap { $1 ? $0 : nil })
         deletedSections = old.indices.filter { !keptSections.contains($0) }
-        deletions = oldPlaces.filter { !kept.contains($0.index) }.map(\.place)
+        deletions = oldPlaces.filter { keptSections.contains($0.place.section) && !kept.contains($0.index) }.map(
+            \.place)
     }
 
-    package var isEmpty: Bool { deletions.isEmpty && insertions.isEmpty && modifications.isEmpty }
+    package var isEmpty: Bool {
+        deletedSections.isEmpty && deletions.isEmpty && insertions.isEmpty && modifications.isEmpty
+    }
+
+    /// Leaves only what concerns one section, given its indices before and after.
+    package mutating func keep(oldSection: Int?, newSection: Int?) {
+        deletedSections.removeAll { $0 != oldSection }
+        insertedSections.removeAll { $0 != newSection }
+        deletions.removeAll { $0.section != oldSection }
+        insertions.removeAll { $0.section != newSection }
+        modifications.removeAll { $0.section != oldSection }
+    }
 }

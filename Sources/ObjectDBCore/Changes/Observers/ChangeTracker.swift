@@ -30,9 +30,9 @@ package final class ChangeTracker {
         objects[ObjectIdentifier(observer)] = nil
         guard let query: LiveQuery = (observer as? CollectionObserver)?.query else { return }
         collections[ObjectIdentifier(query)]?.observers.removeAll { $0 === observer }
-        guard collections[ObjectIdentifier(query)]?.observers.isEmpty == true else { return }
-        collections[ObjectIdentifier(query)] = nil
-        query.unload()
+        if collections[ObjectIdentifier(query)]?.observers.isEmpty == true {
+            collections[ObjectIdentifier(query)] = nil
+        }
     }
 
     /// Brings every observer up to the session's version. It does nothing once a write has changed something.
@@ -41,13 +41,9 @@ package final class ChangeTracker {
         advance(to: session.version, adding: ChangeSet())
     }
 
-    /// Runs `commit`, and keeps just that commit from `observers`.
-    package func hiding<Failure>(from observers: [any ChangeObserver], _ commit: () throws(Failure) -> Void)
-        throws(Failure)
-    {
+    /// Keeps the commits from now on from `observers`. Call it again with none once the next has succeeded or failed.
+    package func hideNextCommit(from observers: [any ChangeObserver]) {
         hidden = Set(observers.map { ObjectIdentifier($0) })
-        defer { hidden = [] }
-        try commit()
     }
 
     /// By the time a commit is over, another may have followed it. So one that is to be hidden is taken in beforehand.

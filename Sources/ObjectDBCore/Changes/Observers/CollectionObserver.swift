@@ -4,6 +4,10 @@ package final class CollectionObserver: ChangeObserver {
         /// The answer is ready, and later changes are relative to it as it is now.
         case initial
         case update(CollectionChanges)
+
+        package var changes: CollectionChanges? {
+            if case .update(let changes) = self { changes } else { nil }
+        }
     }
 
     /// Without key paths, an element counts as modified by changes this many links away.

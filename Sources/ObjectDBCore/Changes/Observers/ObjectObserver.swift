@@ -25,8 +25,8 @@ package final class ObjectObserver: ChangeObserver {
     private let row: RowID
     private let epoch: Int
     private var watches: [Watch]
-    private var isDeleted: Bool = false
-    private var hasNews: Bool = false
+    private var isDeleted: Bool
+    private var hasNews: Bool
 
     /// - Parameter keyPaths: The only properties that count, such as `"owner.name"`. Nil for all of the row's own.
     package init(_ row: RowKey, of table: Table, keyPaths: [String]? = nil) throws(DatabaseError) {
@@ -43,6 +43,8 @@ package final class ObjectObserver: ChangeObserver {
         self.row = RowID(table: table.id, key: row)
         epoch = table.session.rollbackCount
         version = table.session.version
+        isDeleted = !table.contains(row)
+        hasNews = isDeleted
     }
 
     /// What has happened since the last call, as of the tracker's last update. Nothing follows `deleted`.

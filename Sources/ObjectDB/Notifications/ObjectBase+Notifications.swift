@@ -1,0 +1,120 @@
+import Foundation
+import ObjectDBCore
+
+/// What an observer of an object is told.
+public enum ObjectChange<T> {
+    /// The Realm could not be opened on the observer's queue or actor.
+    case error(_ error: NSError)
+    /// The properties that changed, in the order that the class declares them.
+    case change(_: T, _: [PropertyChange])
+    /// Nothing follows this.
+    case deleted
+}
+
+/// A change to one property of an observed object.
+public struct PropertyChange {
+    public let name: String
+    /// Nil if the observer's own Realm made the change, and for a collection. A stored nil is `NSNull`.
+    public let oldValue: Any?
+    /// Nil for a collection. A stored nil is `NSNull`.
+    public let newValue: Any?
+}
+
+extension ObjectBase {
+    /// Calls `block` after commits that change or delete the object. There is no first call.
+    /// - Parameter keyPaths: The only properties that count, at any depth. A change further along a path is reported
+    ///   under its first property. Without them, the object's own properties count, and no links are followed.
+    /// - Parameter queue: A serial queue to be called on, with values that belong to a Realm there.
+    public func observe<T: ObjectBase>(
+        keyPaths: [String]? = nil, on queue: DispatchQueue? = nil, _ block: @escaping (ObjectChange<T>) -> Void
+    ) -> NotificationToken {
+        changeSource(keyPaths: keyPaths).observe(on: queue, block)
+    }
+
+    /// The same, with typed key paths.
+    public func observe<T: ObjectBase>(
+        keyPaths: [PartialKeyPath<T>], on queue: DispatchQueue? = nil, _ block: @escaping (ObjectChange<T>) -> Void
+    ) -> NotificationToken {
+        observe(keyPaths: keyPaths.map(KeyPathNames.dottedName(of:)), on: queue, block)
+    }
+
+    /// Calls `block` on `actor`, with values that belong to a Realm there. The token does not keep the actor alive.
+    public func observe<A: Actor, T: ObjectBase>(
+        keyPaths: [String]? = nil, on actor: A, _isolation: isolated (any Actor)? = #isolation,
+        _ block: @escaping @Sendable (isolated A, ObjectChange<T>) -> Void
+    ) async -> NotificationToken {
+        await changeSource(keyPaths: keyPaths).observe(on: actor, isolation: _isolation, block)
+    }
+
+    /// The same, with typed key paths.
+    public func observe<A: Actor, T: ObjectBase>(
+        keyPaths: [PartialKeyPath<T>], on actor: A, _isolation: isolated (any Actor)? = #isolation,
+        _ block: @escaping @Sendable (isolated A, ObjectChange<T>) -> Void
+    ) async -> NotificationToken {
+        await observe(keyPaths: keyPaths.map(KeyPathNames.dottedName(of:)), on: actor, _isolation: _isolation, block)
+    }
+
+    fileprivate func changeSource<T: ObjectBase>(keyPaths: [String]?) -> _ChangeSource<ObjectChange<T>> {
+        let name: String = classInfo.name
+        guard let handle else { trap("An unmanaged '\(name)' cannot be observed. Add it to a Realm first.") }
+        guard handle.realm.access("An object of class '\(name)'", { handle.isLive }) else {
+            trap("A deleted '\(name)' cannot be observed. Check isInvalidated first.")
+        }
+        guard let original: T = self as? T else { trap("A '\(name)' cannot be observed as a '\(T.self)'.") }
+        let (row, isDynamic): (RowID, Bool) = (handle.rowID, handle.binding.isDynamic)
+        var source: _ChangeSource<ObjectChange<T>> = _ChangeSource(realm: handle.realm) {
+            (realm: RealmInstance) throws(DatabaseError) in
+            guard let table: Table = realm.session.table(row.table) else {
+                throw DatabaseError(.schemaMismatch, "The class '\(name)' is no longer in the file.")
+            }
+            let object: T? =
+                realm === handle.realm
+                ? original : realm.binding(for: table, dynamic: isDynamic).makeAccessor(row.key, key: handle.key) as? T
+            guard let object else { throw DatabaseError(.schemaMismatch, "The class '\(name)' is not in the schema.") }
+            let observer: ObjectObserver = try ObjectObserver(row.key, of: table, keyPaths: keyPaths)
+            var observation: Observation<ObjectChange<T>> = Observation(observer: observer) {
+                switch observer.takeEvent() {
+                case .changed(let changes): .change(object, object.describe(changes))
+                case .deleted: .deleted
+                case nil: nil
+                }
+            }
+            observation.isLast = { if case .deleted = $0 { true } else { false } }
+            return observation
+        }
+        source.failure = ObjectChange.error
+        return source
+    }
+
+    private func describe(_ changes: [ObjectObserver.Change]) -> [PropertyChange] {
+        guard let handle else { return [] }
+        let realm: RealmInstance = handle.realm
+        return classInfo.properties.enumerated().compactMap { position, property in
+            let change: ObjectObserver.Change? = changes.first {
+                switch $0.member {
+                case .column(let column): !property.isBacklinks && column === handle.binding.columns[position]
+                case .backlinks(let column): property.isBacklinks && column === handle.binding.columns[position]
+                }
+            }
+            guard let change else { return nil }
+            let oldValue: Any? = change.oldValue.map {
+                realm.datum(for: $0, dynamic: handle.binding.isDynamic, epoch: realm.session.rollbackCount).untyped
+                    ?? NSNull()
+            }
+            let newValue: Any? = property.type.isCollection ? nil : .some(untypedValue(at: position) ?? NSNull())
+            return PropertyChange(name: property.name, oldValue: oldValue, newValue: newValue)
+        }
+    }
+}
+
+extension _ObjectAdditions {
+    /// Each change to the object from now on, ending with its deletion. `keyPaths` is as for `observe`.
+    public func changes(keyPaths: [String]? = nil) -> ChangeSequence<ObjectChange<Self>> {
+        ChangeSequence(changeSource(keyPaths: keyPaths))
+    }
+
+    /// The same, with typed key paths.
+    public func changes(keyPaths: [PartialKeyPath<Self>]) -> ChangeSequence<ObjectChange<Self>> {
+        changes(keyPaths: keyPaths.map(KeyPathNames.dottedName(of:)))
+    }
+}

@@ -1,0 +1,139 @@
+import Foundation
+import ObjectDBCore
+
+/// An observer in the engine, and the way to turn its events into what the program is told.
+struct Observation<Change> {
+    let observer: any ChangeObserver
+    /// Takes what has happened since the last call.
+    let next: () -> Change?
+    /// See ``Subscription/willHideCommit``.
+    var willHideCommit: (() -> () -> Void)?
+    /// Whether nothing can follow a change.
+    var isLast: (Change) -> Bool = { _ in false }
+}
+
+/// Something that can be observed, in its own Realm or in another of the same file. It is public only for the compiler's sake.
+public struct _ChangeSource<Change> {
+    let realm: RealmInstance
+    /// It may be called where `realm` must not be used, and what it returns must not keep `realm` open.
+    let begin: (RealmInstance) throws(DatabaseError) -> Observation<Change>
+    /// How to tell the program that the observation could not begin.
+    var failure: ((NSError) -> Change)?
+
+    func observe(on queue: DispatchQueue?, _ block: @escaping (Change) -> Void) -> NotificationToken {
+        realm.checkThatItCanBeObserved()
+        let token: NotificationToken = NotificationToken()
+        guard let queue else {
+            realm.prepareForCallbacks()
+            subscribe(observation(), in: realm, for: token, block)
+            return token
+        }
+        // The block is called only on the queue that the caller chose for it.
+        nonisolated(unsafe) let block: (Change) -> Void = block
+        let start: Start = handOver(to: token)
+        queue.async { start(.running(on: queue), block) }
+        return token
+    }
+
+    func observe<A: Actor>(
+        on actor: A, isolation: isolated (any Actor)?, _ block: @escaping @Sendable (isolated A, Change) -> Void
+    ) async -> NotificationToken {
+        realm.checkThatItCanBeObserved()
+        let token: NotificationToken = NotificationToken()
+        let start: Start = handOver(to: token)
+        await actor.perform {
+            // The actor usually keeps the token.
+            start(.running(on: actor)) { [weak actor] change in
+                nonisolated(unsafe) let change: Change = change
+                actor?.assumeIsolated { block($0, change) }
+            }
+        }
+        return token
+    }
+
+    /// Begins in the source's own Realm. A key path that does not fit is a mistake in the program.
+    func observation() -> Observation<Change> {
+        do {
+            return try begin(realm)
+        } catch {
+            trap(error.message)
+        }
+    }
+
+    private typealias Start = @Sendable (Scheduler, @escaping (Change) -> Void) -> Void
+
+    /// - Returns: What to call on the other queue or actor.
+    private func handOver(to token: NotificationToken) -> Start {
+        // A bad key path traps here, where the mistake is.
+        _ = observation()
+        let configuration: Realm.Configuration = realm.configuration
+        nonisolated(unsafe) let source: _ChangeSource = self
+        return { scheduler, block in
+            do {
+                let realm: RealmInstance = try RealmInstance.open(configuration, on: scheduler)
+                realm.refresh()
+                realm.prepareForCallbacks()
+                source.subscribe(try source.begin(realm), in: realm, for: token, block)
+            } catch {
+                Log.write(.error, "An observation could not begin. \(error)")
+                source.failure.map { block($0(error as NSError)) }
+            }
+        }
+    }
+
+    private func subscribe(
+        _ observation: Observation<Change>, in realm: RealmInstance, for token: NotificationToken,
+        _ block: @escaping (Change) -> Void
+    ) {
+        let subscription: Subscription = Subscription(in: realm, observer: observation.observer)
+        subscription.deliver = { observation.next().map(block) }
+        subscription.willHideCommit = observation.willHideCommit
+        token.start(subscription)
+    }
+}
+
+/// A collection of any kind that can be observed. It is public only for the compiler's sake.
+public protocol _ObservableCollection {
+    associatedtype _Change
+    /// What typed key paths start from.
+    associatedtype _Observed: _Persistable
+
+    func _changeSource(keyPaths: [String]?) -> _ChangeSource<_Change>
+}
+
+extension _ObservableCollection {
+    /// Calls `block` with the first contents, though never before this returns, and then after commits that change them.
+    ///
+    /// Several commits may share a call. Each costs about as much as the rows that it touched, not the collection.
+    /// - Parameter keyPaths: The only properties whose changes modify an element, at any depth. Without them, any
+    ///   change within three links of it does.
+    /// - Parameter queue: A serial queue to be called on, with values that belong to a Realm there.
+    public func observe(keyPaths: [String]? = nil, on queue: DispatchQueue? = nil, _ block: @escaping (_Change) -> Void)
+        -> NotificationToken
+    {
+        _changeSource(keyPaths: keyPaths).observe(on: queue, block)
+    }
+
+    /// The same, with typed key paths.
+    public func observe(
+        keyPaths: [PartialKeyPath<_Observed>], on queue: DispatchQueue? = nil, _ block: @escaping (_Change) -> Void
+    ) -> NotificationToken {
+        observe(keyPaths: keyPaths.map(KeyPathNames.dottedName(of:)), on: queue, block)
+    }
+
+    /// Calls `block` on `actor`, with values that belong to a Realm there. The token does not keep the actor alive.
+    public func observe<A: Actor>(
+        keyPaths: [String]? = nil, on actor: A, _isolation: isolated (any Actor)? = #isolation,
+        _ block: @escaping @Sendable (isolated A, _Change) -> Void
+    ) async -> NotificationToken {
+        await _changeSource(keyPaths: keyPaths).observe(on: actor, isolation: _isolation, block)
+    }
+
+    /// The same, with typed key paths.
+    public func observe<A: Actor>(
+        keyPaths: [PartialKeyPath<_Observed>], on actor: A, _isolation: isolated (any Actor)? = #isolation,
+        _ block: @escaping @Sendable (isolated A, _Change) -> Void
+    ) async -> NotificationToken {
+        await observe(keyPaths: keyPaths.map(KeyPathNames.dottedName(of:)), on: actor, _isolation: _isolation, block)
+    }
+}

@@ -1,0 +1,47 @@
+extension Realm {
+    /// What an observer of a whole Realm is told.
+    public enum Notification: String, Sendable {
+        /// The Realm has committed a write, or moved to a newer version.
+        case didChange = "RLMRealmDidChangeNotification"
+        /// There is a newer version, and ``Realm/autorefresh`` is off.
+        case refreshRequired = "RLMRealmRefreshRequiredNotification"
+    }
+
+    /// Calls `block` whenever the Realm changes. For its own writes, that is before the commit returns.
+    public func observe(_ block: @escaping NotificationBlock) -> NotificationToken {
+        instance.checkThatItCanBeObserved()
+        instance.prepareForCallbacks()
+        let (token, subscription): (NotificationToken, Subscription) = (.init(), .init(in: instance, observer: nil))
+        subscription.receive = { block($0, self) }
+        token.start(subscription)
+        return token
+    }
+
+    /// Runs `block` in a write, as ``write(_:)`` does, and keeps that one commit from the observers of `tokens`.
+    @discardableResult
+    public func write<Result>(withoutNotifying tokens: [NotificationToken], _ block: () throws -> Result) throws
+        -> Result
+    {
+        try write {
+            let result: Result = try block()
+            if isInWriteTransaction { try commitWrite(withoutNotifying: tokens) }
+            return result
+        }
+    }
+
+    /// Commits the open write, and keeps it from the observers of `tokens`, which must be observing this Realm.
+    public func commitWrite(withoutNotifying tokens: [NotificationToken]) throws {
+        let subscriptions: [Subscription] = tokens.compactMap(\.subscription)
+        guard subscriptions.allSatisfy({ $0.realm === instance }) else {
+            trap(
+                "A token passed to withoutNotifying belongs to another Realm. Only the Realm that writes can skip one.")
+        }
+        let notifier: Notifier? = instance.access("A Realm") { instance.notifier }
+        notifier?.hideNextCommit(from: subscriptions)
+        defer { notifier?.hideNextCommit(from: []) }
+        try commitWrite()
+    }
+}
+
+/// The block of ``Realm/observe(_:)``.
+public typealias NotificationBlock = (_ notification: Realm.Notification, _ realm: Realm) -> Void
