@@ -5,5 +5,6 @@
 #endif
 #include <lmdb.h>
 
-// glibc declares this only under _GNU_SOURCE, which Swift's Glibc module does not define.
+// glibc declares these only under _GNU_SOURCE, which Swift's Glibc module does not define.
 int memfd_create(const char *name, unsigned int flags);
+int renameat2(int from_directory, const char *from, int to_directory, const char *to, unsigned int flags);

@@ -43,6 +43,13 @@ extension Realm {
         public var migrationProgress: (@Sendable (Migration.Progress) -> Void)?
         /// Empties a file whose version or properties differ from the model's, instead of migrating it.
         public var deleteRealmIfMigrationNeeded: Bool
+        /// Given the size of the file and how much of that holds data, says whether to compact it before it opens.
+        ///
+        /// It is asked only when the file exists and no one has it open. Compaction is skipped if the disk has no room.
+        public var shouldCompactOnLaunch: (@Sendable (_ totalBytes: Int, _ usedBytes: Int) -> Bool)?
+        /// The size in bytes, at least 1 MiB, past which a write throws rather than grow the file. It is also the address
+        /// space that the file takes. Nil means 64 GiB or four times the file's size when it is opened, whichever is more.
+        public var maximumFileSize: Int?
         /// A database to copy to ``fileURL`` if nothing is there yet. Nothing may be writing to it.
         public var seedFilePath: URL?
         /// The classes to store; those that they link to are added. Nil means every top-level model class.
@@ -56,9 +63,11 @@ extension Realm {
             schemaVersion: UInt64 = 0,
             migrationBlock: MigrationBlock? = nil,
             deleteRealmIfMigrationNeeded: Bool = false,
+            shouldCompactOnLaunch: (@Sendable (_ totalBytes: Int, _ usedBytes: Int) -> Bool)? = nil,
             objectTypes: [ObjectBase.Type]? = nil,
             seedFilePath: URL? = nil,
-            migrationSteps: [MigrationStep] = []
+            migrationSteps: [MigrationStep] = [],
+            maximumFileSize: Int? = nil
         ) {
             self.fileURL = inMemoryIdentifier == nil ? fileURL : nil
             self.inMemoryIdentifier = inMemoryIdentifier
@@ -67,6 +76,8 @@ extension Realm {
             self.schemaVersion = schemaVersion
             self.migrationBlock = migrationBlock
             self.deleteRealmIfMigrationNeeded = deleteRealmIfMigrationNeeded
+            self.shouldCompactOnLaunch = shouldCompactOnLaunch
+            self.maximumFileSize = maximumFileSize
             self.objectTypes = objectTypes
             self.seedFilePath = seedFilePath
             self.migrationSteps = migrationSteps
@@ -101,17 +112,25 @@ extension Realm.Configuration {
         if readOnly, deleteRealmIfMigrationNeeded {
             trap("A read-only Realm cannot be emptied. Remove readOnly or deleteRealmIfMigrationNeeded.")
         }
+        if readOnly, shouldCompactOnLaunch != nil {
+            trap("A read-only Realm cannot be compacted. Remove readOnly or shouldCompactOnLaunch.")
+        }
         if fileURL == nil, inMemoryIdentifier?.isEmpty != false {
             trap("A configuration needs a fileURL or an inMemoryIdentifier that is not empty.")
         }
     }
 
     func openDatabase() throws(DatabaseError) -> Database {
-        guard let fileURL else { return try Database.open(.memory(name: inMemoryIdentifier ?? ""), creating: true) }
+        guard let fileURL else {
+            return try Database.open(
+                .memory(name: inMemoryIdentifier ?? ""), creating: true, maximumSize: maximumFileSize)
+        }
+        try compactIfWanted()
         let location: Database.Location = .file(path: fileURL.path)
         let creating: Bool = !readOnly || seedFilePath != nil
         do {
-            return try Database.open(location, creating: creating, seed: seedFilePath?.path)
+            return try Database.open(
+                location, creating: creating, seed: seedFilePath?.path, maximumSize: maximumFileSize)
         } catch {
             let directory: String = Self._defaultFileURL.deletingLastPathComponent().path
             guard error.kind == .fileNotFound, creating, fileURL.deletingLastPathComponent().path == directory else {
@@ -120,7 +139,7 @@ extension Realm.Configuration {
             // If this fails, the second try says so, with the path.
             try? FileManager.default.createDirectory(
                 atPath: directory, withIntermediateDirectories: true, attributes: [.posixPermissions: 0o700])
-            return try Database.open(location, creating: true, seed: seedFilePath?.path)
+            return try Database.open(location, creating: true, seed: seedFilePath?.path, maximumSize: maximumFileSize)
         }
     }
 }

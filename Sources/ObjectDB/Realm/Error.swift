@@ -92,6 +92,8 @@ extension Realm.Error.Code {
     fileprivate init(_ kind: DatabaseError.Kind) {
         switch kind {
         case .fileNotFound: self = .fileNotFound
+        case .fileExists: self = .fileExists
+        case .alreadyOpen: self = .alreadyOpen
         case .permissionDenied: self = .filePermissionDenied
         case .fileAccess: self = .fileAccess
         case .outOfSpace: self = .outOfDiskSpace

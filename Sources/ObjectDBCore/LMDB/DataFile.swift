@@ -24,6 +24,8 @@ final class DataFile: Sendable {
         }
     }
 
+    static let lockSuffix: String = "-lock"
+
     // Swift's Glibc module hides F_OFD_GETLK and F_OFD_SETLK.
     private static let getLock: Int32 = 36
     private static let setLock: Int32 = 37
@@ -34,7 +36,9 @@ final class DataFile: Sendable {
     let isWritable: Bool
     let descriptor: Int32
 
-    var lockPath: String { path + "-lock" }
+    var lockPath: String { path + Self.lockSuffix }
+    /// Where a file that is to replace this one is built.
+    var draftPath: String { path + "-new" }
 
     private init(descriptor: Int32, path: String, isWritable: Bool) throws(DatabaseError) {
         var status: stat = stat()
@@ -113,16 +117,12 @@ final class DataFile: Sendable {
     /// Makes sure that the lock file about to be used is the one that every other opener of this file uses.
     /// - Returns: Whether no one else has the file open.
     func prepareLockFile() throws(DatabaseError) -> Bool {
-        var probe: flock = Self.range(F_WRLCK, from: 1, length: 0)
-        guard fcntl(descriptor, Self.getLock, &probe) == 0 else {
-            throw DatabaseError(code: errno, action: "lock", path: path)
-        }
-        guard probe.l_type != F_UNLCK else {
+        guard let offset: off_t = try otherPresence(from: 1) else {
             // Whoever still uses this lock file has an earlier file of the same name open.
             unlink(lockPath)
             return true
         }
-        guard probe.l_start == presenceOffset else {
+        guard offset == presenceOffset else {
             throw DatabaseError(
                 .incompatibleLockFile,
                 "Cannot open '\(path)': it is open elsewhere under another name, or its lock file was removed. "
@@ -131,8 +131,13 @@ final class DataFile: Sendable {
         return false
     }
 
-    func announcePresence() throws(DatabaseError) {
-        var presence: flock = Self.range(F_RDLCK, from: presenceOffset, length: 1)
+    /// Whether anyone has announced their presence. Ask under the opening lock.
+    var isOpenElsewhere: Bool {
+        get throws(DatabaseError) { try otherPresence(from: 0) != nil }
+    }
+
+    func announcePresence(usingLockFile: Bool) throws(DatabaseError) {
+        var presence: flock = Self.range(F_RDLCK, from: usingLockFile ? presenceOffset : 0, length: 1)
         guard fcntl(descriptor, Self.setLock, &presence) == 0 else {
             throw DatabaseError(code: errno, action: "lock", path: path)
         }
@@ -152,13 +157,21 @@ final class DataFile: Sendable {
         guard fsync(copy.descriptor) == 0 else { throw DatabaseError(code: errno, action: "copy", path: path) }
     }
 
-    /// Puts the finished file at `source` in this one's place, durably.
-    func replace(withFileAt source: String) throws(DatabaseError) {
-        guard rename(source, path) == 0 else { throw DatabaseError(code: errno, action: "create", path: path) }
-        let directory: Int32 = open((path as NSString).deletingLastPathComponent, O_RDONLY | O_CLOEXEC)
-        guard directory >= 0 else { return }
-        fsync(directory)
-        close(directory)
+    /// Gives another file this one's owner and permissions, as far as that is allowed.
+    func lendAccess(to other: String) {
+        var status: stat = stat()
+        guard fstat(descriptor, &status) == 0 else { return }
+        if lchown(other, status.st_uid, status.st_gid) != 0 { lchown(other, .max, status.st_gid) }
+        fchmodat(AT_FDCWD, other, status.st_mode & 0o666, AT_SYMLINK_NOFOLLOW)
+    }
+
+    /// The presence lock of some other opener, from `offset` on.
+    private func otherPresence(from offset: off_t) throws(DatabaseError) -> off_t? {
+        var probe: flock = Self.range(F_WRLCK, from: offset, length: 0)
+        guard fcntl(descriptor, Self.getLock, &probe) == 0 else {
+            throw DatabaseError(code: errno, action: "lock", path: path)
+        }
+        return probe.l_type == F_UNLCK ? nil : probe.l_start
     }
 
     /// Zero when there is no lock file. The lock file is only ever examined: closing it would drop LMDB's locks.

@@ -12,15 +12,16 @@ extension DatabaseError {
         let text: String = String(cString: mdb_strerror(code))
         return switch code {
         case ENOENT: (.fileNotFound, "there is no such file or directory")
+        case EEXIST: (.fileExists, "something with that name exists already")
         case EISDIR: (.fileAccess, "it is a directory")
         case EACCES, EPERM, EROFS: (.permissionDenied, text)
         case ENOSPC, EDQUOT, EFBIG: (.outOfSpace, "there is no room for it to grow (\(text))")
         // LMDB reports a short write, which is how a full disk often shows, as an I/O error.
         case EIO: (.outOfSpace, "the disk is full or failing (\(text))")
         case ENOMEM: (.addressSpaceExhausted, "the process is out of memory or address space")
-        case MDB_MAP_FULL: (.outOfSpace, "it has reached the size that it was mapped with")
+        case MDB_MAP_FULL: (.outOfSpace, "it has reached the maximum size that it was opened with")
         case MDB_MAP_RESIZED:
-            (.addressSpaceExhausted, "another process grew it past this one's map; close it and open it again")
+            (.addressSpaceExhausted, "another process grew it past the maximum size that it was opened with")
         case MDB_TXN_FULL: (.outOfSpace, "the write is too big for one transaction; split it into several")
         case MDB_READERS_FULL: (.fileAccess, "\(Environment.readerLimit) readers have it open, which is the limit")
         case MDB_VERSION_MISMATCH: (.incompatibleLockFile, "a process with another build of LMDB has it open")

@@ -6,35 +6,67 @@ import Synchronization
 ///
 /// `@unchecked Sendable`: LMDB allows any thread to use an environment, and nothing changes between opening and closing.
 final class Environment: @unchecked Sendable {
+    /// How much of the map the newest commit takes, free pages included.
+    struct Extent {
+        let size: Int
+        let mapSize: Int
+        let pageSize: Int
+    }
+
     /// A later opener cannot raise this, and the slots cost 1 MB of a sparse file.
     static let readerLimit: UInt32 = 16384
 
     /// The map is never resized, since that is unsafe under readers. It costs address space only.
     private static let usualMapSize: Int = 64 << 30
 
+    /// A write past the process's file-size limit raises a signal that kills by default. Catching it leaves an error.
+    private static let survivesFileSizeLimit: Void = {
+        var current: sigaction = sigaction()
+        sigaction(SIGXFSZ, nil, &current)
+        // Unlike ignoring the signal, a handler is not passed on to other programs.
+        if current.__sigaction_handler.sa_handler == nil { signal(SIGXFSZ) { _ in } }
+    }()
+
     let path: String
     let isWritable: Bool
-    private var handle: OpaquePointer?
+    /// False where the lock file could not be made.
+    let usesLockFile: Bool
+    /// LMDB's descriptor of the data file.
+    let descriptor: Int32
+    private let pageSize: Int
+    private(set) var handle: OpaquePointer?
     private(set) var keyspaces: [UInt32] = []
     /// Whether a write of this process is open.
     let hasWriter: Atomic<Bool> = Atomic(false)
 
     /// Opens a file that has passed inspection. The caller holds its opening lock.
-    convenience init(opening file: DataFile) throws(DatabaseError) {
+    /// - Parameter isAlone: Whether no one else has the file open with a lock file.
+    convenience init(opening file: DataFile, isAlone: Bool, maximumSize: Int?) throws(DatabaseError) {
         // Without a lock file a writer could overwrite what we read, so that is the last resort.
-        let attempts: [Int32] = (file.isWritable ? [0] : []) + [MDB_RDONLY, MDB_RDONLY | MDB_NOLOCK]
+        let attempts: [Int32] = (file.isWritable ? [0] : []) + [MDB_RDONLY] + (isAlone ? [MDB_RDONLY | MDB_NOLOCK] : [])
         var outcome: (code: Int32, handle: OpaquePointer?) = (0, nil)
         for flags in attempts {
-            outcome = Self.open(file.path, flags: flags, fileSize: file.size)
+            outcome = Self.open(file.path, flags: flags, fileSize: file.size, maximumSize: maximumSize)
             guard [EACCES, EPERM, EROFS].contains(outcome.code) else { break }
         }
+        if outcome.code == EACCES, !isAlone { throw DatabaseError(code: EACCES, action: "use", path: file.lockPath) }
         try self.init(outcome, path: file.path, creating: false)
     }
 
-    /// Makes the keyspaces in a new file, which no one else may know of yet unless it is in memory.
-    convenience init(creating path: String, inMemory: Bool) throws(DatabaseError) {
+    /// Opens an inspected file that no one else has open. The caller holds its opening lock until this is released.
+    convenience init(reading file: DataFile) throws(DatabaseError) {
         try self.init(
-            Self.open(path, flags: inMemory ? MDB_NOSYNC : MDB_NOLOCK, fileSize: 0), path: path, creating: true)
+            Self.open(file.path, flags: MDB_RDONLY | MDB_NOLOCK, fileSize: file.size, maximumSize: file.size),
+            path: file.path, creating: false)
+    }
+
+    /// Makes the keyspaces in a new file, which no one else may know of yet unless it is in memory.
+    convenience init(creating path: String, inMemory: Bool, expectedSize: Int = 0, maximumSize: Int? = nil)
+        throws(DatabaseError)
+    {
+        let flags: Int32 = inMemory ? MDB_NOSYNC : MDB_NOLOCK
+        try self.init(
+            Self.open(path, flags: flags, fileSize: expectedSize, maximumSize: maximumSize), path: path, creating: true)
     }
 
     private init(_ opened: (code: Int32, handle: OpaquePointer?), path: String, creating: Bool) throws(DatabaseError) {
@@ -46,6 +78,11 @@ final class Environment: @unchecked Sendable {
         mdb_env_get_flags(handle, &flags)
         mdb_env_get_fd(handle, &descriptor)
         _ = fcntl(descriptor, F_SETFD, FD_CLOEXEC)
+        var statistics: MDB_stat = MDB_stat()
+        mdb_env_stat(handle, &statistics)
+        pageSize = Int(statistics.ms_psize)
+        usesLockFile = flags & UInt32(MDB_NOLOCK) == 0
+        self.descriptor = descriptor
         self.handle = handle
         self.path = path
         isWritable = flags & UInt32(MDB_RDONLY) == 0
@@ -66,6 +103,12 @@ final class Environment: @unchecked Sendable {
         var info: MDB_envinfo = MDB_envinfo()
         mdb_env_info(handle, &info)
         return UInt64(info.me_last_txnid)
+    }
+
+    var extent: Extent {
+        var info: MDB_envinfo = MDB_envinfo()
+        mdb_env_info(handle, &info)
+        return Extent(size: (info.me_last_pgno + 1) * pageSize, mapSize: info.me_mapsize, pageSize: pageSize)
     }
 
     /// Starts reading the newest commit.
@@ -121,8 +164,11 @@ final class Environment: @unchecked Sendable {
     }
 
     /// Halves the map until it fits the address space, with a fresh handle each time: a failed one is unusable.
-    private static func open(_ path: String, flags: Int32, fileSize: Int) -> (code: Int32, handle: OpaquePointer?) {
-        var mapSize: Int = max(usualMapSize, 4 * fileSize)
+    private static func open(_ path: String, flags: Int32, fileSize: Int, maximumSize: Int?) -> (
+        code: Int32, handle: OpaquePointer?
+    ) {
+        _ = survivesFileSizeLimit
+        var mapSize: Int = maximumSize ?? max(usualMapSize, 4 * fileSize)
         while true {
             var handle: OpaquePointer?
             var code: Int32 = mdb_env_create(&handle)

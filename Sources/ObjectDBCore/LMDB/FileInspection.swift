@@ -21,32 +21,45 @@ struct FileInspection {
 
     static func verify(_ file: DataFile) throws(DatabaseError) {
         while true {
-            let meta: Meta = try newestMeta(of: file)
+            let metas: [Meta] = try metas(of: file)
             do {
+                let meta: Meta = try newest(of: metas, in: file)
                 let pageCount: UInt64 = UInt64(file.size / meta.pageSize)
                 return try FileInspection(file: file, meta: meta, pageCount: pageCount).verify()
             } catch {
                 // A writer may have reused the pages while we read them.
-                if try newestMeta(of: file) == meta { throw error }
+                if try self.metas(of: file) == metas { throw error }
             }
         }
     }
 
     private func verify() throws(DatabaseError) {
         if meta.lastPage >= pageCount, !missingPagesAreFree() { throw Self.truncated(file) }
-        let name: [UInt8] = Array(Keyspace.meta.name.utf8)
-        guard page(meta.mainRoot)?.firstRange(of: name) != nil else {
-            throw Self.foreign(file, "it is another program's LMDB file")
+        let root: [UInt8] = page(meta.mainRoot) ?? []
+        guard root.firstRange(of: Array(Keyspace.meta.name.utf8)) == nil else { return }
+        // A sound page begins with its own number, and an LMDB file that holds nothing has no root.
+        guard meta.mainRoot == .max || root.number(at: 0) == meta.mainRoot else {
+            throw DatabaseError(.damaged, "Cannot open '\(file.path)': it is damaged. Restore it from a backup.")
         }
+        throw Self.foreign(file, "it is another program's LMDB file")
     }
 
-    private static func newestMeta(of file: DataFile) throws(DatabaseError) -> Meta {
+    private static func metas(of file: DataFile) throws(DatabaseError) -> [Meta] {
         let start: [UInt8] = file.read(at: 0, count: 32)
         guard start.number(at: 16, as: UInt32.self) == magic else { throw foreign(file, describe(start)) }
         guard let first: Meta = meta(of: file, at: 0), let second: Meta = meta(of: file, at: first.pageSize) else {
             throw truncated(file)
         }
-        return first.transaction > second.transaction ? first : second
+        return [first, second]
+    }
+
+    /// Commits take the two pages in turn. If the numbers say otherwise, LMDB might go back a commit without a word.
+    private static func newest(of metas: [Meta], in file: DataFile) throws(DatabaseError) -> Meta {
+        let place: Int = metas[1].transaction > metas[0].transaction ? 1 : 0
+        let (newest, older): (Meta, Meta) = (metas[place], metas[1 - place])
+        let isInTurn: Bool = newest.transaction - older.transaction == 1 && newest.transaction % 2 == place
+        guard newest.pageSize == older.pageSize, isInTurn || newest.mainRoot == .max else { throw truncated(file) }
+        return newest
     }
 
     private static func meta(of file: DataFile, at offset: Int) -> Meta? {
@@ -98,8 +111,15 @@ struct FileInspection {
 
     private static func describe(_ start: [UInt8]) -> String {
         if start.isEmpty { return "it is empty" }
-        if start.starts(with: "SQLite format 3".utf8) { return "it is a SQLite database" }
-        if start.dropFirst(16).starts(with: "T-DB".utf8) { return "it is in Realm's own file format" }
+        let remedy: String =
+            "and load that into a file made by your program with `objectdb import FILE DATA --class CLASS`"
+        if start.starts(with: "SQLite format 3".utf8) {
+            return "it is a SQLite database. Save each table as CSV or JSON (`sqlite3 -json`), \(remedy)"
+        }
+        if start.dropFirst(16).starts(with: "T-DB".utf8) {
+            return
+                "it is in Realm's own file format. Save each class as JSON from a program built with Realm, \(remedy)"
+        }
         return "it is not a database"
     }
 

@@ -11,5 +11,8 @@ package enum Keyspace: Int, CaseIterable, Sendable {
     /// What the latest commits changed.
     case journal
 
+    /// Those that a copy of the file takes along. Their keys begin with an id.
+    static let contents: [Keyspace] = [.meta, .chunks, .values, .indexes]
+
     var name: String { "objectdb.\(self)" }
 }

@@ -17,11 +17,14 @@ package final class Transaction: @unchecked Sendable {
     package let version: UInt64
     /// Whoever closes the environment, which must not happen while this lasts.
     var owner: AnyObject?
-    private let environment: Environment
+    let environment: Environment
     private let isWrite: Bool
     private let lockHolder: WriterThread?
-    private let lock: NSLock = NSLock()
-    private var handle: OpaquePointer?
+    let lock: NSLock = NSLock()
+    private(set) var handle: OpaquePointer?
+    private var growth: GrowthEstimate?
+    /// One for each keyspace once the write may be running out of room, and until then none.
+    private var held: [HeldChanges] = []
 
     init(_ handle: OpaquePointer, of environment: Environment, isWrite: Bool = false, lockHolder: WriterThread? = nil) {
         self.handle = handle
@@ -29,6 +32,7 @@ package final class Transaction: @unchecked Sendable {
         self.isWrite = isWrite
         self.lockHolder = lockHolder
         version = UInt64(mdb_txn_id(handle))
+        if isWrite { growth = GrowthEstimate(of: environment) }
     }
 
     deinit {
@@ -36,6 +40,9 @@ package final class Transaction: @unchecked Sendable {
     }
 
     func get(_ key: Bytes, in keyspace: Keyspace) throws(DatabaseError) -> Bytes? {
+        if !held.isEmpty, let change: HeldChanges.Change = held[keyspace.rawValue].change(at: key) {
+            return change.value
+        }
         var key: MDB_val = MDB_val(key)
         var value: MDB_val = MDB_val()
         lock.lock()
@@ -56,21 +63,21 @@ package final class Transaction: @unchecked Sendable {
 
     /// Neither `key` nor `value` may be bytes that this transaction returned.
     func put(_ value: Bytes, at key: Bytes, in keyspace: Keyspace) throws(DatabaseError) {
-        var storedKey: MDB_val = MDB_val(key)
-        var room: MDB_val = MDB_val(mv_size: value.count + Self.checksumSize, mv_data: nil)
-        let database: MDB_dbi = environment.keyspaces[keyspace.rawValue]
-        _ = try found(mdb_put(handle, database, &storedKey, &room, UInt32(MDB_RESERVE)), "write to")
-        UnsafeMutableRawBufferPointer(start: room.mv_data, count: value.count).copyMemory(from: value)
-        room.mv_data.storeBytes(of: Self.checksum(of: value, at: key), toByteOffset: value.count, as: UInt32.self)
+        try change(key, to: value, in: keyspace)
+    }
+
+    /// Adds an entry whose key is greater than all others, and fills pages as it goes. It is for making copies.
+    func append(_ value: Bytes, at key: Bytes, in keyspace: Keyspace) throws(DatabaseError) {
+        try store(value, at: key, in: keyspace, flags: MDB_APPEND)
     }
 
     func delete(_ key: Bytes, in keyspace: Keyspace) throws(DatabaseError) {
-        var key: MDB_val = MDB_val(key)
-        _ = try found(mdb_del(handle, environment.keyspaces[keyspace.rawValue], &key, nil), "write to")
+        try change(key, to: nil, in: keyspace)
     }
 
     /// Makes the write durable. It is over afterwards, even if this throws.
     func commit() throws(DatabaseError) {
+        try storeHeldChanges()
         _ = try found(end { mdb_txn_commit($0) }, "write to")
     }
 
@@ -92,7 +99,51 @@ package final class Transaction: @unchecked Sendable {
         return WriterThread.run(on: lockHolder) { finish(handle) }
     }
 
+    private func change(_ key: Bytes, to value: Bytes?, in keyspace: Keyspace) throws(DatabaseError) {
+        if held.isEmpty {
+            if growth?.admits(changeOf: key.count + (value?.count ?? 0)) != false {
+                return try store(value, at: key, in: keyspace)
+            }
+            held = Keyspace.allCases.map { _ in HeldChanges() }
+        }
+        held[keyspace.rawValue].record(HeldChanges.Change(key: key, value: value))
+    }
+
+    private func store(_ value: Bytes?, at key: Bytes, in keyspace: Keyspace, flags: Int32 = 0) throws(DatabaseError) {
+        var storedKey: MDB_val = MDB_val(key)
+        let database: MDB_dbi = environment.keyspaces[keyspace.rawValue]
+        guard let value else {
+            _ = try found(mdb_del(handle, database, &storedKey, nil), "write to")
+            return
+        }
+        var room: MDB_val = MDB_val(mv_size: value.count + Self.checksumSize, mv_data: nil)
+        _ = try found(mdb_put(handle, database, &storedKey, &room, UInt32(MDB_RESERVE | flags)), "write to")
+        UnsafeMutableRawBufferPointer(start: room.mv_data, count: value.count).copyMemory(from: value)
+        room.mv_data.storeBytes(of: Self.checksum(of: value, at: key), toByteOffset: value.count, as: UInt32.self)
+    }
+
+    /// Passes the held changes on to LMDB, or ends the write and throws.
+    private func storeHeldChanges() throws(DatabaseError) {
+        defer { held = [] }
+        do {
+            for (keyspace, changes) in zip(Keyspace.allCases, held) {
+                for change in changes.all { try store(change.value, at: change.key, in: keyspace) }
+            }
+        } catch {
+            abort()
+            throw error
+        }
+    }
+
     private func seek(_ target: Bytes, in keyspace: Keyspace, steppingBack: Bool) throws(DatabaseError) -> Entry? {
+        guard !held.isEmpty else { return try seekStored(target, in: keyspace, steppingBack: steppingBack) }
+        return try held[keyspace.rawValue].seek(target, steppingBack: steppingBack) { key throws(DatabaseError) in
+            try seekStored(key, in: keyspace, steppingBack: steppingBack)
+        }
+    }
+
+    private func seekStored(_ target: Bytes, in keyspace: Keyspace, steppingBack: Bool) throws(DatabaseError) -> Entry?
+    {
         var cursor: OpaquePointer?
         var key: MDB_val = MDB_val(target)
         var value: MDB_val = MDB_val()
@@ -114,7 +165,7 @@ package final class Transaction: @unchecked Sendable {
         return Bytes(start: value.mv_data, count: value.mv_size - Self.checksumSize)
     }
 
-    private func found(_ code: Int32, _ action: String) throws(DatabaseError) -> Bool {
+    func found(_ code: Int32, _ action: String) throws(DatabaseError) -> Bool {
         guard code == 0 || code == MDB_NOTFOUND else {
             throw DatabaseError(code: code, action: action, path: environment.path)
         }

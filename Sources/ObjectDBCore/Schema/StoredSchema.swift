@@ -47,6 +47,9 @@ package struct TableSchema: Equatable, Codable, Sendable {
         columns.first { $0.name == name }
     }
 
+    /// The ids that its data is stored under.
+    var ids: [SchemaID] { [id] + columns.map(\.id) + indexes.map(\.id) }
+
     package var primaryKey: ColumnSchema? {
         let id: SchemaID? = indexes.first { $0.kind == .primaryKey }?.columns.first
         return columns.first { $0.id == id }

@@ -22,15 +22,20 @@ package final class Database: Sendable {
     /// A second LMDB environment on one file would take the first one's locks for its own.
     private static let registry: Mutex<[Identity: Registration]> = Mutex([:])
 
+    private static let smallestMaximumSize: Int = 1 << 20
+
     /// The file's own identifier, which copies of it share.
     package let uuid: UUID
+    private let maximumSize: Int?
     private let identity: Identity
     let file: DataFile
     let environment: Environment
     /// Says whether the caller is the one that has a write open, and so would wait for itself.
     private let writer: Mutex<(@Sendable () -> Bool)?> = Mutex(nil)
 
-    private init(identity: Identity, file: DataFile, environment: Environment) throws(DatabaseError) {
+    private init(identity: Identity, file: DataFile, environment: Environment, maximumSize: Int?) throws(DatabaseError)
+    {
+        self.maximumSize = maximumSize
         uuid = try FileHeader.read(from: environment).uuid
         self.identity = identity
         self.file = file
@@ -49,6 +54,8 @@ package final class Database: Sendable {
 
     package var isWritable: Bool { environment.isWritable }
 
+    package var fileSize: Int { file.size }
+
     /// The number of the newest commit, by any process.
     package var latestVersion: UInt64 { environment.latestVersion }
 
@@ -57,12 +64,29 @@ package final class Database: Sendable {
     /// Returns the open database at `location`, or opens it.
     /// - Parameter creating: Whether to make the file if it is missing or empty.
     /// - Parameter seed: The path of a database that a new file starts as a copy of.
-    package static func open(_ location: Location, creating: Bool, seed: String? = nil) throws(DatabaseError)
-        -> Database
+    /// - Parameter maximumSize: The size past which this process will not grow the file. Nil takes that of the open
+    ///   database, or else 64 GiB or four times the file, whichever is more.
+    package static func open(_ location: Location, creating: Bool, seed: String? = nil, maximumSize: Int? = nil)
+        throws(DatabaseError) -> Database
+    {
+        if let maximumSize, maximumSize < smallestMaximumSize {
+            throw DatabaseError(.invalidValue, "A maximum file size must be at least \(smallestMaximumSize) bytes.")
+        }
+        let database: Database = try findOrOpen(location, creating: creating, seed: seed, maximumSize: maximumSize)
+        guard maximumSize == nil || maximumSize == database.maximumSize else {
+            throw DatabaseError(
+                .alreadyOpen, "Cannot open '\(database.file.path)': this process has it open with another maximum size."
+            )
+        }
+        return database
+    }
+
+    private static func findOrOpen(_ location: Location, creating: Bool, seed: String?, maximumSize: Int?)
+        throws(DatabaseError) -> Database
     {
         switch location {
         case .memory(let name):
-            return try openInMemory(name)
+            return try openInMemory(name, maximumSize: maximumSize)
         case .file(let path):
             if let open: Database = DataFile.Identity(path: path).flatMap({ registered(.file($0))?.database }) {
                 return open
@@ -71,7 +95,7 @@ package final class Database: Sendable {
                 let existed: Bool = DataFile.Identity(path: path) != nil
                 let file: DataFile = try DataFile(path: path, creating: creating)
                 let database: Database? = try file.withOpeningLock { () throws(DatabaseError) in
-                    try openLocked(file, creating: creating, seed: seed, existed: existed)
+                    try openLocked(file, creating: creating, seed: seed, existed: existed, maximumSize: maximumSize)
                 }
                 if let database { return database }
                 sched_yield()
@@ -80,7 +104,8 @@ package final class Database: Sendable {
     }
 
     /// Returns nil when the caller should start again, because the file at the path has changed or is being closed.
-    private static func openLocked(_ file: DataFile, creating: Bool, seed: String?, existed: Bool) throws(DatabaseError)
+    private static func openLocked(_ file: DataFile, creating: Bool, seed: String?, existed: Bool, maximumSize: Int?)
+        throws(DatabaseError)
         -> Database?
     {
         let identity: Identity = .file(file.identity)
@@ -98,9 +123,12 @@ package final class Database: Sendable {
         try FileInspection.verify(file)
         let isAlone: Bool = try file.prepareLockFile()
         do {
-            let environment: Environment = try Environment(opening: file)
-            try file.announcePresence()
-            let database: Database = try Database(identity: identity, file: file, environment: environment)
+            let environment: Environment = try Environment(opening: file, isAlone: isAlone, maximumSize: maximumSize)
+            // Whoever may write to the file must be able to share its lock file.
+            if isAlone, environment.usesLockFile { file.lendAccess(to: file.lockPath) }
+            try file.announcePresence(usingLockFile: environment.usesLockFile)
+            let database: Database = try Database(
+                identity: identity, file: file, environment: environment, maximumSize: maximumSize)
             registry.withLock { $0[identity] = Registration(database: database) }
             return database
         } catch {
@@ -111,27 +139,26 @@ package final class Database: Sendable {
 
     /// Builds the file beside its place and renames it there, since LMDB cannot open one that it half made.
     private static func create(inPlaceOf file: DataFile, seed: String?) throws(DatabaseError) {
-        let draft: String = file.path + "-new"
-        unlink(draft)
-        defer { unlink(draft) }
+        let draft: DraftFile = DraftFile(replacing: file)
         if let seed {
-            try DataFile(path: seed, creating: false).copy(to: draft)
+            try DataFile(path: seed, creating: false).copy(to: draft.path)
         } else {
-            try FileHeader().write(to: Environment(creating: draft, inMemory: false))
+            try FileHeader().write(to: Environment(creating: draft.path, inMemory: false))
         }
-        try file.replace(withFileAt: draft)
+        try draft.publish()
     }
 
-    private static func openInMemory(_ name: String) throws(DatabaseError) -> Database {
+    private static func openInMemory(_ name: String, maximumSize: Int?) throws(DatabaseError) -> Database {
         if let open: Database = registered(.memory(name))?.database { return open }
         // LMDB insists on paths. They are needed only for a moment, and no data is ever written under them.
         let directory: String = NSTemporaryDirectory() + "objectdb-" + UUID().uuidString
         guard mkdir(directory, 0o700) == 0 else { throw DatabaseError(code: errno, action: "create", path: directory) }
         defer { try? FileManager.default.removeItem(atPath: directory) }
         let file: DataFile = try DataFile(inMemoryAt: directory + "/memory")
-        let environment: Environment = try Environment(creating: file.path, inMemory: true)
+        let environment: Environment = try Environment(creating: file.path, inMemory: true, maximumSize: maximumSize)
         try FileHeader().write(to: environment)
-        let made: Database = try Database(identity: .memory(name), file: file, environment: environment)
+        let made: Database = try Database(
+            identity: .memory(name), file: file, environment: environment, maximumSize: maximumSize)
         // Another thread may have got there first.
         let winner: Database = registry.withLock { registry in
             let winner: Database = registry[.memory(name)]?.database ?? made
@@ -165,13 +192,21 @@ package final class Database: Sendable {
         }
         let transaction: Transaction = try environment.beginWrite(on: thread)
         transaction.owner = self
-        if case .file = identity, !file.isStillAtPath {
+        do {
+            try checkThatFileIsInPlace()
+        } catch {
             transaction.abort()
-            throw DatabaseError(
-                .fileNotFound, "Cannot write to '\(file.path)': it was deleted, moved or replaced while it was open.")
+            throw error
         }
         writer.withLock { $0 = isCaller }
         return transaction
+    }
+
+    /// Throws if a commit would go to a file that no one can open again.
+    func checkThatFileIsInPlace() throws(DatabaseError) {
+        guard case .file = identity, !file.isStillAtPath else { return }
+        throw DatabaseError(
+            .fileNotFound, "Cannot write to '\(file.path)': it was deleted, moved or replaced while it was open.")
     }
 
     /// Call just before the write lock is released.

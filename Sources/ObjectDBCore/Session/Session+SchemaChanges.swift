@@ -41,7 +41,7 @@ extension Session {
 
 extension StoredSchema {
     fileprivate var ids: Set<SchemaID> {
-        Set(tables.flatMap { [$0.id] + $0.columns.map(\.id) + $0.indexes.map(\.id) })
+        Set(tables.flatMap(\.ids))
     }
 
     /// This schema with the model's version, new classes, indexes and delete rules.

@@ -142,6 +142,7 @@ package final class Session {
             store.flush()
             recordChanges()
             if let failure: DatabaseError = store.failure { throw failure }
+            try database.checkThatFileIsInPlace()
         } catch {
             rollBack()
             throw error

@@ -1,7 +1,8 @@
 /// A session's keys and values: those of the version that it reads, or of the write that it has open.
 ///
 /// Changes do not throw. LMDB cannot carry on after one fails, so the first failure is kept for the commit to report,
-/// later changes are dropped, and reads go back to the version that the write began on.
+/// later changes are dropped, and reads go back to the version that the write began on. A lack of room is usually
+/// foreseen, and then does not come to that: see `HeldChanges`.
 package final class Store {
     /// The version being read. In a write, the one that the write began on.
     package private(set) var snapshot: Transaction
@@ -72,8 +73,12 @@ package final class Store {
 
     func deleteAll(under prefix: StorageKey, in keyspace: Keyspace) {
         prefix.withBytes { prefix in
-            while failure == nil, let key: Bytes = entry(atOrAfter: prefix, in: keyspace)?.key, key.hasPrefix(prefix) {
-                Array(key).withUnsafeBytes { delete($0, in: keyspace) }
+            var last: [UInt8] = Array(prefix)
+            while failure == nil, let key: Bytes = last.withUnsafeBytes({ entry(atOrAfter: $0, in: keyspace)?.key }),
+                key.hasPrefix(prefix)
+            {
+                last = Array(key)
+                last.withUnsafeBytes { delete($0, in: keyspace) }
             }
         }
     }

@@ -2,7 +2,7 @@
 package struct DatabaseError: Error, CustomStringConvertible, Sendable {
     package enum Kind: Sendable {
         // The environment.
-        case fileNotFound, permissionDenied, fileAccess, outOfSpace, addressSpaceExhausted
+        case fileNotFound, fileExists, alreadyOpen, permissionDenied, fileAccess, outOfSpace, addressSpaceExhausted
         case notADatabase, damaged, unsupportedFormat, incompatibleLockFile
 
         // The schema.

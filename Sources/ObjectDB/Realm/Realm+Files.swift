@@ -1,0 +1,57 @@
+import Foundation
+import ObjectDBCore
+
+extension Realm {
+    /// Writes a compact copy of the version that this Realm reads, while other threads and processes go on writing.
+    ///
+    /// The copy appears whole or not at all, and only its owner can read it. Each value's checksum is verified on the
+    /// way. Inside a write, the copy holds what was committed before it. It throws if something is at `fileURL`.
+    /// - Complexity: O(size of the data)
+    public func writeCopy(toFile fileURL: URL, encryptionKey: Data? = nil) throws {
+        try writeCopy(configuration: Configuration(fileURL: fileURL, encryptionKey: encryptionKey))
+    }
+
+    /// Writes a copy, as ``writeCopy(toFile:encryptionKey:)`` does, to the configuration's `fileURL`.
+    public func writeCopy(configuration: Configuration) throws {
+        try Error.translating(fileURL: configuration.fileURL) {
+            try configuration.validate()
+            guard let path: String = configuration.fileURL?.path else {
+                throw DatabaseError(.invalidValue, "A copy needs a configuration with a fileURL.")
+            }
+            try instance.access("A Realm") { try instance.session.writeCopy(to: path) }
+        }
+    }
+
+    /// Whether there is a file at the configuration's `fileURL`.
+    public static func fileExists(for configuration: Configuration) -> Bool {
+        configuration.fileURL.map { FileManager.default.fileExists(atPath: $0.path) } ?? false
+    }
+
+    /// Deletes the configuration's file and its lock file. It throws `alreadyOpen` while any process has it open.
+    /// - Returns: Whether there was a file to delete.
+    @discardableResult
+    public static func deleteFiles(for configuration: Configuration) throws -> Bool {
+        guard let fileURL: URL = configuration.fileURL else { return false }
+        return try Error.translating(fileURL: fileURL) {
+            try Configuration(fileURL: fileURL).validate()
+            return try ClosedFile.delete(at: fileURL.path)
+        }
+    }
+}
+
+extension Realm.Configuration {
+    /// Compacts the file if no one has it open and ``shouldCompactOnLaunch`` says so.
+    func compactIfWanted() throws(DatabaseError) {
+        // Whatever keeps the file from being measured, opening it either reports or does not mind.
+        guard let shouldCompactOnLaunch, let path: String = fileURL?.path,
+            let sizes: (total: Int, used: Int) = try? ClosedFile.sizes(at: path),
+            shouldCompactOnLaunch(sizes.total, sizes.used)
+        else { return }
+        do {
+            try ClosedFile.compact(at: path)
+        } catch {
+            // The file is as it was, and a program must be able to start on a full disk.
+            guard [.alreadyOpen, .outOfSpace, .fileNotFound].contains(error.kind) else { throw error }
+        }
+    }
+}

@@ -1,0 +1,87 @@
+/// Changes of a write that wait in memory for its commit, in key order.
+///
+/// LMDB cannot even read from a write once a change has failed. So a write that may be about to run out of room stops
+/// passing changes on: the program's code still sees all of them, and a failure comes at the commit.
+final class HeldChanges {
+    final class Change {
+        private let memory: UnsafeMutableRawBufferPointer
+        let key: Bytes
+        /// Nil for a deletion.
+        let value: Bytes?
+
+        init(key: Bytes, value: Bytes?) {
+            memory = .allocate(byteCount: key.count + (value?.count ?? 0), alignment: 1)
+            let rest: UnsafeMutableRawBufferPointer = UnsafeMutableRawBufferPointer(rebasing: memory[key.count...])
+            memory.copyMemory(from: key)
+            if let value { rest.copyMemory(from: value) }
+            self.key = Bytes(rebasing: memory[..<key.count])
+            self.value = value == nil ? nil : Bytes(rest)
+        }
+
+        deinit {
+            memory.deallocate()
+        }
+    }
+
+    /// Short runs keep an insertion cheap however many changes there are.
+    private static let runLimit: Int = 512
+
+    private var runs: [[Change]] = [[]]
+
+    var all: some Sequence<Change> { runs.joined() }
+
+    func record(_ change: Change) {
+        let (run, index): (Int, Int) = place(of: change.key)
+        if index < runs[run].count, runs[run][index].key.compare(change.key) == 0 {
+            runs[run][index] = change
+            return
+        }
+        runs[run].insert(change, at: index)
+        guard runs[run].count > Self.runLimit else { return }
+        runs.insert(Array(runs[run].suffix(Self.runLimit / 2)), at: run + 1)
+        runs[run].removeLast(Self.runLimit / 2)
+    }
+
+    func change(at key: Bytes) -> Change? {
+        nearest(to: key, steppingBack: false).flatMap { $0.key.compare(key) == 0 ? $0 : nil }
+    }
+
+    /// The first entry at or after `key`, or the last before it, with these changes laid over those that `stored` finds.
+    func seek(
+        _ key: Bytes, steppingBack: Bool, stored: (Bytes) throws(DatabaseError) -> Transaction.Entry?
+    ) throws(DatabaseError) -> Transaction.Entry? {
+        var bound: ByteBuffer = ByteBuffer()
+        defer { bound.truncate() }
+        bound.append(key)
+        while true {
+            let entry: Transaction.Entry? = try stored(bound.bytes)
+            guard let change: Change = nearest(to: bound.bytes, steppingBack: steppingBack) else { return entry }
+            if let entry, entry.key.compare(change.key) * (steppingBack ? -1 : 1) < 0 { return entry }
+            if let value: Bytes = change.value { return (change.key, value) }
+            bound.truncate()
+            bound.append(change.key)
+            if !steppingBack { bound.append(byte: 0) }
+        }
+    }
+
+    private func nearest(to key: Bytes, steppingBack: Bool) -> Change? {
+        let (run, index): (Int, Int) = place(of: key)
+        guard steppingBack else { return index < runs[run].count ? runs[run][index] : nil }
+        return index > 0 ? runs[run][index - 1] : run > 0 ? runs[run - 1].last : nil
+    }
+
+    /// Where the first change that is not before `key` is. Only in the last run can that be past the end.
+    private func place(of key: Bytes) -> (run: Int, index: Int) {
+        let run: Int = Self.first(below: runs.count - 1) { runs[$0][runs[$0].count - 1].key.compare(key) >= 0 }
+        return (run, Self.first(below: runs[run].count) { runs[run][$0].key.compare(key) >= 0 })
+    }
+
+    private static func first(below limit: Int, where isReached: (Int) -> Bool) -> Int {
+        var range: Range<Int> = 0..<limit
+        while !range.isEmpty {
+            let middle: Int = range.lowerBound + range.count / 2
+            range = isReached(middle) ? range.lowerBound..<middle : middle + 1..<range.upperBound
+        }
+        return range.lowerBound
+    }
+}

@@ -1,0 +1,101 @@
+internal import CLMDB
+
+// Whole-file views of a read, for checking, copying and measuring.
+
+extension Transaction {
+    /// The bytes of the pages that hold data.
+    var usedSize: Int {
+        let mainDatabase: MDB_dbi = 1
+        let pages: Int = (environment.keyspaces + [mainDatabase]).reduce(2) { $0 + statistics(of: $1).pageCount }
+        return pages * environment.extent.pageSize
+    }
+
+    /// Passes `visit` every entry in key order, and throws at the first that is not as it was written.
+    func forEachVerifiedEntry(in keyspace: Keyspace, _ visit: (Entry) throws(DatabaseError) -> Void)
+        throws(DatabaseError)
+    {
+        let database: MDB_dbi = environment.keyspaces[keyspace.rawValue]
+        var previous: Bytes = Bytes(start: nil, count: 0)
+        var count: Int = 0
+        try forEachRecord(in: database) { key, stored throws(DatabaseError) in
+            var place: String { "entry \(count + 1) of its \(keyspace)" }
+            // The search takes another route through the tree than the walk does, and so tests the upper pages.
+            guard previous.compare(key) < 0, let value: Bytes = try get(key, in: keyspace),
+                value.baseAddress == stored.baseAddress
+            else { throw .damaged("\(place) is out of place") }
+            let checksum: UInt32 = stored.loadUnaligned(fromByteOffset: value.count, as: UInt32.self)
+            guard checksum == Self.checksum(of: value, at: key) else { throw .damaged("\(place) fails its checksum") }
+            try visit((key, value))
+            previous = key
+            count += 1
+        }
+        let expected: Int = statistics(of: database).ms_entries
+        guard count == expected else { throw .damaged("its \(keyspace) have \(count) entries instead of \(expected)") }
+    }
+
+    /// Throws if the list of free pages is not sound. Reads never use it, but the next write would.
+    func verifyFreeList() throws(DatabaseError) {
+        let freeList: MDB_dbi = 0
+        let extent: Environment.Extent = environment.extent
+        let pageCount: UInt64 = UInt64(extent.size / extent.pageSize)
+        var free: Set<UInt64> = []
+        try forEachRecord(in: freeList) { _, record throws(DatabaseError) in
+            var reader: ByteReader = ByteReader(record)
+            for _ in 0..<(try reader.read(raw: UInt64.self)) {
+                let page: UInt64 = try reader.read(raw: UInt64.self)
+                guard page >= 2, page < pageCount, free.insert(page).inserted else {
+                    throw .damaged("its list of free pages names page \(page) wrongly")
+                }
+            }
+        }
+        // LMDB tells the length of the newest version only.
+        let counted: Int = usedSize / extent.pageSize + statistics(of: freeList).pageCount + free.count
+        guard counted == pageCount || environment.latestVersion != version else {
+            throw .damaged("it has \(pageCount) pages, but \(counted) are in use or free")
+        }
+    }
+
+    private func statistics(of database: MDB_dbi) -> MDB_stat {
+        var statistics: MDB_stat = MDB_stat()
+        _ = lock.withLock { mdb_stat(handle, database, &statistics) }
+        return statistics
+    }
+
+    private func forEachRecord(
+        in database: MDB_dbi, _ visit: (_ key: Bytes, _ value: Bytes) throws(DatabaseError) -> Void
+    ) throws(DatabaseError) {
+        var cursor: OpaquePointer?
+        _ = try found(lock.withLock { mdb_cursor_open(handle, database, &cursor) }, "read")
+        defer { mdb_cursor_close(cursor) }
+        var key: MDB_val = MDB_val()
+        var value: MDB_val = MDB_val()
+        while try found(lock.withLock { mdb_cursor_get(cursor, &key, &value, MDB_NEXT) }, "read") {
+            try visit(Bytes(start: key.mv_data, count: key.mv_size), Bytes(start: value.mv_data, count: value.mv_size))
+        }
+    }
+}
+
+extension MDB_stat {
+    fileprivate var pageCount: Int { ms_branch_pages &+ ms_leaf_pages &+ ms_overflow_pages }
+}
+
+extension Environment {
+    /// The open reads of all processes, without those of processes that have died.
+    var readers: [FileStatistics.Reader] {
+        mdb_reader_check(handle, nil)
+        var lines: [String] = []
+        withUnsafeMutablePointer(to: &lines) { lines in
+            let collect: @convention(c) (UnsafePointer<CChar>?, UnsafeMutableRawPointer?) -> Int32 = { line, lines in
+                if let line { lines?.assumingMemoryBound(to: [String].self).pointee.append(String(cString: line)) }
+                return 0
+            }
+            mdb_reader_list(handle, collect, lines)
+        }
+        return lines.compactMap { line in
+            let fields: [Substring] = line.split(whereSeparator: \.isWhitespace)
+            guard fields.count == 3, let process: Int32 = Int32(fields[0]), let version: UInt64 = UInt64(fields[2])
+            else { return nil }
+            return FileStatistics.Reader(process: process, version: version)
+        }
+    }
+}

@@ -1,0 +1,166 @@
+/// Verifies a file: first that every value is as it was written, and then that the values agree with each other.
+///
+/// LMDB trusts its pages, so a damaged file can crash this. A caller that must survive runs it in another process.
+package struct Checker {
+    /// A multiset of index entries, reduced to two numbers so that comparing a million takes no memory.
+    private struct Tally: Equatable {
+        var count: Int = 0
+        var digest: UInt64 = 0
+
+        mutating func add(key: Bytes, row: RowKey, times: Int = 1) {
+            count += times
+            digest &+= key.digest(seed: row &* 0x9e37_79b9_7f4a_7c15) &* UInt64(times)
+        }
+    }
+
+    package static let faultLimit: Int = 100
+
+    private let session: Session
+    private var counter: ProgressCounter
+    private var faults: [String] = []
+    private var owned: RowSet = RowSet()
+
+    /// What is wrong with the version that the session reads, a sentence for each of at most `faultLimit` faults.
+    package static func faults(in session: Session, progress: ProgressHandler? = nil) -> [String] {
+        let faults: [String] = faultsInStorage(of: session)
+        return faults.isEmpty ? faultsInData(of: session, progress: progress) : faults
+    }
+
+    /// The second half alone: counts, nulls, links, owners, indexes and constraints.
+    static func faultsInData(of session: Session, progress: ProgressHandler? = nil) -> [String] {
+        let steps: Int = session.tables.reduce(0) { $0 + $1.count * ($1.columns.count + $1.indexes.count) }
+        var checker: Checker = Checker(session: session, counter: ProgressCounter(total: steps, report: progress))
+        for table in session.tables { checker.check(table) }
+        for table in session.tables where table.isEmbedded {
+            for row in table.rows where !checker.owned.contains(RowID(table: table.id, key: row)) {
+                checker.report("Object \(row) of the embedded class '\(table.name)' has no owner.")
+            }
+        }
+        return checker.faults
+    }
+
+    private static func faultsInStorage(of session: Session) -> [String] {
+        let snapshot: Transaction = session.store.snapshot
+        let known: Set<SchemaID> = Set(session.tables.flatMap(\.schema.ids) + [0])
+        var faults: [String] = []
+        for keyspace in Keyspace.allCases {
+            do throws(DatabaseError) {
+                try snapshot.forEachVerifiedEntry(in: keyspace) { key, _ throws(DatabaseError) in
+                    guard Keyspace.contents.contains(keyspace), !known.contains(StorageKey.id(of: key)) else { return }
+                    throw .damaged("its \(keyspace) hold data that belongs to nothing in the schema")
+                }
+            } catch {
+                faults.append(error.message)
+            }
+        }
+        do {
+            try snapshot.verifyFreeList()
+        } catch {
+            faults.append(error.message)
+        }
+        return faults
+    }
+
+    private mutating func report(_ fault: @autoclosure () -> String) {
+        if faults.count < Self.faultLimit { faults.append(fault()) }
+    }
+
+    private mutating func check(_ table: Table) {
+        let count: Int = table.rows.count { _ in true }
+        if count != table.count { report("'\(table.name)' has \(count) objects, but its counter says \(table.count).") }
+        for column in table.columns { check(column) }
+        for index in table.indexes { check(index, of: table) }
+    }
+
+    // MARK: Values and links
+
+    private mutating func check(_ column: Column) {
+        var links: Tally = Tally()
+        var key: IndexKey = IndexKey()
+        for row in column.table.rows {
+            counter.advance()
+            let values: [Value] = column.values(at: row)
+            var place: String { "'\(column.qualifiedName)' of object \(row)" }
+            if column.type.shape == .set || column.type.shape == .map {
+                let keys: [Value] = column.type.shape == .set ? values : column.collection(at: row).keys
+                if zip(keys, keys.dropFirst()).contains(where: { $0.compare($1) >= 0 }) {
+                    report("\(place) is out of order.")
+                }
+            }
+            for value in values {
+                if let fault: String = fault(in: value, of: column) { report("\(place) \(fault).") }
+                guard value.target != nil else { continue }
+                key.reset()
+                key.append(value)
+                links.add(key: key.bytes, row: row)
+            }
+        }
+        if let tree: IndexTree = column.backlinks?.tree {
+            compare(tree, with: links, called: "The reverse index of '\(column.qualifiedName)'") { _ in }
+        }
+    }
+
+    private mutating func fault(in value: Value, of column: Column) -> String? {
+        guard let type: ValueType = value.type else {
+            return column.type.isOptional ? nil : "is nil, but is not optional"
+        }
+        guard type == column.type.value || column.type.value == .any else { return "holds a value of type \(type)" }
+        guard let link: RowID = value.target else { return nil }
+        guard let target: Table = session.table(link.table), target.contains(link.key) else {
+            return "links to object \(link.key) of '\(session.table(link.table)?.name ?? "?")', which does not exist"
+        }
+        guard column.target.map({ $0 === target }) ?? (!target.isEmbedded || target.isNestedCollection) else {
+            return "links to an object of class '\(target.name)'"
+        }
+        return target.isEmbedded && !owned.insert(link) ? "holds an embedded object that has another owner" : nil
+    }
+
+    // MARK: Indexes
+
+    private mutating func check(_ index: Index, of table: Table) {
+        let names: String = index.columns.map { "'\($0.qualifiedName)'" }.joined(separator: " and ")
+        var expected: Tally = Tally()
+        var key: IndexKey = IndexKey()
+        for row in table.rows {
+            counter.advance()
+            key.reset()
+            for column in index.columns { key.append(column.value(at: row)) }
+            expected.add(key: key.bytes, row: row)
+        }
+        // Keys may be cut, so the rows under one key are told apart by their values.
+        var twins: [Value]?
+        compare(index.tree, with: expected, called: "The index of \(names)") { rows in
+            guard index.schema.kind != .plain, twins == nil else { return }
+            var seen: Set<[Value]> = []
+            twins = rows.lazy.map { row in index.columns.map { $0.value(at: row) } }.first { values in
+                (index.schema.kind == .primaryKey || !values.contains(.null)) && !seen.insert(values).inserted
+            }
+        }
+        if let twins { report(index.duplicateError(twins).message) }
+    }
+
+    /// - Parameter visitShared: Given the rows of each key that has more than one.
+    private mutating func compare(
+        _ tree: IndexTree, with expected: Tally, called name: String, visitShared: ([RowKey]) -> Void
+    ) {
+        var found: Tally = Tally()
+        var previous: [UInt8] = []
+        var rows: [RowKey] = []
+        var isOrdered: Bool = true
+        tree.scan(from: Bytes(start: nil, count: 0), to: nil) { entry in
+            found.add(key: entry.key, row: entry.row, times: entry.count)
+            if previous.withUnsafeBytes(entry.bytes.compare) <= 0 { isOrdered = false }
+            if !previous.dropLast(IndexEntry.rowSize).elementsEqual(entry.key) {
+                if rows.count > 1 { visitShared(rows) }
+                rows.removeAll(keepingCapacity: true)
+            }
+            rows.append(entry.row)
+            previous.replaceSubrange(previous.indices, with: entry.bytes)
+            return true
+        }
+        if rows.count > 1 { visitShared(rows) }
+        if !isOrdered { report("\(name) is out of order.") }
+        guard found != expected else { return }
+        report("\(name) does not match the data: it has \(found.count) entries for \(expected.count) values.")
+    }
+}

@@ -1,0 +1,66 @@
+import Glibc
+
+/// Work on a database file that no one has open, in this process or another. Each throws `alreadyOpen` otherwise.
+package enum ClosedFile {
+    /// The size of the file, and how much of it holds data.
+    package static func sizes(at path: String) throws(DatabaseError) -> (total: Int, used: Int) {
+        try reading(path, to: "measure") { file, reader in (file.size, reader.usedSize) }
+    }
+
+    /// Replaces the file, atomically, with a copy that has no free space. Those who open it meanwhile wait.
+    package static func compact(at path: String, progress: ProgressHandler? = nil) throws(DatabaseError) {
+        try reading(path, to: "compact") { file, reader throws(DatabaseError) in
+            guard file.isWritable else { throw DatabaseError(code: EACCES, action: "compact", path: path) }
+            let draft: DraftFile = DraftFile(replacing: file)
+            try reader.copyContents(to: draft, progress: progress)
+            try draft.publish()
+        }
+    }
+
+    /// Deletes the file and what belongs to it.
+    /// - Returns: Whether there was a file.
+    package static func delete(at path: String) throws(DatabaseError) -> Bool {
+        guard DataFile.Identity(path: path) != nil else { return false }
+        do {
+            try alone(with: path, to: "delete") { file throws(DatabaseError) in
+                // These go first, since once the file is gone the names belong to whoever makes the next one.
+                unlink(file.lockPath)
+                unlink(file.draftPath)
+                guard unlink(file.path) == 0 else { throw DatabaseError(code: errno, action: "delete", path: path) }
+            }
+            return true
+        } catch {
+            guard error.kind == .fileNotFound else { throw error }
+            return false
+        }
+    }
+
+    private static func reading<Result>(
+        _ path: String, to action: String, _ body: (DataFile, Transaction) throws(DatabaseError) -> Result
+    ) throws(DatabaseError) -> Result {
+        try alone(with: path, to: action) { file throws(DatabaseError) in
+            try FileInspection.verify(file)
+            let environment: Environment = try Environment(reading: file)
+            _ = try FileHeader.read(from: environment)
+            return try body(file, environment.beginRead())
+        }
+    }
+
+    /// The opening lock keeps everyone else out for as long as `body` runs.
+    private static func alone<Result>(
+        with path: String, to action: String, _ body: (DataFile) throws(DatabaseError) -> Result
+    ) throws(DatabaseError) -> Result {
+        while true {
+            let file: DataFile = try DataFile(path: path, creating: false)
+            let result: Result? = try file.withOpeningLock { () throws(DatabaseError) in
+                guard file.isStillAtPath else { return nil }
+                guard try !file.isOpenElsewhere else {
+                    throw DatabaseError(
+                        .alreadyOpen, "Cannot \(action) '\(path)': it is open. Close it in every process first.")
+                }
+                return try body(file)
+            }
+            if let result { return result }
+        }
+    }
+}

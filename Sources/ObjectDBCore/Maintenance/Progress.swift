@@ -1,0 +1,22 @@
+/// Told now and then how much of a long job is done, from 0 to 1.
+package typealias ProgressHandler = (Double) -> Void
+
+/// Counts the steps of a job, and reports each hundredth of them.
+struct ProgressCounter {
+    private let total: Int
+    private let report: ProgressHandler?
+    private var done: Int = 0
+    private var nextReport: Int = 0
+
+    init(total: Int, report: ProgressHandler?) {
+        self.total = max(total, 1)
+        self.report = report
+    }
+
+    mutating func advance(by steps: Int = 1) {
+        done += steps
+        guard done >= nextReport else { return }
+        nextReport = done + total / 100
+        report?(min(1, Double(done) / Double(total)))
+    }
+}
