@@ -2,10 +2,12 @@
 public struct AnyRealmCollection<Element: RealmCollectionValue>: RealmCollection {
     private let base: any RealmCollection
     private let source: () -> _CollectionSource<Element>
+    let locateBase: () -> _Locator<Any>?
 
     public init<C: RealmCollection>(_ base: C) where C.Element == Element {
         self.base = (base as? AnyRealmCollection)?.base ?? base
         source = { base._source }
+        locateBase = { base._locator?.map { ($0 as? C).map(AnyRealmCollection.init) } }
     }
 
     public var _source: _CollectionSource<Element> { source() }

@@ -48,7 +48,9 @@ final class ManagedCollection {
         }
     }
 
-    var isInvalidated: Bool { realm.access(subject) { !hasOwner } }
+    var isInvalidated: Bool {
+        realm.isFrozen && realm.wasInvalidated(since: epoch) || realm.access(subject) { !hasOwner }
+    }
 
     func isWhole(_ collection: StoredCollection) -> Bool {
         stored?.column === collection.column && stored?.owner == collection.owner
@@ -188,12 +190,17 @@ extension ManagedCollection {
         @usableFromInline
         mutating func next() -> _Datum? {
             guard let value: Value = values.next() else { return nil }
-            if case .link(let row) = value, let binding, binding.shortcut.admitsCaller {
+            if case .link(let row) = value, let binding, binding.admitsCaller(since: epoch) {
                 return _Datum(object: binding.makeAccessor(row.key, epoch: epoch))
             }
             let realm: RealmInstance = collection.realm
             return realm.access(collection.subject) {
-                realm.datum(for: value, dynamic: collection.isDynamic, epoch: epoch)
+                if epoch < realm.session.firstValidEpoch {
+                    trap(
+                        "\(collection.subject) was being iterated when its Realm was invalidated. Leave the loop first."
+                    )
+                }
+                return realm.datum(for: value, dynamic: collection.isDynamic, epoch: epoch)
             }
         }
     }

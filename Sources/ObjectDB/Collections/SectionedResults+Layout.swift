@@ -45,6 +45,11 @@ final class Sectioning<Key: _Persistable & Hashable, Element: RealmCollectionVal
         Sectioning(collection, isKeySorted: isKeySorted, key: key)
     }
 
+    /// Finds them there later, without holding on to this Realm.
+    var locator: _Locator<Sectioning> {
+        collection.locator.map { [isKeySorted, key] in Sectioning($0, isKeySorted: isKeySorted, key: key) }
+    }
+
     /// The sections as things stand.
     var layout: Layout {
         collection.read {

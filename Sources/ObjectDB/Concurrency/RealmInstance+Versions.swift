@@ -78,7 +78,10 @@ extension RealmInstance {
     }
 
     private func wake() {
-        access("A Realm") { didWake() }
+        // The end of a flush wakes the Realm again. An invalidated one takes a version only if it will move on from it.
+        guard session.pendingCommit == nil else { return }
+        if session.isSuspended, autorefresh { try? session.resume() }
+        if !session.isSuspended { didWake() }
     }
 }
 

@@ -47,7 +47,7 @@ final class Notifier {
     func deliver() {
         var version: UInt64?
         forEachSubscription { subscription in
-            guard !session.hasUncommittedChanges else { return }
+            guard !session.hasUncommittedChanges, !session.isSuspended else { return }
             if exchange(&version, with: session.version) != session.version { tracker.update() }
             subscription.deliver()
         }
@@ -101,6 +101,7 @@ extension RealmInstance {
     func checkThatItCanBeObserved() {
         access("A Realm") {
             if configuration.readOnly { trap("A read-only Realm never changes, so nothing in it can be observed.") }
+            if isFrozen { trap("A frozen Realm never changes, so nothing in it can be observed. Thaw it first.") }
             if migration != nil { trap("Nothing can be observed in a migration. Observe once the Realm is open.") }
             guard session.hasUncommittedChanges else { return }
             trap(
@@ -113,7 +114,7 @@ extension RealmInstance {
         guard attachedMailbox() != nil else {
             trap(
                 "This Realm has no run loop, queue or actor to call an observer on. In a task, loop over changes(), "
-                    + "or pass a queue or an actor to observe(on:). A frozen Realm cannot be observed.")
+                    + "or pass a queue or an actor to observe(on:).")
         }
         scheduleWake()
     }

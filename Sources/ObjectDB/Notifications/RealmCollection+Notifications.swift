@@ -103,7 +103,7 @@ extension ManagedCollection {
                     target === realm
                     ? self
                     : ManagedCollection(
-                        try selection.moved(to: target.session), in: target, isDynamic: isDynamic,
+                        try selection.recipe.make(in: target.session), in: target, isDynamic: isDynamic,
                         epoch: target.session.rollbackCount, isWhole: isWhole)
                 let query: LiveQuery = managed.liveQuery ?? LiveQuery(managed.selection)
                 managed.liveQuery = query

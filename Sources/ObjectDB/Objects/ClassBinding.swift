@@ -44,6 +44,10 @@ final class ClassBinding {
             caller: realm.confinement.usualCaller, columns: shortcutColumns, keyPosition: info.primaryKey ?? -1)
     }
 
+    /// Whether the caller may use the session without going through the Realm's `access`.
+    @inline(__always)
+    func admitsCaller(since epoch: Int) -> Bool { shortcut.admitsCaller && session.isUndisturbed(since: epoch) }
+
     /// - Parameter epoch: The session's rollback count when `row` was read, if that was not just now.
     func makeAccessor(_ row: RowKey, epoch: Int? = nil, key: Value? = nil) -> ObjectBase {
         let object: ObjectBase = info.type.init(_blank: ())

@@ -23,7 +23,7 @@ extension _Datum {
         let info: ClassInfo = object.classInfo
         if let handle: ObjectHandle = object.handle {
             let key: String = info.primaryKey == nil ? "" : " \(handle.key)"
-            guard handle.realm.confinement.admitsCaller else { return "\(info.name)\(key) (of another thread or task)" }
+            guard handle.realm.admitsCaller else { return "\(info.name)\(key) (of another thread or task)" }
             guard handle.exists else { return "\(info.name)\(key) (invalidated)" }
         }
         guard depth < depthLimit else { return "\(info.name) {…}" }
@@ -34,7 +34,7 @@ extension _Datum {
     }
 
     private static func describe(_ collection: ManagedCollection, depth: Int) -> String {
-        guard collection.realm.confinement.admitsCaller else { return "[of another thread or task]" }
+        guard collection.realm.admitsCaller else { return "[of another thread or task]" }
         guard !collection.isInvalidated else { return "[invalidated]" }
         let shown: [_Datum] = (0..<min(collection.count, elementLimit)).compactMap(collection.datum(at:))
         return describe(shown, keys: collection.isMap ? collection.keys : nil, count: collection.count, depth: depth)

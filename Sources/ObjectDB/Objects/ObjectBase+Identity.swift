@@ -53,6 +53,7 @@ extension ObjectBase {
         guard mine.realm.file === theirs.realm.file, mine.rowID == theirs.rowID, mine.key == theirs.key else {
             return false
         }
+        guard mine.realm.confinement.frozenVersion == theirs.realm.confinement.frozenVersion else { return false }
         // Another process may have reused the row of a write that was rolled back.
         return mine.wasRolledBack == theirs.wasRolledBack
     }

@@ -78,7 +78,7 @@ extension ObjectBase {
         guard handle?.realm.session.store.failure == nil else { return }
         trap(
             "\(classInfo.qualifiedName(of: position)) was used, but its object was deleted, or added in a write that was "
-                + "rolled back. Check isInvalidated first.")
+                + "rolled back, or its Realm was invalidated. Check isInvalidated first.")
     }
 }
 
@@ -103,13 +103,3 @@ public protocol RealmFetchable: RealmCollectionValue {
 extension Object: RealmFetchable {
     public static var _objectType: ObjectBase.Type { self }
 }
-
-/// A value that belongs to a Realm, and so to that Realm's thread or task.
-public protocol ThreadConfined {
-    /// Nil while the value is unmanaged.
-    var realm: Realm? { get }
-    /// Whether the value can no longer be read, because it or its owner was deleted.
-    var isInvalidated: Bool { get }
-}
-
-extension ObjectBase: ThreadConfined {}

@@ -21,7 +21,7 @@ struct ObjectHandle {
 
     /// Whether the row exists, for any caller. One that the Realm does not admit is told about the newest commit.
     var exists: Bool {
-        if realm.confinement.admitsCaller { return realm.access("An object") { isLive } }
+        if realm.admitsCaller { return !realm.wasInvalidated(since: epoch) && realm.access("An object") { isLive } }
         return (try? Session(database: realm.file.database)).map { $0.table(rowID.table)?.contains(row) == true }
             ?? true
     }

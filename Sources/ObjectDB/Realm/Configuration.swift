@@ -52,6 +52,9 @@ extension Realm {
         public var maximumFileSize: Int?
         /// A database to copy to ``fileURL`` if nothing is there yet. Nothing may be writing to it.
         public var seedFilePath: URL?
+        /// A write throws instead of beginning while more versions than this are active. Those are all the versions from
+        /// the oldest that any process reads to the newest. Nil and zero mean no limit.
+        public var maximumNumberOfActiveVersions: UInt?
         /// The classes to store; those that they link to are added. Nil means every top-level model class.
         public var objectTypes: [ObjectBase.Type]?
 

@@ -39,25 +39,37 @@ extension Realm {
         instance.endWrite("cancel") { instance.session.rollBack() }
     }
 
-    public var isInWriteTransaction: Bool { instance.access("A Realm") { instance.session.isWriting } }
+    public var isInWriteTransaction: Bool {
+        instance.checkCaller("A Realm")
+        return !isFrozen && instance.session.isWriting
+    }
 }
 
 extension RealmInstance {
-    fileprivate func beginWrite<Failure>(_ begin: () throws(Failure) -> Void) throws(Failure) {
+    func checkWritable() {
+        checkCaller("A Realm")
+        if isFrozen { trap("A frozen Realm cannot be written to. Write to what thaw() returns instead.") }
+        if configuration.readOnly { trap("A read-only Realm cannot be written to. Open it without readOnly.") }
+    }
+
+    func trapNestedWrite() -> Never {
+        trap("This Realm is already in a write, and writes do not nest. Check isInWriteTransaction first.")
+    }
+
+    func beginWrite<Failure>(_ begin: () throws(Failure) -> Void) throws(Failure) {
         try access("A Realm") { () throws(Failure) in
-            if configuration.readOnly { trap("A read-only Realm cannot be written to. Open it without readOnly.") }
-            if session.isWriting {
-                trap("This Realm is already in a write, and writes do not nest. Check isInWriteTransaction first.")
-            }
+            checkWritable()
+            if session.isWriting { trapNestedWrite() }
+            asyncWrites.writingTask = Caller.task
             try advance(by: begin)
         }
     }
 
-    fileprivate func endWrite<Failure>(_ verb: String, _ end: () throws(Failure) -> Void) throws(Failure) {
+    func endWrite<Result, Failure>(_ verb: String, _ end: () throws(Failure) -> Result) throws(Failure) -> Result {
         try access("A Realm") { () throws(Failure) in
             guard session.isWriting else { trap("There is no write to \(verb). Check isInWriteTransaction first.") }
             if migration != nil { trap("This write belongs to a migration, and ends with it. Do not \(verb) it.") }
-            try end()
+            return try end()
         }
     }
 

@@ -52,6 +52,7 @@ public struct Realm: Equatable {
     @discardableResult
     public func refresh() -> Bool {
         instance.access("A Realm") {
+            if isFrozen { return false }
             if configuration.readOnly { trap("A read-only Realm cannot be refreshed. Open it again instead.") }
             return instance.notifier?.isInCallback != true && instance.refresh()
         }
@@ -64,8 +65,9 @@ public struct Realm: Equatable {
         get { instance.access("A Realm") { instance.autorefresh } }
         nonmutating set {
             instance.access("A Realm") {
+                if newValue, isFrozen { trap("A frozen Realm cannot autorefresh. Use what thaw() returns instead.") }
                 instance.autorefresh = newValue
-                if newValue, instance.attachedMailbox() != nil { instance.scheduleWake() }
+                if newValue, !configuration.readOnly, instance.attachedMailbox() != nil { instance.scheduleWake() }
             }
         }
     }

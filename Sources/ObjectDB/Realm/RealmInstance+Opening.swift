@@ -35,6 +35,9 @@ extension RealmInstance {
             } else {
                 try configuration.open(session, with: setup, on: file)
             }
+            session.activeVersionLimit = configuration.maximumNumberOfActiveVersions.flatMap {
+                $0 > 0 ? UInt64($0) : nil
+            }
             file.latestSetup.withLock { $0 = setup }
             let instance: RealmInstance = RealmInstance(
                 file: file, session: session, configuration: effective, classes: setup.classes, confinement: confinement

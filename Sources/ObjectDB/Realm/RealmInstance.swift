@@ -1,3 +1,4 @@
+import Foundation
 import ObjectDBCore
 
 /// The object behind a `Realm`: a session, whom it is confined to, and how model classes map onto its tables.
@@ -7,6 +8,8 @@ final class RealmInstance {
     let configuration: Realm.Configuration
     let classes: ModelClasses
     let confinement: Confinement
+    /// Only a frozen Realm has one. Reads fill the session's caches, so its callers take turns.
+    let frozenLock: NSRecursiveLock?
     /// Set on the two Realms that a migration block's objects belong to.
     var migration: MigrationAccess?
     var autorefresh: Bool = true
@@ -17,6 +20,7 @@ final class RealmInstance {
     var notifier: Notifier?
     /// Why the last refresh failed, so that the reason is logged once.
     var refusal: String?
+    var asyncWrites: AsyncWrites = AsyncWrites()
     private var typedBindings: [ObjectIdentifier: ClassBinding] = [:]
     private var bindingsByTable: [SchemaID: ClassBinding] = [:]
     private var dynamicBindings: [SchemaID: ClassBinding] = [:]
@@ -35,6 +39,7 @@ final class RealmInstance {
         self.configuration = configuration
         self.classes = classes
         self.confinement = confinement
+        frozenLock = confinement.frozenVersion == nil ? nil : NSRecursiveLock()
     }
 
     deinit {
@@ -49,10 +54,43 @@ final class RealmInstance {
     func access<Result, Failure>(
         _ subject: @autoclosure () -> String, _ body: () throws(Failure) -> Result
     ) throws(Failure) -> Result {
-        if !confinement.admitsCaller {
-            trap("\(subject()) was used from the wrong thread or task. \(confinement.advice)")
-        }
+        let isLocked: Bool = confinement.admitsCaller && !session.isSuspended ? false : enter(subject())
+        defer { if isLocked { frozenLock?.unlock() } }
         return try body()
+    }
+
+    var isFrozen: Bool { frozenLock != nil }
+
+    /// Whether `access` would admit the caller.
+    var admitsCaller: Bool { confinement.admitsCaller || isFrozen }
+
+    /// Whether the Realm was invalidated after its session's rollback count was `epoch`. Only for callers that it admits.
+    func wasInvalidated(since epoch: Int) -> Bool {
+        frozenLock?.withLock { session.isSuspended } ?? (epoch < session.firstValidEpoch)
+    }
+
+    /// The check of `access` alone, for what reads no data, and so need neither wait for a flush nor take a version.
+    func checkCaller(_ subject: @autoclosure () -> String) {
+        if !admitsCaller { trap("\(subject()) was used from the wrong thread or task. \(confinement.advice)") }
+    }
+
+    /// - Returns: Whether it took the lock.
+    @inline(never)
+    private func enter(_ subject: @autoclosure () -> String) -> Bool {
+        checkCaller(subject())
+        if let frozenLock {
+            frozenLock.lock()
+            if session.isSuspended {
+                trap("\(subject()) was used after its frozen Realm was invalidated. Freeze it again.")
+            }
+            return true
+        }
+        do {
+            try session.resume()
+        } catch {
+            trap("\(subject()) was invalidated, and now has no version to read. \(error.message)")
+        }
+        return false
     }
 
     /// Runs a change. An error in the data does not stop the program: it dooms the write, and this returns nil.
@@ -61,6 +99,9 @@ final class RealmInstance {
     func change<Result>(_ subject: @autoclosure () -> String, _ body: () throws(DatabaseError) -> Result) -> Result? {
         access(subject()) {
             guard session.isWriting else {
+                if isFrozen {
+                    trap("\(subject()) is frozen, and cannot be changed. Change what thaw() returns instead.")
+                }
                 trap("\(subject()) cannot be changed outside a write. Make the change inside realm.write { }.")
             }
             do throws(DatabaseError) {

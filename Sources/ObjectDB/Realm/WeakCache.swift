@@ -16,6 +16,15 @@ final class WeakCache<Key: Hashable, Object: AnyObject>: @unchecked Sendable {
         lock.withLock { references[key]?.object }
     }
 
+    /// Forgets `object`, if the key still has it.
+    func remove(_ object: Object, for key: Key) {
+        _ = lock.withLock { () -> Object? in
+            let present: Object? = references[key]?.object
+            if present === object { references[key] = nil }
+            return present
+        }
+    }
+
     /// Stores `object`, unless the key has a live one already, and returns whichever the key has now.
     func insert(_ object: Object, for key: Key) -> Object {
         // Objects looked at under the lock are kept past it, since their deinitializers may come back here.

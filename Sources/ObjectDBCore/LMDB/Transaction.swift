@@ -35,9 +35,19 @@ package final class Transaction: @unchecked Sendable {
         if isWrite { growth = GrowthEstimate(of: environment) }
     }
 
+    /// Stands in for `reader` after it has been let go of. It pins nothing, and every read fails.
+    init(placeholderFor reader: Transaction) {
+        environment = reader.environment
+        isWrite = false
+        lockHolder = nil
+        version = reader.version
+    }
+
     deinit {
         abort()
     }
+
+    var canEndOnAnyThread: Bool { lockHolder != nil }
 
     func get(_ key: Bytes, in keyspace: Keyspace) throws(DatabaseError) -> Bytes? {
         if !held.isEmpty, let change: HeldChanges.Change = held[keyspace.rawValue].change(at: key) {

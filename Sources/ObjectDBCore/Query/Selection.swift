@@ -21,7 +21,7 @@ package struct Selection {
     }
 
     /// A call that built the selection, by names alone, so that it can be made again on another session.
-    private enum Call {
+    enum Call {
         case filter(Condition)
         case sort([SortKey])
         case distinct([PropertyPath])
@@ -32,7 +32,7 @@ package struct Selection {
     package let session: Session
     /// Never empty.
     package private(set) var stages: [Stage] = [Stage()]
-    private var calls: [Call] = []
+    private(set) var calls: [Call] = []
 
     package init(_ source: Source) {
         self.source = source
@@ -91,20 +91,6 @@ package struct Selection {
         return adding(.limit(limit, offset: offset)) { $0.window = offset..<offset + min(limit, .max - offset) }
     }
 
-    /// The same query on another session of the same file. It throws if that session's schema lacks what it names.
-    package func moved(to session: Session) throws(DatabaseError) -> Selection {
-        var moved: Selection = Selection(try source.moved(to: session))
-        for call: Call in calls {
-            switch call {
-            case .filter(let condition): moved = try moved.filtered(by: condition)
-            case .sort(let keys): moved = try moved.sorted(by: keys)
-            case .distinct(let paths): moved = try moved.distinct(by: paths)
-            case .limit(let limit, let offset): moved = moved.limited(to: limit, offset: offset)
-            }
-        }
-        return moved
-    }
-
     /// The stages for a question that does not depend on order.
     var stagesWithoutFinalSort: [Stage] {
         guard stages.last?.window == nil, case .sort? = stages.last?.arrangements.last else { return stages }
@@ -136,20 +122,5 @@ extension Selection.Source {
         guard case .collection(let collection) = self else { return ElementType(.link, table: table) }
         let column: Column = collection.column
         return ElementType(column.type.value, table: column.target, isKeyed: column.type.shape == .map)
-    }
-
-    fileprivate func moved(to session: Session) throws(DatabaseError) -> Selection.Source {
-        guard session.database.uuid == table.session.database.uuid, let twin: Table = session.table(table.id) else {
-            throw DatabaseError(.invalidQuery, "The class '\(table.name)' is not in the other Realm's file or version.")
-        }
-        func moved(_ column: Column) throws(DatabaseError) -> Column {
-            if let found: Column = twin.columns.first(where: { $0.id == column.id }) { return found }
-            throw DatabaseError(.invalidQuery, "'\(column.qualifiedName)' is not in the other Realm's version.")
-        }
-        return switch self {
-        case .table: .table(twin)
-        case .collection(let collection): .collection(try moved(collection.column).collection(at: collection.owner))
-        case .backlinks(let column, let target): .backlinks(try moved(column), to: target)
-        }
     }
 }

@@ -33,6 +33,13 @@ package final class Database: Sendable {
     /// Says whether the caller is the one that has a write open, and so would wait for itself.
     private let writer: Mutex<(@Sendable () -> Bool)?> = Mutex(nil)
 
+    /// Serial queues have threads of their own, so waiting on these takes none from the cooperative pool.
+    let requestQueue: DispatchQueue = DispatchQueue(label: "ObjectDB write requests")
+    let flushQueue: DispatchQueue = DispatchQueue(label: "ObjectDB flushes")
+    /// The request that the write lock is being held for.
+    let standingOffer: Mutex<WriteRequest?> = Mutex(nil)
+    private let growthCheck: Mutex<GrowthCheck> = Mutex(GrowthCheck())
+
     private init(identity: Identity, file: DataFile, environment: Environment, maximumSize: Int?) throws(DatabaseError)
     {
         self.maximumSize = maximumSize
@@ -58,6 +65,12 @@ package final class Database: Sendable {
 
     /// The number of the newest commit, by any process.
     package var latestVersion: UInt64 { environment.latestVersion }
+
+    /// How many versions the file has to keep: all from the oldest that anyone reads to the newest.
+    package var activeVersionCount: UInt64 {
+        let oldest: UInt64? = environment.oldestReader?.version
+        return oldest.map { latestVersion - $0 + 1 } ?? 1
+    }
 
     // MARK: Opening
 
@@ -190,6 +203,16 @@ package final class Database: Sendable {
                 .deadlock,
                 "This code already has a write open on '\(file.path)' through another handle. Finish that write first.")
         }
+        // The caller cannot take up an offer while it waits here.
+        if let offer: WriteRequest = standingOffer.withLock({ $0 }), offer.isCaller() { offer.withdraw() }
+        let transaction: Transaction = try lockForWriting(on: thread)
+        didBeginWrite(isCaller: isCaller)
+        return transaction
+    }
+
+    /// Waits for the write lock on behalf of someone who has yet to begin the write.
+    func lockForWriting(on thread: WriterThread?) throws(DatabaseError) -> Transaction {
+        if let warning: String = growthCheck.withLock({ $0.warning(for: environment) }) { Log.write(.warn, warning) }
         let transaction: Transaction = try environment.beginWrite(on: thread)
         transaction.owner = self
         do {
@@ -198,7 +221,6 @@ package final class Database: Sendable {
             transaction.abort()
             throw error
         }
-        writer.withLock { $0 = isCaller }
         return transaction
     }
 
@@ -207,6 +229,10 @@ package final class Database: Sendable {
         guard case .file = identity, !file.isStillAtPath else { return }
         throw DatabaseError(
             .fileNotFound, "Cannot write to '\(file.path)': it was deleted, moved or replaced while it was open.")
+    }
+
+    func didBeginWrite(isCaller: @escaping @Sendable () -> Bool) {
+        writer.withLock { $0 = isCaller }
     }
 
     /// Call just before the write lock is released.

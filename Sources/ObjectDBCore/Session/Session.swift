@@ -14,6 +14,13 @@ package final class Session {
     /// Changes whenever a read might give another answer than before.
     package private(set) var changeStamp: UInt64 = 0
     package private(set) var rollbackCount: Int = 0
+    /// Rows that were read at a lower `rollbackCount` are no longer to be trusted: the session has been released since.
+    package private(set) var firstValidEpoch: Int = 0
+    /// Whether nothing may be read until ``resume()``, because the version was released or a commit is being flushed.
+    package private(set) var isSuspended: Bool = false
+    package private(set) var pendingCommit: PendingCommit?
+    /// A write does not begin while the file has to keep more versions than this.
+    package var activeVersionLimit: UInt64?
     /// Whether primary keys may collide until the commit, as they may in a migration.
     package var defersPrimaryKeys: Bool = false
     /// The first error in the data of the open write, which makes its commit fail.
@@ -34,6 +41,13 @@ package final class Session {
         self.model = model
         if let snapshot { store = Store(snapshot: snapshot) } else { store = Store(snapshot: try database.beginRead()) }
         try adopt(storedSchema(at: store.snapshot) ?? (StoredSchema(), nil))
+    }
+
+    private init(sharingVersionOf original: Session) {
+        database = original.database
+        model = original.model
+        store = Store(snapshot: original.store.snapshot)
+        adopt((original.schema, original.schemaStamp))
     }
 
     deinit {
@@ -69,6 +83,33 @@ package final class Session {
         return version != before
     }
 
+    /// Another session on this one's version, with the same LMDB reader. An open write must not have changed the schema.
+    package func frozenCopy() -> Session { Session(sharingVersionOf: self) }
+
+    /// Whether what was read when `rollbackCount` was `epoch` can be used with no further check.
+    @inline(__always)
+    package func isUndisturbed(since epoch: Int) -> Bool { epoch == rollbackCount && !isSuspended }
+
+    /// Rolls back any write and lets go of the version, which suspends the session.
+    package func release() {
+        finishPendingCommit()
+        if isWriting { rollBack() }
+        rollbackCount += 1
+        firstValidEpoch = rollbackCount
+        store.use(Transaction(placeholderFor: store.snapshot))
+        forgetVersion()
+        isSuspended = true
+    }
+
+    /// Ends a suspension: waits for the flush, or starts on the newest version. It throws if that does not fit the model.
+    package func resume() throws(DatabaseError) {
+        finishPendingCommit()
+        guard isSuspended else { return }
+        let snapshot: Transaction = try database.beginRead()
+        if snapshot.version == version { store.use(snapshot) } else { try move(to: snapshot) }
+        isSuspended = false
+    }
+
     private func move(to snapshot: Transaction, writer: Transaction? = nil) throws(DatabaseError) {
         guard snapshot.version != version else { return store.use(store.snapshot, writer: writer) }
         let changed: StampedSchema? = try storedSchema(at: snapshot)
@@ -97,6 +138,15 @@ package final class Session {
         try begin(database.beginWrite(on: WriterThread(), isCaller: isCaller))
     }
 
+    /// Begins the write that `request` has waited for. It may end on any thread.
+    /// - Returns: False if the offer of the lock has lapsed.
+    package func beginWrite(claiming request: WriteRequest) throws(DatabaseError) -> Bool {
+        guard let writer: Transaction = try request.takeOffer()?.get() else { return false }
+        database.didBeginWrite(isCaller: request.isCaller)
+        try begin(writer)
+        return true
+    }
+
     /// Acts out a write that could not begin, for a caller that can report `error` only at the commit.
     package func beginFailedWrite(_ error: DatabaseError) {
         store.use(store.snapshot, failure: error)
@@ -105,11 +155,23 @@ package final class Session {
     private func begin(_ writer: Transaction) throws(DatabaseError) {
         do {
             try move(to: writer.version == version + 1 ? store.snapshot : database.beginRead(), writer: writer)
+            try checkActiveVersions()
         } catch {
+            store.use(store.snapshot)
             database.willEndWrite()
             writer.abort()
             throw error
         }
+    }
+
+    private func checkActiveVersions() throws(DatabaseError) {
+        guard let limit: UInt64 = activeVersionLimit else { return }
+        let count: UInt64 = database.activeVersionCount
+        guard count > limit else { return }
+        throw DatabaseError(
+            .constraint,
+            "The number of active versions (\(count)) is over the limit of \(limit). Refresh, invalidate or release "
+                + "idle Realms, and release old frozen objects.")
     }
 
     /// Runs `body` in a write, and commits unless it throws.
@@ -137,6 +199,28 @@ package final class Session {
 
     /// Makes the open write durable, or rolls it back and throws.
     package func commit() throws(DatabaseError) {
+        let writer: Transaction = try prepareCommit()
+        try finishCommit(of: writer.version, outcome: Result { () throws(DatabaseError) in try writer.commit() })
+        database.announceCommit()
+    }
+
+    /// The same, but flushes on another thread if the write can end on one. The session is suspended meanwhile.
+    package func beginCommit() throws(DatabaseError) -> PendingCommit {
+        let writer: Transaction = try prepareCommit()
+        store.use(store.snapshot)
+        let commit: PendingCommit = PendingCommit(writer, of: database)
+        (pendingCommit, isSuspended) = (commit, true)
+        return commit
+    }
+
+    /// Waits for the flush, if there is one. Its failure is for whoever began the commit to report.
+    package func finishPendingCommit() {
+        guard let commit: PendingCommit = pendingCommit.take() else { return }
+        isSuspended = false
+        try? finishCommit(of: commit.version, outcome: commit.wait())
+    }
+
+    private func prepareCommit() throws(DatabaseError) -> Transaction {
         do throws(DatabaseError) {
             try checkConstraints()
             store.flush()
@@ -149,15 +233,18 @@ package final class Session {
         }
         guard let writer: Transaction = store.writer else { trap("There is no write to commit.") }
         database.willEndWrite()
+        return writer
+    }
+
+    private func finishCommit(of version: UInt64, outcome: Result<Void, DatabaseError>) throws(DatabaseError) {
         do {
-            try writer.commit()
+            try outcome.get()
         } catch {
             forgetWrite()
             throw error
         }
         for table in tables { table.counters.didCommit() }
-        moveOnAfterCommit(writer.version)
-        database.announceCommit()
+        moveOnAfterCommit(version)
     }
 
     package func rollBack() {

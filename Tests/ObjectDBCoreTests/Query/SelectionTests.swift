@@ -157,7 +157,7 @@ private struct Kennel {
         let session = kennel.fixture.session
         let selection = try kennel.people.matching("age == 5").ordered("-name").limited(to: 5)
         try session.commit()
-        let other = try selection.moved(to: Session(database: session.database, model: session.model))
+        let other = try selection.recipe.make(in: Session(database: session.database, model: session.model))
         let iterator = kennel.people.evaluate().makeIterator()
         try session.write { session.delete([kennel.cy.target!]) }
         #expect(Array(IteratorSequence(iterator)) == [kennel.ann, kennel.bob, kennel.cy])

@@ -66,7 +66,7 @@ package final class Column {
 
     /// The same in one call, or nil unless the row lives and nothing was rolled back since `epoch`.
     package func value(at row: RowKey, ifLiveSince epoch: Int) -> Value? {
-        epoch == table.session.rollbackCount && liveRows.isPresent(row) ? value(at: row) : nil
+        table.session.isUndisturbed(since: epoch) && liveRows.isPresent(row) ? value(at: row) : nil
     }
 
     package func collection(at row: RowKey) -> StoredCollection {
@@ -97,7 +97,7 @@ package final class Column {
 
     /// The same, but false unless a write is open, the row lives, nothing was rolled back since `epoch` and the value fits.
     package func set(_ value: Value, at row: RowKey, ifLiveSince epoch: Int) -> Bool {
-        guard table.session.isWriting, epoch == table.session.rollbackCount, liveRows.isPresent(row) else {
+        guard table.session.isWriting, table.session.isUndisturbed(since: epoch), liveRows.isPresent(row) else {
             return false
         }
         return (try? set(value, at: row)) != nil

@@ -83,7 +83,8 @@ package final class Table {
     ///
     /// Another process may issue a key again that this one rolled back.
     package func contains(_ row: RowKey, since epoch: Int) -> Bool {
-        liveRows.isPresent(row) && (epoch == session.rollbackCount || !wasRolledBack(row, since: epoch))
+        (epoch == session.rollbackCount || epoch >= session.firstValidEpoch && !wasRolledBack(row, since: epoch))
+            && liveRows.isPresent(row)
     }
 
     /// Whether the write that added `row` was rolled back. Unlike everything else here, any thread may ask.

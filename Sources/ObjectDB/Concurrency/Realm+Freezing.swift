@@ -1,0 +1,70 @@
+import ObjectDBCore
+
+extension Realm {
+    /// Whether the Realm stays on one version for good, and may be read from any thread.
+    public var isFrozen: Bool { instance.isFrozen }
+
+    /// A Realm that stays on the current version, as does everything fetched from it. Inside a write, that is the version
+    /// before the write.
+    ///
+    /// It copies no data, but the file cannot reuse space while it lives. Frozen Realms of one version are one and the same.
+    public func freeze() -> Realm {
+        isFrozen ? self : Realm(instance.access("A Realm") { instance.frozen() })
+    }
+
+    /// The live Realm of the calling thread or task. One that is open already is not refreshed.
+    public func thaw() -> Realm { isFrozen ? Realm(reopening: configuration) : self }
+
+    /// The same as `value.freeze()`.
+    public func freeze<Value: ThreadConfined>(_ value: Value) -> Value { value.freeze() }
+
+    /// The same as `value.thaw()`.
+    public func thaw<Value: ThreadConfined>(_ value: Value) -> Value? { value.thaw() }
+
+    /// Rolls back any open write, lets go of the version being read, and invalidates the objects fetched so far.
+    ///
+    /// A live Realm moves to the newest version when it is next used. A frozen one cannot be used again, by anyone.
+    public func invalidate() {
+        instance.invalidate()
+    }
+
+    /// For callers that cannot throw, and whose file is known to be open.
+    init(reopening configuration: Configuration) {
+        do {
+            try self.init(configuration: configuration)
+        } catch {
+            trap("A live Realm could not be opened for a frozen or thread-safe value. \(error)")
+        }
+    }
+}
+
+extension RealmInstance {
+    fileprivate func frozen() -> RealmInstance {
+        if migration != nil { trap("Objects cannot be frozen during a migration.") }
+        let confinement: Confinement = .frozen(version: session.version)
+        let key: SharedFile.InstanceKey = cacheKey(for: confinement)
+        if let shared: RealmInstance = file.instances[key] { return shared }
+        let copy: Session = session.frozenCopy()
+        let frozen: RealmInstance = RealmInstance(
+            file: file, session: copy, configuration: configuration, classes: classes, confinement: confinement)
+        frozen.autorefresh = false
+        return file.instances.insert(frozen, for: key)
+    }
+
+    fileprivate func invalidate() {
+        if migration != nil { trap("A Realm cannot be invalidated during its migration.") }
+        guard let frozenLock else {
+            checkCaller("A Realm")
+            return session.release()
+        }
+        frozenLock.withLock {
+            file.instances.remove(self, for: cacheKey(for: confinement))
+            session.release()
+        }
+    }
+
+    private func cacheKey(for confinement: Confinement) -> SharedFile.InstanceKey {
+        let setup: SharedFile.Setup = SharedFile.Setup(classes: classes, schemaVersion: configuration.schemaVersion)
+        return SharedFile.InstanceKey(confinement: confinement, setup: setup, isReadOnly: configuration.readOnly)
+    }
+}

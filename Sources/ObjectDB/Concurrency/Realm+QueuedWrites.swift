@@ -1,0 +1,146 @@
+import ObjectDBCore
+
+extension Realm {
+    /// Names a queued write or commit, for ``cancelAsyncWrite(_:)``.
+    public typealias AsyncTransactionId = UInt32
+
+    /// Queues `block` to run in a write, on the Realm's own queue, actor or run loop, and then commits.
+    /// - Parameter onComplete: Runs there too, once the write is on disk or has failed. Without it, a failure is logged.
+    @discardableResult
+    public func writeAsync(_ block: @escaping () -> Void, onComplete: (((any Swift.Error)?) -> Void)? = nil)
+        -> AsyncTransactionId
+    {
+        beginAsyncWrite {
+            block()
+            if isInWriteTransaction { commitAsyncWrite(onComplete) }
+        }
+    }
+
+    /// Queues `asyncWriteBlock` to run in a write, once the lock is free. Unless it commits, the write is rolled back.
+    @discardableResult
+    public func beginAsyncWrite(_ asyncWriteBlock: @escaping () -> Void) -> AsyncTransactionId {
+        let id: AsyncTransactionId = instance.nextAsyncID()
+        instance.asyncWrites.blocks.append((id, asyncWriteBlock))
+        instance.requestQueuedWrite(attempt: 0)
+        return id
+    }
+
+    /// Ends the open write, and flushes it to disk on another thread. Using the Realm meanwhile waits for that flush.
+    /// - Parameter allowGrouping: Permits a flush shared with later commits. Each commit has its own all the same.
+    /// - Parameter onComplete: Runs once the write is on disk or has failed. Without it, a failure is logged.
+    @discardableResult
+    public func commitAsyncWrite(allowGrouping: Bool = false, _ onComplete: (((any Swift.Error)?) -> Void)? = nil)
+        -> AsyncTransactionId
+    {
+        let id: AsyncTransactionId = instance.nextAsyncID()
+        instance.asyncWrites.completions[id] = onComplete
+        instance.commitInBackground(id)
+        return id
+    }
+
+    /// Drops a block that has not begun. Given the id of a commit, it drops the completion, and not the changes.
+    public func cancelAsyncWrite(_ asyncTransactionId: AsyncTransactionId) throws {
+        instance.checkCaller("A Realm")
+        instance.asyncWrites.blocks.removeAll { $0.id == asyncTransactionId }
+        instance.asyncWrites.completions[asyncTransactionId] = nil
+    }
+
+    /// Whether an asynchronous write is waiting, running or being flushed.
+    public var isPerformingAsynchronousWriteOperations: Bool {
+        if isFrozen { return false }
+        instance.checkCaller("A Realm")
+        return instance.asyncWrites.underWay > 0 || !instance.asyncWrites.blocks.isEmpty
+    }
+}
+
+/// The state of a Realm's asynchronous writes.
+struct AsyncWrites {
+    /// The writes and commits that have left `blocks`, or were never in it, and are not over.
+    var underWay: Int = 0
+    /// The task that began the open write, which would wait for ever if it awaited another.
+    var writingTask: UInt64?
+    fileprivate var blocks: ArraySlice<(id: Realm.AsyncTransactionId, run: () -> Void)> = []
+    fileprivate var completions: [Realm.AsyncTransactionId: ((any Error)?) -> Void] = [:]
+    /// One request serves the first block, so that they run in order.
+    fileprivate var request: WriteRequest?
+    fileprivate var lastID: Realm.AsyncTransactionId = 0
+}
+
+extension RealmInstance {
+    fileprivate func nextAsyncID() -> Realm.AsyncTransactionId {
+        checkWritable()
+        guard attachedMailbox() != nil else {
+            trap("A queued write needs a Realm with a queue, an actor or a run loop. In a task, use asyncWrite.")
+        }
+        asyncWrites.lastID &+= 1
+        return asyncWrites.lastID
+    }
+
+    fileprivate func requestQueuedWrite(attempt: Int) {
+        guard asyncWrites.request == nil, !asyncWrites.blocks.isEmpty else { return }
+        let errand: Errand = Errand(for: self)
+        asyncWrites.request = requestWrite(attempt: attempt) { errand.finish { $0.runQueuedWrite(attempt: attempt) } }
+    }
+
+    private func runQueuedWrite(attempt: Int) {
+        guard let request: WriteRequest = asyncWrites.request.take() else { return }
+        guard !asyncWrites.blocks.isEmpty else { return request.withdraw() }
+        do {
+            guard try beginWrite(claiming: request) else { return requestQueuedWrite(attempt: attempt + 1) }
+        } catch {
+            session.beginFailedWrite(error)
+        }
+        asyncWrites.underWay += 1
+        asyncWrites.blocks.popFirst()?.run()
+        asyncWrites.underWay -= 1
+        if session.isWriting { Realm(self).cancelWrite() }
+        if asyncWrites.blocks.isEmpty { asyncWrites.blocks = [] }
+        requestQueuedWrite(attempt: 0)
+    }
+
+    fileprivate func commitInBackground(_ id: Realm.AsyncTransactionId) {
+        let errand: Errand = Errand(for: self)
+        asyncWrites.underWay += 1
+        do {
+            let commit: PendingCommit = try beginCommit()
+            commit.notify { outcome in
+                errand.finish { realm in realm.complete(id) { try realm.finish(commit, outcome: outcome) } }
+            }
+        } catch {
+            errand.finish { $0.complete(id) { throw error } }
+        }
+    }
+
+    private func complete(_ id: Realm.AsyncTransactionId, after finish: () throws -> Void) {
+        var failure: (any Error)?
+        do { try translatingErrors(finish) } catch { failure = error }
+        asyncWrites.underWay -= 1
+        if let completion: ((any Error)?) -> Void = asyncWrites.completions.removeValue(forKey: id) {
+            completion(failure)
+        } else if let failure {
+            Log.write(.error, "\(subject) lost an asynchronous write. \(failure)")
+        }
+    }
+}
+
+/// Keeps a Realm and its actor alive while work for it is away on another thread.
+///
+/// `@unchecked Sendable`: `realm` is touched, and let go of, only where that Realm may be used.
+private final class Errand: @unchecked Sendable {
+    private var realm: RealmInstance?
+    private var owner: (any Actor)?
+    private let mailbox: RealmMailbox?
+
+    init(for realm: RealmInstance) {
+        self.realm = realm
+        mailbox = realm.mailbox
+        owner = mailbox?.scheduler.owner()
+    }
+
+    func finish(_ work: @escaping RealmMailbox.Work) {
+        mailbox?.post { [self] instance in
+            work(instance)
+            (realm, owner) = (nil, nil)
+        }
+    }
+}

@@ -1,0 +1,90 @@
+import Foundation
+import Synchronization
+
+/// A wait for the write lock that blocks none of the caller's threads.
+///
+/// The lock is taken on the database's own queue, and offered to the requester for a short while. An offer must lapse:
+/// the requester's thread may itself be waiting for the lock, or for someone who is. It then has to ask again.
+package final class WriteRequest: Sendable {
+    private enum State {
+        case waiting
+        case offered(Result<Transaction, DatabaseError>)
+        case over
+    }
+
+    /// Says whether the code that calls it is the code that will have to end the write.
+    let isCaller: @Sendable () -> Bool
+    private let database: Database
+    private let state: Mutex<State> = Mutex(.waiting)
+    private let answered: DispatchSemaphore = DispatchSemaphore(value: 0)
+
+    /// - Parameter attempt: How many offers have lapsed. Each stands for twice as long, so a busy requester gets its turn.
+    /// - Parameter ready: Called once, on any thread, when it is time for ``Session/beginWrite(claiming:)``.
+    package init(
+        on database: Database, attempt: Int, isCaller: @escaping @Sendable () -> Bool,
+        ready: @escaping @Sendable () -> Void
+    ) {
+        self.database = database
+        self.isCaller = isCaller
+        database.requestQueue.async { self.serve(for: .milliseconds(10 << min(attempt, 12)), ready: ready) }
+    }
+
+    /// Gives up the lock, or the wait for it.
+    package func withdraw() {
+        guard case .success(let writer)? = takeOffer() else { return }
+        writer.abort()
+    }
+
+    func takeOffer() -> Result<Transaction, DatabaseError>? {
+        guard case .offered(let offer) = state.withLock({ exchange(&$0, with: .over) }) else { return nil }
+        answered.signal()
+        return offer
+    }
+
+    private func serve(for patience: DispatchTimeInterval, ready: () -> Void) {
+        guard state.withLock({ if case .waiting = $0 { true } else { false } }) else { return ready() }
+        let offer: Result<Transaction, DatabaseError> = Result { () throws(DatabaseError) in
+            try database.lockForWriting(on: WriterThread())
+        }
+        let isWanted: Bool = state.withLock { state in
+            guard case .waiting = state else { return false }
+            state = .offered(offer)
+            return true
+        }
+        guard isWanted, case .success = offer else { return ready() }
+        database.standingOffer.withLock { $0 = self }
+        ready()
+        if answered.wait(timeout: .now() + patience) == .timedOut { withdraw() }
+        database.standingOffer.withLock { $0 = nil }
+    }
+}
+
+/// A commit whose flush to disk is under way on another thread.
+package final class PendingCommit: Sendable {
+    let version: UInt64
+    private let result: Mutex<Result<Void, DatabaseError>> = Mutex(.success(()))
+    private let flushed: DispatchGroup = DispatchGroup()
+    /// It is serial, so that commits are reported in order.
+    private let queue: DispatchQueue
+
+    init(_ writer: Transaction, of database: Database) {
+        version = writer.version
+        queue = database.flushQueue
+        let flush: @Sendable () -> Void = { [self] in
+            let outcome: Result<Void, DatabaseError> = Result { () throws(DatabaseError) in try writer.commit() }
+            result.withLock { $0 = outcome }
+            database.announceCommit()
+        }
+        if writer.canEndOnAnyThread { queue.async(group: flushed, execute: flush) } else { flush() }
+    }
+
+    /// Calls `body` on another thread, once the commit is durable or has failed.
+    package func notify(_ body: @escaping @Sendable (Result<Void, DatabaseError>) -> Void) {
+        queue.async { body(self.wait()) }
+    }
+
+    func wait() -> Result<Void, DatabaseError> {
+        flushed.wait()
+        return result.withLock { $0 }
+    }
+}
