@@ -133,7 +133,7 @@ extension Table {
 }
 
 extension RowSet {
-    var members: some Sequence<RowID> {
+    package var members: some Sequence<RowID> {
         chunks.lazy.flatMap { chunk in
             chunk.slots.lazy.map { RowID(table: chunk.table, key: Chunk.row(chunk.number, slot: $0)) }
         }

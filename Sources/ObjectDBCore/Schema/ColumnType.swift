@@ -4,12 +4,21 @@ package struct ColumnType: Hashable, Codable, Sendable {
         case single, list, set, map
     }
 
+    package enum Format: String, Codable, Sendable {
+        /// Strings that hold a `Codable` value, with sorted keys.
+        case json = "JSON"
+        /// Decimals that hold an unsigned 64-bit integer, and so compare, sort and print as that number.
+        case unsigned = "UInt64"
+    }
+
     package var value: ValueType
     /// Whether the value, or an element of the collection, may be null.
     package var isOptional: Bool
     package var shape: Shape
     /// The name of the table that a link points into.
     package var target: String?
+    /// What the values stand for, where that is more than their type says.
+    package var format: Format?
 
     package init(_ value: ValueType, isOptional: Bool = false, shape: Shape = .single, target: String? = nil) {
         self.value = value
@@ -29,7 +38,8 @@ package struct ColumnType: Hashable, Codable, Sendable {
 extension ColumnType: CustomStringConvertible {
     /// The type much as a model would spell it.
     package var description: String {
-        let element: String = (target ?? value.description) + (isOptional && value != .any ? "?" : "")
+        let element: String =
+            (target ?? format?.rawValue ?? value.description) + (isOptional && value != .any ? "?" : "")
         return switch shape {
         case .single: element
         case .list: "List<\(element)>"

@@ -42,7 +42,7 @@ extension Model {
                 return "\(place) is named by a key, an index or a constraint, but is not a stored property."
             }
             guard index.kind == .primaryKey else {
-                return type.isCollection || [.any, .decimal].contains(type.value)
+                return type.isCollection || type.value == .any
                     ? "\(place) is of type \(type), which cannot be indexed or unique." : nil
             }
             if entity.isEmbedded { return "\(place) cannot be a primary key, because the class is embedded." }

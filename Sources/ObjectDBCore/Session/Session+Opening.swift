@@ -29,6 +29,31 @@ extension Session {
         use(model)
     }
 
+    /// The same, for a program that tells which stages a file needs by its structure as well as its version.
+    /// - Parameter stages: Gives the stages for a file with that schema, none if it needs no migration, and the model
+    ///   that the file is to end with. It is asked again once the write lock is held.
+    /// - Returns: That model.
+    package func open(choosing stages: (StoredSchema) throws -> (stages: [MigrationStage], model: Model)) throws
+        -> Model
+    {
+        use(nil)
+        var route: (stages: [MigrationStage], model: Model) = try stages(schema)
+        try route.model.validate()
+        if !route.stages.isEmpty || schema.conformed(to: route.model) != schema {
+            try write {
+                route = try stages(schema)
+                for stage in route.stages {
+                    try stage.model.validate()
+                    try stage.run(in: self, meter: ProgressMeter(report: nil))
+                }
+                use(route.model)
+                try conform(to: route.model)
+            }
+        }
+        use(route.model)
+        return route.model
+    }
+
     /// Starts to use `model` without changing the file. Classes that the file lacks read as empty.
     package func openForReading(_ model: Model) throws(DatabaseError) {
         try model.validate()

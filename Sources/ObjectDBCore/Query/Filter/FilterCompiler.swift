@@ -209,6 +209,7 @@ struct FilterCompiler {
         case (.link(let row), .link): row.table == type.table?.id || row.key == RowID.missingKey ? value : nil
         case (.double(let real), .float): Float(real).isFinite ? .float(Float(real)) : value
         case (.int(let integer), .float): .float(Float(integer))
+        case (.int(let integer), .decimal): .decimal(DecimalValue(integer))
         case (.double(let real), .decimal): .decimal(DecimalValue(real))
         case (.float(let real), .decimal): .decimal(DecimalValue(real))
         case (.string(let text), .decimal): DecimalValue(text).map(Value.decimal)

@@ -8,7 +8,7 @@ extension ValueType {
 extension Value {
     var isNumber: Bool { type?.isNumber == true }
 
-    var isNaN: Bool {
+    package var isNaN: Bool {
         switch self {
         case .float(let float): float.isNaN
         case .double(let double): double.isNaN
@@ -21,6 +21,11 @@ extension Value {
     /// Whether `<` and its kin can hold between the two: never across kinds, nor with nil or NaN.
     func isOrdered(with other: Value) -> Bool {
         !isNull && (type == other.type || isNumber && other.isNumber) && !isNaN && !other.isNaN
+    }
+
+    /// Whether `CONTAINS` would find `text` in this value.
+    package func contains(_ text: String, options: TextOptions) -> Bool {
+        (try? ValueTest(.contains, operand: .string(text), options: options))?.matches(self) == true
     }
 
     /// Calls `body` with the bytes of a string or data value. Nil for any other.

@@ -100,7 +100,7 @@ extension Comparison.Operator {
     }
 
     /// The operator that means the same with the two sides exchanged, if there is one.
-    var mirrored: Comparison.Operator? {
+    package var mirrored: Comparison.Operator? {
         switch self {
         case .equal, .notEqual: self
         case .less: .greater

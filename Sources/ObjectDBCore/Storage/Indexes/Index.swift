@@ -26,6 +26,18 @@ package final class Index {
         return found
     }
 
+    /// The rows that have `values`, one for each of the index's columns.
+    package func rows(with values: [Value]) -> [RowKey] {
+        key.reset()
+        for value in values { key.append(value) }
+        var rows: [RowKey] = []
+        tree.visitRows(under: key.bytes) { row, _ in
+            if !key.mayBeCut || columns.map({ $0.value(at: row) }) == values { rows.append(row) }
+            return true
+        }
+        return rows
+    }
+
     /// Enters the row under its current values.
     /// - Parameter isKnownUnique: Whether the caller has just made sure that no other row has them.
     func add(_ row: RowKey, isKnownUnique: Bool = false) {

@@ -44,7 +44,8 @@ package struct IndexKey: ~Copyable {
         case .string, .data:
             append(prefix: value)
             buffer.append(raw: UInt16(0))
-        case .uuid, .objectId, .decimal:
+        case .decimal(let decimal): append(decimal: decimal)
+        case .uuid, .objectId:
             buffer.append(byte: Tag.bytes)
             value.withBytes { buffer.append($0) }
         }
@@ -62,6 +63,18 @@ package struct IndexKey: ~Copyable {
                 if byte == 0 { buffer.append(byte: 0xff) }
             }
         }
+    }
+
+    /// The sign, the place of the first digit, and the digits padded to full length, so that 1.5 and 1.50 are one key.
+    private mutating func append(decimal: DecimalValue) {
+        guard !decimal.isNaN else { return buffer.append(byte: Tag.notANumber) }
+        guard !decimal.isZero else { return append(word: 0) }
+        let sign: Int64 = decimal.isNegative ? -1 : 1
+        guard decimal.isFinite else { return append(word: sign * .max) }
+        let length: Int = decimal.coefficient.digitCount
+        append(word: sign * Int64(length + decimal.exponent - DecimalValue.exponents.lowerBound))
+        let digits: UInt128 = decimal.coefficient * .powerOfTen(DecimalValue.precision - length)
+        buffer.append(raw: (decimal.isNegative ? ~digits : digits).bigEndian)
     }
 
     private mutating func append(real: Double) {

@@ -1,0 +1,94 @@
+/// A column of links, and the column that mirrors it from the other side, if there is one.
+///
+/// Changing links here keeps the two sides in agreement. A list holds each target once.
+package struct Relation {
+    private let column: Column
+    private let inverse: Column?
+
+    package init(_ column: Column, inverse: Column?) {
+        self.column = column
+        self.inverse = inverse
+    }
+
+    /// Makes a row's links `wanted`, but keeps what others have done to a list since it was read as `base`.
+    ///
+    /// Targets that they added come last, and those that they removed stay out. It costs the length of the list.
+    package func merge(_ wanted: [RowKey], base: [RowKey], at row: RowKey) throws(DatabaseError) {
+        let living: [RowKey] = wanted.filter { column.target?.contains($0) == true }
+        guard column.type.isCollection else { return try set(living, at: row) }
+        let stored: [RowKey] = column.links(at: row)
+        guard stored != base else { return try set(living, at: row) }
+        let (before, now): (Set<RowKey>, Set<RowKey>) = (Set(base), Set(stored))
+        let known: Set<RowKey> = before.union(living)
+        try set(
+            living.filter { now.contains($0) || !before.contains($0) } + stored.filter { !known.contains($0) }, at: row)
+    }
+
+    /// Makes a row's links `targets`, which must live and be distinct. A target with one owner leaves its former one.
+    package func set(_ targets: [RowKey], at row: RowKey) throws(DatabaseError) {
+        let old: [RowKey] = column.links(at: row)
+        guard old != targets else { return }
+        try column.setLinks(targets, replacing: old, at: row)
+        guard let inverse else { return }
+        let (before, after): (Set<RowKey>, Set<RowKey>) = (Set(old), Set(targets))
+        for target in old where !after.contains(target) { try inverse.removeLink(to: row, at: target) }
+        for target in targets where !before.contains(target) {
+            if !inverse.type.isCollection, let owner: RowKey = inverse.links(at: target).first, owner != row {
+                try column.removeLink(to: target, at: owner)
+            }
+            try inverse.addLink(to: row, at: target)
+        }
+    }
+
+    /// Gives the other side every link that it lacks, as it does when it is new to the schema.
+    package func fillInverse() throws(DatabaseError) {
+        guard let inverse else { return }
+        for row in column.table.rows {
+            for target in column.links(at: row) {
+                guard inverse.type.isCollection || inverse.links(at: target).allSatisfy({ $0 == row }) else {
+                    throw DatabaseError(
+                        .migration,
+                        "'\(inverse.qualifiedName)' holds one object, so it cannot become the inverse of "
+                            + "'\(column.qualifiedName)', through which several objects link to the same one.")
+                }
+                try inverse.addLink(to: row, at: target)
+            }
+        }
+    }
+}
+
+extension Column {
+    /// The rows that a live row links to, in order.
+    package func links(at row: RowKey) -> [RowKey] {
+        values(at: row).compactMap { $0.target?.key }
+    }
+
+    private func link(to key: RowKey) -> Value { .link(RowID(table: target?.id ?? 0, key: key)) }
+
+    fileprivate func setLinks(_ targets: [RowKey], replacing old: [RowKey], at row: RowKey) throws(DatabaseError) {
+        guard type.isCollection else { return try set(targets.first.map(link(to:)) ?? .null, at: row) }
+        // Only the stretch between the unchanged ends is rewritten.
+        let head: Int = zip(old, targets).prefix { $0 == $1 }.count
+        let tail: Int = zip(old[head...].reversed(), targets[head...].reversed()).prefix { $0 == $1 }.count
+        let list: StoredCollection = collection(at: row)
+        list.remove(head..<old.count - tail)
+        for position in head..<targets.count - tail { try list.insert(link(to: targets[position]), at: position) }
+    }
+
+    fileprivate func addLink(to key: RowKey, at row: RowKey) throws(DatabaseError) {
+        let value: Value = link(to: key)
+        guard type.isCollection else { return try set(value, at: row) }
+        guard value.target.flatMap({ backlinks?.sources(of: $0) })?.contains(where: { $0.row == row }) != true else {
+            return
+        }
+        try collection(at: row).append(value)
+    }
+
+    fileprivate func removeLink(to key: RowKey, at row: RowKey) throws(DatabaseError) {
+        if !type.isCollection {
+            if value(at: row) == link(to: key) { try set(.null, at: row) }
+        } else if let position: Int = collection(at: row).firstPosition(of: link(to: key)) {
+            collection(at: row).remove(position..<position + 1)
+        }
+    }
+}

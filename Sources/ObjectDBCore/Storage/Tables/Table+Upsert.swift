@@ -1,0 +1,24 @@
+extension Table {
+    /// The row that a new one with `values` would collide with under a unique constraint. It throws if there are two.
+    /// - Parameter values: One for each of `columns`.
+    /// - Parameter leaving: Rows that the write is going to delete, and that therefore do not count.
+    package func row(collidingWith values: [Value], ignoring leaving: RowSet) throws(DatabaseError) -> RowKey? {
+        var found: (row: RowKey, index: Index)?
+        for index in indexes where index.schema.kind == .unique {
+            let key: [Value] = index.columns.map { column in values[columns.firstIndex { $0 === column } ?? 0] }
+            guard !key.contains(where: \.isNull) else { continue }
+            for row in index.rows(with: key) where !leaving.contains(RowID(table: id, key: row)) {
+                if let found, found.row != row {
+                    let rules: [String] = [found.index, index].map { $0.columns.map(\.name).joined(separator: ", ") }
+                    throw DatabaseError(
+                        .constraint,
+                        "A new '\(name)' matches one object by its unique '\(rules[0])' and another by its unique "
+                            + "'\(rules[1])' (\(key.map(\.description).joined(separator: ", "))), so it can update neither."
+                    )
+                }
+                found = (row, index)
+            }
+        }
+        return found?.row
+    }
+}
