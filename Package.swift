@@ -1,15 +1,31 @@
 // swift-tools-version: 6.2
+import CompilerPluginSupport
+import Foundation
 import PackageDescription
 
 // Exclusivity checks cost more than the rest of a property read. Debug builds, and so the tests, keep them.
 let hotPathSettings: [SwiftSetting] = [.unsafeFlags(["-enforce-exclusivity=unchecked"], .when(configuration: .release))]
+
+/// The directory of the toolchain's own SwiftSyntax, which the macros use in place of the swift-syntax package.
+///
+/// This manifest runs with a library of the same toolchain loaded. If it cannot be found, only the macros fail to build.
+let syntaxDirectory: String? = FileHandle(forReadingAtPath: "/proc/self/maps").flatMap { maps in
+    String(decoding: maps.readDataToEndOfFile(), as: UTF8.self).split(separator: "\n").lazy.compactMap { line in
+        guard let start: String.Index = line.firstIndex(of: "/"),
+            let end: String.Index = line.range(of: "/pm/ManifestAPI/")?.lowerBound
+        else { return nil }
+        return line[start..<end] + "/host"
+    }.first
+}
 
 let package: Package = Package(
     name: "ObjectDB",
     products: [
         .library(name: "ObjectDB", targets: ["ObjectDB"]),
         .library(name: "ObjectDBDiffing", targets: ["ObjectDBDiffing"]),
+        .library(name: "ObjectDBModels", targets: ["ObjectDBModels"]),
         .library(name: "RealmSwift", targets: ["RealmSwift"]),
+        .library(name: "SwiftData", targets: ["SwiftData"]),
     ],
     targets: [
         .systemLibrary(name: "CLMDB", providers: [.apt(["liblmdb-dev"])]),
@@ -21,18 +37,27 @@ let package: Package = Package(
             name: "ObjectDB", dependencies: ["CRuntime", "ObjectDBCore", "ObjectDBDiffing", "ObjectDBFoundation"],
             swiftSettings: hotPathSettings),
         .target(name: "RealmSwift", dependencies: ["ObjectDB"]),
+        .macro(
+            name: "ObjectDBMacros", swiftSettings: syntaxDirectory.map { [.unsafeFlags(["-I", $0])] },
+            linkerSettings: syntaxDirectory.map { [.unsafeFlags(["-L", $0, "-Xlinker", "-rpath", "-Xlinker", $0])] }),
+        .target(
+            name: "ObjectDBModels", dependencies: ["ObjectDBCore", "ObjectDBFoundation", "ObjectDBMacros"],
+            swiftSettings: hotPathSettings),
+        .target(name: "SwiftData", dependencies: ["ObjectDBModels"]),
 
         .executableTarget(
             name: "folders", dependencies: ["RealmSwift"], path: "Examples/Folders", packageAccess: false),
+        .executableTarget(name: "trips", dependencies: ["SwiftData"], path: "Examples/Trips", packageAccess: false),
 
         .target(name: "TestSupport", path: "Tests/TestSupport"),
-        .testTarget(name: "DocumentationTests", dependencies: ["RealmSwift", "TestSupport"]),
+        .testTarget(name: "DocumentationTests", dependencies: ["RealmSwift", "SwiftData", "TestSupport"]),
         .testTarget(name: "FoldersTests", dependencies: ["RealmSwift", "TestSupport"]),
         .testTarget(
             name: "RealmSwiftTests", dependencies: ["RealmSwift", "TestSupport"],
             swiftSettings: [.swiftLanguageMode(.v5)]),
         .testTarget(name: "ObjectDBCoreTests", dependencies: ["ObjectDBCore", "TestSupport"]),
         .testTarget(name: "ObjectDBDiffingTests", dependencies: ["ObjectDBDiffing", "TestSupport"]),
+        .testTarget(name: "ObjectDBModelsTests", dependencies: ["RealmSwift", "SwiftData", "TestSupport", "trips"]),
         .testTarget(name: "ObjectDBTests", dependencies: ["ObjectDB", "TestSupport"]),
     ]
 )

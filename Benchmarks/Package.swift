@@ -8,6 +8,10 @@ let package: Package = Package(
     targets: [
         .systemLibrary(name: "CSQLite", providers: [.apt(["libsqlite3-dev"])]),
         .executableTarget(
-            name: "Benchmarks", dependencies: ["CSQLite", .product(name: "ObjectDB", package: "ObjectDB")]),
+            name: "Benchmarks",
+            dependencies: [
+                "CSQLite", .product(name: "ObjectDB", package: "ObjectDB"),
+                .product(name: "SwiftData", package: "ObjectDB"),
+            ]),
     ]
 )

@@ -6,6 +6,7 @@ import Testing
 ///
 /// A page is one program. Its imports and declarations of types and functions are shared by all its blocks. The
 /// statements of each block become a function of their own, which is handed a `realm`, and is `async` if it awaits.
+/// On a page that imports SwiftData it is handed a `context` instead.
 @Suite(.serialized) struct DocumentationTests {
     static let pages: [String] = {
         let docs = try? FileManager.default.contentsOfDirectory(atPath: Command.packageDirectory.path + "/docs")
@@ -30,13 +31,7 @@ import Testing
         let directory = try TemporaryDirectory()
         let source = directory.file("Examples.swift")
         try Data(program(from: blocks).utf8).write(to: source)
-        let sources = Command.packageDirectory.appending(path: "Sources").path
-        let compiler = try await Command.run([
-            "swiftc", "-typecheck", "-parse-as-library", "-swift-version", languageMode, source.path,
-            "-I", Command.buildDirectory.appending(path: "Modules").path,
-            "-I", "\(sources)/CLMDB", "-I", "\(sources)/CRuntime",
-            "-module-cache-path", Command.buildDirectory.appending(path: "ModuleCache").path,
-        ])
+        let compiler = try await Command.typeCheck(source, languageMode: languageMode)
         // An example may well show a value without using it.
         let faults = compiler.errors.split(separator: "\n").filter {
             $0.contains(/^\/.*(error|warning):/) && !$0.contains(/never (used|mutated)|is unused/)
@@ -47,7 +42,9 @@ import Testing
 
     private func program(from blocks: [String]) -> String {
         let declaration = /^(@\w+|#\w+|import|final|class|struct|enum|extension|actor|protocol|typealias|func)\b/
-        var lines = ["import ObjectDB"]
+        let usesSwiftData = blocks.contains { $0.contains("import SwiftData") }
+        let parameter = usesSwiftData ? "context: ModelContext" : "realm: Realm"
+        var lines = usesSwiftData ? [] : ["import ObjectDB"]
         for (number, block) in blocks.enumerated() {
             var statements: [String] = []
             var isInDeclaration = false
@@ -60,7 +57,7 @@ import Testing
                 }
             }
             let effects = statements.contains { $0.contains("await ") } ? "async throws" : "throws"
-            lines += ["@MainActor func example\(number)(realm: Realm) \(effects) { do {"] + statements + ["} }"]
+            lines += ["@MainActor func example\(number)(\(parameter)) \(effects) { do {"] + statements + ["} }"]
         }
         return lines.joined(separator: "\n")
     }

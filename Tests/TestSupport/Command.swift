@@ -21,6 +21,17 @@ public struct Command: Sendable {
         try await run([buildDirectory.appending(path: product).path] + arguments, environment: environment)
     }
 
+    /// Type-checks a file against the package's modules and macros.
+    public static func typeCheck(_ source: URL, languageMode: String = "6") async throws -> Command {
+        let sources = packageDirectory.appending(path: "Sources").path
+        return try await run([
+            "swiftc", "-typecheck", "-parse-as-library", "-swift-version", languageMode, source.path,
+            "-I", buildDirectory.appending(path: "Modules").path, "-I", "\(sources)/CLMDB", "-I", "\(sources)/CRuntime",
+            "-load-plugin-executable", buildDirectory.appending(path: "ObjectDBMacros-tool").path + "#ObjectDBMacros",
+            "-module-cache-path", buildDirectory.appending(path: "ModuleCache").path,
+        ])
+    }
+
     /// Runs a program, which is looked up in `PATH`, with `environment` added to this process's.
     public static func run(_ arguments: [String], environment: [String: String] = [:]) async throws -> Command {
         // Files cannot fill up and block the program, as pipes can.

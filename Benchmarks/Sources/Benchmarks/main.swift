@@ -18,5 +18,6 @@ try runCascade(bench)
 try runWideModel(bench)
 try runLongList(bench)
 try MigrationCases.run(bench)
+try ModelCases.run(bench)
 
 try bench.removeFiles()

@@ -1,0 +1,138 @@
+import Foundation
+
+/// Records how to reverse changes, and reverses them in groups. Use it from one thread or actor at a time.
+///
+/// With `groupsByEvent`, actions registered outside any group share one. There is no run loop to end that event, so it
+/// ends when a group begins, at `undo()`, and when a model context that uses the manager saves or processes its changes.
+open class UndoManager: NSObject {
+    private struct Action {
+        weak var target: AnyObject?
+        let perform: (AnyObject) -> Void
+    }
+
+    private struct Group {
+        var actions: [Action] = []
+        var name: String = ""
+    }
+
+    /// Whether actions need no explicit group.
+    open var groupsByEvent: Bool = true
+    /// How many groups are kept. Zero, the default, keeps all.
+    open var levelsOfUndo: Int = 0 {
+        didSet { trim() }
+    }
+    public private(set) var isUndoing: Bool = false
+    public private(set) var isRedoing: Bool = false
+    /// How many explicit groups are open.
+    public private(set) var groupingLevel: Int = 0
+
+    private var undoStack: [Group] = []
+    private var redoStack: [Group] = []
+    private var current: Group = Group()
+    private var disabledCount: Int = 0
+
+    public override init() {}
+
+    open var canUndo: Bool { !undoStack.isEmpty || !current.actions.isEmpty }
+
+    open var canRedo: Bool { !redoStack.isEmpty }
+
+    open var isUndoRegistrationEnabled: Bool { disabledCount == 0 }
+
+    open var undoActionName: String { current.actions.isEmpty ? undoStack.last?.name ?? "" : current.name }
+
+    open var redoActionName: String { redoStack.last?.name ?? "" }
+
+    /// Records an action. The target is held weakly, and the action is skipped once it is gone.
+    public func registerUndo<Target: AnyObject>(withTarget target: Target, handler: @escaping (Target) -> Void) {
+        guard isUndoRegistrationEnabled else { return }
+        guard groupsByEvent || groupingLevel > 0 || isUndoing || isRedoing else {
+            trap("An undo action was registered outside a group. Call beginUndoGrouping(), or set groupsByEvent.")
+        }
+        if !isUndoing, !isRedoing { redoStack.removeAll() }
+        current.actions.append(Action(target: target) { handler(unsafeDowncast($0, to: Target.self)) })
+    }
+
+    open func setActionName(_ name: String) {
+        if current.actions.isEmpty, groupingLevel == 0, !isUndoing, !isRedoing, !undoStack.isEmpty {
+            undoStack[undoStack.count - 1].name = name
+        } else {
+            current.name = name
+        }
+    }
+
+    open func beginUndoGrouping() {
+        endEvent()
+        groupingLevel += 1
+    }
+
+    open func endUndoGrouping() {
+        guard groupingLevel > 0 else { trap("endUndoGrouping() was called without a matching beginUndoGrouping().") }
+        groupingLevel -= 1
+        endEvent()
+    }
+
+    /// Reverses the latest group. What its actions register becomes the group that `redo()` performs.
+    open func undo() {
+        guard let group: Group = takeLast(of: \.undoStack) else { return }
+        isUndoing = true
+        defer { isUndoing = false }
+        if let reverse: Group = perform(group) { redoStack.append(reverse) }
+    }
+
+    open func redo() {
+        guard let group: Group = takeLast(of: \.redoStack) else { return }
+        isRedoing = true
+        defer { isRedoing = false }
+        if let reverse: Group = perform(group) { undoStack.append(reverse) }
+    }
+
+    open func disableUndoRegistration() {
+        disabledCount += 1
+    }
+
+    open func enableUndoRegistration() {
+        guard disabledCount > 0 else { trap("enableUndoRegistration() was called while registration was enabled.") }
+        disabledCount -= 1
+    }
+
+    open func removeAllActions() {
+        (undoStack, redoStack, current) = ([], [], Group())
+    }
+
+    open func removeAllActions(withTarget target: Any) {
+        func strip(_ group: Group) -> Group {
+            Group(actions: group.actions.filter { $0.target !== target as AnyObject }, name: group.name)
+        }
+        current = strip(current)
+        undoStack = undoStack.map(strip).filter { !$0.actions.isEmpty }
+        redoStack = redoStack.map(strip).filter { !$0.actions.isEmpty }
+    }
+
+    /// Closes the group of the actions so far, unless an explicit one is open.
+    package func endEvent() {
+        guard groupingLevel == 0, !isUndoing, !isRedoing else { return }
+        if !current.actions.isEmpty { undoStack.append(current) }
+        current = Group()
+        trim()
+    }
+
+    private func takeLast(of stack: ReferenceWritableKeyPath<UndoManager, [Group]>) -> Group? {
+        guard groupingLevel == 0, !isUndoing, !isRedoing else {
+            trap("undo() or redo() was called inside an undo group or action. Call endUndoGrouping() first.")
+        }
+        endEvent()
+        return self[keyPath: stack].popLast()
+    }
+
+    private func perform(_ group: Group) -> Group? {
+        current.name = group.name
+        for action in group.actions.reversed() { action.target.map(action.perform) }
+        defer { current = Group() }
+        return current.actions.isEmpty ? nil : current
+    }
+
+    private func trim() {
+        if levelsOfUndo > 0, undoStack.count > levelsOfUndo { undoStack.removeFirst(undoStack.count - levelsOfUndo) }
+    }
+}

@@ -1,0 +1,49 @@
+import Foundation
+import Synchronization
+
+/// The name under which a ``ValueTransformer`` is registered.
+public struct NSValueTransformerName: RawRepresentable, Hashable, Sendable {
+    public let rawValue: String
+
+    public init(rawValue: String) {
+        self.rawValue = rawValue
+    }
+
+    public init(_ rawValue: String) {
+        self.rawValue = rawValue
+    }
+}
+
+/// Converts values to another form and back. Subclass it, and override both conversions.
+open class ValueTransformer: NSObject {
+    /// `@unchecked Sendable`: as on Apple's systems, a registered transformer must be safe to call from any thread.
+    private struct Registered: @unchecked Sendable {
+        let transformer: ValueTransformer?
+    }
+
+    private static let registry: Mutex<[NSValueTransformerName: Registered]> = Mutex([:])
+
+    public override init() {}
+
+    /// The transformer that was registered under `name`.
+    package static func named(_ name: NSValueTransformerName) -> ValueTransformer? {
+        registry.withLock { $0[name] }?.transformer
+    }
+
+    open class func setValueTransformer(_ transformer: ValueTransformer?, forName name: NSValueTransformerName) {
+        let entry: Registered = Registered(transformer: transformer)
+        registry.withLock { $0[name] = entry }
+    }
+
+    open class func valueTransformerNames() -> [NSValueTransformerName] {
+        registry.withLock { $0.filter { $0.value.transformer != nil }.map(\.key) }
+    }
+
+    open class func transformedValueClass() -> AnyClass { NSObject.self }
+
+    open class func allowsReverseTransformation() -> Bool { true }
+
+    open func transformedValue(_ value: Any?) -> Any? { value }
+
+    open func reverseTransformedValue(_ value: Any?) -> Any? { transformedValue(value) }
+}

@@ -1,0 +1,52 @@
+/// An actor that owns a context. `@ModelActor` writes the conformance.
+public protocol ModelActor: Actor {
+    nonisolated var modelContainer: ModelContainer { get }
+    nonisolated var modelExecutor: any ModelExecutor { get }
+}
+
+extension ModelActor {
+    public nonisolated var unownedExecutor: UnownedSerialExecutor {
+        guard let executor: any SerialExecutor = modelExecutor as? any SerialExecutor else {
+            trap(
+                "The modelExecutor of '\(Self.self)' must be a SerialModelExecutor, such as DefaultSerialModelExecutor."
+            )
+        }
+        return executor.asUnownedSerialExecutor()
+    }
+
+    public var modelContext: ModelContext { modelExecutor.modelContext }
+
+    /// The object with that identifier, or nil if it is deleted or of another type.
+    public subscript<T: PersistentModel>(id: PersistentIdentifier, as type: T.Type) -> T? {
+        modelContext.find(id, of: T._modelClass, loading: true).flatMap { $0.isDeleted ? nil : $0 as? T }
+    }
+}
+
+/// Runs the jobs that use a context.
+public protocol ModelExecutor: Executor {
+    var modelContext: ModelContext { get }
+}
+
+public protocol SerialModelExecutor: ModelExecutor, SerialExecutor {}
+
+/// Runs jobs on a queue of its own, never on the main thread. The context's autosaves and notifications run there too.
+///
+/// `@unchecked Sendable`: the context is for the jobs, which the queue runs one at a time.
+public final class DefaultSerialModelExecutor: SerialModelExecutor, @unchecked Sendable {
+    public let modelContext: ModelContext
+    private let queue: DispatchQueue = DispatchQueue(label: "ObjectDB.ModelActor")
+
+    public init(modelContext: ModelContext) {
+        self.modelContext = modelContext
+        modelContext.run(on: queue)
+    }
+
+    public func enqueue(_ job: consuming ExecutorJob) {
+        let job: UnownedJob = UnownedJob(job)
+        queue.async { job.runSynchronously(on: self.asUnownedSerialExecutor()) }
+    }
+
+    public func checkIsolated() {
+        dispatchPrecondition(condition: .onQueue(queue))
+    }
+}

@@ -1,0 +1,63 @@
+import ObjectDBCore
+
+/// One store of a container: which types it holds, and where.
+public struct ModelConfiguration: Hashable, Identifiable, Sendable {
+    /// The directory that a store without a URL goes into, under `URL.applicationSupportDirectory`.
+    public struct GroupContainer: Hashable, Sendable {
+        let identifier: String?
+
+        /// A directory named after the program.
+        public static let automatic: GroupContainer = GroupContainer(identifier: nil)
+        public static let none: GroupContainer = automatic
+
+        /// A directory of that name, which several programs may share.
+        public static func identifier(_ name: String) -> GroupContainer { GroupContainer(identifier: name) }
+    }
+
+    /// There is no CloudKit here: `automatic` and `none` both mean local, and `private` makes opening throw.
+    public struct CloudKitDatabase: Hashable, Sendable {
+        let identifier: String?
+
+        public static let automatic: CloudKitDatabase = CloudKitDatabase(identifier: nil)
+        public static let none: CloudKitDatabase = automatic
+
+        public static func `private`(_ name: String) -> CloudKitDatabase { CloudKitDatabase(identifier: name) }
+    }
+
+    public let name: String
+    /// Nil for all the container's types that no other configuration has.
+    public var schema: Schema?
+    public let url: URL
+    public let isStoredInMemoryOnly: Bool
+    public let allowsSave: Bool
+    public let groupContainer: GroupContainer
+    public let cloudKitDatabase: CloudKitDatabase
+
+    /// - Parameter url: The file. By default it is `name` with the extension `store`, in the group container.
+    public init(
+        _ name: String? = nil, schema: Schema? = nil, url: URL? = nil, isStoredInMemoryOnly: Bool = false,
+        allowsSave: Bool = true, groupContainer: GroupContainer = .automatic,
+        cloudKitDatabase: CloudKitDatabase = .automatic, cloudKitContainerIdentifier: String? = nil
+    ) {
+        let directory: String = groupContainer.identifier ?? ProcessInfo.processInfo.processName
+        self.name = name ?? "default"
+        self.schema = schema
+        self.url = url ?? URL.applicationSupportDirectory.appending(components: directory, self.name + ".store")
+        self.isStoredInMemoryOnly = isStoredInMemoryOnly
+        self.allowsSave = allowsSave
+        self.groupContainer = groupContainer
+        self.cloudKitDatabase = cloudKitContainerIdentifier.map(CloudKitDatabase.private) ?? cloudKitDatabase
+    }
+
+    public init(
+        for type: any PersistentModel.Type, _ others: any PersistentModel.Type..., isStoredInMemoryOnly: Bool = false
+    ) {
+        self.init(schema: Schema([type] + others), isStoredInMemoryOnly: isStoredInMemoryOnly)
+    }
+
+    public var id: URL { url }
+
+    public var cloudKitContainerIdentifier: String? { cloudKitDatabase.identifier }
+
+    public var groupAppContainerIdentifier: String? { groupContainer.identifier }
+}

@@ -1,0 +1,110 @@
+import ObjectDBCore
+import Synchronization
+
+/// The open stores of a schema. Share it freely, and make a context wherever models are used.
+public final class ModelContainer: Sendable, Equatable {
+    /// All that a context needs. The main context holds only this, since its container holds it.
+    final class Contents: Sendable {
+        let schema: Schema
+        let migrationPlan: (any SchemaMigrationPlan.Type)?
+        let stores: [ModelStore]
+        @MainActor weak var mainContext: ModelContext?
+
+        init(schema: Schema, migrationPlan: (any SchemaMigrationPlan.Type)?, stores: [ModelStore]) {
+            (self.schema, self.migrationPlan, self.stores) = (schema, migrationPlan, stores)
+        }
+    }
+
+    let contents: Contents
+    @MainActor private var keptContext: ModelContext?
+
+    init(_ contents: Contents) {
+        self.contents = contents
+    }
+
+    /// Opens each store, and migrates it if it is old. A store that cannot be migrated is left as it was.
+    public convenience init(
+        for schema: Schema, migrationPlan: (any SchemaMigrationPlan.Type)? = nil, configurations: [ModelConfiguration]
+    ) throws {
+        let stores: [ModelStore] = try ModelStore.open(
+            configurations.isEmpty ? [ModelConfiguration()] : configurations, for: schema, plan: migrationPlan)
+        self.init(Contents(schema: schema, migrationPlan: migrationPlan, stores: stores))
+    }
+
+    public convenience init(
+        for schema: Schema, migrationPlan: (any SchemaMigrationPlan.Type)? = nil, configurations: ModelConfiguration...
+    ) throws {
+        try self.init(for: schema, migrationPlan: migrationPlan, configurations: configurations)
+    }
+
+    public convenience init(
+        for types: any PersistentModel.Type..., migrationPlan: (any SchemaMigrationPlan.Type)? = nil,
+        configurations: ModelConfiguration...
+    ) throws {
+        try self.init(for: Schema(types), migrationPlan: migrationPlan, configurations: configurations)
+    }
+
+    public convenience init(
+        for types: [any PersistentModel.Type], migrationPlan: (any SchemaMigrationPlan.Type)? = nil,
+        configurations: ModelConfiguration...
+    ) throws {
+        try self.init(for: Schema(types), migrationPlan: migrationPlan, configurations: configurations)
+    }
+
+    /// The first spelling, without a label for the configurations.
+    public convenience init(
+        for schema: Schema, migrationPlan: (any SchemaMigrationPlan.Type)? = nil, _ first: ModelConfiguration,
+        _ others: ModelConfiguration...
+    ) throws {
+        try self.init(for: schema, migrationPlan: migrationPlan, configurations: [first] + others)
+    }
+
+    public convenience init(
+        for types: [any PersistentModel.Type], migrationPlan: (any SchemaMigrationPlan.Type)? = nil,
+        _ first: ModelConfiguration, _ others: ModelConfiguration...
+    ) throws {
+        try self.init(for: Schema(types), migrationPlan: migrationPlan, configurations: [first] + others)
+    }
+
+    public var schema: Schema { contents.schema }
+
+    public var migrationPlan: (any SchemaMigrationPlan.Type)? { contents.migrationPlan }
+
+    public var configurations: Set<ModelConfiguration> { Set(contents.stores.map(\.configuration)) }
+
+    /// The context of the main actor. It saves by itself.
+    @MainActor public var mainContext: ModelContext {
+        if let context: ModelContext = contents.mainContext { return context }
+        let context: ModelContext = ModelContext(contents, container: nil)
+        context.run(on: .main)
+        context.autosaveEnabled = true
+        (keptContext, contents.mainContext) = (context, context)
+        return context
+    }
+
+    /// Deletes every object of every store. The container stays usable.
+    public func erase() throws {
+        try SwiftDataError.translating {
+            for store in contents.stores { try store.checkThatSavingIsAllowed() }
+            for store in contents.stores {
+                let session: Session = try store.makeSession()
+                try session.write { session.deleteAllRows(of: session.tables) }
+            }
+        }
+    }
+
+    /// The same as ``erase()``, but it logs a failure.
+    public func deleteAllData() {
+        do { try erase() } catch { Log.write(.error, "deleteAllData() failed: \(error)") }
+    }
+
+    public static func == (left: ModelContainer, right: ModelContainer) -> Bool { left.contents === right.contents }
+}
+
+extension ModelStore {
+    func checkThatSavingIsAllowed() throws {
+        guard !configuration.allowsSave else { return }
+        throw SwiftDataError.storeAccessFailure.because(
+            "The configuration '\(configuration.name)' cannot be changed, because it has allowsSave: false.")
+    }
+}

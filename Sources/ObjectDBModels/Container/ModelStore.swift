@@ -1,0 +1,98 @@
+import ObjectDBCore
+
+/// One open file of a container, which all its contexts share.
+struct ModelStore: Sendable {
+    let configuration: ModelConfiguration
+    let classes: [_ModelClass]
+    let database: Database
+    let model: Model
+
+    /// Opens a file for each configuration, after checking that together they hold each of the schema's types once.
+    static func open(_ configurations: [ModelConfiguration], for schema: Schema, plan: (any SchemaMigrationPlan.Type)?)
+        throws -> [ModelStore]
+    {
+        let claimed: [_ModelClass] = configurations.flatMap { $0.schema?.classes ?? [] }
+        let shares: [[_ModelClass]] = configurations.map {
+            $0.schema?.classes ?? schema.classes.filter { !claimed.contains($0) }
+        }
+        if let stray: _ModelClass = claimed.first(where: { !schema.classes.contains($0) }) {
+            throw SwiftDataError.configurationSchemaNotFoundInContainerSchema.because(
+                "A configuration has '\(stray.name)', which is not in the container's schema.")
+        }
+        if let fault: String = fault(in: configurations, holding: shares, of: schema) {
+            throw SwiftDataError.loadIssueModelContainer.because(fault)
+        }
+        return try zip(configurations, shares).map { configuration, classes in
+            try SwiftDataError.translating(as: .loadIssueModelContainer) {
+                let others: Set<String> = Set(schema.classes.filter { !classes.contains($0) }.map(\.name))
+                let route: MigrationRoute = try MigrationRoute(to: classes, of: schema, leavingOut: others, plan: plan)
+                return try ModelStore(configuration, classes: classes, route: route)
+            }
+        }
+    }
+
+    /// The store as a migration stage sees it.
+    init(_ configuration: ModelConfiguration, classes: [_ModelClass], database: Database, model: Model) {
+        (self.configuration, self.classes, self.database, self.model) = (configuration, classes, database, model)
+    }
+
+    private init(_ configuration: ModelConfiguration, classes: [_ModelClass], route: MigrationRoute) throws {
+        let (url, isInMemory): (URL, Bool) = (configuration.url, configuration.isStoredInMemoryOnly)
+        if !isInMemory, url.path.hasPrefix(URL.applicationSupportDirectory.path) {
+            // Opening reports what is wrong, if this fails.
+            try? FileManager.default.createDirectory(
+                at: url.deletingLastPathComponent(), withIntermediateDirectories: true)
+        }
+        self.configuration = configuration
+        self.classes = classes
+        let isReadOnly: Bool =
+            !configuration.allowsSave && !isInMemory && FileManager.default.fileExists(atPath: url.path)
+        database = try Database.open(
+            isInMemory ? .memory(name: UUID().uuidString) : .file(path: url.path), creating: !isReadOnly)
+        let session: Session = try Session(database: database)
+        if isReadOnly {
+            model = try Model(classes, version: session.schema.version ?? SchemaVersion(0))
+            try session.openForReading(model)
+        } else {
+            model = try session.open { try route.stages(for: $0, configuration: configuration) }
+        }
+    }
+
+    /// A session on the newest version. It throws if the file has been migrated since it was opened.
+    func makeSession() throws(DatabaseError) -> Session {
+        let session: Session = try Session(database: database)
+        try session.openForReading(model)
+        return session
+    }
+
+    private static func fault(
+        in configurations: [ModelConfiguration], holding shares: [[_ModelClass]], of schema: Schema
+    )
+        -> String?
+    {
+        for configuration in configurations {
+            if let name: String = configuration.cloudKitContainerIdentifier {
+                return "The CloudKit container '\(name)' cannot be used on Linux. Pass cloudKitDatabase: .none."
+            }
+            guard !configuration.isStoredInMemoryOnly else { continue }
+            let url: URL = configuration.url.standardizedFileURL
+            guard url.isFileURL else { return "A store's URL must be a file URL, and '\(url)' is not." }
+            if configurations.count(where: { !$0.isStoredInMemoryOnly && $0.url.standardizedFileURL == url }) > 1 {
+                return "Two configurations use '\(url.path)'. Give each a name or a URL of its own."
+            }
+        }
+        for property in schema.classes.flatMap(\.relationships)
+        where shares.contains(where: { $0.contains(property.owner) != $0.contains(property.target) }) {
+            return "The relationship '\(property.qualifiedName)' leads to another configuration's file. "
+                + "Put '\(property.owner.name)' and '\(property.target.name)' in one configuration."
+        }
+        for type in schema.classes {
+            let count: Int = shares.count { $0.contains(type) }
+            guard count != 1 else { continue }
+            return
+                "'\(type.name)' is in \(count) configurations, and must be in one. A configuration also has every type "
+                + "that its types are related to, since a relationship cannot lead to another file."
+        }
+        return nil
+    }
+}

@@ -1,0 +1,143 @@
+import ObjectDBCore
+
+/// One context's access to one store. It reads rows into objects, and holds a version only while it does.
+///
+/// Objects keep their view alive, so they stay readable when their context is gone.
+final class StoreView {
+    /// A class's table, with the column of each slot.
+    struct Binding {
+        let table: Table
+        let identifiers: Column
+        let columns: [Column?]
+        /// Where those columns are among the table's.
+        let identifierPosition: Int
+        let positions: [Int]
+
+        init?(_ type: _ModelClass, in session: Session) {
+            guard let table: Table = session.table(storedAs: type.name),
+                let position: Int = table.columns.firstIndex(where: { $0.schema.name == _ModelClass.identifierColumn })
+            else { return nil }
+            (self.table, identifiers, identifierPosition) = (table, table.columns[position], position)
+            columns = type.properties.map { $0.isEphemeral ? nil : table.column(storedAs: $0.name) }
+            positions = columns.map { column in table.columns.firstIndex { $0 === column } ?? position }
+        }
+
+        func id(of row: RowKey) -> RowID { RowID(table: table.id, key: row) }
+
+        func identifier(of row: RowKey) -> ObjectIdValue {
+            if case .objectId(let id) = identifiers.value(at: row) { id } else { ObjectIdValue(seconds: 0, suffix: 0) }
+        }
+    }
+
+    let store: ModelStore
+    let session: Session
+    let registry: Registry
+    weak var context: ModelContext?
+    /// Rises whenever the store may differ from the objects, which then reload when they are next used.
+    var epoch: Int = 0
+    /// How many reads and writes are in progress. A session that someone else manages counts as one for ever.
+    private var depth: Int
+    private var bindings: [_ModelClass: Binding] = [:]
+
+    /// - Parameter borrowed: A session to use as it stands, in place of one that follows the newest version.
+    init(_ store: ModelStore, borrowing borrowed: Session? = nil) throws {
+        self.store = store
+        session = try borrowed ?? store.makeSession()
+        registry = Registry(version: session.version)
+        depth = borrowed == nil ? 0 : 1
+        if borrowed == nil { session.release() }
+        for type in store.classes { bindings[type] = Binding(type, in: session) }
+    }
+
+    subscript(type: _ModelClass) -> Binding {
+        guard let binding: Binding = bindings[type] else { trap("'\(type.name)' is not in this store's schema.") }
+        return binding
+    }
+
+    var isBehind: Bool { depth == 0 && session.isBehind }
+
+    /// Runs `body` on the newest version, or on that of the read or write around it.
+    func read<Result>(_ body: () throws -> Result) throws -> Result {
+        let isOutermost: Bool = depth == 0
+        if isOutermost { try follow(session.resume) }
+        depth += 1
+        defer { endUse() }
+        if isOutermost { registry.announce(changesIn: session) }
+        return try body()
+    }
+
+    /// Takes the write lock. Call `endUse` when the write has ended.
+    func beginWrite() throws {
+        try read {
+            try follow(session.beginWrite)
+            depth += 1
+        }
+    }
+
+    func endUse() {
+        depth -= 1
+        if depth == 0 { session.release() }
+    }
+
+    private func follow(_ move: () throws -> Void) throws {
+        let before: UInt64 = session.version
+        try move()
+        if session.version != before { epoch += 1 }
+    }
+
+    // MARK: Objects
+
+    /// The one instance for a live row. Call it within a read.
+    func model(_ type: _ModelClass, at row: RowKey, in binding: Binding) -> AnyModel {
+        if let known: AnyModel = registry[binding.id(of: row)] { return known }
+        let model: AnyModel = type.makeBlank()
+        let state: _ModelState = model._modelState
+        (state.phase, state.view, state.row, state.needsRelinking) = (.stored, self, row, false)
+        state.identifier = binding.identifier(of: row)
+        fill(state, from: binding)
+        registry.insert(model, at: binding.id(of: row))
+        return model
+    }
+
+    /// Call it within a read.
+    func reload(_ state: _ModelState) {
+        guard state.epoch != epoch, state.hasRow else { return }
+        let binding: Binding = self[state.type]
+        if binding.table.contains(state.row) { fill(state, from: binding) } else { state.leave() }
+    }
+
+    /// Reads a relationship or an external attribute.
+    func load(_ property: Property, of state: _ModelState) -> Slot {
+        do {
+            return try read {
+                reload(state)
+                guard state.hasRow, let column: Column = self[state.type].columns[property.slot] else {
+                    return state.slots[property.slot]
+                }
+                guard property.isRelationship else {
+                    state.slots[property.slot] = .value(column.value(at: state.row))
+                    return state.slots[property.slot]
+                }
+                let (type, binding): (_ModelClass, Binding) = (property.target, self[property.target])
+                let links: Slot = .links(column.links(at: state.row).map { model(type, at: $0, in: binding) })
+                if property.retainsTargets { state.slots[property.slot] = links }
+                return links
+            }
+        } catch {
+            trap("Cannot read '\(property.qualifiedName)'. \(error)")
+        }
+    }
+
+    func forget(_ state: _ModelState) {
+        registry.remove(self[state.type].id(of: state.row))
+    }
+
+    private func fill(_ state: _ModelState, from binding: Binding) {
+        state.epoch = epoch
+        for (slot, column) in binding.columns.enumerated() {
+            guard let column, state.changes.isEmpty || state.changes[slot] == nil else { continue }
+            let isLazy: Bool = column.target != nil || state.type.properties[slot].isExternal
+            state.slots[slot] = isLazy ? .unloaded : .value(column.value(at: state.row))
+        }
+    }
+}

@@ -1,0 +1,177 @@
+import ObjectDBCore
+
+/// Carries one save's changes to one store. The objects do not change until the write has committed.
+final class StoreWriter {
+    let view: StoreView
+    let models: [AnyModel]
+    private let states: [_ModelState]
+    /// The identifiers that inserted objects take on, because a unique constraint merged them into stored ones.
+    private var merged: [ObjectIdentifier: ObjectIdValue] = [:]
+    private var leaving: RowSet = RowSet()
+
+    init(_ view: StoreView, models: [AnyModel]) {
+        self.view = view
+        self.models = models
+        states = models.map { $0.state }
+    }
+
+    var hasMerged: Bool { !merged.isEmpty }
+
+    /// Makes the changes in the open write. Edits to an object that someone else has deleted go with it.
+    func apply() throws {
+        let living: [_ModelState] = states.filter { !$0.hasRow || view[$0.type].table.contains($0.row) }
+        let deleted: [RowID] = living.filter { $0.phase == .deleted }.map { view[$0.type].id(of: $0.row) }
+        let inserted: [_ModelState] = living.filter { $0.phase == .inserted }
+        for row in deleted { leaving.insert(row) }
+        for state in living where state.phase == .stored { try update(state) }
+        for state in inserted { state.row = RowID.missingKey }
+        // A constraint on a link can be checked only once the target has a row.
+        for state in inserted where !state.type.hasUniqueLinks { try insert(state) }
+        for state in inserted where state.type.hasUniqueLinks { try insert(state) }
+        // Lists go first, since setting one whole is cheaper than reaching it link by link from the other side.
+        for isToMany in [true, false] {
+            for state in living {
+                for property in state.type.relationships where property.isToMany == isToMany {
+                    try link(property, of: state)
+                }
+            }
+        }
+        view.session.delete(deleted)
+        for state in living where state.phase != .deleted { try checkCounts(of: state) }
+    }
+
+    func commit() throws {
+        let version: UInt64 = view.session.version + 1
+        // What a merge does to other objects is known only from the journal.
+        if !hasMerged { view.registry.skip(version) }
+        do {
+            try view.session.commit()
+        } catch {
+            view.registry.stopSkipping(version)
+            throw error
+        }
+        if view.session.version < version { view.registry.stopSkipping(version) }
+        if view.session.version > version { view.epoch += 1 }
+    }
+
+    /// Makes the objects those of the store, once it has the changes.
+    func finish(noting saved: inout [ModelContext.NotificationKey: [PersistentIdentifier]]) {
+        // The engine may have reached objects that the context did not.
+        if hasMerged || states.contains(where: { $0.phase == .deleted }) { view.epoch += 1 }
+        for (model, state) in zip(models, states) {
+            let key: ModelContext.NotificationKey
+            if state.phase == .deleted {
+                key = .deletedIdentifiers
+                state.leave()
+            } else if state.phase == .inserted {
+                key = hasMerged && merged[ObjectIdentifier(state)] != nil ? .updatedIdentifiers : .insertedIdentifiers
+                register(model, state)
+            } else {
+                key = .updatedIdentifiers
+                state.changes = [:]
+            }
+            if state.hasRow {
+                for property in state.type.relationships where !property.retainsTargets {
+                    state.slots[property.slot] = .unloaded
+                }
+            }
+            saved[key, default: []].append(PersistentIdentifier(entityName: state.type.name, value: state.identifier))
+        }
+    }
+
+    private func register(_ model: AnyModel, _ state: _ModelState) {
+        let id: RowID = view[state.type].id(of: state.row)
+        if hasMerged, let identifier: ObjectIdValue = merged[ObjectIdentifier(state)] {
+            state.identifier = identifier
+            if let survivor: AnyModel = view.registry[id] {
+                state.leave()
+                state.survivor = survivor
+                return state.signalAll()
+            }
+        }
+        // Its links may have lost targets that others deleted, so they are read again.
+        (state.phase, state.epoch) = (.stored, hasMerged || state.epoch != view.epoch ? -1 : view.epoch)
+        view.registry.insert(model, at: id)
+    }
+
+    // MARK: Rows
+
+    private func update(_ state: _ModelState) throws {
+        let binding: StoreView.Binding = view[state.type]
+        for property in state.type.attributes where state.changes[property.slot] != nil {
+            try binding.columns[property.slot]?.set(property.storedValue(of: state.slots[property.slot]), at: state.row)
+        }
+    }
+
+    private func insert(_ state: _ModelState) throws {
+        let binding: StoreView.Binding = view[state.type]
+        var values: [Value] = Array(repeating: .null, count: binding.table.columns.count)
+        values[binding.identifierPosition] = .objectId(state.identifier)
+        for property in state.type.attributes {
+            values[binding.positions[property.slot]] = try property.storedValue(of: state.slots[property.slot])
+        }
+        var key: [Value] = values
+        for property in state.type.relationships where state.type.hasUniqueLinks && !property.isToMany {
+            key[binding.positions[property.slot]] =
+                rows(in: property, of: state).first.map { .link(view[property.target].id(of: $0)) } ?? .null
+        }
+        guard let row: RowKey = try binding.table.row(collidingWith: key, ignoring: leaving) else {
+            state.row = try binding.table.insert(values)
+            // The next insert must be able to collide with these links.
+            for property in state.type.relationships where state.type.hasUniqueLinks && !property.isToMany {
+                try link(property, of: state)
+            }
+            return
+        }
+        state.row = row
+        merged[ObjectIdentifier(state)] = binding.identifier(of: row)
+        for property in state.type.attributes {
+            try binding.columns[property.slot]?.set(values[binding.positions[property.slot]], at: row)
+        }
+    }
+
+    // MARK: Links
+
+    /// The rows of the objects that a relationship holds in memory. Merges can make two of them one.
+    private func rows(in property: Property, of state: _ModelState) -> [RowKey] {
+        guard case .links(let models) = state.slots[property.slot], !models.isEmpty else { return [] }
+        var seen: Set<RowKey> = [RowID.missingKey]
+        return models.map { $0.state }.filter { $0.phase != .gone && seen.insert($0.row).inserted }.map(\.row)
+    }
+
+    private func link(_ property: Property, of state: _ModelState) throws {
+        guard state.phase == .inserted || state.changes[property.slot] != nil else { return }
+        let wanted: [RowKey] = rows(in: property, of: state)
+        // An insert that was merged adds links, and removes none.
+        guard state.phase != .inserted || !wanted.isEmpty, let column: Column = view[state.type].columns[property.slot]
+        else { return }
+        let relation: Relation = Relation(
+            column, inverse: property.inverse.flatMap { view[property.target].columns[$0.slot] })
+        if state.phase == .deleted, property.deleteRule != .deny {
+            // It must not cascade to what it has let go of, nor take anything back from the living.
+            try relation.set(column.links(at: state.row).filter(Set(wanted).contains), at: state.row)
+        } else if property.isToMany, merged[ObjectIdentifier(state)] != nil {
+            let stored: [RowKey] = column.links(at: state.row)
+            let known: Set<RowKey> = Set(stored)
+            try relation.merge(stored + wanted.filter { !known.contains($0) }, base: stored, at: state.row)
+        } else {
+            try relation.merge(wanted, base: state.changes[property.slot] ?? [], at: state.row)
+        }
+    }
+
+    private func checkCounts(of state: _ModelState) throws {
+        for property in state.type.relationships {
+            let (minimum, maximum): (Int, Int) =
+                property.isToMany || property.isOptional ? property.countLimits : (1, 1)
+            guard minimum > 0 || maximum > 0, view[state.type].table.contains(state.row),
+                let count: Int = view[state.type].columns[property.slot]?.links(at: state.row).count
+            else { continue }
+            // An optional relationship may be empty, whatever its minimum.
+            let isTooFew: Bool = count < minimum && (count > 0 || !property.isOptional)
+            guard isTooFew || maximum > 0 && count > maximum else { continue }
+            throw SwiftDataError.modelValidationFailure.because(
+                "'\(property.qualifiedName)' must hold \(isTooFew ? "at least \(minimum)" : "at most \(maximum)") "
+                    + "'\(property.target.name)', but would hold \(count).")
+        }
+    }
+}

@@ -1,0 +1,3 @@
+@_exported import Foundation
+@_exported import ObjectDBFoundation
+@_exported import Observation

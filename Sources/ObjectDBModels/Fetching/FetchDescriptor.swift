@@ -1,0 +1,44 @@
+/// Which models to fetch, and in what order.
+public struct FetchDescriptor<T: PersistentModel> {
+    public var predicate: Predicate<T>?
+    /// Objects that tie are in the order in which they were first saved.
+    public var sortBy: [SortDescriptor<T>]
+    /// Nil or zero for no limit.
+    public var fetchLimit: Int?
+    public var fetchOffset: Int?
+    /// Whether unsaved changes decide what matches, and in what order.
+    public var includePendingChanges: Bool = true
+    /// Attributes to load with the fetch. Only those with external storage would otherwise wait until they are read.
+    public var propertiesToFetch: [PartialKeyPath<T>] = []
+    /// Relationships to load with the fetch.
+    public var relationshipKeyPathsForPrefetching: [PartialKeyPath<T>] = []
+
+    public init(predicate: Predicate<T>? = nil, sortBy: [SortDescriptor<T>] = []) {
+        self.predicate = predicate
+        self.sortBy = sortBy
+    }
+}
+
+/// `@unchecked Sendable`: its key paths are immutable, and it holds no model.
+extension FetchDescriptor: @unchecked Sendable {}
+
+/// The comparators of Apple's Foundation that Linux lacks. A fetch sorts by localized standard order for both.
+public enum _LocalizedComparator: Sendable {
+    case localizedStandard, localized
+}
+
+extension SortDescriptor where Compared: PersistentModel {
+    public init(
+        _ keyPath: any KeyPath<Compared, String> & Sendable, comparator: _LocalizedComparator,
+        order: SortOrder = .forward
+    ) {
+        self.init(keyPath, order: order)
+    }
+
+    public init(
+        _ keyPath: any KeyPath<Compared, String?> & Sendable, comparator: _LocalizedComparator,
+        order: SortOrder = .forward
+    ) {
+        self.init(keyPath, order: order)
+    }
+}

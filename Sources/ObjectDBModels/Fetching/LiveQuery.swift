@@ -1,0 +1,113 @@
+import ObjectDBCore
+import Synchronization
+
+/// A fetch that stays up to date, in place of SwiftUI's `@Query`. Use it where its context is used.
+///
+/// It follows unsaved changes and other contexts' saves. After a change it fetches again, when it is next read.
+public final class LiveQuery<Element: PersistentModel>: Observable, SendableMetatype {
+    /// The results at first, and again after each change to their class or a related one. A slow consumer gets the latest.
+    public struct Changes: AsyncSequence {
+        public struct AsyncIterator: AsyncIteratorProtocol {
+            fileprivate let query: LiveQuery
+            fileprivate var wakeUps: AsyncStream<Void>.Iterator
+
+            public mutating func next(isolation actor: isolated (any Actor)?) async -> [Element]? {
+                await wakeUps.next(isolation: actor).map { query.results }
+            }
+        }
+
+        fileprivate let query: LiveQuery
+
+        public func makeAsyncIterator() -> AsyncIterator {
+            AsyncIterator(query: query, wakeUps: query.listener.makeStream().makeAsyncIterator())
+        }
+    }
+
+    public var descriptor: FetchDescriptor<Element> {
+        didSet { listener.fire() }
+    }
+    /// Why the latest fetch failed, if it did. The results are then those of the one before.
+    public private(set) var fetchError: (any Error)?
+    public let modelContext: ModelContext
+    private let listener: Listener = Listener(for: Element._modelClass)
+    private let view: StoreView?
+    private var fetched: (models: [Element], epoch: Int?) = ([], nil)
+
+    public init(_ descriptor: FetchDescriptor<Element> = FetchDescriptor(), in context: ModelContext) {
+        self.descriptor = descriptor
+        modelContext = context
+        view = try? context.view(for: Element._modelClass)
+        view?.registry.add(listener)
+        context.listeners = context.listeners.filter { !$0.isCancelled } + [listener]
+    }
+
+    deinit {
+        listener.cancel()
+    }
+
+    public var results: [Element] {
+        if view?.isBehind == true { try? view?.read {} }
+        if listener.takeChange() || fetched.epoch != view?.epoch {
+            do {
+                fetched.models = try modelContext.fetch(descriptor)
+                fetchError = nil
+            } catch {
+                Log.write(.error, "A LiveQuery of '\(Element.self)' could not fetch: \(error)")
+                fetchError = error
+            }
+            fetched.epoch = view?.epoch
+        }
+        listener.signals.didRead(\Signals[0])
+        return fetched.models
+    }
+
+    public func changes() -> Changes { Changes(query: self) }
+}
+
+/// The side of a live query that hears of changes, on any thread.
+final class Listener: Sendable {
+    private struct State {
+        var hasChange: Bool = true
+        var isCancelled: Bool = false
+        var streams: [AsyncStream<Void>.Continuation] = []
+    }
+
+    /// The classes on which the results may depend.
+    let classNames: Set<String>
+    let signals: Signals = Signals()
+    private let state: Mutex<State> = Mutex(State())
+
+    init(for type: _ModelClass) {
+        classNames = Set(_ModelClass.reachable(from: [type]).map(\.name))
+    }
+
+    var isCancelled: Bool { state.withLock { $0.isCancelled } }
+
+    func cancel() {
+        state.withLock { $0.isCancelled = true }
+    }
+
+    func didChange(_ type: _ModelClass) {
+        if classNames.contains(type.name) { fire() }
+    }
+
+    func fire() {
+        state.withLock { state in
+            state.hasChange = true
+            state.streams.removeAll { if case .terminated = $0.yield() { true } else { false } }
+        }
+        signals.change(\Signals[0])
+    }
+
+    /// Whether anything has changed since the last call.
+    func takeChange() -> Bool {
+        state.withLock { exchange(&$0.hasChange, with: false) }
+    }
+
+    func makeStream() -> AsyncStream<Void> {
+        AsyncStream(bufferingPolicy: .bufferingNewest(1)) { stream in
+            stream.yield()
+            state.withLock { $0.streams.append(stream) }
+        }
+    }
+}

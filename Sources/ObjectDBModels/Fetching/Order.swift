@@ -1,0 +1,74 @@
+import ObjectDBCore
+
+/// The sort descriptors of a fetch.
+struct Order<T: PersistentModel> {
+    /// What one object is sorted by, for one descriptor. It does not keep the object.
+    private enum Key {
+        case value(Value)
+        case localized(String)
+        case other(any Comparable)
+    }
+
+    /// The engine's keys, or nil if the order takes a collation, a custom `<` or a relationship, and so is made here.
+    let storedKeys: [SortKey]?
+    private let descriptors: [SortDescriptor<T>]
+
+    init(_ descriptors: [SortDescriptor<T>]) {
+        self.descriptors = descriptors
+        let keys: [SortKey] = descriptors.compactMap { descriptor in
+            guard let property: Property = descriptor.keyPath.flatMap(T._modelClass.property(at:)),
+                let codec: AnyCodec = property.codec, codec.kind == .primitive, codec.columnType.value != .data,
+                codec.columnType.value != .string || descriptor.stringComparator != nil
+            else { return nil }
+            return SortKey(PropertyPath([.property(property.name)]), ascending: descriptor.order == .forward)
+        }
+        storedKeys = keys.count == descriptors.count ? keys : nil
+    }
+
+    /// Ties go to stored objects by row, and then to unsaved ones as they came.
+    func sorted(_ hits: [Hit], model: (Hit) -> T) -> [Hit] {
+        let width: Int = descriptors.count
+        let signs: [Int] = descriptors.map { $0.order == .forward ? 1 : -1 }
+        let keys: [Key] =
+            width == 0
+            ? []
+            : hits.flatMap { hit in
+                let model: T = model(hit)
+                return descriptors.map { Self.key(of: model, for: $0) }
+            }
+        func row(_ place: Int) -> RowKey { if case .row(let row) = hits[place] { row } else { .max } }
+        return hits.indices.sorted { left, right in
+            for column in 0..<width {
+                let order: Int = Self.compare(keys[left * width + column], keys[right * width + column])
+                if order != 0 { return order * signs[column] < 0 }
+            }
+            return (row(left), left) < (row(right), right)
+        }
+        .map { hits[$0] }
+    }
+
+    private static func key(of model: T, for descriptor: SortDescriptor<T>) -> Key {
+        guard let keyPath: PartialKeyPath<T> = descriptor.keyPath, let value: Any = unwrap(model[keyPath: keyPath])
+        else {
+            return .value(.null)
+        }
+        if descriptor.stringComparator == nil, let text: String = value as? String { return .localized(text) }
+        if let primitive: any Primitive = value as? any Primitive { return .value(primitive.stored) }
+        return (value as? any Comparable).map(Key.other) ?? .value(.null)
+    }
+
+    private static func compare(_ left: Key, _ right: Key) -> Int {
+        func order<Compared: Comparable>(_ left: Compared, _ right: Any) -> Int {
+            (right as? Compared).map { left < $0 ? -1 : $0 < left ? 1 : 0 } ?? 0
+        }
+        return switch (left, right) {
+        case (.value(let left), .value(let right)): left.compare(right)
+        case (.localized(let left), .localized(let right)):
+            left == right ? 0 : left.localizedStandardCompare(right).rawValue
+        case (.other(let left), .other(let right)): order(left, right)
+        // Keys of two kinds meet only when one is nil, which comes first.
+        case (.value, _): -1
+        default: 1
+        }
+    }
+}

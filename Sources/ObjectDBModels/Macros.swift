@@ -1,0 +1,40 @@
+/// Makes a class's stored properties persistent and observable.
+@attached(member, names: named(_modelClass), named(_modelState), named(init))
+@attached(memberAttribute)
+@attached(extension, conformances: PersistentModel)
+public macro Model() = #externalMacro(module: "ObjectDBMacros", type: "ModelMacro")
+
+/// Says how a property is stored.
+/// - Parameter originalName: Its name in older versions of the file.
+@attached(peer)
+public macro Attribute(_ options: Schema.Attribute.Option..., originalName: String? = nil) =
+    #externalMacro(module: "ObjectDBMacros", type: "MarkerMacro")
+
+/// Says how a property that holds other models behaves. A count of zero sets no limit.
+@attached(peer)
+public macro Relationship(
+    _ options: Schema.Relationship.Option..., deleteRule: Schema.Relationship.DeleteRule = .nullify,
+    minimumModelCount: Int? = 0, maximumModelCount: Int? = 0, originalName: String? = nil, inverse: AnyKeyPath? = nil
+) = #externalMacro(module: "ObjectDBMacros", type: "MarkerMacro")
+
+/// Keeps a property out of the store. It has its default value after a fetch.
+@attached(peer)
+public macro Transient() = #externalMacro(module: "ObjectDBMacros", type: "MarkerMacro")
+
+/// Makes each list of properties unique as a whole. An insert that collides updates the stored object.
+@freestanding(declaration)
+public macro Unique<T: PersistentModel>(_ constraints: [PartialKeyPath<T>]...) =
+    #externalMacro(module: "ObjectDBMacros", type: "MarkerMacro")
+
+/// Keeps an ordered index for each list of properties.
+@freestanding(declaration)
+public macro Index<T: PersistentModel>(_ indices: [PartialKeyPath<T>]...) =
+    #externalMacro(module: "ObjectDBMacros", type: "MarkerMacro")
+
+/// Gives an actor `init(modelContainer:)` and a `modelContext` of its own.
+@attached(member, names: named(modelExecutor), named(modelContainer), named(init))
+@attached(extension, conformances: ModelActor)
+public macro ModelActor() = #externalMacro(module: "ObjectDBMacros", type: "ModelActorMacro")
+
+@attached(accessor, names: named(init), named(get), named(set))
+public macro _Stored(_ slot: Int) = #externalMacro(module: "ObjectDBMacros", type: "StoredMacro")

@@ -1,0 +1,120 @@
+import ObjectDBCore
+
+/// Works out which of a plan's stages one store's file has to go through.
+struct MigrationRoute {
+    private typealias Stage = ObjectDBCore.MigrationStage
+
+    /// The plan's versions, up to the container's.
+    private var releases: [Release] = []
+    /// The plan's stages, by the places of their versions among `releases`.
+    private var steps: [(from: Int, to: Int, stage: MigrationStage)] = []
+    private var target: Release
+    /// Whether the program says which version it is. If not, the file keeps the one that it has.
+    private let isVersioned: Bool
+
+    /// - Parameter others: The names of the classes that the container's other stores hold.
+    init(
+        to classes: [_ModelClass], of schema: Schema, leavingOut others: Set<String>,
+        plan: (any SchemaMigrationPlan.Type)?
+    )
+        throws
+    {
+        let schemas: [any VersionedSchema.Type] = plan?.schemas ?? []
+        var versions: [SchemaVersion] = []
+        for listed in schemas {
+            let version: SchemaVersion =
+                listed.declaredVersion?.stored ?? SchemaVersion((versions.last?.major ?? 0) + 1)
+            guard versions.last.map({ $0 < version }) ?? true else {
+                throw DatabaseError(
+                    .migration, "A plan's schemas must be in ascending order of version, but '\(listed)' is not.")
+            }
+            versions.append(version)
+        }
+        let contents: [[_ModelClass]] = schemas.map { Schema($0.models).classes }
+        let last: Int? =
+            versions.firstIndex { $0 == schema.declaredVersion?.stored }
+            ?? contents.lastIndex { Set($0).isSubset(of: schema.classes) } ?? schemas.indices.last
+        target = try Release(
+            classes, version: schema.declaredVersion?.stored ?? last.map { versions[$0] } ?? SchemaVersion(0))
+        isVersioned = schema.declaredVersion != nil || last != nil
+        guard let last else { return }
+
+        // A store that has none of the planned classes has nothing to do with the plan.
+        guard contents[last].contains(where: { !others.contains($0.name) }) else { return }
+        releases = try (0...last).map { place in
+            try Release(contents[place].filter { !others.contains($0.name) }, version: versions[place])
+        }
+        for stage in plan?.stages ?? [] {
+            guard let from: Int = schemas.firstIndex(where: { $0 == stage.versions.from }),
+                let to: Int = schemas.firstIndex(where: { $0 == stage.versions.to }), from < to
+            else {
+                throw DatabaseError(
+                    .migration,
+                    "The stage from '\(stage.versions.from)' to '\(stage.versions.to)' must lead from one of the plan's "
+                        + "schemas to a later one.")
+            }
+            if to <= last { steps.append((from, to, stage)) }
+        }
+    }
+
+    func stages(for stored: StoredSchema, configuration: ModelConfiguration) throws
+        -> (stages: [ObjectDBCore.MigrationStage], model: Model)
+    {
+        var target: Release = target
+        guard let version: SchemaVersion = stored.version else { return ([], target.model) }
+        if !isVersioned { target.model.version = version }
+        guard version <= target.model.version else {
+            throw SwiftDataError.backwardMigration.because(
+                "'\(configuration.url.path)' has schema version \(version), which is later than this program's "
+                    + "version \(target.model.version).")
+        }
+        let fits: Bool = stored.differences(from: target.model).isEmpty
+        guard !releases.isEmpty, !stored.tables.isEmpty, !fits || version != target.model.version else {
+            return (fits ? [] : [target.stage()], target.model)
+        }
+        var place: Int = try start(for: stored)
+        // The first stage gives the file whatever classes and indexes of its own version it lacks.
+        var stages: [Stage] = [releases[place].stage()]
+        while place < releases.count - 1 {
+            let step: (from: Int, to: Int, stage: MigrationStage)? = steps.filter { $0.from == place }.min {
+                $0.to < $1.to
+            }
+            let next: Int = step?.to ?? place + 1
+            stages.append(stage(step?.stage, from: releases[place], to: releases[next], configuration: configuration))
+            place = next
+        }
+        if Set(releases[place].classes) != Set(target.classes) { stages.append(target.stage()) }
+        return (stages, target.model)
+    }
+
+    /// The version that the file is at. Of several with its structure, that is the one it names, or else the first.
+    private func start(for stored: StoredSchema) throws -> Int {
+        let scores: [Int] = releases.map { $0.likeness(to: stored) ?? -1 }
+        if let best: Int = scores.max(), best >= 0, let place: Int = scores.firstIndex(of: best) { return place }
+        if let place: Int = releases.firstIndex(where: { $0.model.version == stored.version }) { return place }
+        let differences: [String] = stored.differences(from: releases[0].model)
+        throw SwiftDataError.unknownSchema.because(
+            (["The file matches no version of the migration plan. Between it and the first version:"] + differences)
+                .joined(separator: "\n- "))
+    }
+
+    private func stage(
+        _ planned: MigrationStage?, from old: Release, to new: Release, configuration: ModelConfiguration
+    )
+        -> Stage
+    {
+        var stage: Stage = new.stage(
+            removing: old.classes.map(\.name).filter { target.model[entity: $0] == nil && new.model[entity: $0] == nil }
+        )
+        guard case .custom(_, _, let willMigrate, let didMigrate)? = planned else { return stage }
+        let fillInverses: ((Session) throws -> Void)? = stage.didMigrate
+        stage.willMigrate = { session in
+            if let willMigrate { try old.run(willMigrate, in: session, configuration: configuration) }
+        }
+        stage.didMigrate = { session in
+            try fillInverses?(session)
+            if let didMigrate { try new.run(didMigrate, in: session, configuration: configuration) }
+        }
+        return stage
+    }
+}

@@ -1,0 +1,36 @@
+/// The models of one release.
+public protocol VersionedSchema: SendableMetatype {
+    static var models: [any PersistentModel.Type] { get }
+    /// If it is left out, the schema's place in the migration plan stands for it.
+    static var versionIdentifier: Schema.Version { get }
+}
+
+extension VersionedSchema {
+    public static var versionIdentifier: Schema.Version { Schema.Version(0, 0, 0) }
+
+    static var declaredVersion: Schema.Version? {
+        versionIdentifier == Schema.Version(0, 0, 0) ? nil : versionIdentifier
+    }
+}
+
+/// Every version of a schema, oldest first, and how to get from each to the next.
+public protocol SchemaMigrationPlan: SendableMetatype {
+    static var schemas: [any VersionedSchema.Type] { get }
+    /// Neighbours that no stage joins are migrated as by a lightweight one.
+    static var stages: [MigrationStage] { get }
+}
+
+/// The step from one version to a later one. All the stages that a file goes through are one transaction.
+public enum MigrationStage: Sendable {
+    case lightweight(fromVersion: any VersionedSchema.Type, toVersion: any VersionedSchema.Type)
+    /// `willMigrate` gets a context of the old models, and `didMigrate` one of the new. Each is saved when it returns.
+    case custom(
+        fromVersion: any VersionedSchema.Type, toVersion: any VersionedSchema.Type,
+        willMigrate: (@Sendable (ModelContext) throws -> Void)?, didMigrate: (@Sendable (ModelContext) throws -> Void)?)
+
+    var versions: (from: any VersionedSchema.Type, to: any VersionedSchema.Type) {
+        switch self {
+        case .lightweight(let from, let to), .custom(let from, let to, _, _): (from, to)
+        }
+    }
+}

@@ -1,0 +1,81 @@
+import ObjectDBCore
+
+/// What `@Model` makes a class. A model belongs to one context, and is used only where that context is.
+public protocol PersistentModel: AnyObject, Observable, Hashable, Identifiable, _Linkable, SendableMetatype {
+    static var _modelClass: _ModelClass { get }
+    var _modelState: _ModelState { get }
+    init(_blank: _Blank)
+}
+
+/// Selects the initializer that makes an object for a fetch to fill.
+public struct _Blank {}
+
+typealias AnyModel = any PersistentModel
+
+extension PersistentModel {
+    /// Made with the object, and the same ever after, unless a unique constraint merges the object into another.
+    public var persistentModelID: PersistentIdentifier {
+        PersistentIdentifier(entityName: state.type.name, value: state.identifier)
+    }
+
+    public var id: PersistentIdentifier { persistentModelID }
+
+    /// Nil before the object is inserted, and once its deletion is saved.
+    public var modelContext: ModelContext? {
+        state.refresh()
+        return state.context
+    }
+
+    /// Whether the object has been deleted, here or by another context's save.
+    public var isDeleted: Bool {
+        state.refresh()
+        return state.isDeleted
+    }
+
+    /// Whether the next save has anything to do for the object.
+    public var hasChanges: Bool { state.hasChanges }
+
+    public static func == (left: Self, right: Self) -> Bool { left.state.identifier == right.state.identifier }
+
+    public func hash(into hasher: inout Hasher) {
+        hasher.combine(state.identifier)
+    }
+
+    /// The instance that stands for the object in its context.
+    var canonical: AnyModel { _modelState.survivor ?? self }
+
+    var state: _ModelState { _modelState.survivor?._modelState ?? _modelState }
+}
+
+/// Identifies a model across contexts, processes and launches. Identifiers sort in the order they were made.
+public struct PersistentIdentifier: Hashable, Comparable, Identifiable, Sendable {
+    public struct ID: Hashable, Sendable {
+        let value: ObjectIdValue
+    }
+
+    public let entityName: String
+    let value: ObjectIdValue
+
+    public var id: ID { ID(value: value) }
+
+    public static func < (left: PersistentIdentifier, right: PersistentIdentifier) -> Bool { left.value < right.value }
+}
+
+extension PersistentIdentifier: Codable, CustomStringConvertible {
+    public var description: String { "\(entityName)/\(value)" }
+
+    public init(from decoder: any Decoder) throws {
+        let container: any SingleValueDecodingContainer = try decoder.singleValueContainer()
+        let parts: [String] = try container.decode(String.self).components(separatedBy: "/")
+        guard parts.count == 2, let value: ObjectIdValue = ObjectIdValue(hex: parts[1]) else {
+            throw DecodingError.dataCorruptedError(
+                in: container, debugDescription: "This is not a PersistentIdentifier.")
+        }
+        self.init(entityName: parts[0], value: value)
+    }
+
+    public func encode(to encoder: any Encoder) throws {
+        var container: any SingleValueEncodingContainer = encoder.singleValueContainer()
+        try container.encode(description)
+    }
+}

@@ -1,0 +1,221 @@
+import ObjectDBCore
+
+/// A `#Predicate` as the engine's condition.
+struct LoweredPredicate {
+    /// True of every match. It leaves out those of the predicate's `&&` parts that the engine cannot run.
+    private(set) var condition: Condition = .constant(true)
+    /// Whether nothing was left out.
+    private(set) var isExact: Bool = true
+    /// The relationships that the condition follows, once for each time that it does.
+    private(set) var relationships: [Property] = []
+
+    init<T: PersistentModel>(_ predicate: Predicate<T>?, in view: StoreView) {
+        guard let predicate else { return }
+        let lowering: Lowering = Lowering(view: view)
+        lowering.variables[predicate.variable.key] = .path(Term.Path(route: PropertyPath(), end: .model(T._modelClass)))
+        for part in (predicate.expression as? any Conjoined)?.parts ?? [predicate.expression] {
+            if let lowered: Condition = lowering.term(for: part)?.condition {
+                condition = .all(of: condition, lowered)
+            } else {
+                isExact = false
+            }
+        }
+        relationships = lowering.relationships
+        if !isExact {
+            Log.write(
+                .info, "Part of a predicate is evaluated in memory, on each '\(T.self)' that the rest lets through.")
+        }
+    }
+}
+
+/// Turns the nodes of a predicate into terms. Whatever would not give Swift's own answer gives nil.
+final class Lowering {
+    var variables: [PredicateExpressions.VariableID: Term] = [:]
+    private(set) var relationships: [Property] = []
+    private let view: StoreView
+    private var subqueryCount: Int = 0
+
+    init(view: StoreView) {
+        self.view = view
+    }
+
+    func term(for expression: any PredicateExpression) -> Term? {
+        if let term: Term = (expression as? any Lowerable)?.lowered(by: self) { return term }
+        // Evaluating throws if the expression needs the object.
+        return (try? expression.evaluate(PredicateBindings()) as Any).map { .constant(unwrap($0)) }
+    }
+
+    /// Joins each thing that `left` may be with each that `right` may be.
+    func combine(_ left: any PredicateExpression, _ right: any PredicateExpression, _ join: (Term, Term) -> Condition?)
+        -> Term?
+    {
+        guard let left: Term = term(for: left), let right: Term = term(for: right) else { return nil }
+        return left.map { left in right.map { join(left, $0).map(Term.condition) } }
+    }
+
+    // MARK: Paths
+
+    func member(_ keyPath: AnyKeyPath, of path: Term.Path) -> Term? {
+        guard case .model(let type) = path.end else { return nil }
+        if type.type.identifierKeyPaths.contains(keyPath) {
+            return .path(Term.Path(route: path.appending(.property(_ModelClass.identifierColumn)), end: .identifier))
+        }
+        guard let property: Property = type.property(at: keyPath) else { return nil }
+        let route: PropertyPath = path.appending(.property(property.name))
+        guard property.isRelationship else {
+            return property.codec.map {
+                .path(Term.Path(route: route, end: .attribute($0), mayBeNil: property.isOptional))
+            }
+        }
+        relationships.append(property)
+        let end: Term.Path.End = property.isToMany ? .models(property.target) : .model(property.target)
+        return .path(Term.Path(route: route, end: end, mayBeNil: property.isOptional && !property.isToMany))
+    }
+
+    /// The elements of a relationship for which `test` gives `outcome`.
+    func filter(
+        _ sequence: any PredicateExpression, variable: PredicateExpressions.VariableID,
+        by test: any PredicateExpression,
+        outcome: Bool = true
+    ) -> Term? {
+        term(for: sequence)?.map { term in
+            subqueryCount += 1
+            let (path, name, earlier): (Term.Path, String, Condition)
+            switch term {
+            case .path(let whole): (path, name, earlier) = (whole, "element\(subqueryCount)", .constant(true))
+            case .filtered(let whole, let known, let condition): (path, name, earlier) = (whole, known, condition)
+            default: return nil
+            }
+            guard case .models(let type) = path.end else { return nil }
+            variables[variable] = .path(Term.Path(route: PropertyPath(from: name), end: .model(type)))
+            return self.term(for: test)?.condition.map {
+                .filtered(path, variable: name, .all(of: earlier, outcome ? $0 : $0.negated))
+            }
+        }
+    }
+
+    func count(of term: Term) -> Term? {
+        switch term {
+        case .filtered(let path, let name, let condition):
+            return .count(.subqueryCount(collection: path.route, variable: name, condition: condition))
+        case .path(let path):
+            guard case .models = path.end else { return nil }
+            return .count(.path(path.appending(.count)))
+        default: return nil
+        }
+    }
+
+    func isEmpty(_ term: Term) -> Condition? {
+        if let count: Term = count(of: term) { return compare(count, .equal, .constant(0)) }
+        guard case .path(let path) = term, path.codec?.kind == .primitive else { return nil }
+        return compare(term, .equal, .constant(path.codec?.columnType.value == .data ? Data() : ""))
+    }
+
+    // MARK: Comparisons
+
+    func compare(_ left: Term, _ relation: Comparison.Operator, _ right: Term) -> Condition? {
+        let isEquality: Bool = relation == .equal
+        switch (left, right) {
+        case (.constant(let first), .constant(let second)): return Self.compare(first, relation, second)
+        case (.constant, _): return compare(right, relation.mirrored ?? relation, left)
+        case (.path(let path), .constant(let constant)):
+            if case .models = path.end { return constant == nil ? .constant(false) : nil }
+            guard isEquality || path.isOrdered, let value: Value = value(of: constant, for: path) else { return nil }
+            return .comparison(Comparison(.path(path.route), relation, .value(value)))
+        case (.count(let count), .constant(let constant)):
+            return .comparison(Comparison(count, relation, .value((constant as? Int)?.stored ?? .null)))
+        case (.condition(let condition), .constant(let constant)) where isEquality:
+            return (constant as? Bool).map { $0 ? condition : condition.negated } ?? .constant(false)
+        case (.path(let first), .path(let second)):
+            // The engine holds that NaN equals itself.
+            let isSafe: Bool = [first, second].allSatisfy { isEquality ? $0.hasPlainEquality : $0.isOrdered }
+            return isSafe ? .comparison(Comparison(.path(first.route), relation, .path(second.route))) : nil
+        case (.count(.path(let first)), .count(.path(let second))):
+            return .comparison(Comparison(.path(first), relation, .path(second)))
+        default: return nil
+        }
+    }
+
+    /// `sequence.contains(element)`
+    func contains(_ sequence: Term, _ element: Term) -> Condition? {
+        switch (sequence, element) {
+        case (.constant(let members as any Sequence), .path(let path)):
+            let values: [Value?] = members.map { value(of: unwrap($0), for: path) }
+            guard !values.contains(nil) else { return nil }
+            return values.isEmpty
+                ? .constant(false) : .comparison(Comparison(.path(path.route), .in, .list(values.compactMap(\.self))))
+        case (.constant(let members as any Sequence), .constant(let constant)):
+            return members.map { Self.compare(unwrap($0), .equal, constant) }
+                .reduce(.constant(false)) { found, next in found.flatMap { found in next.map { .any(of: found, $0) } } }
+        case (.path(let path), .constant(let constant)):
+            guard case .models = path.end, let value: Value = value(of: constant, for: path) else { return nil }
+            return .comparison(Comparison(.path(path.route), .equal, .value(value), quantifier: .any))
+        default: return nil
+        }
+    }
+
+    /// - Parameter evaluate: The search itself, for two constants.
+    func search(
+        _ text: Term, _ relation: Comparison.Operator, _ pattern: Term, options: TextOptions = [],
+        evaluate: (String, String) -> Bool
+    ) -> Condition? {
+        guard case .constant(let pattern as String) = pattern else { return nil }
+        if case .constant(let text as String) = text { return .constant(evaluate(text, pattern)) }
+        guard case .path(let path) = text, path.codec?.kind == .primitive else { return nil }
+        guard !pattern.isEmpty else { return .constant(evaluate("text", "")) }
+        return .comparison(Comparison(.path(path.route), relation, .value(.string(pattern)), options: options))
+    }
+
+    /// The stored value that equals `constant` exactly when the property does, if there is one.
+    private func value(of constant: Any?, for path: Term.Path) -> Value? {
+        guard let constant else { return .null }
+        switch path.end {
+        case .identifier: return (constant as? PersistentIdentifier).map { .objectId($0.value) }
+        case .model(let type), .models(let type):
+            guard let state: _ModelState = (constant as? AnyModel)?.state, state.type === type else { return nil }
+            return .link(
+                view[type].id(of: view[type].table.row(withPrimaryKey: .objectId(state.identifier)) ?? RowID.missingKey)
+            )
+        case .attribute(let codec):
+            // Equal values may have different JSON, but not the cases of an enum that have no payload.
+            let isBareCase: Bool =
+                codec.kind == .encoded && codec.columnType.format == .json
+                && Mirror(reflecting: constant).displayStyle == .enum && Mirror(reflecting: constant).children.isEmpty
+            guard codec.kind != .encoded || isBareCase, let value: Value = try? codec.encode(any: constant) else {
+                return nil
+            }
+            return value.isNaN ? nil : value
+        }
+    }
+
+    private static func compare(_ left: Any?, _ relation: Comparison.Operator, _ right: Any?) -> Condition? {
+        func isEqual<T: Equatable>(_ left: T) -> Bool { left == right as? T }
+        func isOrdered<T: Comparable>(_ left: T) -> Bool? {
+            guard let right: T = right as? T else { return nil }
+            return [
+                .less: left < right, .lessOrEqual: left <= right, .greater: left > right,
+                .greaterOrEqual: left >= right,
+            ][relation]
+        }
+        guard let left, right != nil else { return .constant(relation == .equal && left == nil && right == nil) }
+        if relation == .equal { return (left as? any Equatable).map { .constant(isEqual($0)) } }
+        return (left as? any Comparable).flatMap { isOrdered($0) }.map(Condition.constant)
+    }
+}
+
+extension Term.Path {
+    fileprivate var isOrdered: Bool {
+        codec.map { $0.kind == .primitive && ![.uuid, .bool, .data].contains($0.columnType.value) } == true
+    }
+
+    fileprivate var hasPlainEquality: Bool {
+        if case .models = end { return false }
+        return codec.map { $0.kind != .encoded && ![.float, .double].contains($0.columnType.value) } ?? true
+    }
+}
+
+extension PersistentModel {
+    fileprivate static var identifierKeyPaths: [AnyKeyPath] {
+        [\Self.persistentModelID, \Self.id as KeyPath<Self, PersistentIdentifier>]
+    }
+}

@@ -1,0 +1,52 @@
+import ObjectDBCore
+
+extension Model {
+    /// The engine's description of the classes. It throws a list of what keeps them from being stored.
+    init(_ classes: [_ModelClass], version: SchemaVersion) throws(DatabaseError) {
+        let faults: [String] = classes.flatMap { $0.faults + $0.ephemeralFaults }
+        guard faults.isEmpty else { throw DatabaseError(.invalidSchema, "The model is not valid:", list: faults) }
+        self.init(version: version, entities: classes.map(\.entity))
+    }
+}
+
+extension _ModelClass {
+    /// The default of an attribute, or nil if it has none.
+    func makeDefault(at slot: Int) -> Value? {
+        try? properties[slot].storedValue(of: makeBlank()._modelState.slots[slot])
+    }
+
+    fileprivate var ephemeralFaults: [String] {
+        properties.filter { $0.codec == nil && !$0.isRelationship }.compactMap { property in
+            guard case .unloaded = makeBlank()._modelState.slots[property.slot] else { return nil }
+            return "'\(property.qualifiedName)' is ephemeral, so it needs a default value."
+        }
+    }
+
+    fileprivate var entity: Entity {
+        let identifier: Entity.Property = Entity.Property(
+            name: Self.identifierColumn, type: ColumnType(.objectId),
+            defaultValue: .generated { .objectId(.generate()) })
+        let values: [Entity.Property] = attributes.compactMap { property in
+            property.codec.map {
+                Entity.Property(name: property.name, type: $0.columnType, defaultValue: defaultValue(at: property.slot))
+            }
+        }
+        let links: [Entity.Property] = relationships.map { property in
+            let type: ColumnType = ColumnType(
+                .link, isOptional: !property.isToMany, shape: property.isToMany ? .list : .single,
+                target: property.target.name)
+            let rule: DeleteRule = DeleteRule(rawValue: property.deleteRule.rawValue) ?? .nullify
+            return Entity.Property(name: property.name, type: type, onDelete: rule)
+        }
+        return Entity(
+            name: name, properties: [identifier] + values + links,
+            indexes: [Entity.Index([Self.identifierColumn], kind: .primaryKey)] + indexes)
+    }
+
+    /// A default that differs between fresh objects, such as `UUID()`, is made anew for each existing row.
+    private func defaultValue(at slot: Int) -> Entity.Property.Default {
+        let samples: [Value?] = (0..<3).map { _ in makeDefault(at: slot) }
+        return samples.allSatisfy { $0 == samples[0] }
+            ? .constant(samples[0] ?? .null) : .generated { self.makeDefault(at: slot) ?? .null }
+    }
+}

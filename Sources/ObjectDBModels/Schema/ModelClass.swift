@@ -1,0 +1,127 @@
+import ObjectDBCore
+import Synchronization
+
+/// What is known of one `@Model` class. There is one for each, for the life of the process.
+///
+/// `@unchecked Sendable`: only `resolve` changes it after `init`, once, under a lock, and before anything reads those parts.
+public final class _ModelClass: @unchecked Sendable {
+    /// The column that holds each row's `PersistentIdentifier`.
+    static let identifierColumn: String = "persistentModelID"
+    private static let resolving: NSLock = NSLock()
+
+    let type: any PersistentModel.Type
+    let name: String
+    /// By slot.
+    let properties: [Property]
+    /// The properties that are stored as values.
+    let attributes: [Property]
+    let relationships: [Property]
+    let indexes: [Entity.Index]
+    /// Whether a unique constraint includes a relationship.
+    let hasUniqueLinks: Bool
+    /// The slots of a new object.
+    let blankSlots: [Slot]
+    /// What keeps the class from being stored.
+    var faults: [String] = []
+    private let isResolved: Atomic<Bool> = Atomic(false)
+
+    public init(_ type: any PersistentModel.Type, members describe: (_ModelMember.List) -> Void) {
+        let members: _ModelMember.List = _ModelMember.List()
+        describe(members)
+        self.type = type
+        name = String(describing: type)
+        properties = members.properties
+        attributes = properties.filter { $0.codec != nil }
+        relationships = properties.filter(\.isRelationship)
+        blankSlots = properties.map { $0.isRelationship ? .links([]) : $0.isOptional ? .value(.null) : .unloaded }
+        let declared: [Entity.Index] = members.indexes.map { index in
+            Entity.Index(
+                index.keyPaths.map { path in members.properties.first { $0.keyPath == path }?.name ?? "\(path)" },
+                kind: index.kind)
+        }
+        var seen: Set<Entity.Index> = []
+        indexes = (properties.filter(\.isUnique).map { Entity.Index([$0.name], kind: .unique) } + declared)
+            .filter { seen.insert($0).inserted }
+        let uniqueNames: [String] = indexes.filter { $0.kind == .unique }.flatMap(\.columns)
+        hasUniqueLinks = relationships.contains { uniqueNames.contains($0.name) }
+        for (slot, property) in properties.enumerated() {
+            (property.owner, property.slot, property.signal) = (self, slot, \Signals[slot])
+        }
+    }
+
+    func property(at keyPath: AnyKeyPath) -> Property? { properties.first { $0.keyPath == keyPath } }
+
+    /// An object with the class's defaults and nothing else.
+    func makeBlank() -> AnyModel { type.init(_blank: _Blank()) }
+
+    /// The classes and all that they lead to, each once, with their inverses resolved.
+    static func reachable(from roots: [_ModelClass]) -> [_ModelClass] {
+        let classes: [_ModelClass] = closure(of: roots) { _ in true }
+        for type in classes { type.resolve() }
+        return classes
+    }
+
+    /// Pairs relationships with their inverses. It cannot happen in `init`, since classes refer to each other.
+    @inline(__always)
+    func resolve() {
+        guard !isResolved.load(ordering: .acquiring) else { return }
+        let classes: [_ModelClass] = Self.closure(of: [self]) { _ in true }
+        Self.resolving.withLock {
+            let fresh: [_ModelClass] = classes.filter { !$0.isResolved.load(ordering: .relaxed) }
+            let relationships: [Property] = fresh.flatMap(\.relationships)
+            for property in relationships { property.pairWithDeclaredInverse() }
+            for property in relationships { property.inferInverse() }
+            for property in relationships where property.leadsDown {
+                property.retainsTargets = !Self.closure(of: [property.target], along: \.leadsDown).contains(
+                    property.owner)
+            }
+            for type in fresh { type.isResolved.store(true, ordering: .releasing) }
+        }
+    }
+
+    private static func closure(of roots: [_ModelClass], along follows: (Property) -> Bool) -> [_ModelClass] {
+        var (found, waiting): ([_ModelClass], [_ModelClass]) = ([], roots.reversed())
+        while let next: _ModelClass = waiting.popLast() {
+            guard !found.contains(next) else { continue }
+            found.append(next)
+            waiting.insert(contentsOf: next.relationships.filter(follows).map(\.target), at: 0)
+        }
+        return found
+    }
+}
+
+extension _ModelClass: Hashable {
+    public static func == (left: _ModelClass, right: _ModelClass) -> Bool { left === right }
+
+    public func hash(into hasher: inout Hasher) {
+        hasher.combine(ObjectIdentifier(self))
+    }
+}
+
+extension Property {
+    /// Whether the relationship goes from an owner to its parts, as far as its shape tells.
+    fileprivate var leadsDown: Bool { isToMany || deleteRule == .cascade || inverse == nil }
+
+    fileprivate func pairWithDeclaredInverse() {
+        guard let declaredInverse else { return }
+        guard let other: Property = target.property(at: declaredInverse), other.isRelationship, other.target === owner
+        else {
+            return owner.faults.append(
+                "The inverse of '\(qualifiedName)' must be a relationship from '\(target.name)' to '\(owner.name)'.")
+        }
+        guard (inverse ?? other) === other, (other.inverse ?? self) === self else {
+            return owner.faults.append("'\(qualifiedName)' and another relationship claim the same inverse.")
+        }
+        (inverse, other.inverse) = (other, self)
+    }
+
+    /// Two relationships are paired when they are the only unpaired ones between their classes. Within one class that
+    /// takes a to-one and a to-many, since `mother` and `father` are no inverses.
+    fileprivate func inferInverse() {
+        guard inverse == nil else { return }
+        let ours: [Property] = owner.relationships.filter { $0.inverse == nil && $0.target === target }
+        let theirs: [Property] = target.relationships.filter { $0.inverse == nil && $0.target === owner && $0 !== self }
+        guard theirs.count == 1, target === owner ? theirs[0].isToMany != isToMany : ours.count == 1 else { return }
+        (inverse, theirs[0].inverse) = (theirs[0], self)
+    }
+}

@@ -1,0 +1,93 @@
+import ObjectDBCore
+
+/// A property or a constraint, as `@Model` describes it. The overloads refuse types that cannot be stored.
+public struct _ModelMember {
+    /// Collects the members of a class, a statement at a time, which keeps them cheap to type-check.
+    public final class List {
+        var properties: [Property] = []
+        var indexes: [(keyPaths: [AnyKeyPath], kind: IndexKind)] = []
+
+        public func add(_ member: _ModelMember) {
+            if let property: Property = member.property { properties.append(property) }
+            indexes += member.indexes
+        }
+    }
+
+    private var property: Property?
+    private var indexes: [(keyPaths: [AnyKeyPath], kind: IndexKind)] = []
+
+    public static func stored<Root, T: Codable>(_ name: String, _ keyPath: KeyPath<Root, T>) -> Self {
+        attribute(name, keyPath)
+    }
+
+    public static func stored<Root, T: _Linkable>(_ name: String, _ keyPath: KeyPath<Root, T>) -> Self {
+        relationship(name, keyPath)
+    }
+
+    public static func stored<Root, T: Codable & _Linkable>(_ name: String, _ keyPath: KeyPath<Root, T>) -> Self {
+        relationship(name, keyPath)
+    }
+
+    @available(
+        *, unavailable,
+        message: "this type cannot be stored; make it Codable or a @Model, or mark the property @Transient"
+    )
+    public static func stored<Root, T>(_ name: String, _ keyPath: KeyPath<Root, T>) -> Self { Self() }
+
+    public static func attribute<Root, T: Codable>(
+        _ name: String, _ keyPath: KeyPath<Root, T>, _ options: Schema.Attribute.Option..., originalName: String? = nil
+    ) -> Self {
+        Self(name, keyPath, options: options, originalName: originalName)
+    }
+
+    /// An attribute that is transformable or ephemeral, and so may be of any type.
+    public static func unchecked<Root, T>(
+        _ name: String, _ keyPath: KeyPath<Root, T>, _ options: Schema.Attribute.Option..., originalName: String? = nil
+    ) -> Self {
+        Self(name, keyPath, options: options, originalName: originalName)
+    }
+
+    public static func relationship<Root, T: _Linkable>(
+        _ name: String, _ keyPath: KeyPath<Root, T>, _ options: Schema.Relationship.Option...,
+        deleteRule: Schema.Relationship.DeleteRule = .nullify, minimumModelCount: Int? = 0,
+        maximumModelCount: Int? = 0, originalName: String? = nil, inverse: AnyKeyPath? = nil
+    ) -> Self {
+        let property: Property = Property(name, keyPath)
+        property.linkType = T.self
+        property.linkCodec = LinkCodec<T>()
+        property.deleteRule = options.compactMap(\.rule).last ?? deleteRule
+        property.isUnique = options.contains { $0.rule == nil }
+        property.countLimits = (minimumModelCount ?? 0, maximumModelCount ?? 0)
+        property.originalName = originalName
+        property.declaredInverse = inverse
+        return Self(property: property)
+    }
+
+    public static func unique<Root>(on type: Root.Type, _ lists: [PartialKeyPath<Root>]...) -> Self {
+        Self(indexes: lists.map { ($0, .unique) })
+    }
+
+    public static func index<Root>(on type: Root.Type, _ lists: [PartialKeyPath<Root>]...) -> Self {
+        Self(indexes: lists.map { ($0, .plain) })
+    }
+}
+
+extension _ModelMember {
+    private init<Root, T>(
+        _ name: String, _ keyPath: KeyPath<Root, T>, options: [Schema.Attribute.Option], originalName: String?
+    ) {
+        let property: Property = Property(name, keyPath)
+        var transformer: (() -> ValueTransformer?)?
+        for option in options {
+            switch option.kind {
+            case .unique: property.isUnique = true
+            case .externalStorage: property.isExternal = true
+            case .ephemeral: property.isEphemeral = true
+            case .transformable(let find): transformer = find
+            }
+        }
+        property.originalName = originalName
+        property.codec = property.isEphemeral ? nil : AnyCodec.make(for: T.self, transformer: transformer)
+        self.init(property: property)
+    }
+}

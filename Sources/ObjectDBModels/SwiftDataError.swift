@@ -1,0 +1,59 @@
+import ObjectDBCore
+
+/// A failure to open, fetch or save. Errors are equal when they are of one kind, and `description` names the cause.
+public struct SwiftDataError: Error, Hashable, CustomStringConvertible, LocalizedError {
+    private enum Kind {
+        case loadIssue, backwardMigration, unknownSchema, configuration, validation, missingContext, access
+    }
+
+    /// A store could not be opened or migrated.
+    public static let loadIssueModelContainer: SwiftDataError = SwiftDataError(.loadIssue)
+    /// The file is of a later version than the program's schema.
+    public static let backwardMigration: SwiftDataError = SwiftDataError(.backwardMigration)
+    /// The file matches no version of the migration plan.
+    public static let unknownSchema: SwiftDataError = SwiftDataError(.unknownSchema)
+    /// A model type is not in the container's schema.
+    public static let configurationSchemaNotFoundInContainerSchema: SwiftDataError = SwiftDataError(.configuration)
+    /// The changes break a constraint, a delete rule or a limit.
+    public static let modelValidationFailure: SwiftDataError = SwiftDataError(.validation)
+    /// The context can no longer be used.
+    public static let missingModelContext: SwiftDataError = SwiftDataError(.missingContext)
+    /// The file could not be read or written.
+    public static let storeAccessFailure: SwiftDataError = SwiftDataError(.access)
+
+    public private(set) var description: String
+    private let kind: Kind
+
+    private init(_ kind: Kind) {
+        self.kind = kind
+        description = "SwiftDataError.\(kind)"
+    }
+
+    public var errorDescription: String? { description }
+
+    public static func == (left: SwiftDataError, right: SwiftDataError) -> Bool { left.kind == right.kind }
+
+    public static func ~= (pattern: SwiftDataError, error: any Error) -> Bool { error as? SwiftDataError == pattern }
+
+    public func hash(into hasher: inout Hasher) {
+        hasher.combine(kind)
+    }
+
+    /// An error of this kind that names its cause.
+    func because(_ message: String) -> SwiftDataError {
+        var error: SwiftDataError = self
+        error.description = message
+        return error
+    }
+
+    /// Runs `body`, and translates the engine's errors. The program's own pass through.
+    /// - Parameter kind: What to throw, if not the kind that fits a fetch or a save.
+    static func translating<Result>(as kind: SwiftDataError? = nil, _ body: () throws -> Result) throws -> Result {
+        do {
+            return try body()
+        } catch let error as DatabaseError {
+            let isInData: Bool = error.kind == .constraint || error.kind == .invalidValue
+            throw (kind ?? (isInData ? .modelValidationFailure : .storeAccessFailure)).because(error.message)
+        }
+    }
+}

@@ -1,0 +1,142 @@
+import SwiftData
+import TestSupport
+import Testing
+
+@testable import ObjectDBModels
+
+@Suite struct FetchTests {
+    private static let words = ["a2", "a10", "B", "b", "Éclair", "eclipse", ""]
+
+    /// Each form that the engine must run.
+    private func lowered(shelf: Shelf, book: Book) -> [Predicate<Book>] {
+        let (titles, id, genre, binding) = (
+            ["B", "a2"], book.persistentModelID, Library.Genre.poetry, Library.Binding.cloth
+        )
+        let (price, range, shelfID): (Decimal, Range<Int>, PersistentIdentifier) = (-0.5, 2..<6, shelf.id)
+        var forms: [Predicate<Book>] = []
+        forms.append(#Predicate { $0.pages > 3 && !$0.isRead })
+        forms.append(#Predicate { 3 >= $0.pages || $0.title != "b" })
+        forms.append(#Predicate { $0.price >= price })
+        forms.append(#Predicate { $0.note == nil })
+        forms.append(#Predicate { $0.note == $0.shelf?.name })
+        forms.append(#Predicate { $0.shelf?.name == "b" })
+        forms.append(#Predicate { ($0.rating ?? 2) < 3 })
+        forms.append(#Predicate { if let note = $0.note { note.contains("a") } else { $0.isRead } })
+        forms.append(#Predicate { $0.shelf?.favourite?.name != "B" })
+        forms.append(#Predicate { titles.contains($0.title) })
+        forms.append(#Predicate { range.contains($0.pages) })
+        forms.append(#Predicate { $0.tags.contains { $0.name == "B" } })
+        forms.append(#Predicate { book in book.tags.allSatisfy { $0.name != book.title } })
+        forms.append(#Predicate { $0.shelf?.books.filter { $0.isRead }.count == 2 })
+        forms.append(#Predicate { $0.tags.isEmpty || $0.title.isEmpty })
+        forms.append(#Predicate { $0.tags.count > 1 })
+        forms.append(#Predicate { $0.title.starts(with: "a") })
+        forms.append(#Predicate { $0.title.contains("") })
+        forms.append(#Predicate { $0.title.localizedStandardContains("ECL") })
+        forms.append(#Predicate { $0.persistentModelID == id })
+        forms.append(#Predicate { $0.shelf?.id == shelfID })
+        forms.append(#Predicate { $0.genre == genre && $0.binding == binding })
+        return forms
+    }
+
+    private func unlowered() -> [Predicate<Book>] {
+        [#Predicate { $0.isLong && $0.isRead }, #Predicate { $0.pages * 2 > 7 }]
+    }
+
+    private func change(_ book: Book, _ shelves: [Shelf], _ tags: [Library.Tag], _ random: inout SeededRandom) {
+        (book.title, book.pages, book.isRead) = (random.pick(Self.words), random.int(below: 9), random.oneIn(2))
+        (book.note, book.rating) = (random.pick([nil] + Self.words), random.pick([nil, 1, 4]))
+        (book.genre, book.binding) = (random.pick(Library.Genre.allCases), random.pick(Library.Binding.allCases))
+        book.price = Decimal(random.int(below: 60) - 30) / 20
+        (book.shelf, book.tags) = (random.pick([nil] + shelves), tags.filter { _ in random.oneIn(4) })
+    }
+
+    @Test func eachListedFormIsLowered() throws {
+        let view = try ModelContext.fresh().view(for: Book._modelClass)
+        try view.read {
+            for (place, form) in lowered(shelf: Shelf(""), book: Book("")).enumerated() {
+                #expect(LoweredPredicate(form, in: view).isExact, "form \(place)")
+            }
+            #expect(unlowered().allSatisfy { !LoweredPredicate($0, in: view).isExact })
+        }
+    }
+
+    @Test(arguments: 0..<3 as Range<UInt64>) func aFetchEqualsFilteringAnArray(seed: UInt64) throws {
+        var random = SeededRandom(seed: seed)
+        let context = try ModelContext.fresh()
+        let (shelves, tags) = (Self.words.map(Shelf.init), Self.words.map(Library.Tag.init))
+        var books = (0..<30).map { _ in Book("") }
+        for book in books { context.insert(book) }
+        for book in books { change(book, shelves, tags, &random) }
+        let predicates = lowered(shelf: shelves[1], book: books[3]) + unlowered()
+        func byName(_ left: String?, _ right: String?) -> Bool {
+            guard let left, let right else { return left == nil && right != nil }
+            return left.localizedStandardCompare(right) == .orderedAscending
+        }
+        let orders: [([SortDescriptor<Book>], (Book, Book) -> Bool)] = [
+            ([], { _, _ in false }),
+            ([.init(\.pages, order: .reverse), .init(\.price)], { ($1.pages, $0.price) < ($0.pages, $1.price) }),
+            ([.init(\.rating)], { $0.rating ?? -1 < $1.rating ?? -1 }),
+            ([.init(\.title, comparator: .lexical)], { $0.title.utf8.lexicographicallyPrecedes($1.title.utf8) }),
+            ([.init(\.title, comparator: .localizedStandard)], { byName($0.title, $1.title) }),
+            ([.init(\.shelf?.name)], { byName($0.shelf?.name, $1.shelf?.name) }),
+        ]
+        func compare() throws {
+            for (place, predicate) in predicates.enumerated() {
+                let (sortBy, precedes) = random.pick(orders)
+                var descriptor = FetchDescriptor(predicate: predicate, sortBy: sortBy)
+                (descriptor.fetchOffset, descriptor.fetchLimit) = (
+                    random.pick([nil, nil, 2]), random.pick([nil, nil, 5])
+                )
+                let sorted = try books.filter(predicate.evaluate).sorted(by: precedes).map(\.id)
+                let expected = Array(
+                    sorted.dropFirst(descriptor.fetchOffset ?? 0).prefix(descriptor.fetchLimit ?? .max))
+                #expect(try context.fetch(descriptor).map(\.id) == expected, "form \(place)")
+                #expect(try context.fetchIdentifiers(descriptor) == expected, "form \(place)")
+                #expect(try context.fetchCount(descriptor) == expected.count, "form \(place)")
+            }
+        }
+        for _ in 0..<2 {
+            try context.save()
+            try compare()
+            books.append(Book(""))
+            context.insert(books[books.count - 1])
+            for book in books.suffix(3) { change(book, shelves, tags, &random) }
+            context.delete(books.remove(at: 10))
+            (random.pick(shelves).name, random.pick(shelves).favourite) = ("b", random.pick(tags))
+            random.pick(tags).name = "B"
+            try compare()
+        }
+    }
+
+    @Test func pendingChangesCanBeLeftOut() throws {
+        let context = try ModelContext.fresh()
+        let book = try context.saved(Book("a"))
+        book.pages = 9
+        context.insert(Book("b"))
+        var descriptor = FetchDescriptor<Book>(predicate: #Predicate { !$0.isLong })
+        descriptor.includePendingChanges = false
+        #expect(try context.fetch(descriptor) == [book])
+    }
+
+    @Test func enumerationHoldsOneBatchAndRefusesEscapingChanges() throws {
+        let (context, descriptor) = (try ModelContext.fresh(), FetchDescriptor<Book>())
+        try context.transaction { for number in 0..<10 { context.insert(Book("\(number)")) } }
+        weak var first: Book?
+        try context.enumerate(descriptor, batchSize: 3) { book in
+            if book.title == "0" { first = book }
+            #expect((first != nil) == (book.title < "3"))
+        }
+        #expect(failure { try context.enumerate(descriptor) { $0.pages = 1 } }.contains("allowEscapingMutations"))
+        try context.enumerate(descriptor, batchSize: 4, allowEscapingMutations: true) { $0.pages += 1 }
+        #expect(try context.all(Book.self).allSatisfy { $0.pages == 2 })
+    }
+
+    @Test func aBatchedFetchOutlivesADeletion() throws {
+        let context = try ModelContext.fresh()
+        try context.transaction { for title in ["a", "b", "c"] { context.insert(Book(title)) } }
+        let books = try context.fetch(FetchDescriptor<Book>(), batchSize: 2)
+        try context.container.erase()
+        #expect(books.map(\.title) == ["a", "b", "c"] && books[2].isDeleted)
+    }
+}
