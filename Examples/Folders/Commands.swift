@@ -16,6 +16,7 @@ let usage: String = """
       add-item FOLDER TITLE             Add an item at the end of a folder
       move-item FOLDER FROM TO          Move an item to another position, counting from 1
       delete FOLDER [--move-to OTHER]   Delete a folder and its memo; delete its items, or move them
+      watch                             Print each change as it is made, until stopped
       demo                              Take a short tour on a temporary file
 
     Options:
@@ -71,6 +72,8 @@ private func action(for command: String, _ arguments: inout Arguments) throws ->
     case "delete":
         let (heir, name): (String?, String) = try (arguments.option("--move-to"), arguments.next("FOLDER"))
         return { try $0.deleteFolder(named: name, movingItemsTo: heir) }
+    case "watch":
+        return { watch($0.realm.objects(Folder.self)) }
     default:
         throw UsageError("Unknown command '\(command)'.")
     }
