@@ -11,6 +11,8 @@ let bench: Bench = try Bench(
     under: URL(filePath: environment["BENCH_DIR"] ?? "/var/tmp"))
 
 try ItemCases.run(bench)
+try runLive(bench)
+runSnapshotDiff(bench)
 try runFootprint(bench)
 try runRandomKeys(bench)
 try GraphCases.run(bench)

@@ -1,0 +1,74 @@
+import ObjectDB
+
+/// Small commits under an observed, sorted query, at the full size and at a tenth of it.
+@MainActor
+func runLive(_ bench: Bench) throws {
+    guard bench.wants("live") else { return }
+    let (full, tenth): (LiveCase, LiveCase) = try (LiveCase(bench.rows, bench), LiveCase(bench.rows / 10, bench))
+    let sqlite: SQLite = .withItems(bench.rows, at: bench.newFile())
+    var best: (full: Double, tenth: Double, sqlite: Double) = (.infinity, .infinity, .infinity)
+    for run in 0..<Bench.repeats {
+        let ours: (milliseconds: Double, result: Int) = try Bench.time { try full.commit(run: run) }
+        let theirs: (milliseconds: Double, result: Int) = Bench.time { sqlite.rerunAfterCommits(bench.rows, run: run) }
+        bench.check("live", ours.result, is: theirs.result)
+        let small: Double = try Bench.time { try tenth.commit(run: run) }.milliseconds
+        best = (min(best.full, ours.milliseconds), min(best.tenth, small), min(best.sqlite, theirs.milliseconds))
+    }
+    bench.report("live", best.full, against: best.sqlite, target: 0.02)
+    bench.report("live, against a tenth of the rows", best.full, against: best.tenth, target: 2)
+
+    let tokens: [NotificationToken] = (0..<1000).map { rank in
+        tenth.realm.objects(Item.self).where { $0.rank > 1000 * rank && $0.rank <= 1000 * (rank + 1) }.observe { _ in }
+    }
+    tenth.realm.refresh()
+    let crowded: [Double] = try (0..<Bench.repeats).map { run in
+        try Bench.time { try tenth.commit(run: Bench.repeats + run) }.milliseconds
+    }
+    bench.report("live, 1,000 more observers", crowded.min() ?? 0, against: best.tenth, target: nil)
+    for token in tokens { token.invalidate() }
+}
+
+/// The row and the new score of each of a run's commits.
+private func liveEdits(_ rows: Int, run: Int) -> [(id: Int, score: Int)] {
+    (20 * run..<20 * (run + 1)).map { (mix($0 + 13, below: rows), mix($0 + 11, below: 100_000)) }
+}
+
+@MainActor
+private final class LiveCase {
+    let realm: Realm
+    private let rows: Int
+    private var token: NotificationToken?
+    /// The sum of the count and the lowest score, over all callbacks.
+    private var total: Int = 0
+
+    init(_ rows: Int, _ bench: Bench) throws {
+        self.rows = rows
+        realm = try .withItems(rows, at: bench.newFile())
+        token = realm.objects(Item.self).where { $0.score < 100_000 }.sorted(by: \.score).observe { [unowned self] in
+            if case .update(let items, _, _, _) = $0 { total += items.count + items[0].score }
+        }
+        realm.refresh()
+    }
+
+    func commit(run: Int) throws -> Int {
+        total = 0
+        for (id, score) in liveEdits(rows, run: run) {
+            try realm.write { realm.object(ofType: Item.self, forPrimaryKey: id)?.score = score }
+            realm.refresh()
+        }
+        return total
+    }
+}
+
+extension SQLite {
+    fileprivate func rerunAfterCommits(_ rows: Int, run: Int) -> Int {
+        let update: Statement = prepare("update item set score = ? where id = ?")
+        return liveEdits(rows, run: run).reduce(0) { total, edit in
+            transaction { update.run(edit.score, edit.id) }
+            let select: Statement = prepare("select score, id from item where score < 100000 order by score")
+            var (count, lowest): (Int, Int) = (0, .max)
+            while select.step() { (count, lowest) = (count + 1, min(lowest, select[0])) }
+            return total + count + lowest
+        }
+    }
+}
