@@ -185,13 +185,18 @@ extension ManagedCollection {
         fileprivate var values: Matches.Iterator
         fileprivate let epoch: Int
         /// The elements' class, if they are objects of one class. It spares each of them the search for it.
-        fileprivate let binding: ClassBinding?
+        fileprivate let binding: Unmanaged<ClassBinding>?
+        fileprivate let lease: Lease
 
         @usableFromInline
         mutating func next() -> _Datum? {
             guard let value: Value = values.next() else { return nil }
-            if case .link(let row) = value, let binding, binding.admitsCaller(since: epoch) {
-                return _Datum(object: binding.makeAccessor(row.key, epoch: epoch))
+            if case .link(let row) = value, let binding,
+                binding._withUnsafeGuaranteedRef({ $0.admitsCaller(since: epoch) })
+            {
+                return binding._withUnsafeGuaranteedRef {
+                    _Datum(object: $0.makeAccessor(row.key, epoch: epoch, lease: lease))
+                }
             }
             let realm: RealmInstance = collection.realm
             return realm.access(collection.subject) {
@@ -209,7 +214,8 @@ extension ManagedCollection {
         read {
             Iterator(
                 collection: self, values: matches.makeIterator(), epoch: realm.session.rollbackCount,
-                binding: selection.elementTable.map { realm.binding(for: $0, dynamic: isDynamic) })
+                binding: selection.elementTable.map { .passUnretained(realm.binding(for: $0, dynamic: isDynamic)) },
+                lease: Lease(realm))
         }
     }
 }

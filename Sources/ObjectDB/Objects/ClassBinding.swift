@@ -12,6 +12,9 @@ final class ClassBinding {
     let columnPositions: [Int]
     /// For each property, whether it reads as a collection.
     let isCollection: [Bool]
+    /// The properties that are written along with their row, and the other stored ones.
+    let plainPositions: [Int]
+    let linkingPositions: [Int]
     let isDynamic: Bool
     /// A value that each of the table's columns can hold. In a migration, the class does not have them all.
     let blankRow: [Value]
@@ -35,6 +38,10 @@ final class ClassBinding {
         }
         columnPositions = columns.map { column in table.columns.firstIndex { $0 === column } ?? -1 }
         isCollection = info.properties.map(\.type.isCollection)
+        plainPositions = info.properties.indices.filter { info.properties[$0].isPlain }
+        linkingPositions = info.properties.indices.filter {
+            !info.properties[$0].isPlain && !info.properties[$0].isBacklinks
+        }
         isDynamic = info.type == DynamicObject.self
         blankRow = table.columns.map(\.type.zero)
         keyColumn = info.primaryKey.map { [columns] in columns[$0] }
@@ -49,18 +56,19 @@ final class ClassBinding {
     func admitsCaller(since epoch: Int) -> Bool { shortcut.admitsCaller && session.isUndisturbed(since: epoch) }
 
     /// - Parameter epoch: The session's rollback count when `row` was read, if that was not just now.
-    func makeAccessor(_ row: RowKey, epoch: Int? = nil, key: Value? = nil) -> ObjectBase {
+    @inline(__always)
+    func makeAccessor(_ row: RowKey, epoch: Int? = nil, key: Value? = nil, lease: Lease? = nil) -> ObjectBase {
         let object: ObjectBase = info.type.init(_blank: ())
-        attach(object, to: row, epoch: epoch, key: key)
+        attach(object, to: row, epoch: epoch, key: key, lease: lease)
         return object
     }
 
     /// Makes `object` read and write the row from now on.
     @inline(__always)
-    func attach(_ object: ObjectBase, to row: RowKey, epoch: Int? = nil, key: Value? = nil) {
+    func attach(_ object: ObjectBase, to row: RowKey, epoch: Int? = nil, key: Value? = nil, lease: Lease? = nil) {
         let epoch: Int = epoch ?? session.rollbackCount
         let key: Value = if let key { key } else if let keyColumn { keyColumn.value(at: row) } else { .null }
-        object.handle = ObjectHandle(realm: realm, binding: self, row: row, epoch: epoch, key: key)
+        object.handle = ObjectHandle(keeper: lease ?? realm, binding: self, row: row, epoch: epoch, key: key)
         object.shortcut = shortcut.leading(to: row, epoch: epoch)
         info.slots.withUnsafeBufferPointer { slots in
             for position in slots.indices { slots[position].redirect(in: object, index: position) }

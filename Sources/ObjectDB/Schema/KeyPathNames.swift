@@ -16,14 +16,14 @@ final class KeyPathNames {
     /// The stand-in that the next read should come from, if the path can go on.
     private weak var expected: ObjectBase?
     private var isChain: Bool = true
+    private var lastRead: _Datum?
 
     /// The names along `keyPath`, whose root must be a model class or an optional one.
     static func names<Root: _Persistable>(of keyPath: PartialKeyPath<Root>) -> [String] {
         if let names: [String] = known.withLock({ $0[Key(keyPath: keyPath)] }) { return names }
         let recorder: KeyPathNames = KeyPathNames()
         let root: Root? = Root._type.objectType.flatMap { Root._from(_Datum(object: recorder.makeStandIn($0))) }
-        _ = root?[keyPath: keyPath]
-        guard recorder.isChain, !recorder.names.isEmpty else {
+        guard let result: Any = root?[keyPath: keyPath], recorder.isChain, recorder.isLastRead(result) else {
             trap("The key path \(keyPath) does not lead to a @Persisted property of '\(Root.self)'.")
         }
         let names: [String] = recorder.names
@@ -45,10 +45,34 @@ final class KeyPathNames {
         if standIn !== expected { isChain = false }
         expected = nil
         names.append(property.name)
-        guard let target: ObjectBase.Type = property.targetType, !property.type.isCollection,
-            !info.slots[position].valueType._type.isCustom
-        else { return info.slots[position].unmanagedDatum(in: standIn) }
-        return _Datum(object: makeStandIn(target))
+        lastRead = sample(of: property, in: info.slots[position], of: standIn)
+        return lastRead ?? _Datum(.null)
+    }
+
+    /// A value for a stand-in's property: where the type allows, one that a computed property would hardly hand on as it is.
+    private func sample(of property: PropertyInfo, in slot: PropertySlot, of standIn: ObjectBase) -> _Datum {
+        guard !property.type.isCollection else { return slot.unmanagedDatum(in: standIn) }
+        if let target: ObjectBase.Type = property.targetType, !slot.valueType._type.isCustom {
+            return _Datum(object: makeStandIn(target))
+        }
+        let odd: Value =
+            property.type.value == .string ? .string(" Stand-in é ") : Value.int(-37).coerced(to: property.type.value)
+        let isReadable: Bool =
+            !slot.valueType._type.isCustom
+            && slot.valueType._from(_Datum(odd))?._datum.scalar?.isIdentical(to: odd) == true
+        return isReadable ? _Datum(odd) : slot.unmanagedDatum(in: standIn)
+    }
+
+    /// False for a computed property that reads a stored one and makes something else of it.
+    private func isLastRead(_ result: Any) -> Bool {
+        let datum: _Datum = _Datum(any: result)
+        guard let expected: Value = lastRead?.scalar else { return lastRead != nil && datum.scalar == nil }
+        // A custom type need not give back the very value that it was made from.
+        return datum.scalar?.isIdentical(to: expected) == true || Self.isCustom(result)
+    }
+
+    private static func isCustom(_ value: Any) -> Bool {
+        (type(of: value) as? any _Persistable.Type)?._type.isCustom == true
     }
 
     private func makeStandIn(_ type: ObjectBase.Type) -> ObjectBase {

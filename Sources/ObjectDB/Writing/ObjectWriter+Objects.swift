@@ -4,13 +4,13 @@ import ObjectDBCore
 
 extension ObjectWriter {
     mutating func add(_ object: ObjectBase) throws(DatabaseError) {
-        let table: Table = object.handle?.binding.table ?? realm.binding(for: type(of: object)).table
-        checkPolicy(for: table)
         guard object.handle == nil else {
             _ = managedRow(of: object)
             return
         }
-        _ = try write(_Datum(object: object), to: table, over: nil)
+        let binding: ClassBinding = realm.binding(for: type(of: object))
+        checkPolicy(for: binding.table)
+        _ = try write(_Datum(object: object), as: binding, over: nil)
         try finish()
     }
 
@@ -22,7 +22,7 @@ extension ObjectWriter {
         {
             return row.key
         }
-        let row: RowKey = try write(datum, to: table, over: nil)
+        let row: RowKey = try write(datum, as: realm.binding(for: table), over: nil)
         try finish()
         return row
     }
@@ -52,7 +52,7 @@ extension ObjectWriter {
             }
         }
         let editsInPlace: Bool = policy == .modified && table.primaryKey == nil
-        return try write(datum, to: table, over: editsInPlace ? current : nil)
+        return try write(datum, as: realm.binding(for: table), over: editsInPlace ? current : nil)
     }
 
     private func checkPolicy(for table: Table) {
@@ -80,78 +80,47 @@ extension ObjectWriter {
 
     /// Writes the plain properties now, and leaves steps for the links and collections.
     /// - Parameter existing: The row to overwrite, if the primary key does not pick one.
-    private mutating func write(_ datum: _Datum, to table: Table, over existing: RowKey?) throws(DatabaseError)
+    private mutating func write(_ datum: _Datum, as binding: ClassBinding, over existing: RowKey?) throws(DatabaseError)
         -> RowKey
     {
-        let binding: ClassBinding = realm.binding(for: table)
-        let info: ClassInfo = binding.info
+        let table: Table = binding.table
         let properties: _Datum = realm.migration?.properties(of: datum, for: table) ?? datum
-        let source: PropertySource = try PropertySource(properties, for: info)
-        var defaults: ObjectBase?
-        func defaultValue(at position: Int) -> _Datum {
-            guard !info.slots.isEmpty else { return _Datum(binding.columns[position].schema.fill) }
-            if defaults == nil { defaults = info.type.init(_blank: ()) }
-            return defaults?.datum(at: position) ?? _Datum(.null)
-        }
-
+        var source: RowSource = RowSource(try PropertySource(properties, for: binding.info))
         var found: RowKey? = existing
-        if policy != .error, let position: Int = info.primaryKey {
+        if policy != .error, let position: Int = binding.info.primaryKey {
             found = table.row(
-                withPrimaryKey: try plainValue(
-                    source[position] ?? defaultValue(at: position), at: position, of: binding, source: source))
+                withPrimaryKey: try source.plainValue(at: position, of: binding, orDefault: true) ?? .null)
         }
-        var values: [Value] = found == nil ? binding.blankRow : []
-        var deferred: [(position: Int, datum: _Datum)] = []
-        for position in info.properties.indices where !info.properties[position].isBacklinks {
-            guard let given: _Datum = source[position] ?? (found == nil ? defaultValue(at: position) : nil) else {
-                continue
-            }
-            let column: Column = binding.columns[position]
-            guard info.properties[position].isPlain else {
-                if found == nil { values[binding.columnPositions[position]] = .null }
-                if found != nil || !given.isNull { deferred.append((position, given)) }
-                continue
-            }
-            let value: Value = try plainValue(given, at: position, of: binding, source: source)
-            guard let found else {
-                values[binding.columnPositions[position]] = value
-                continue
-            }
-            if position != info.primaryKey, policy != .modified || !column.value(at: found).isIdentical(to: value) {
-                try column.set(value, at: found)
-            }
-        }
-        let row: RowKey = if let found { found } else { try table.insert(values) }
+        if let found { try update(found, of: binding, from: &source) }
+        let row: RowKey = if let found { found } else { try table.insert(source.newRow(of: binding)) }
         try realm.migration?.setOtherProperties(from: properties, of: binding, at: row)
 
-        if case .instance(let object, _) = source, object.handle == nil, !copies {
-            // Managing a collection empties the instance, so take its elements first.
-            for place in deferred.indices where binding.isCollection[deferred[place].position] {
-                deferred[place].datum = deferred[place].datum.detachedFromCollection
-            }
-            adopt(object, as: row, of: binding, isNew: found == nil)
-        } else if datum.object != nil {
+        let adopted: ObjectBase? = copies ? nil : source.unmanagedInstance
+        if adopted == nil, datum.object != nil {
             let copy: Copy = Copy(of: datum.identity, table: table.id)
             copied[copy] = row
             if table.isEmbedded { steps.append(.leave(copy)) }
         }
-        for (position, datum) in deferred.reversed() {
-            steps.append(.assign(datum, binding.columns[position], row, depth: 0))
+        for position in binding.linkingPositions.reversed() {
+            guard let given: _Datum = source.datum(at: position, of: binding, orDefault: found == nil),
+                found != nil || !given.isNull
+            else { continue }
+            // Managing a collection empties the instance, so take its elements first.
+            let kept: _Datum = adopted != nil && binding.isCollection[position] ? given.detachedFromCollection : given
+            steps.append(.assign(kept, binding.columns[position], row, depth: 0))
         }
+        if let adopted { adopt(adopted, as: row, of: binding, isNew: found == nil) }
         return row
     }
 
-    @inline(__always)
-    private func plainValue(_ datum: _Datum, at position: Int, of binding: ClassBinding, source: PropertySource)
-        throws(DatabaseError) -> Value
-    {
-        let column: Column = binding.columns[position]
-        guard let scalar: Value = datum.scalar else { throw column.refusal(of: datum.summary) }
-        if case .instance = source { return scalar }
-        let value: Value = scalar.coerced(to: column.type.value)
-        try column.check(value)
-        try binding.checkThatItReads(value, at: position)
-        return value
+    private func update(_ row: RowKey, of binding: ClassBinding, from source: inout RowSource) throws(DatabaseError) {
+        for position in binding.plainPositions where position != binding.info.primaryKey {
+            guard let value: Value = try source.plainValue(at: position, of: binding, orDefault: false) else {
+                continue
+            }
+            let column: Column = binding.columns[position]
+            if policy != .modified || !column.value(at: row).isIdentical(to: value) { try column.set(value, at: row) }
+        }
     }
 
     /// Turns an unmanaged instance, and the collections that the program may have taken from it, into accessors.

@@ -50,7 +50,7 @@ extension Session {
             while let row: RowID = pending.popLast() {
                 if current?.id != row.table { current = table(row.table) }
                 guard let table: Table = current, table.contains(row.key), doomed.insert(row) else { continue }
-                for column in table.columns where column.backlinks != nil {
+                for column in table.linkColumns {
                     applyDeleteRule(of: column, at: row.key, addingTo: &pending)
                 }
             }

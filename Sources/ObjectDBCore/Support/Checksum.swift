@@ -3,6 +3,19 @@ extension UnsafeRawBufferPointer {
     package func digest(seed: UInt64) -> UInt64 {
         var state: UInt64 = seed ^ UInt64(count)
         var offset: Int = 0
+        if count >= 32 {
+            // Four chains at once, since each step of one must wait for the last.
+            var lanes: (UInt64, UInt64, UInt64, UInt64) = (state, 1, 2, 3)
+            while offset + 32 <= count {
+                let words = loadUnaligned(fromByteOffset: offset, as: (UInt64, UInt64, UInt64, UInt64).self)
+                lanes = (
+                    Self.stir(lanes.0, words.0), Self.stir(lanes.1, words.1), Self.stir(lanes.2, words.2),
+                    Self.stir(lanes.3, words.3)
+                )
+                offset += 32
+            }
+            state = Self.stir(Self.stir(Self.stir(Self.stir(0, lanes.0), lanes.1), lanes.2), lanes.3)
+        }
         while offset + 8 <= count {
             state = Self.stir(state, loadUnaligned(fromByteOffset: offset, as: UInt64.self))
             offset += 8

@@ -21,6 +21,7 @@ import Testing
         case indexOutOfRange = "'Person.scores' has 0 elements, so index 2 is out of range"
         case removeTooMany = "has 0 elements, so index 0 is out of range"
         case sortUnmanaged = "unmanaged collection of Dog cannot be sorted"
+        case queryComputedProperty = "does not lead to a @Persisted property of 'Shirt'"
         case unknownProperty = "'Person' has no property 'nmae'"
         case wrongValueInInit = "'Dog.age' is of type Int, and cannot hold \"old\""
         case classOutsideSchema = "is not in this Realm's schema"
@@ -31,6 +32,9 @@ import Testing
 
     final class Shirt: Object {
         @Persisted var size: PropertyTypesTests.Size
+        @Persisted var label: String
+
+        var shout: String { label.uppercased() }
     }
 
     static func commit(_ misuse: Misuse) async throws {
@@ -54,6 +58,7 @@ import Testing
         case .indexOutOfRange: _ = scores[2]
         case .removeTooMany: scores.removeLast()
         case .sortUnmanaged: _ = List<Zoo.Dog>().sorted(by: \.age)
+        case .queryComputedProperty: _ = try makeRealm(Shirt.self).objects(Shirt.self).where { $0.shout == "A" }
         case .unknownProperty: _ = person["nmae"]
         case .wrongValueInInit: _ = Zoo.Dog(value: ["age": "old"])
         case .classOutsideSchema: realm.add(Shirt())

@@ -61,10 +61,9 @@ extension Chunk {
     private func narrowestLayout(for slots: SlotMask) -> (Layout, base: Int64) {
         var lowest: Int64 = .max
         var highest: Int64 = .min
-        for slot in slots {
-            guard let word: Int64 = word(at: slot) else { continue }
-            if word < lowest { lowest = word }
-            if word > highest { highest = word }
+        slots.forEachSlot { slot in
+            let word: Int64 = load(slot, as: Int64.self)
+            (lowest, highest) = (word < lowest ? word : lowest, word > highest ? word : highest)
         }
         return switch UInt64(bitPattern: highest &- lowest) {
         case 0: (.constant, lowest)
@@ -79,24 +78,49 @@ extension Chunk {
     private func appendWords<Cell: FixedWidthInteger & BitwiseCopyable>(
         of slots: SlotMask, base: Int64, as type: Cell.Type, to output: inout ByteBuffer
     ) {
-        for slot in slots { output.append(raw: Cell(truncatingIfNeeded: (word(at: slot) ?? base) &- base)) }
+        var place: UnsafeMutableRawPointer = output.extend(by: slots.count * MemoryLayout<Cell>.size)
+        // What a null slot's cell holds does not matter.
+        slots.forEachSlot { slot in
+            place.storeBytes(of: Cell(truncatingIfNeeded: load(slot, as: Int64.self) &- base), as: Cell.self)
+            place += MemoryLayout<Cell>.size
+        }
     }
 
     private func appendBits(of slots: SlotMask, base: Int64, to output: inout ByteBuffer) {
-        var bits: SlotMask = SlotMask()
-        for (index, slot) in slots.enumerated() where word(at: slot) ?? base != base { bits[index] = true }
-        withUnsafeBytes(of: bits) { output.append($0[range: 0..<Layout.bits1.size(ofCells: slots.count)]) }
+        let size: Int = Layout.bits1.size(ofCells: slots.count)
+        let bytes: UnsafeMutablePointer<UInt8> = output.extend(by: size).initializeMemory(
+            as: UInt8.self, repeating: 0, count: size)
+        var index: Int = 0
+        slots.forEachSlot { slot in
+            bytes[index >> 3] |=
+                (UInt8(truncatingIfNeeded: load(slot, as: Int64.self) &- base) & 1) &<< UInt8(index & 7)
+            index += 1
+        }
     }
 
     private func appendBytes(of slots: SlotMask, to output: inout ByteBuffer) {
+        func span(at slot: Int) -> (start: Int, length: Int) {
+            (Int(load(2 * slot, as: UInt32.self)), Int(load(2 * slot + 1, as: UInt32.self)))
+        }
+
+        var place: UnsafeMutableRawPointer = output.extend(by: 2 * slots.count)
         var end: Int = 0
-        for slot in slots {
-            if case .inline(let bytes)? = try? cell(at: slot) { end += bytes.count }
-            output.append(raw: UInt16(end))
+        slots.forEachSlot { slot in
+            end += span(at: slot).length
+            place.storeBytes(of: UInt16(end), as: UInt16.self)
+            place += 2
         }
-        for slot in slots {
-            if case .inline(let bytes)? = try? cell(at: slot) { output.append(bytes) }
+        // Values that have not changed still lie end to end, and are copied in one piece.
+        var run: Range<Int> = 0..<0
+        slots.forEachSlot { slot in
+            let (start, length): (Int, Int) = span(at: slot)
+            if length > 0, start != run.upperBound {
+                output.append(heap[range: run])
+                run = start..<start
+            }
+            run = run.lowerBound..<run.upperBound + length
         }
+        output.append(heap[range: run])
     }
 }
 

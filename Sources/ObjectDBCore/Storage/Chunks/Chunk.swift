@@ -73,6 +73,12 @@ package struct Chunk {
     package func cell(at slot: Int) throws(DatabaseError) -> Cell {
         guard isPresent(slot) else { return .null }
         if let externalBits, Self.bit(slot, of: externalBits) { return .external }
+        return .inline(heap[range: try span(at: slot)])
+    }
+
+    /// Where in the heap the bytes of a slot that is not null lie.
+    @inline(__always)
+    func span(at slot: Int) throws(DatabaseError) -> Range<Int> {
         let index: Int = cellIndex(of: slot)
         let start: Int
         let end: Int
@@ -84,11 +90,17 @@ package struct Chunk {
             end = Int(load(index, as: UInt16.self))
         }
         guard start <= end, end <= heap.count else { throw .damaged("a chunk's offsets are out of order") }
-        return .inline(heap[range: start..<end])
+        return start..<end
+    }
+
+    /// Writes out the word of each cell.
+    func widenWords(into words: UnsafeMutablePointer<Int64>) {
+        // The compiler moves the choice of layout out of the loop, and vectorizes what is left.
+        for index in 0..<count { words[index] = word(inCell: index) }
     }
 
     @inline(__always)
-    private func word(inCell index: Int) -> Int64 {
+    func word(inCell index: Int) -> Int64 {
         switch layout {
         case .bits64: load(index, as: Int64.self)
         case .bits32: base &+ Int64(load(index, as: UInt32.self))
@@ -109,7 +121,7 @@ package struct Chunk {
     }
 
     @inline(__always)
-    private func load<T: BitwiseCopyable>(_ index: Int, as type: T.Type) -> T {
+    func load<T: BitwiseCopyable>(_ index: Int, as type: T.Type) -> T {
         cells.unsafelyUnwrapped.loadUnaligned(fromByteOffset: index &* MemoryLayout<T>.size, as: T.self)
     }
 

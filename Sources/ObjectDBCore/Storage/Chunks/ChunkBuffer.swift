@@ -22,8 +22,24 @@ final class ChunkBuffer {
 
     convenience init(copying slots: SlotMask, of chunk: Chunk, holdsWords: Bool) throws(DatabaseError) {
         self.init(holdsWords: holdsWords)
+        let kept: SlotMask = slots & chunk.present
+        UnsafeMutableRawPointer(present).storeBytes(of: kept, as: SlotMask.self)
+        if !holdsWords {
+            try copyBytes(of: kept, from: chunk)
+        } else if chunk.isPacked {
+            for slot in kept { cells[slot] = chunk.word(at: slot) ?? 0 }
+        } else {
+            chunk.widenWords(into: cells)
+        }
+    }
+
+    /// Takes the heap whole, and points each slot at its part of it.
+    private func copyBytes(of slots: SlotMask, from chunk: Chunk) throws(DatabaseError) {
+        UnsafeMutableRawPointer(external).storeBytes(of: slots & chunk.external, as: SlotMask.self)
+        heap.append(chunk.heap)
         for slot in slots {
-            if holdsWords { set(chunk.word(at: slot), at: slot) } else { set(try chunk.cell(at: slot), at: slot) }
+            let span: Range<Int> = try chunk.span(at: slot)
+            cells[slot] = Int64(span.lowerBound) | Int64(span.count) << 32
         }
     }
 

@@ -20,6 +20,7 @@ package final class Column {
     private let changedRows: RowRecorder
 
     // What every read needs, at hand.
+    let isCollection: Bool
     private let valueType: ValueType
     private let holdsWords: Bool
     private let liveRows: Cells
@@ -30,6 +31,7 @@ package final class Column {
         self.table = table
         self.schema = schema
         name = schema.name
+        isCollection = schema.type.isCollection
         valueType = schema.type.value
         liveRows = table.liveRows
         holdsWords = schema.type.value.isStoredAsWord && !schema.type.isCollection
@@ -75,7 +77,7 @@ package final class Column {
 
     /// The row's value, or the elements of its collection.
     package func values(at row: RowKey) -> [Value] {
-        schema.type.isCollection ? collection(at: row).elements : [value(at: row)]
+        isCollection ? collection(at: row).elements : [value(at: row)]
     }
 
     // MARK: Writing
@@ -149,9 +151,11 @@ package final class Column {
     /// Call when a change to the row's value or collection is complete.
     @inline(__always)
     func didChange(_ row: RowKey) {
-        changeStamp = table.session.changeStamp &+ 1
         changedRows.record(row, of: table.id)
-        table.session.didChange()
+        borrow(.passUnretained(table.session)) { session in
+            changeStamp = session.changeStamp &+ 1
+            session.didChange()
+        }
     }
 
     /// Deletes the embedded objects among values that this column no longer holds.

@@ -19,6 +19,10 @@ package final class Table {
     package internal(set) var incomingColumns: [Column] = []
     /// By the names that the program uses.
     package internal(set) var members: [String: Member] = [:]
+    /// The place of the primary key in `columns`.
+    private var keyPosition: Int?
+    /// The columns that can hold links.
+    private(set) var linkColumns: [Column] = []
     /// A row lives if its slot here is not null.
     let liveRows: Cells
     let counters: RowCounters
@@ -67,6 +71,8 @@ package final class Table {
                 )
         }
         primaryIndex = indexes.first { $0.schema.kind == .primaryKey }
+        keyPosition = columns.firstIndex { $0 === primaryKey }
+        linkColumns = columns.filter { $0.backlinks != nil }
         for column in columns {
             column.indexes = indexes.filter { $0.schema.columns.contains(column.id) }.map(Unmanaged.passUnretained)
         }
@@ -126,19 +132,20 @@ package final class Table {
     package func insert(_ values: [Value]) throws(DatabaseError) -> RowKey {
         precondition(values.count == columns.count)
         let checksKey: Bool = !session.defersPrimaryKeys
-        for (column, value) in zip(columns, values) where !column.schema.type.isCollection {
-            try column.check(value)
-            if checksKey, let primaryIndex, column === primaryKey, primaryIndex.firstRow(with: value) != nil {
-                throw primaryIndex.duplicateError([value])
-            }
+        try columns.borrowEach { column, position throws(DatabaseError) in
+            if !column.isCollection { try column.check(values[position]) }
+        }
+        if checksKey, let keyPosition, let primaryIndex, primaryIndex.firstRow(with: values[keyPosition]) != nil {
+            throw primaryIndex.duplicateError([values[keyPosition]])
         }
         let row: RowKey = counters.issueKey()
         liveRows.set(word: 0, at: row)
-        for (column, value) in zip(columns, values) where !column.schema.type.isCollection {
-            column.write(value, at: row)
-            column.backlinks?.add(value, from: row)
+        columns.borrowEach { column, position in
+            guard !column.isCollection else { return }
+            column.write(values[position], at: row)
+            column.backlinks?.add(values[position], from: row)
         }
-        for index in indexes { index.add(row, isKnownUnique: checksKey && index === primaryIndex) }
+        indexes.borrowEach { index, _ in index.add(row, isKnownUnique: checksKey && index.schema.kind == .primaryKey) }
         stampChange()
         insertedRows.record(row, of: id)
         session.didChange()
@@ -147,12 +154,12 @@ package final class Table {
 
     /// Removes a row and its outgoing links. Only the session's delete path may call it.
     func erase(_ row: RowKey) {
-        for index in indexes { index.remove(row) }
-        for column in columns {
+        indexes.borrowEach { index, _ in index.remove(row) }
+        columns.borrowEach { column, _ in
             if let backlinks: Backlinks = column.backlinks {
                 for value in column.values(at: row) { backlinks.remove(value, from: row) }
             }
-            if column.schema.type.isCollection { column.collections.erase(row) } else { column.cells.clear(row) }
+            if column.isCollection { column.collections.erase(row) } else { column.cells.clear(row) }
         }
         liveRows.clear(row)
         counters.didDeleteRow()

@@ -13,7 +13,14 @@ extension SlotMask {
     /// Visits the slots in ascending order, in a tighter loop than the iterator's.
     @inline(__always)
     func forEachSlot(_ body: (Int) -> Void) {
-        for word: Int in 0..<8 { forEachSlot(inWord: word, body) }
+        for word: Int in 0..<8 {
+            // A plain count can be vectorized.
+            if words[word] == .max {
+                for bit: Int in 0..<64 { body(64 &* word &+ bit) }
+            } else {
+                forEachSlot(inWord: word, body)
+            }
+        }
     }
 
     @inline(__always)

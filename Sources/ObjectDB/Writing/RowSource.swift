@@ -1,0 +1,54 @@
+import ObjectDBCore
+
+/// The values for one row: those that the program gave, checked, and the class's defaults for the rest.
+struct RowSource {
+    private let given: PropertySource
+    /// A fresh instance, made when a default is first needed, so that a generated key is generated once.
+    private var defaults: ObjectBase?
+
+    init(_ given: PropertySource) {
+        self.given = given
+    }
+
+    /// The object that was given, if it is an unmanaged one of the row's own class.
+    var unmanagedInstance: ObjectBase? {
+        if case .instance(let object, _) = given, object.handle == nil { object } else { nil }
+    }
+
+    mutating func datum(at position: Int, of binding: ClassBinding, orDefault: Bool) -> _Datum? {
+        if let datum: _Datum = given[position] { return datum }
+        guard orDefault else { return nil }
+        guard !binding.isDynamic else { return _Datum(binding.columns[position].schema.fill) }
+        if defaults == nil { defaults = binding.info.type.init(_blank: ()) }
+        return defaults?.datum(at: position)
+    }
+
+    mutating func plainValue(at position: Int, of binding: ClassBinding, orDefault: Bool) throws(DatabaseError)
+        -> Value?
+    {
+        guard let datum: _Datum = datum(at: position, of: binding, orDefault: orDefault) else { return nil }
+        guard let scalar: Value = datum.scalar else { throw binding.columns[position].refusal(of: datum.summary) }
+        if case .instance = given { return scalar }
+        let value: Value = scalar.coerced(to: binding.columns[position].type.value)
+        try binding.columns[position].check(value)
+        try binding.checkThatItReads(value, at: position)
+        return value
+    }
+
+    /// A value for each column of the table. Links and collections are left empty.
+    mutating func newRow(of binding: ClassBinding) throws(DatabaseError) -> [Value] {
+        var values: [Value] = binding.blankRow
+        let instance: ObjectBase? = unmanagedInstance
+        for position in binding.plainPositions {
+            // An instance's own values have the right types already.
+            let value: Value? =
+                if let instance {
+                    binding.info.slots[position].unmanagedDatum(in: instance).scalar
+                } else {
+                    try plainValue(at: position, of: binding, orDefault: true)
+                }
+            values[binding.columnPositions[position]] = value ?? .null
+        }
+        return values
+    }
+}

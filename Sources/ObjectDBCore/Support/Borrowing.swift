@@ -1,0 +1,20 @@
+// Taking an object out of an array, or out of an unowned property, retains it, and a retain costs more than reading or
+// writing a value. The paths that run for every row borrow instead.
+
+/// Passes `body` an object that someone else keeps alive until it returns.
+@inline(__always)
+func borrow<Object: AnyObject, Result, Failure>(
+    _ object: Unmanaged<Object>, _ body: (Object) throws(Failure) -> Result
+) throws(Failure) -> Result {
+    try object._withUnsafeGuaranteedRef { object in Swift.Result { () throws(Failure) in try body(object) } }.get()
+}
+
+extension Array where Element: AnyObject {
+    /// Passes `body` each element with its position. `body` must not change the array.
+    @inline(__always)
+    func borrowEach<Failure>(_ body: (Element, Int) throws(Failure) -> Void) throws(Failure) {
+        for position in indices {
+            try borrow(.passUnretained(self[position])) { element throws(Failure) in try body(element, position) }
+        }
+    }
+}
