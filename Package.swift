@@ -21,6 +21,7 @@ let syntaxDirectory: String? = FileHandle(forReadingAtPath: "/proc/self/maps").f
 let package: Package = Package(
     name: "ObjectDB",
     products: [
+        .executable(name: "objectdb", targets: ["ObjectDBTool"]),
         .library(name: "ObjectDB", targets: ["ObjectDB"]),
         .library(name: "ObjectDBDiffing", targets: ["ObjectDBDiffing"]),
         .library(name: "ObjectDBModels", targets: ["ObjectDBModels"]),
@@ -49,6 +50,9 @@ let package: Package = Package(
             name: "folders", dependencies: ["RealmSwift"], path: "Examples/Folders", packageAccess: false),
         .executableTarget(name: "trips", dependencies: ["SwiftData"], path: "Examples/Trips", packageAccess: false),
 
+        .executableTarget(name: "ObjectDBTool", dependencies: ["ObjectDBCore"]),
+
+        .executableTarget(name: "objectdb-stress", dependencies: ["ObjectDBCore"], path: "Tests/Stress"),
         .target(name: "TestSupport", path: "Tests/TestSupport"),
         .testTarget(name: "DocumentationTests", dependencies: ["RealmSwift", "SwiftData", "TestSupport"]),
         .testTarget(name: "FoldersTests", dependencies: ["RealmSwift", "TestSupport"]),
@@ -56,6 +60,8 @@ let package: Package = Package(
             name: "RealmSwiftTests", dependencies: ["RealmSwift", "TestSupport"],
             swiftSettings: [.swiftLanguageMode(.v5)]),
         .testTarget(name: "ObjectDBCoreTests", dependencies: ["ObjectDBCore", "TestSupport"]),
+        .testTarget(
+            name: "ObjectDBToolTests", dependencies: ["ObjectDB", "ObjectDBCore", "TestSupport"], exclude: ["Fixtures"]),
         .testTarget(name: "ObjectDBDiffingTests", dependencies: ["ObjectDBDiffing", "TestSupport"]),
         .testTarget(name: "ObjectDBModelsTests", dependencies: ["RealmSwift", "SwiftData", "TestSupport", "trips"]),
         .testTarget(name: "ObjectDBTests", dependencies: ["ObjectDB", "TestSupport"]),

@@ -23,6 +23,8 @@ package final class Session {
     package var activeVersionLimit: UInt64?
     /// Whether primary keys may collide until the commit, as they may in a migration.
     package var defersPrimaryKeys: Bool = false
+    /// Whether links go unchecked, so that a dump can link to rows that come later in it.
+    var allowsForwardLinks: Bool = false
     /// The first error in the data of the open write, which makes its commit fail.
     package private(set) var doom: DatabaseError?
 

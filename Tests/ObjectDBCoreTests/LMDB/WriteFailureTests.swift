@@ -22,30 +22,6 @@ struct WriteFailureTests {
         #expect(session.notes.count == 210 && Checker.faults(in: session).isEmpty)
     }
 
-    /// Long values reach LMDB as soon as they are set, and it writes them to the disk once it has enough of them.
-    @Test(arguments: [false, true]) func aBigWriteWithoutRoomRunsToItsEnd(isDiskFull: Bool) async throws {
-        let file = try NotesFile(rows: 10)
-        await #expect(processExitsWith: .success) { [path = file.path as String, isDiskFull = isDiskFull as Bool] in
-            let session = try NotesFile.open(path, maximumSize: isDiskFull ? nil : 1 << 20)
-            let (count, length) = isDiskFull ? (3, 200 << 20) : (2000, 3000)
-            if isDiskFull { limitFileSize(to: 1 << 20) }
-            var sizes: [Int] = []
-            expectFailure(.outOfSpace, path) {
-                try session.write {
-                    try session.insertNotes(count, length: length)
-                    session.store.flush()
-                    session.delete([RowID(table: session.notes.id, key: 11)])
-                    sizes = (10..<10 + count).compactMap { session.notes.row(withPrimaryKey: .int(Int64($0))) }
-                        .map { session.notes.columns[1].cells.bytes(at: $0)?.count ?? 0 }
-                }
-            }
-            limitFileSize(to: nil)
-            #expect(sizes == Array(repeating: length, count: count - 1))
-            try session.addNotes(1)
-            #expect(session.notes.count == 11 && Checker.faults(in: session).isEmpty)
-        }
-    }
-
     @Test func aWriteNearTheLimitReadsAndCommitsLikeAnyOther() throws {
         let file = try NotesFile()
         let database = try Database.open(.file(path: file.path), creating: true, maximumSize: 1 << 20)

@@ -114,7 +114,7 @@ package final class Column {
             throw refusal(of: "nil")
         }
         guard type == valueType || valueType == .any else { throw refusal(of: "\(value), of type \(type)") }
-        if let row: RowID = value.target { try checkLink(to: row) }
+        if let row: RowID = value.target, !table.session.allowsForwardLinks { try checkLink(to: row) }
         try checkSize(of: value)
     }
 

@@ -45,6 +45,13 @@ final class RowCounters {
         return key
     }
 
+    /// Makes `key` the next to be issued, unless that would be a step back.
+    func skip(to key: RowKey) {
+        guard key >= nextKey else { return }
+        issued = (issued?.lowerBound ?? key)..<key
+        change(State(nextKey: key, rowCount: state.rowCount))
+    }
+
     func didDeleteRow() {
         change(State(nextKey: nextKey, rowCount: state.rowCount - 1))
     }

@@ -1,0 +1,121 @@
+import Foundation
+
+extension Dump {
+    /// Builds a new file from a dump, in one pass. The file appears only once it is whole and has been checked.
+    /// - Returns: The number of objects.
+    package static func restore(_ input: TextInput, to path: String) throws -> Int {
+        let draft: DraftFile = try DraftFile(for: path)
+        var restorer: Restorer?
+        try JSONReader(input: input).forEachRecord { record, line in
+            if let restorer { return try restorer.read(record, line: line) }
+            restorer = try Restorer(header: record, line: line, path: draft.path)
+        }
+        guard let count: Int = try restorer.take()?.finish() else {
+            throw input.fault("the dump is cut short, since it lacks the last line, which counts its objects")
+        }
+        try draft.publish()
+        return count
+    }
+}
+
+private final class Restorer {
+    private let header: Dump.Header
+    private let session: Session
+    private let tables: [String: Table]
+    private var count: Int = 0
+    private var hasEnded: Bool = false
+
+    init(header json: JSON, line: Int, path: String) throws {
+        guard let format: String = json["objectdb"]?.scalarText else {
+            throw DatabaseError.input(
+                line: line, "this is not a dump made by `objectdb export`. For other data, pass --class")
+        }
+        guard format == String(Dump.Header.currentFormat) else {
+            throw DatabaseError.input(
+                line: line, "the dump is in format \(format.quotedExcerpt). Use a newer version of ObjectDB")
+        }
+        guard let header: Dump.Header = try? JSONDecoder().decode(Dump.Header.self, from: Data(json.text.utf8)),
+            header.nextRows.values.allSatisfy({ $0 < RowID.missingKey })
+        else { throw DatabaseError.input(line: line, "the header of the dump is not valid") }
+        self.header = header
+        try FileHeader(uuid: header.uuid).write(to: Environment(creating: path, inMemory: false))
+        session = try Session(database: Database.open(.file(path: path), creating: false))
+        if let model: Model = header.model { try session.open(model) }
+        tables = Dictionary(session.tables.map { ($0.name, $0) }) { first, _ in first }
+        session.allowsForwardLinks = true
+        try session.beginWrite()
+    }
+
+    func read(_ record: JSON, line: Int) throws {
+        guard !hasEnded else { throw DatabaseError.input(line: line, "the dump goes on after its last line") }
+        if let total: String = record["objects"]?.scalarText {
+            guard total == String(count) else {
+                throw DatabaseError.input(line: line, "the dump should have \(total) objects, but has \(count)")
+            }
+            hasEnded = true
+            return
+        }
+        guard let table: Table = table(in: record), let row: RowKey = Self.row(record["row"]),
+            case .object(let members)? = record["values"], members.count == table.columns.count
+        else {
+            throw DatabaseError.input(line: line, "an object needs a known class, a row and a value for each property")
+        }
+        guard row >= table.counters.nextKey else {
+            throw DatabaseError.input(line: line, "the rows of '\(table.name)' are not in ascending order")
+        }
+        try insert(members, as: row, of: table, line: line)
+        count += 1
+    }
+
+    /// Nil if the last line has not come.
+    func finish() throws -> Int? {
+        guard hasEnded else { return nil }
+        for table in session.tables { table.counters.skip(to: header.nextRows[table.name] ?? 0) }
+        try session.commit()
+        let faults: [String] = Checker.faultsInData(of: session)
+        guard faults.isEmpty else { throw DatabaseError(.invalidValue, "The dump is not consistent:", list: faults) }
+        return count
+    }
+
+    private func insert(_ members: [JSON.Member], as row: RowKey, of table: Table, line: Int) throws {
+        var field: String?
+        func json(for column: Column) throws -> JSON {
+            field = column.name
+            if let json: JSON = JSON.object(members)[column.name] { return json }
+            throw DatabaseError(.invalidValue, "it is missing")
+        }
+        do {
+            let values: [Value] = try table.columns.map {
+                $0.type.isCollection ? .null : try value(json(for: $0), of: $0)
+            }
+            field = nil
+            table.counters.skip(to: row)
+            _ = try table.insert(values)
+            for column in table.columns where column.type.isCollection {
+                try column.store(json(for: column), at: row) { try value($0, of: column) }
+            }
+        } catch let error as DatabaseError {
+            throw DatabaseError.input(line: line, field: field, error.message)
+        }
+    }
+
+    private func value(_ json: JSON, of column: Column) throws -> Value {
+        if case .null = json { return .null }
+        guard column.type.canHoldLinks else { return try Value(json, as: column.type.value) }
+        if let target: Table = column.target ?? table(in: json),
+            let row: RowKey = Self.row(column.target == nil ? json["link"] : json)
+        {
+            return .link(RowID(table: target.id, key: row))
+        }
+        guard column.target == nil, case .object(let members) = json, members.count == 1,
+            let type: ValueType = ValueType(rawValue: members[0].name)
+        else { throw column.refusal(of: json.text.quotedExcerpt) }
+        return try Value(members[0].value, as: type)
+    }
+
+    private func table(in json: JSON) -> Table? { json["class"]?.scalarText.flatMap { tables[$0] } }
+
+    private static func row(_ json: JSON?) -> RowKey? {
+        json?.scalarText.flatMap { RowKey($0) }.flatMap { $0 < RowID.missingKey ? $0 : nil }
+    }
+}

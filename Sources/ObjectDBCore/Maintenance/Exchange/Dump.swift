@@ -1,0 +1,93 @@
+import Foundation
+
+/// A whole database as JSON Lines: a header with the schema, a line for each object, and a line that counts them.
+///
+/// Objects keep their row keys and the file its UUID, so that object identifiers outlive a dump.
+package enum Dump {
+    struct Header: Codable {
+        struct Class: Codable {
+            let name: String
+            let isEmbedded: Bool
+            let properties: [Property]
+            let indexes: [Index]
+        }
+
+        struct Property: Codable {
+            let name: String
+            let type: ColumnType
+            let onDelete: DeleteRule
+        }
+
+        struct Index: Codable {
+            let properties: [String]
+            let kind: IndexKind
+        }
+
+        static let currentFormat: Int = 1
+
+        var objectdb: Int = Header.currentFormat
+        let uuid: UUID
+        let schemaVersion: SchemaVersion?
+        let classes: [Class]
+        /// For each class, the row key that its next object gets.
+        let nextRows: [String: RowKey]
+    }
+
+    /// Passes `emit` each line of a dump of the version that the session reads.
+    package static func export(_ session: Session, progress: ProgressHandler? = nil, emit: (String) throws -> Void)
+        throws
+    {
+        let encoder: JSONEncoder = JSONEncoder()
+        encoder.outputFormatting = .sortedKeys
+        try emit(String(decoding: encoder.encode(Header(of: session)), as: UTF8.self))
+        let total: Int = session.tables.reduce(0) { $0 + $1.count }
+        var counter: ProgressCounter = ProgressCounter(total: total, report: progress)
+        for table in session.tables {
+            for row in table.rows {
+                let values: [JSON.Member] = table.columns.map { column in
+                    (column.name, column.json(at: row) { json(for: $0, in: column) })
+                }
+                let object: JSON = .object([
+                    ("class", .string(table.name)), ("row", .number(String(row))), ("values", .object(values)),
+                ])
+                try emit(object.text)
+                counter.advance()
+            }
+        }
+        try emit(JSON.object([("objects", .number(String(total)))]).text)
+    }
+
+    /// A link is a row key. A value of type `any` says its type, and then a link says its class too.
+    private static func json(for value: Value, in column: Column) -> JSON {
+        let plain: JSON = value.target.map { .number(String($0.key)) } ?? JSON(value, isExact: true)
+        guard column.type.value == .any, let type: ValueType = value.type else { return plain }
+        let target: Table? = value.target.flatMap { column.table.session.table($0.table) }
+        return .object([(type.rawValue, plain)] + (target.map { [("class", .string($0.name))] } ?? []))
+    }
+}
+
+extension Dump.Header {
+    fileprivate init(of session: Session) {
+        uuid = session.database.uuid
+        schemaVersion = session.schema.version
+        nextRows = Dictionary(session.tables.map { ($0.name, $0.counters.nextKey) }, uniquingKeysWith: max)
+        classes = session.tables.filter { !$0.isNestedCollection }.map { table in
+            Class(
+                name: table.name, isEmbedded: table.isEmbedded,
+                properties: table.columns.map { Property(name: $0.name, type: $0.type, onDelete: $0.schema.onDelete) },
+                indexes: table.indexes.map { Index(properties: $0.columns.map(\.name), kind: $0.schema.kind) })
+        }
+    }
+
+    var model: Model? {
+        let entities: [Entity] = classes.map { table in
+            Entity(
+                name: table.name, isEmbedded: table.isEmbedded,
+                properties: table.properties.map {
+                    Entity.Property(name: $0.name, type: $0.type, onDelete: $0.onDelete)
+                },
+                indexes: table.indexes.map { Entity.Index($0.properties, kind: $0.kind) })
+        }
+        return schemaVersion.map { Model(version: $0, entities: entities) }
+    }
+}

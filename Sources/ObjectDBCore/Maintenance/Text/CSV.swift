@@ -1,0 +1,98 @@
+import Foundation
+
+/// Reads rows of cells from a stream of comma-separated text, or text with another separator.
+struct CSVReader {
+    static let separators: [UInt8] = Array(",;\t|".utf8)
+    /// How many rows, blank ones aside, may lie above the header.
+    static let titleLimit: Int = 20
+
+    let input: TextInput
+    let separator: UInt8
+
+    /// Finds the separator and the header, which is the row that has most cells that `isName`, and reads up to it.
+    static func opening(_ input: TextInput, isName: (String) -> Bool) throws -> (reader: CSVReader, header: [String])? {
+        let start: [UInt8] = try input.preview(1 << 16)
+        var best: (separator: UInt8, row: Int, names: Int) = (0, 0, 0)
+        for separator in separators {
+            // What cannot be read is reported by the real pass, if it turns out to matter.
+            let trial: CSVReader = CSVReader(
+                input: try TextInput(Array(String(decoding: start, as: UTF8.self).utf8)), separator: separator)
+            for row in 0...titleLimit {
+                guard let cells: [String] = try? trial.readRow()?.cells else { continue }
+                let names: Int = Set(cells).count(where: isName)
+                if names > best.names { best = (separator, row, names) }
+            }
+        }
+        guard best.names > 0 else { return nil }
+        let reader: CSVReader = CSVReader(input: input, separator: best.separator)
+        for _ in 0..<best.row { _ = try reader.readRow() }
+        return try reader.readRow().map { (reader, $0.cells) }
+    }
+
+    /// The next row that is not blank. A row of one empty cell is written `""`, and is not blank.
+    func readRow() throws -> (cells: [String], line: Int)? {
+        while let first: UInt8 = try input.peek() {
+            let line: Int = input.line
+            var cells: [String] = [try readCell()]
+            while try input.next() == separator { cells.append(try readCell()) }
+            let isBlank: Bool = cells.allSatisfy { $0.allSatisfy(\.isWhitespace) }
+            if !isBlank || (cells.count == 1 && first == UInt8(ascii: "\"")) { return (cells, line) }
+        }
+        return nil
+    }
+
+    private func readCell() throws -> String {
+        var bytes: [UInt8] = []
+        while try input.skip(" ") { bytes.append(32) }
+        let isQuoted: Bool = try input.skip("\"")
+        if isQuoted { bytes = try readQuoted() }
+        while let byte: UInt8 = try input.peek(), byte != separator, byte != .lineFeed, byte != .carriageReturn {
+            guard !isQuoted || byte == 32 else {
+                throw input.fault("a cell goes on after its closing quote. Double each quote inside a quoted cell")
+            }
+            if !isQuoted { bytes.append(byte) }
+            _ = try input.next()
+        }
+        return try input.string(from: bytes)
+    }
+
+    private func readQuoted() throws -> [UInt8] {
+        let line: Int = input.line
+        var bytes: [UInt8] = []
+        while let byte: UInt8 = try input.next() {
+            if byte == UInt8(ascii: "\""), try !input.skip("\"") { return bytes }
+            bytes.append(byte)
+        }
+        throw DatabaseError.input(line: line, "a cell has no closing quote")
+    }
+}
+
+/// Writes cells that a spreadsheet takes as they are.
+package enum CSV {
+    package static func row(_ cells: [JSON]) -> String {
+        let row: String = cells.map(cell).joined(separator: ",")
+        return row.isEmpty ? "\"\"" : row
+    }
+
+    /// Takes away the apostrophe that ``row(_:)`` puts before text that looks like a formula.
+    static func unguarded(_ cell: String) -> String {
+        cell.utf8.first == UInt8(ascii: "'") && looksLikeFormula(cell) ? String(cell.unicodeScalars.dropFirst()) : cell
+    }
+
+    private static func cell(_ value: JSON) -> String {
+        if case .null = value { return "" }
+        if case .number(let number) = value { return number }
+        let plain: String = value.scalarText ?? value.text
+        let text: String = looksLikeFormula(plain) && !NumberText.isPlain(plain) ? "'" + plain : plain
+        // A spreadsheet may split at any of the separators, which would start a cell in the middle of this one.
+        guard text.utf8.contains(where: { $0 <= 32 || $0 == 0x22 || CSVReader.separators.contains($0) }) else {
+            return text
+        }
+        return "\"" + String(decoding: text.utf8.flatMap { $0 == 0x22 ? [$0, $0] : [$0] }, as: UTF8.self) + "\""
+    }
+
+    private static func looksLikeFormula(_ text: String) -> Bool {
+        let first: Unicode.Scalar? = text.unicodeScalars.first { $0 != "'" && $0.value > 32 }
+        return first.map("=+-@＝＋－＠".unicodeScalars.contains) ?? false
+    }
+}

@@ -1,0 +1,71 @@
+import Foundation
+import ObjectDBCore
+
+extension Command {
+    static let export: Command = Command(
+        name: "export", operands: ["FILE"], summary: "Write the schema and all data to standard output as JSON Lines."
+    ) { arguments in
+        let session: Session = try Session(path: arguments.file)
+        try Console.withProgress("Exporting") { progress in
+            try Dump.export(session, progress: isatty(STDOUT_FILENO) == 1 ? nil : progress, emit: Console.print)
+        }
+    }
+
+    static let `import`: Command = Command(
+        name: "import", operands: ["FILE", "DATA"],
+        summary: "Build a new file from an export, or load JSON or CSV into a class. DATA may be -.",
+        options: [
+            Option("class", "CLASS", does: "Load a JSON array, JSON Lines or CSV into this class of an existing file."),
+            Option("update", does: "Change the objects whose primary keys are there already."),
+            Option("ignore-unknown", does: "Skip the fields that the class lacks."),
+            Option("decimal", "point|comma", does: "How to read a number such as 1,234."),
+            Option("date-order", "dmy|mdy", does: "How to read a date such as 01/02/2024."),
+            Option("encoding", "utf-8|windows-1252", does: "The encoding of text without a byte-order mark."),
+        ]
+    ) { arguments in
+        var options: Importer.Options = Importer.Options()
+        options.updates = arguments.has("update")
+        options.ignoresUnknownFields = arguments.has("ignore-unknown")
+        options.spelling.decimalMark = try arguments.choice("decimal")
+        options.spelling.dateOrder = try arguments.choice("date-order")
+        let encoding: TextInput.Encoding = try arguments.choice("encoding") ?? .utf8
+        if !arguments.has("class"),
+            let option: Option = arguments.command.options.first(where: { arguments.has($0.name) })
+        {
+            throw UsageError(message: "--\(option.name) needs --class.")
+        }
+        let count: Int = try Console.withProgress("Importing") { progress in
+            let input: TextInput = try TextInput(path: arguments.operands[1], encoding: encoding, progress: progress)
+            guard let name: String = arguments.values("class").last else {
+                return try Dump.restore(input, to: arguments.file)
+            }
+            let session: Session = try Session(path: arguments.file)
+            return try withExtendedLifetime(session) {
+                try Importer.load(input, into: session.requireClass(name), options: options)
+            }
+        }
+        try Console.print("Imported \(counted(count, "object")).")
+    }
+}
+
+extension TextInput {
+    /// Reads a file, or standard input for `-`. The descriptor lasts until the tool exits.
+    fileprivate convenience init(path: String, encoding: Encoding, progress: ProgressHandler?) throws {
+        func failure() -> DatabaseError {
+            DatabaseError(.fileAccess, "Cannot read '\(path)': \(String(cString: strerror(errno))).")
+        }
+        let descriptor: Int32 = path == "-" ? STDIN_FILENO : open(path, O_RDONLY | O_CLOEXEC)
+        var status: stat = stat()
+        guard descriptor >= 0, fstat(descriptor, &status) == 0 else { throw failure() }
+        var done: Int = 0
+        try self.init(encoding: encoding) {
+            try [UInt8](unsafeUninitializedCapacity: 1 << 16) { buffer, count in
+                let length: Int = read(descriptor, buffer.baseAddress, buffer.count)
+                guard length >= 0 else { throw failure() }
+                count = length
+                done += length
+                if status.st_size > 0 { progress?(min(1, Double(done) / Double(status.st_size))) }
+            }
+        }
+    }
+}

@@ -1,0 +1,123 @@
+import Foundation
+import ObjectDBCore
+
+extension Command {
+    static let query: Command = Command(
+        name: "query", operands: ["FILE", "CLASS", "[PREDICATE]"], summary: "Print the objects that match.",
+        options: [
+            Option("sort", "PATH[:desc],...", does: "Sort by these properties."),
+            Option("limit", "N", does: "Print at most N objects."),
+            Option("count", does: "Print only how many there are."),
+            Option("explain", does: "Print how the query would run, and which index serves it."),
+            Option("watch", does: "Print the answer again whenever it changes, until interrupted."),
+            Option("format", "table|json|csv", does: "The default is table."),
+        ]
+    ) { arguments in
+        let query: Query = try Query(arguments)
+        let session: Session = try Session(path: arguments.file)
+        guard arguments.has("watch") else { return try query.answer(in: session, emit: Console.print) }
+        try query.watch(session)
+    }
+}
+
+private struct Query {
+    enum Format: String, CaseIterable {
+        case table, json, csv
+    }
+
+    /// A table is lined up in pages of this many rows, so that a big one streams.
+    private static let pageLength: Int = 1000
+    private static let cellLength: Int = 80
+
+    private let arguments: Arguments
+    private let format: Format
+    private let condition: Condition?
+    private let sortKeys: [SortKey]
+    private let limit: Int?
+
+    init(_ arguments: Arguments) throws {
+        self.arguments = arguments
+        format = try arguments.choice("format") ?? .table
+        limit = try arguments.values("limit").last.map { text in
+            guard let limit: Int = Int(text), limit >= 0 else { throw UsageError(message: "--limit takes a count.") }
+            return limit
+        }
+        sortKeys = try arguments.values("sort").flatMap { $0.split(separator: ",") }.map { key in
+            let parts: [Substring] = key.split { $0 == ":" || $0 == " " }
+            let direction: String = parts.dropFirst().joined().lowercased()
+            guard let path: Substring = parts.first, ["", "asc", "desc"].contains(direction) else {
+                throw UsageError(message: "--sort takes properties, each perhaps followed by :asc or :desc.")
+            }
+            return SortKey(PropertyPath(dotted: String(path)), ascending: direction != "desc")
+        }
+        condition = try arguments.operands.dropFirst(2).first.map { try Condition(format: $0) }
+    }
+
+    func watch(_ session: Session) throws {
+        let commits: DispatchSemaphore = DispatchSemaphore(value: 0)
+        let watch: CommitWatch = session.database.watchCommits { commits.signal() }
+        defer { withExtendedLifetime(watch) {} }
+        var shown: [String]?
+        while true {
+            var lines: [String] = []
+            try answer(in: session) { lines.append($0) }
+            if lines != shown {
+                if shown != nil, lines.count > 1 { try Console.print("") }
+                try lines.forEach(Console.print)
+                try Console.flush()
+                shown = lines
+            }
+            while try !session.refresh() { commits.wait() }
+        }
+    }
+
+    func answer(in session: Session, emit: (String) throws -> Void) throws {
+        let table: Table = try session.requireClass(arguments.operands[1])
+        var selection: Selection = Selection(.table(table))
+        if let condition { selection = try selection.filtered(by: condition) }
+        selection = try selection.sorted(by: sortKeys)
+        if let limit { selection = selection.limited(to: limit) }
+        if arguments.has("explain") {
+            for step in selection.explain().split(separator: "\n") { try emit(String(step).harmless) }
+            return
+        }
+        if arguments.has("count") { return try emit(String(selection.evaluate().count)) }
+
+        var matches: Matches.Iterator = selection.evaluate().makeIterator()
+        let rows: AnyIterator<[JSON]> = AnyIterator { matches.next()?.target.map { table.fields(of: $0.key) } }
+        let names: [String] = table.columns.map(\.name)
+        switch format {
+        case .table: try writeTable(rows, names: names, emit: emit)
+        case .json: try writeJSON(rows, names: names, emit: emit)
+        case .csv:
+            let isTerminal: Bool = isatty(STDOUT_FILENO) == 1
+            for row in [AnyIterator([names.map(JSON.string)].makeIterator()), rows].joined() {
+                try emit(isTerminal ? CSV.row(row).harmless : CSV.row(row))
+            }
+        }
+    }
+
+    private func writeTable(_ rows: AnyIterator<[JSON]>, names: [String], emit: (String) throws -> Void) throws {
+        var page: [[JSON]] = Array(rows.prefix(Self.pageLength))
+        repeat {
+            let cells: [[String]] = page.map { row in
+                row.map { field in
+                    let text: String = field.scalarText ?? field.text
+                    return text.dropFirst(Self.cellLength).isEmpty ? text : text.prefix(Self.cellLength - 1) + "…"
+                }
+            }
+            try TextTable.lines([names] + cells).forEach(emit)
+            page = Array(rows.prefix(Self.pageLength))
+        } while !page.isEmpty
+    }
+
+    private func writeJSON(_ rows: AnyIterator<[JSON]>, names: [String], emit: (String) throws -> Void) throws {
+        try emit("[")
+        var next: [JSON]? = rows.next()
+        while let row: [JSON] = next {
+            next = rows.next()
+            try emit("  " + JSON.object(Array(zip(names, row))).text + (next == nil ? "" : ","))
+        }
+        try emit("]")
+    }
+}

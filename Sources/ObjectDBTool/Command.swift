@@ -1,0 +1,63 @@
+import ObjectDBCore
+
+/// One thing that the tool does. Parsing and help are both made from this.
+struct Command: Sendable {
+    struct Option {
+        let name: String
+        let value: String?
+        let summary: String
+
+        init(_ name: String, _ value: String? = nil, does summary: String) {
+            self.name = name
+            self.value = value
+            self.summary = summary
+        }
+    }
+
+    static let all: [Command] = [.schema, .stat, .query, .export, .import, .check, .backup, .compact]
+
+    let name: String
+    /// Those in brackets may be left out.
+    let operands: [String]
+    let summary: String
+    var options: [Option] = []
+    let run: @Sendable (Arguments) throws -> Void
+
+    static var overview: String {
+        """
+        Looks inside ObjectDB files, and gets data in and out, without the app's models.
+
+        Usage: objectdb COMMAND ...
+
+        \(TextTable.lines(all.map { ["  " + $0.synopsis, $0.summary] }).joined(separator: "\n"))
+
+        'objectdb COMMAND --help' lists a command's options.
+        The exit status is 0 for success, 1 for a failure or a damaged file, and 2 for a wrong command line.
+        """
+    }
+
+    var synopsis: String { ([name] + operands).joined(separator: " ") }
+
+    var help: String {
+        let lines: [String] = TextTable.lines(options.map { ["  --\($0.name) \($0.value ?? "")", $0.summary] })
+        return (["Usage: objectdb \(synopsis)", "", summary] + (lines.isEmpty ? [] : [""] + lines)).joined(
+            separator: "\n")
+    }
+}
+
+extension Session {
+    /// Reads an existing file by its stored schema.
+    convenience init(path: String) throws {
+        try self.init(database: Database.open(.file(path: path), creating: false))
+    }
+
+    var classes: [Table] { tables.filter { !$0.isNestedCollection } }
+
+    func requireClass(_ name: String) throws -> Table {
+        if let table: Table = table(storedAs: name) { return table }
+        let known: String = classes.isEmpty ? "none" : classes.map(\.name).joined(separator: ", ")
+        throw DatabaseError(.invalidQuery, "The file has no class '\(name)'. Its classes are: \(known).")
+    }
+}
+
+func counted(_ count: Int, _ noun: String) -> String { "\(count) \(noun)\(count == 1 ? "" : "s")" }

@@ -1,0 +1,16 @@
+import Foundation
+import ObjectDBCore
+
+do {
+    if let arguments: Arguments = try Arguments(Array(CommandLine.arguments.dropFirst())) {
+        try arguments.command.run(arguments)
+    }
+    try Console.flush()
+} catch let error as UsageError {
+    Console.complain(error.message + "\nTry 'objectdb --help'.")
+    exit(2)
+} catch {
+    try? Console.flush()
+    Console.complain("\(error)")
+    exit(1)
+}

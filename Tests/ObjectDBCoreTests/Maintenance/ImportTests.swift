@@ -1,0 +1,113 @@
+import Foundation
+import TestSupport
+import Testing
+
+@testable import ObjectDBCore
+
+struct ImportTests {
+    private let clean = [
+        #"[1,"Tea, green",1234.5,"2024-03-25T00:00:00Z",2,[],null,null]"#, #"[2,"Café",2.0,null,null,[],null,null]"#,
+    ]
+
+    @Test(arguments: [
+        Shop.csv, "\u{feff}" + Shop.csv.replacing("\n", with: "\r\n"), Shop.csv.replacing("\n", with: "\r"),
+        "Stock list;;\n\nID; Full Name ;PRICE;sold;parent;\n;;;;;\n1;Tea, green;1.234,5;25.03.2024;2;\n\n2;Café;2,0;;;",
+        "price\tfull_name\tid\tsold\tparent\n1,234.50\tTea, green\t1.0\tMar 25, 2024\t2\n 2 \tCafé\t2\t\t\n",
+        #"{"ID":1,"fullName":"Tea, green","price":"1234.5","sold":"3/25/2024","parent":2}"# + "\n\n"
+            + #"{"id":2,"fullName":"Café","price":2,"sold":null}"#,
+    ])
+    func filesAsPeopleSaveThemGiveOneResult(text: String) throws {
+        #expect(try Shop(text).rows == clean)
+    }
+
+    @Test(arguments: [String.Encoding.utf16, .windowsCP1252]) func otherEncodingsAreRead(encoding: String.Encoding)
+        throws
+    {
+        let (shop, bytes) = (try Shop(), Array(Shop.csv.data(using: encoding)!))
+        if encoding != .utf16 { expectFailure(.invalidValue, "Line 3: the text is not UTF-8") { try shop.load(bytes) } }
+        try shop.load(bytes, encoding: .windows1252)
+        #expect(shop.rows == clean)
+    }
+
+    @Test(arguments: [
+        ("9,a,x,,", "Line 3, field 'price': 'x' is not a valid Double"),
+        ("9,a,1e999,,", "Line 3, field 'price'"),
+        ("9,a,,,", "Line 3, field 'price'"),
+        ("9.5,a,1,,", "Line 3, field 'id'"),
+        ("9223372036854775808,a,1,,", "Line 3, field 'id'"),
+        ("9,a,\"1,234\",,", "could be 1234 or 1.234. Pass --decimal"),
+        ("9,a,1,01/02/2024,", "Pass --date-order"),
+        ("9,a,1,2023-02-29,", "Line 3, field 'sold'"),
+        ("9,a,1,,77", "Line 3, field 'parent': no object of class 'Item' has the key '77'"),
+        ("1,a,1,,", "Line 3, field 'id'"),
+        ("9,Café,1,,", "Line 3: 'Item.fullName' must be unique"),
+        ("9,a,1", "Line 3: the row has 3 cells"),
+        ("9,\"a,1,,\n\n", "Line 3: a cell has no closing quote"),
+    ])
+    func aFaultNamesItsPlaceAndLoadsNothing(row: String, words: String) throws {
+        let shop = try Shop(Shop.csv)
+        let text = "id,fullName,price,sold,parent\n8,fine,1,,\n" + row
+        expectFailure(.invalidValue, words) { try shop.load(Array(text.utf8)) }
+        #expect(shop.rows == clean)
+    }
+
+    @Test func optionsSettleDoubtsAndUpdate() throws {
+        let shop = try Shop(Shop.csv)
+        let bytes = Array("id;price;sold;colour\n2;1.234;01/02/2024 1:30 PM;red".utf8)
+        expectFailure(.invalidValue, "field 'colour'") { try shop.load(bytes) }
+        try shop.load(bytes) {
+            ($0.updates, $0.ignoresUnknownFields) = (true, true)
+            ($0.spelling.decimalMark, $0.spelling.dateOrder) = (.comma, .dayFirst)
+        }
+        #expect(shop.rows == [clean[0], #"[2,"Café",1234.0,"2024-02-01T13:30:00Z",null,[],null,null]"#])
+    }
+
+    @Test func nestedValuesComeBackThroughCSV() throws {
+        let shop = try Shop(Shop.json.replacing("\"b\"", with: "\"'=b;\\n\""))
+        #expect(shop.rows[0] == #"[1,"aé😀",100.0,null,2,["x","y"],null,null]"#)
+        #expect(shop.rows[1] == #"[2,"'=b;\n",-1.0,null,null,[],{"size":3},{"k":[1,2.5,true,null]}]"#)
+        let rows = [shop.items.columns.map { JSON.string($0.name) }] + shop.items.rows.map { shop.items.fields(of: $0) }
+        #expect(try Shop(rows.map(CSV.row).joined(separator: "\n")).rows == shop.rows)
+    }
+
+    @Test(arguments: [
+        "2024-03-25T14:30:00Z", "2024-03-25 15:30+01:00", "2024/3/25 09:00:00.000 -0530", "25-Mar-2024 2:30 pm",
+        "Mon, 25 Mar 2024 14:30:00 GMT", "March 25th, 2024 at 2:30 PM", "25/03/2024 14:30", "20240325T14:30",
+    ])
+    func datesAreReadInTheirUsualSpellings(text: String) throws {
+        #expect(try DateText.date(from: text, order: nil) == Date(timeIntervalSince1970: 1_711_377_000))
+    }
+
+    @Test func everyDateComesBackBitForBit() throws {
+        var random = SeededRandom(seed: 2)
+        for _ in 0..<1000 {
+            let interval = Double.random(in: -1...1, using: &random) * pow(10, Double(random.int(below: 13)))
+            let date = Value.date(Date(timeIntervalSinceReferenceDate: interval))
+            #expect(try Value(JSON(date, isExact: true), as: .date).word == date.word)
+        }
+    }
+
+    @Test func limitsHoldFromBothSides() throws {
+        func nested(_ depth: Int) -> String {
+            #"{"id":1,"fullName":"","price":1,"extra":"# + String(repeating: "[", count: depth - 1)
+                + String(repeating: "]", count: depth - 1) + "}"
+        }
+        #expect(try Shop(nested(100)).items.count == 1)
+        expectFailure(.invalidValue, "nested more than 100 deep") { try Shop(nested(101)) }
+        #expect(try Shop(String(repeating: "title\n", count: 20) + Shop.csv).rows == clean)
+        expectFailure(.invalidValue, "no header row") { try Shop(String(repeating: "title\n", count: 21) + Shop.csv) }
+    }
+
+    @Test(arguments: [
+        ("{\"objects\":5}\n", "", "cut short"), ("\"objects\":5", "\"objects\":6", "should have 6 objects"),
+        ("\"parent\":1", "\"parent\":7", "links to object 7 of 'Item', which does not exist"),
+        ("\"box\":0", "\"box\":null", "has no owner"), ("\"box\":null", "\"box\":0", "has another owner"),
+        ("\"price\":-1.0", "\"price\":[]", "field 'price'"), ("\"objectdb\":1", "\"objectdb\":2", "newer version"),
+    ])
+    func aFaultyDumpLeavesNoFile(old: String, new: String, words: String) throws {
+        let directory = try TemporaryDirectory()
+        let input = try TextInput(Array(Shop(Shop.json).dump.replacing(old, with: new).utf8))
+        expectFailure(.invalidValue, words) { try Dump.restore(input, to: directory.file().path) }
+        #expect(try directory.contents().isEmpty)
+    }
+}

@@ -1,0 +1,66 @@
+import Foundation
+
+struct Failure: Error, CustomStringConvertible {
+    let description: String
+
+    init(_ description: String) {
+        self.description = description
+    }
+}
+
+func require(_ condition: Bool, _ failure: @autoclosure () -> String) throws {
+    if !condition { throw Failure(failure()) }
+}
+
+/// Passes `body` the path of a database in a directory that is removed afterwards.
+func inTemporaryDirectory(_ body: (String) throws -> Void) throws {
+    let directory = NSTemporaryDirectory() + "objectdb-stress-\(UUID())"
+    try FileManager.default.createDirectory(atPath: directory, withIntermediateDirectories: false)
+    defer { try? FileManager.default.removeItem(atPath: directory) }
+    try body(directory + "/stress.realm")
+}
+
+/// A running product of this package. It is killed when it is released.
+final class Child {
+    private var process: pid_t = 0
+
+    /// - Parameter log: The file that takes what it prints.
+    init(_ product: String, _ arguments: [String], log: String) throws {
+        let directory = URL(filePath: "/proc/self/exe").resolvingSymlinksInPath().deletingLastPathComponent()
+        let words = ([directory.appending(path: product).path] + arguments).map { strdup($0) }
+        var actions = posix_spawn_file_actions_t()
+        posix_spawn_file_actions_init(&actions)
+        defer {
+            posix_spawn_file_actions_destroy(&actions)
+            for word in words { free(word) }
+        }
+        posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, log, O_WRONLY | O_CREAT | O_TRUNC, 0o600)
+        posix_spawn_file_actions_adddup2(&actions, STDOUT_FILENO, STDERR_FILENO)
+        try require(posix_spawn(&process, words[0]!, &actions, nil, words + [nil], environ) == 0, "No \(product).")
+    }
+
+    deinit {
+        if process > 0 { _ = kill() }
+    }
+
+    /// The status as `waitpid` gives it.
+    func wait() -> Int32 {
+        var status: Int32 = 0
+        waitpid(process, &status, 0)
+        process = 0
+        return status
+    }
+
+    /// Returns whether it was still running.
+    func kill() -> Bool {
+        Glibc.kill(process, SIGKILL)
+        return wait() == SIGKILL
+    }
+}
+
+func contents(of path: String) -> String { (try? String(contentsOfFile: path, encoding: .utf8)) ?? "" }
+
+/// Runs `objectdb check`.
+func check(_ path: String) throws -> (status: Int32, output: String) {
+    (try Child("objectdb", ["check", path], log: path + ".check").wait(), contents(of: path + ".check"))
+}

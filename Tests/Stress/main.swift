@@ -1,0 +1,20 @@
+import Foundation
+
+// Runs that are too long for the test suite, which runs short versions of them. See `make stress`.
+
+let words = Array(CommandLine.arguments.dropFirst())
+let numbers = words.compactMap { Int($0) }
+do {
+    switch (words.first, numbers.count) {
+    case ("kills", 2): try inTemporaryDirectory { try killWriters(times: numbers[0], seed: numbers[1], path: $0) }
+    case ("damage", 2): try inTemporaryDirectory { try damageFiles(times: numbers[0], seed: numbers[1], path: $0) }
+    case ("churn", 1): try inTemporaryDirectory { try churn(rows: numbers[0], path: $0) }
+    case ("full-disk", 1): try inTemporaryDirectory { try overfill(megabytes: numbers[0], path: $0) }
+    case ("writer", _): try writeUntilKilled(path: words[1])
+    case ("reader", _): try readUntilKilled(path: words[1])
+    default: throw Failure("Usage: objectdb-stress kills N SEED | damage N SEED | churn ROWS | full-disk MEGABYTES")
+    }
+} catch {
+    FileHandle.standardError.write(Data("\(error)\n".utf8))
+    exit(1)
+}
