@@ -32,7 +32,8 @@ extension Command {
     /// LMDB follows whatever its pages say, so reading a damaged file can end in a signal. That is a finding too.
     private static func checkInChildProcess(_ path: String) throws {
         setenv("SWIFT_BACKTRACE", "enable=no", 1)
-        let words: [UnsafeMutablePointer<CChar>?] = ["objectdb", "check", "--in-process", "--", path].map { strdup($0) }
+        let line: [String] = ["objectdb", "check", "--in-process", "--", path]
+        let words: [UnsafeMutablePointer<CChar>?] = line.map { (word: String) in strdup(word) }
         var child: pid_t = 0
         var status: Int32 = 0
         guard posix_spawn(&child, "/proc/self/exe", nil, nil, words + [nil], environ) == 0,

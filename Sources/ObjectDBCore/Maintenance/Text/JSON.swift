@@ -1,5 +1,5 @@
 /// A JSON value that keeps the order of its members and every digit of its numbers.
-package enum JSON {
+package enum JSON: Sendable {
     package typealias Member = (name: String, value: JSON)
 
     case null
