@@ -51,7 +51,8 @@ extension ObjectWriter {
                 throw DatabaseError(.invalidValue, "An embedded object of class '\(table.name)' contains itself.")
             }
         }
-        let editsInPlace: Bool = policy == .modified && table.primaryKey == nil
+        let isReserved: Bool = current.map { reserved.contains(RowID(table: table.id, key: $0)) } ?? false
+        let editsInPlace: Bool = policy == .modified && table.primaryKey == nil && !isReserved
         return try write(datum, as: realm.binding(for: table), over: editsInPlace ? current : nil)
     }
 
@@ -106,7 +107,8 @@ extension ObjectWriter {
                 found != nil || !given.isNull
             else { continue }
             // Managing a collection empties the instance, so take its elements first.
-            let kept: _Datum = adopted != nil && binding.isCollection[position] ? given.detachedFromCollection : given
+            var kept: _Datum = adopted != nil && binding.isCollection[position] ? given.detachedFromCollection : given
+            if found != nil { kept = secured(kept, for: binding.columns[position], at: row) }
             steps.append(.assign(kept, binding.columns[position], row, depth: 0))
         }
         if let adopted { adopt(adopted, as: row, of: binding, isNew: found == nil) }

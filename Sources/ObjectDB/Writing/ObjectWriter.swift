@@ -14,6 +14,8 @@ struct ObjectWriter {
         case replacement(Int)
         case member
         case key(String)
+        /// The objects that the value names are stored, but the collection does not take it.
+        case nowhere
     }
 
     struct Destination {
@@ -30,17 +32,24 @@ struct ObjectWriter {
         let table: SchemaID
     }
 
+    /// One property of one row.
+    struct Cell: Hashable {
+        let column: SchemaID
+        let row: RowKey
+    }
+
     enum Step {
         /// Set a whole property, which may be a collection.
         case assign(_Datum, Column, RowKey, depth: Int)
         /// Find or make the stored value for one element or link.
         case resolve(_Datum, Destination)
-        /// Put a value in place. It waits until the object is complete, since what it replaces may be its source.
+        /// Put a value in place. It waits until the object is complete, since the object may be a copy of its owner.
         case store(Value, Destination)
         case remove(Range<Int>, StoredCollection)
         case removeKeys([Value], StoredCollection)
         /// The copy of an embedded object is complete.
         case leave(Copy)
+        case filled(Cell)
     }
 
     let realm: RealmInstance
@@ -51,6 +60,10 @@ struct ObjectWriter {
     var steps: [Step] = []
     /// The rows made for the objects copied so far, which keeps shared objects shared and ends cycles.
     var copied: [Copy: RowKey] = [:]
+    /// The rows that `.modified` must not edit in place, because their values are still needed.
+    var reserved: Set<RowID> = []
+    /// The collections that an update is half way through.
+    private var filling: Set<Cell> = []
 
     init(realm: RealmInstance, policy: Realm.UpdatePolicy = .error, copies: Bool = false) {
         self.realm = realm
@@ -70,7 +83,14 @@ struct ObjectWriter {
         try finish()
     }
 
+    @inline(__always)
     mutating func finish() throws(DatabaseError) {
+        guard !steps.isEmpty else { return }
+        // What one step replaces may be the source of a later one.
+        try realm.session.keepingDisownedObjects { () throws(DatabaseError) in try runSteps() }
+    }
+
+    private mutating func runSteps() throws(DatabaseError) {
         while let step: Step = steps.popLast() {
             switch step {
             case .assign(let datum, let column, let row, let depth):
@@ -85,6 +105,8 @@ struct ObjectWriter {
                 for key in keys { collection.position(ofKey: key).map { collection.remove($0..<$0 + 1) } }
             case .leave(let copy):
                 copied[copy] = nil
+            case .filled(let cell):
+                filling.remove(cell)
             }
         }
     }
@@ -97,77 +119,88 @@ struct ObjectWriter {
         }
         let collection: StoredCollection = column.collection(at: row)
         if datum.managed?.isWhole(collection) == true { return }
-        let placed: [(_Datum, Place)] =
-            column.type.shape == .map ? try planMap(datum, for: collection) : try planElements(datum, for: collection)
-        for (element, place) in placed.reversed() {
+        let isMap: Bool = column.type.shape == .map
+        let entries: [(key: String, value: _Datum)]? = isMap ? datum.entries : nil
+        guard let elements: [_Datum] = datum.isNull ? [] : isMap ? entries?.map(\.value) : datum.elements else {
+            throw column.refusal(of: datum.summary)
+        }
+        var isNamedAgain: Bool = false
+        if policy != .error, column.type.canHoldLinks {
+            // An element may name the collection's owner again, usually in short. The outer mention is the one to keep.
+            let cell: Cell = Cell(column: column.id, row: row)
+            isNamedAgain = !filling.insert(cell).inserted
+            if !isNamedAgain { steps.append(.filled(cell)) }
+            reserve(elements)
+            reserveRepeats(in: collection)
+        }
+        let places: [Place] =
+            isNamedAgain
+            ? elements.map { _ in .nowhere }
+            : isMap
+                ? makeRoom(forKeys: entries?.map(\.key) ?? [], in: collection) : makeRoom(for: elements, in: collection)
+        for (element, place) in zip(elements, places).reversed() {
             steps.append(.resolve(element, Destination(column: column, row: row, place: place, depth: depth)))
         }
     }
 
-    private mutating func planMap(_ datum: _Datum, for map: StoredCollection) throws(DatabaseError) -> [(_Datum, Place)]
-    {
-        guard let entries: [(key: String, value: _Datum)] = datum.isNull ? [] : datum.entries else {
-            throw map.column.refusal(of: datum.summary)
-        }
-        let kept: Set<Value> = Set(entries.map { .string($0.key) })
+    private mutating func makeRoom(forKeys keys: [String], in map: StoredCollection) -> [Place] {
+        let kept: Set<Value> = Set(keys.map(Value.string))
         steps.append(.removeKeys(map.keys.filter { !kept.contains($0) }, map))
-        if entries.contains(where: { isOwnedElsewhere($0.value, than: map.value(forKey: $0.key)) }) {
-            // Overwriting one key could delete the source of another, so read the sources out first.
-            return entries.map { (snapshot(of: $0.value), .key($0.key)) }
-        }
-        return entries.map { ($0.value, .key($0.key)) }
+        return keys.map(Place.key)
     }
 
-    private mutating func planElements(_ datum: _Datum, for collection: StoredCollection) throws(DatabaseError) -> [(
-        _Datum, Place
-    )] {
-        guard var elements: [_Datum] = datum.isNull ? [] : datum.elements else {
-            throw collection.column.refusal(of: datum.summary)
-        }
-        let count: Int = collection.count
-        if collection.column.type.shape == .set {
-            let members: [Value] = elements.compactMap {
-                realm.storedValue(of: $0)?.coerced(to: collection.column.type.value)
-            }
-            let kept: Set<Value> = policy == .modified ? Set(members) : []
-            for position in (0..<count).reversed() where !kept.contains(collection[position]) {
+    private mutating func makeRoom(for elements: [_Datum], in collection: StoredCollection) -> [Place] {
+        let type: ColumnType = collection.column.type
+        if policy != .modified {
+            collection.remove(0..<collection.count)
+        } else if type.shape == .set {
+            let kept: Set<Value> = Set(elements.compactMap { realm.storedValue(of: $0)?.coerced(to: type.value) })
+            for position in (0..<collection.count).reversed() where !kept.contains(collection[position]) {
                 collection.remove(position..<position + 1)
             }
-            return elements.map { ($0, .member) }
+        } else {
+            steps.append(.remove(min(elements.count, collection.count)..<collection.count, collection))
         }
-        guard policy == .modified else {
-            guard collection.column.type.canHoldLinks, collection.column.target?.isEmbedded != false else {
-                collection.remove(0..<count)
-                return elements.enumerated().map { ($1, .insertion($0)) }
+        let count: Int = collection.count
+        return elements.indices.map { type.shape == .set ? .member : $0 < count ? .replacement($0) : .insertion($0) }
+    }
+
+    // MARK: Input that is made of what it overwrites
+
+    /// A new value for a property of an existing row, in a form that updating the row's other properties cannot change.
+    mutating func secured(_ datum: _Datum, for column: Column, at row: RowKey) -> _Datum {
+        guard column.type.isCollection else {
+            reserve(CollectionOfOne(datum))
+            return datum
+        }
+        if datum.managed?.isWhole(column.collection(at: row)) == true { return datum }
+        if column.type.shape == .map, let entries: [(key: String, value: _Datum)] = datum.entries {
+            reserve(entries.lazy.map(\.value))
+            return _Datum(entries: entries)
+        }
+        guard let elements: [_Datum] = datum.elements else { return datum }
+        reserve(elements)
+        return _Datum(elements: elements)
+    }
+
+    private mutating func reserve(_ datums: some Sequence<_Datum>) {
+        guard policy == .modified else { return }
+        for datum in datums {
+            if let handle: ObjectHandle = datum.object?.handle, handle.realm === realm {
+                reserved.insert(handle.rowID)
+            } else if let nested: ManagedCollection = datum.managed, nested.realm === realm, let row = nested.owner {
+                reserved.insert(row)
             }
-            // Elements that the list owns go last, since they may be the sources of the new.
-            steps.append(.remove(0..<count, collection))
-            return elements.enumerated().map { ($1, .insertion(count + $0)) }
         }
-        for position in elements.indices
-        where isOwnedElsewhere(elements[position], than: position < count ? collection[position] : nil) {
-            elements[position] = snapshot(of: elements[position])
-        }
-        steps.append(.remove(min(elements.count, count)..<count, collection))
-        return elements.enumerated().map { ($1, $0 < count ? .replacement($0) : .insertion($0)) }
     }
 
-    /// Whether `datum` is an embedded object or a nested collection of this Realm, other than the one at `current`.
-    private func isOwnedElsewhere(_ datum: _Datum, than current: Value?) -> Bool {
-        if let nested: ManagedCollection = datum.managed { return nested.realm === realm }
-        guard let handle: ObjectHandle = datum.object?.handle else { return false }
-        return handle.realm === realm && handle.binding.info.isEmbedded && current?.target != handle.rowID
-    }
-
-    /// The contents of an embedded object or a nested collection as plain values, which nothing can change or delete.
-    private func snapshot(of datum: _Datum) -> _Datum {
-        if let object: ObjectBase = datum.object {
-            guard object.classInfo.isEmbedded, object.handle != nil else { return datum }
-            return _Datum(entries: object.storedProperties.map { ($0.key, snapshot(of: $0.value)) })
-        }
-        guard datum.managed != nil else { return datum }
-        return datum.entries.map { _Datum(entries: $0.map { ($0.key, snapshot(of: $0.value)) }) }
-            ?? _Datum(elements: datum.elements?.map(snapshot) ?? [])
+    /// A keyless object that is in a collection twice cannot take the values of both its successors.
+    private mutating func reserveRepeats(in collection: StoredCollection) {
+        guard policy == .modified, let target: Table = collection.column.target, !target.isEmbedded,
+            target.primaryKey == nil
+        else { return }
+        var seen: RowSet = RowSet()
+        for case .link(let row) in collection.elements where !seen.insert(row) { reserved.insert(row) }
     }
 
     // MARK: Single values
@@ -211,7 +244,12 @@ struct ObjectWriter {
             throw column.refusal(of: "collections nested more than \(AnyRealmValue.nestingLimit) deep")
         }
         var row: RowID? = policy == .modified ? currentValue(at: destination)?.target : nil
-        if row?.table != table.id { row = nil }
+        if let current: RowID = row, current.table != table.id || reserved.contains(current) {
+            if current.table == table.id, datum.managed?.isWhole(table.columns[0].collection(at: current.key)) == true {
+                return current
+            }
+            row = nil
+        }
         let target: RowID = if let row { row } else { RowID(table: table.id, key: try table.insert([.null])) }
         steps.append(.assign(datum, table.columns[0], target.key, depth: destination.depth + 1))
         return target
@@ -224,14 +262,14 @@ struct ObjectWriter {
         case .property: destination.column.value(at: destination.row)
         case .replacement(let position): position < collection.count ? collection[position] : nil
         case .key(let key): collection.value(forKey: key)
-        case .insertion, .member: nil
+        case .insertion, .member, .nowhere: nil
         }
     }
 
     private func store(_ value: Value, at destination: Destination) throws(DatabaseError) {
         let collection: StoredCollection = destination.column.collection(at: destination.row)
-        // When one upsert names an object twice, the second can delete what the first is still filling.
-        guard collection.isValid else { return destination.column.deleteOwnedTargets(of: [value]) }
+        // A storage failure takes rows of the write with it.
+        guard collection.isValid else { return }
         if policy == .modified, currentValue(at: destination)?.isIdentical(to: value) == true { return }
         switch destination.place {
         case .property: try destination.column.set(value, at: destination.row)
@@ -241,6 +279,7 @@ struct ObjectWriter {
             try collection.insert(value, at: min(position, collection.count))
         case .member: try collection.insert(member: value)
         case .key(let key): try collection.setValue(value, forKey: key)
+        case .nowhere: destination.column.deleteOwnedTargets(of: [value])
         }
     }
 }

@@ -33,10 +33,11 @@ final class OwnerAssignment {
                 try walk()
             }
         }
+        var orphans: [RowID] = []
         for table in session.tables where embedded.contains(table.id) {
-            session.delete(
-                table.rows.lazy.map { RowID(table: table.id, key: $0) }.filter { !self.claimed.contains($0) })
+            orphans += table.rows.lazy.map { RowID(table: table.id, key: $0) }.filter { !self.claimed.contains($0) }
         }
+        session.deleteOrphans(orphans)
     }
 
     private func canOwn(_ column: Column) -> Bool {

@@ -1,10 +1,53 @@
 extension Session {
     /// Deletes rows, with the embedded objects that they own and whatever their cascade rules reach.
     ///
-    /// Links to them become null or leave their collections. Rows that are gone already are skipped. This is the only
-    /// way that a row is deleted. It costs the rows' links in both directions, and never a scan of a table.
+    /// Links to them become null or leave their collections. Rows that are gone already are skipped. It costs the rows'
+    /// links in both directions, and never a scan of a table.
     package func delete(_ rows: some Sequence<RowID>) {
-        let doomed: RowSet = reach(from: rows)
+        erase(reach(from: rows) { _, _, _ in true })
+    }
+
+    /// Runs `body`, and only then deletes the embedded objects that it replaced or removed.
+    package func keepingDisownedObjects(_ body: () throws(DatabaseError) -> Void) throws(DatabaseError) {
+        guard disowned == nil else { return try body() }
+        disowned = []
+        defer {
+            // An update that names one owner twice can put an object back.
+            let orphans: [RowID] = (disowned.take() ?? []).compactMap { column, target in
+                column.backlinks?.sources(of: target).isEmpty == true ? target : nil
+            }
+            if !orphans.isEmpty { deleteOrphans(orphans) }
+        }
+        try body()
+    }
+
+    /// Call with the embedded objects that `column` no longer holds.
+    func disown(_ rows: [RowID], from column: Column) {
+        guard disowned != nil else { return deleteOrphans(rows) }
+        disowned?.append(contentsOf: rows.lazy.map { (column, $0) })
+    }
+
+    /// Deletes embedded objects that have no owner.
+    ///
+    /// To move or update such an object is to replace it with a copy. So its delete rules spare whatever an object that
+    /// stays links to through the same property.
+    func deleteOrphans(_ rows: [RowID]) {
+        lazy var orphans: RowSet = reach(from: rows) { _, _, _ in false }
+        var verdicts: [SchemaID: [RowID: Bool]] = [:]
+        let doomed: RowSet = reach(from: rows) { column, row, target in
+            func isOrphan(_ row: RowKey) -> Bool { orphans.contains(RowID(table: column.table.id, key: row)) }
+            guard isOrphan(row) else { return true }
+            let verdict: Bool =
+                verdicts[column.id]?[target]
+                ?? (column.backlinks?.sources(of: target) ?? []).map(\.row).allSatisfy(isOrphan)
+            verdicts[column.id, default: [:]][target] = verdict
+            return verdict
+        }
+        erase(doomed)
+    }
+
+    /// This is the only way that a row is deleted.
+    private func erase(_ doomed: RowSet) {
         let chunks: [(table: SchemaID, number: Chunk.Number, slots: SlotMask)] = doomed.chunks
         var survivors: [SchemaID: (column: Column, links: [RowKey: Int])] = [:]
         for chunk in chunks {
@@ -41,7 +84,8 @@ extension Session {
     }
 
     /// Everything that goes with `rows`. It keeps its own stack, so that a long chain cannot overflow the thread's.
-    private func reach(from rows: some Sequence<RowID>) -> RowSet {
+    /// - Parameter obeysRule: Whether a column's cascade or deny rule holds for the link from a row to a target.
+    private func reach(from rows: some Sequence<RowID>, obeysRule: (Column, RowKey, RowID) -> Bool) -> RowSet {
         var doomed: RowSet = RowSet()
         var pending: [RowID] = []
         var current: Table?
@@ -51,21 +95,24 @@ extension Session {
                 if current?.id != row.table { current = table(row.table) }
                 guard let table: Table = current, table.contains(row.key), doomed.insert(row) else { continue }
                 for column in table.linkColumns {
-                    applyDeleteRule(of: column, at: row.key, addingTo: &pending)
+                    applyDeleteRule(of: column, at: row.key, if: obeysRule, addingTo: &pending)
                 }
             }
         }
         return doomed
     }
 
-    private func applyDeleteRule(of column: Column, at row: RowKey, addingTo pending: inout [RowID]) {
+    private func applyDeleteRule(
+        of column: Column, at row: RowKey, if obeysRule: (Column, RowKey, RowID) -> Bool,
+        addingTo pending: inout [RowID]
+    ) {
         let rule: DeleteRule = column.schema.onDelete
         guard rule != .nullify || column.target?.isEmbedded != false else { return }
         for case .link(let target) in column.values(at: row) {
-            if rule == .deny {
-                deniedDeletions.append((column, target))
-            } else if rule == .cascade || table(target.table)?.isEmbedded == true {
+            if table(target.table)?.isEmbedded == true {
                 pending.append(target)
+            } else if rule != .nullify, obeysRule(column, row, target) {
+                if rule == .deny { deniedDeletions.append((column, target)) } else { pending.append(target) }
             }
         }
     }

@@ -36,6 +36,8 @@ package final class Session {
     var retired: [AnyObject] = []
     /// Links with a deny rule whose owners the open write has deleted.
     var deniedDeletions: [(column: Column, target: RowID)] = []
+    /// Embedded objects that their owners have let go of. Nil unless their deletion is being put off.
+    var disowned: [(column: Column, target: RowID)]?
 
     /// Starts on `snapshot`, which several sessions may share, or else on the newest version.
     package init(database: Database, snapshot: Transaction? = nil, model: Model? = nil) throws(DatabaseError) {

@@ -163,7 +163,7 @@ package final class Column {
         guard backlinks != nil, target?.isEmbedded != false else { return }
         let session: Session = table.session
         let owned: [RowID] = values.compactMap(\.target).filter { session.table($0.table)?.isEmbedded == true }
-        if !owned.isEmpty { session.delete(owned) }
+        if !owned.isEmpty { session.disown(owned, from: self) }
     }
 
     private func checkLink(to row: RowID) throws(DatabaseError) {
