@@ -17,6 +17,7 @@ public protocol RealmKeyedCollection: Sequence, ThreadConfined, CustomStringConv
     associatedtype Key: _MapKey
     associatedtype Value: RealmCollectionValue
 
+    var count: Int { get }
     var keys: [Key] { get }
     var values: [Value] { get }
     subscript(key: Key) -> Value? { get set }
@@ -85,6 +86,16 @@ public final class Map<Key: _MapKey, Value: RealmCollectionValue>: RealmKeyedCol
         }
         managed.edit { map, writer throws(DatabaseError) in try writer.put(value._datum, at: .key(key._string), in: map)
         }
+    }
+
+    /// The subscript's setter, for a value of any type. It traps if the value does not suit the map.
+    public func setValue(_ value: Any?, forKey key: String) {
+        let datum: _Datum = _Datum(optional: value)
+        guard value != nil else { return removeObject(for: Key(_string: key)) }
+        guard let converted: Value = Value.converting(datum) else {
+            trap("A map of \(Value.self) cannot hold \(datum.summary).")
+        }
+        updateValue(converted, forKey: Key(_string: key))
     }
 
     /// Adds the entries. Where the map has the key already, it stores what `combine` makes of the old and new values.

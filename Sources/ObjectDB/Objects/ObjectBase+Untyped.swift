@@ -25,6 +25,11 @@ extension ObjectBase {
         owner?.setValue(value, forKey: String(keyPath[dot...].dropFirst()))
     }
 
+    /// The value of each of the named properties, with `NSNull` for nil.
+    public func dictionaryWithValues(forKeys keys: [String]) -> [String: Any] {
+        Dictionary(keys.map { ($0, value(forKey: $0) ?? NSNull()) }) { first, _ in first }
+    }
+
     /// Sets each of the named properties.
     public func setValuesForKeys(_ values: [String: Any]) {
         for (key, value) in values { setValue(value, forKey: key) }
@@ -113,6 +118,9 @@ extension _Datum {
         switch kind {
         case .scalar(.null): nil
         case .scalar(.int(let integer)): NSNumber(value: integer)
+        case .scalar(.bool(let bool)): NSNumber(value: bool)
+        case .scalar(.float(let float)): NSNumber(value: float)
+        case .scalar(.double(let double)): NSNumber(value: double)
         case .scalar(let value): value.type?.dynamicType._from(self)
         case .object(let object): object
         default: AnyRealmValue._from(self).map { $0.listValue ?? $0.dictionaryValue as Any }

@@ -58,6 +58,9 @@ open class ObjectBase: NSObject {
     /// Groups of properties whose values no two objects may share. An object with nil in any of them is exempt.
     open class func uniqueConstraints() -> [[String]] { [] }
 
+    /// The class's stored properties, without an instance or a Realm. It is never nil.
+    public class func sharedSchema() -> ObjectSchema? { ObjectSchema(info: ClassInfo.of(self)) }
+
     // MARK: State
 
     /// The Realm that manages the object. Nil if there is none, or if this instance was deleted from it.
@@ -91,7 +94,8 @@ open class ObjectBase: NSObject {
 
     /// The value of the stored property called `key`, or nil for nil. It traps if there is no such property.
     ///
-    /// Integers come as `NSNumber`, so that they can be cast to any width. Enums and custom types come as they are stored.
+    /// Numbers and Booleans come as `NSNumber`, which casts to any type that holds the value. Enums and custom types
+    /// come as they are stored.
     open subscript(key: String) -> Any? {
         get { untypedValue(at: classInfo.requirePosition(of: key)) }
         set { setUntypedValue(newValue, at: classInfo.requirePosition(of: key)) }

@@ -88,6 +88,14 @@ extension Realm {
     }
 }
 
+extension Realm.Configuration: CustomStringConvertible {
+    /// The location and the schema version.
+    public var description: String {
+        let location: String = fileURL?.path ?? "\(inMemoryIdentifier ?? "") in memory"
+        return "Realm.Configuration(\(location), schemaVersion: \(schemaVersion)\(readOnly ? ", readOnly" : ""))"
+    }
+}
+
 extension Realm.Configuration: Equatable {
     /// Compares the location, the key, `readOnly` and the schema version.
     public static func == (left: Self, right: Self) -> Bool {

@@ -39,6 +39,13 @@ extension Realm {
             description = error.message
         }
 
+        /// Makes an error for a program to throw itself. Of `userInfo`, it keeps the description and the file path.
+        public init(_ code: Code, userInfo: [String: Any] = [:]) {
+            self.code = code
+            fileURL = (userInfo[NSFilePathErrorKey] as? String).map { URL(filePath: $0) }
+            description = userInfo[NSLocalizedDescriptionKey] as? String ?? "Realm error \(code.rawValue) (\(code))"
+        }
+
         public var userInfo: [String: Any] {
             var info: [String: Any] = [NSLocalizedDescriptionKey: description]
             info[NSFilePathErrorKey] = fileURL?.path
