@@ -36,8 +36,8 @@ private class Hidden: Object {
     @Test func aBareRealmFindsTopLevelModelsAndWhatTheyLinkTo() async throws {
         await #expect(processExitsWith: .success) {
             Realm.Configuration.defaultConfiguration.inMemoryIdentifier = "default"
-            let realm = try Realm()
-            try Realm().write { try Realm().add(Note()) }
+            let realm = try Realm(queue: nil)
+            try Realm(queue: nil).write { try Realm().add(Note()) }
             #expect(realm.schema.objectSchema.map(\.className) == ["File", "Note"])
             #expect(realm.objects(Note.self).count == 1 && Hidden.className() == "Hidden")
         }

@@ -2,6 +2,14 @@ import Foundation
 import Synchronization
 
 extension Realm {
+    /// Opens the main actor's Realm. The file is created or migrated on another thread first.
+    ///
+    /// Swift picks this for `Realm()` in any async function. Off the main actor, use ``open(configuration:_isolation:)``.
+    @MainActor
+    public init(configuration: Configuration = .defaultConfiguration) async throws {
+        self = try await Self.open(configuration: configuration)
+    }
+
     /// Opens a Realm that belongs to `actor`, from any of its tasks, and refreshes by itself there.
     ///
     /// The file is created or migrated on another thread first. The Realm does not keep the actor alive.

@@ -21,7 +21,8 @@ extension Scheduler {
         let confinement: Confinement = .actor(
             UInt(bitPattern: ObjectIdentifier(actor)), executor: Caller.identity(of: actor.unownedExecutor))
         let reference: ActorReference = ActorReference(actor)
-        return Scheduler(confinement, owner: { reference.actor }) { run in
+        let owner: @Sendable () -> (any Actor)? = { reference.actor }
+        return Scheduler(confinement, owner: owner) { run in
             guard let actor: any Actor = reference.actor else { return }
             Task.detached(priority: .high) { await actor.perform(run) }
         }

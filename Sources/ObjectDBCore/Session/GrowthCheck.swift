@@ -1,5 +1,3 @@
-import Glibc
-
 /// Notices when the file has grown while one reader stayed on the same old version.
 struct GrowthCheck {
     private static let leastGrowth: Int = 4 << 20
@@ -12,12 +10,12 @@ struct GrowthCheck {
     /// Call before each write. Returns a warning at most once for each old version.
     mutating func warning(for environment: Environment) -> String? {
         let version: UInt64 = environment.latestVersion
-        let size: Int = environment.pageCount * Int(getpagesize())
+        let size: Int = environment.sizeOfPages
         let since: (version: UInt64, size: Int) = checkpoint ?? (version, size)
         checkpoint = since
         guard size - since.size >= Self.leastGrowth, version >= since.version + Self.leastCommits else { return nil }
         checkpoint = (version, size)
-        guard let reader: (version: UInt64, process: Int32) = environment.oldestReader,
+        guard let reader: FileStatistics.Reader = environment.oldestReader,
             reader.version <= since.version, reader.version != reportedVersion
         else { return nil }
         reportedVersion = reader.version

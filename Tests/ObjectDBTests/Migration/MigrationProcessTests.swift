@@ -55,7 +55,7 @@ struct MigrationProcessTests {
             for _ in 0..<3 {
                 group.addTask {
                     await #expect(processExitsWith: .success) { [path = path as String] in
-                        _ = try Realm(configuration: upgrade(path) { usleep(300_000) })
+                        _ = try Realm(configuration: upgrade(path) { usleep(300_000) }, queue: nil)
                     }
                 }
             }
@@ -65,7 +65,7 @@ struct MigrationProcessTests {
 
     @Test(arguments: [false, true])
     func aProcessOnTheOldSchemaCannotWrite(erasing: Bool) async throws {
-        let realm = try Realm(configuration: releases.configuration(0, [Old.Record.self]))
+        let realm = try Realm(configuration: releases.configuration(0, [Old.Record.self]), queue: nil)
         let record = try #require(realm.object(ofType: Old.Record.self, forPrimaryKey: 1))
         await #expect(processExitsWith: .success) { [path = releases.url.path as String, erasing = erasing as Bool] in
             var configuration = upgrade(path)

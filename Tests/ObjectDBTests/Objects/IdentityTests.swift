@@ -97,7 +97,8 @@ import Testing
         let hash = object.hashValue
         realm.cancelWrite()
         await #expect(processExitsWith: .success) { [url = url as URL] in
-            let realm = try Realm(configuration: Realm.Configuration(fileURL: url, objectTypes: [Keyless.self]))
+            let realm = try Realm(
+                configuration: Realm.Configuration(fileURL: url, objectTypes: [Keyless.self]), queue: nil)
             try realm.write { realm.add(Keyless()) }
         }
         realm.refresh()

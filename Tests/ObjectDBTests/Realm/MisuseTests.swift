@@ -70,7 +70,7 @@ import Testing
         case .writeReadOnly:
             var configuration = realm.configuration
             configuration.readOnly = true
-            try Realm(configuration: configuration).write {}
+            try Realm(configuration: configuration, queue: nil).write {}
         }
     }
 
