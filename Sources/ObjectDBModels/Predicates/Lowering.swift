@@ -1,7 +1,11 @@
 import ObjectDBCore
+import Synchronization
 
 /// A `#Predicate` as the engine's condition.
 struct LoweredPredicate {
+    /// The forms of predicate that have been logged, so that one in a loop does not flood the log.
+    private static let logged: Mutex<Set<ObjectIdentifier>> = Mutex([])
+
     /// True of every match. It leaves out those of the predicate's `&&` parts that the engine cannot run.
     private(set) var condition: Condition = .constant(true)
     /// Whether nothing was left out.
@@ -21,7 +25,8 @@ struct LoweredPredicate {
             }
         }
         relationships = lowering.relationships
-        if !isExact {
+        let form: ObjectIdentifier = ObjectIdentifier(type(of: predicate.expression))
+        if !isExact, Self.logged.withLock({ $0.insert(form).inserted }) {
             Log.write(
                 .info, "Part of a predicate is evaluated in memory, on each '\(T.self)' that the rest lets through.")
         }
