@@ -23,11 +23,10 @@ extension ModelContext {
     func scheduleEndOfEvent() {
         guard !isEventScheduled else { return }
         guard let queue else {
-            if autosaveEnabled, migration == nil, pending.count == 1 {
-                Log.write(
-                    .warn, "A context that is not on the main actor or in a model actor cannot autosave. Call save().")
-            }
-            return
+            guard autosaveEnabled, migration == nil else { return }
+            // It stays set, so that the warning is given once.
+            isEventScheduled = true
+            return Log.write(.warn, "Only a context of the main actor or of a model actor can autosave. Call save().")
         }
         isEventScheduled = true
         let reference: Reference = Reference(context: self)

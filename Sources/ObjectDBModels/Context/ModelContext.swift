@@ -123,7 +123,7 @@ public final class ModelContext: Equatable, SendableMetatype {
 
     /// Says that the context is used only on `queue` from now on.
     func run(on queue: DispatchQueue) {
-        self.queue = queue
+        (self.queue, isEventScheduled) = (queue, false)
         for view in openViews where migration == nil { view.registry.watch(view.store, on: queue) }
     }
 

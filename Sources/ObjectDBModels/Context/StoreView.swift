@@ -136,7 +136,8 @@ final class StoreView {
         state.epoch = epoch
         for (slot, column) in binding.columns.enumerated() {
             guard let column, state.changes.isEmpty || state.changes[slot] == nil else { continue }
-            let isLazy: Bool = column.target != nil || state.type.properties[slot].isExternal
+            // A deleted object is about to lose its row, and undo needs all its values.
+            let isLazy: Bool = column.target != nil || state.type.properties[slot].isExternal && state.phase == .stored
             state.slots[slot] = isLazy ? .unloaded : .value(column.value(at: state.row))
         }
     }

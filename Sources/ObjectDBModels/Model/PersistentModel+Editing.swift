@@ -19,16 +19,18 @@ extension PersistentModel {
     /// Makes a relationship hold `models`, each once and none that is deleted, and makes its inverse agree.
     func relate(_ property: Property, to models: [AnyModel]) {
         state.type.resolve()
+        joinContext(with: models.dropFirst(Self.sharedLength(state.links(property), models)))
+        // The unchanged front needs no more than a glance, which keeps appending cheap.
+        let all: [AnyModel] = state.links(property)
+        let front: ArraySlice<AnyModel> = all.prefix(Self.sharedLength(all, models))
+        let old: ArraySlice<AnyModel> = all.dropFirst(front.count)
         var wanted: Set<ObjectIdentifier> = []
-        let targets: [AnyModel] = models.map { $0.canonical }
+        var targets: [AnyModel] = models.dropFirst(front.count).map { $0.canonical }
             .filter { !$0.state.isDeleted && wanted.insert(ObjectIdentifier($0)).inserted }
-        if !state.isDeleted,
-            let context: ModelContext = state.context ?? targets.lazy.compactMap({ $0.state.context }).first
-        {
-            context.insert(reachableFrom: [self] + targets)
+        for held in front where targets.count == 1 ? targets[0] === held : wanted.contains(ObjectIdentifier(held)) {
+            targets.removeAll { $0 === held }
         }
-        let old: [AnyModel] = state.links(property)
-        change(property) { $0 = .links(targets) }
+        change(property) { $0 = .links(front + targets) }
         guard let inverse: Property = property.inverse else { return }
         for target in old where !wanted.contains(ObjectIdentifier(target)) {
             target.unlink(inverse, from: [ObjectIdentifier(self)])
@@ -61,6 +63,17 @@ extension PersistentModel {
             unlink(property, from: Set(missing.map { ObjectIdentifier($0) }))
             relate(property, to: targets)
         }
+    }
+
+    /// Related objects share a context: if any of them has one, it gets them all.
+    private func joinContext(with models: ArraySlice<AnyModel>) {
+        let group: [AnyModel] = [self] + models.map { $0.canonical }.filter { !$0.state.isDeleted }
+        if !state.isDeleted { group.lazy.compactMap { $0.state.context }.first?.insert(reachableFrom: group) }
+    }
+
+    private static func sharedLength(_ left: [AnyModel], _ right: [AnyModel]) -> Int {
+        let limit: Int = min(left.count, right.count)
+        return (0..<limit).first { left[$0] !== right[$0] } ?? limit
     }
 
     private func link(_ property: Property, to model: AnyModel, mirroring other: Property) {

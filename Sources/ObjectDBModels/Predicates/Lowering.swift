@@ -17,7 +17,8 @@ struct LoweredPredicate {
         guard let predicate else { return }
         let lowering: Lowering = Lowering(view: view)
         lowering.variables[predicate.variable.key] = .path(Term.Path(route: PropertyPath(), end: .model(T._modelClass)))
-        for part in (predicate.expression as? any Conjoined)?.parts ?? [predicate.expression] {
+        for part in (predicate.expression as? any Conjoined)?.parts ?? [predicate.expression]
+        where condition != .constant(false) {
             if let lowered: Condition = lowering.term(for: part)?.condition {
                 condition = .all(of: condition, lowered)
             } else {

@@ -59,6 +59,8 @@ extension PredicateExpressions.Conjunction: Lowerable, Conjoined {
 
     func lowered(by lowering: Lowering) -> Term? {
         guard let left: Condition = lowering.term(for: lhs)?.condition else { return nil }
+        // Lowering evaluates constants, and the left side may be what keeps the right from dividing by zero.
+        if left == .constant(false) { return .condition(left) }
         return lowering.term(for: rhs)?.condition.map { .condition(.all(of: left, $0)) }
     }
 }
@@ -66,6 +68,7 @@ extension PredicateExpressions.Conjunction: Lowerable, Conjoined {
 extension PredicateExpressions.Disjunction: Lowerable {
     func lowered(by lowering: Lowering) -> Term? {
         guard let left: Condition = lowering.term(for: lhs)?.condition else { return nil }
+        if left == .constant(true) { return .condition(left) }
         return lowering.term(for: rhs)?.condition.map { .condition(.any(of: left, $0)) }
     }
 }
@@ -204,6 +207,7 @@ extension PredicateExpressions {
         }
     }
 
+    // swift-format-ignore: AlwaysUseLowerCamelCase
     public static func build_localizedStandardContains<Root, Other>(_ root: Root, _ other: Other)
         -> _LocalizedStandardContains<Root, Other>
     {

@@ -33,6 +33,7 @@ import Testing
     @Test func inversesAgreeBeforeAnInsert() {
         let (first, second, book) = (Shelf("1"), Shelf("2"), Book("a"))
         first.books = [book, book]
+        first.books.append(book)
         #expect(book.shelf === first && first.books == [book])
         book.shelf = second
         #expect(first.books.isEmpty && second.books == [book])
@@ -90,6 +91,16 @@ import Testing
         #expect(context.deletedModelsArray.count == 3)
         try context.save()
         #expect(try context.sibling.all(Node.self).isEmpty)
+    }
+
+    @Test func insertingADeletedObjectRevivesWhatItHeld() throws {
+        let (context, shelf, tag) = (try ModelContext.fresh(), Shelf("s"), Library.Tag("t"))
+        shelf.books = [Book("a"), Book("b")]
+        tag.books = [shelf.books[1]]
+        context.delete(try context.saved(shelf))
+        #expect(tag.books == [])
+        try context.saved(shelf)
+        #expect(try context.sibling.all(Shelf.self).first?.books.map(\.tags.count) == [0, 1] && tag.books?.count == 1)
     }
 
     @Test func twoContextsBothWin() throws {

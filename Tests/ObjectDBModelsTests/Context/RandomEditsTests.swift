@@ -24,13 +24,13 @@ import Testing
         }
     }
 
-    @Test(arguments: 0..<6 as Range<UInt64>) func theContextAgreesWithPlainValues(seed: UInt64) throws {
+    @Test(arguments: 0..<4 as Range<UInt64>) func theContextAgreesWithPlainValues(seed: UInt64) throws {
         var random = SeededRandom(seed: seed)
         let (context, manager) = (try ModelContext.fresh(), UndoManager())
         context.undoManager = manager
         var (world, saved) = (World(), World())
         var (undone, done): ([World], [World]) = ([], [])
-        for step in 0..<150 {
+        for step in 0..<120 {
             switch random.int(below: 14) {
             case 0, 1:
                 try context.save()

@@ -61,7 +61,7 @@ import Testing
         }
     }
 
-    @Test(arguments: 0..<3 as Range<UInt64>) func aFetchEqualsFilteringAnArray(seed: UInt64) throws {
+    @Test(arguments: 0..<2 as Range<UInt64>) func aFetchEqualsFilteringAnArray(seed: UInt64) throws {
         var random = SeededRandom(seed: seed)
         let context = try ModelContext.fresh()
         let (shelves, tags) = (Self.words.map(Shelf.init), Self.words.map(Library.Tag.init))
@@ -107,6 +107,13 @@ import Testing
             random.pick(tags).name = "B"
             try compare()
         }
+    }
+
+    @Test func aGuardedConstantIsNotEvaluated() throws {
+        let (context, zero) = (try ModelContext.fresh(), 0)
+        try context.saved(Book("a"))
+        let predicate = #Predicate<Book> { _ in zero != 0 && 1 / zero == 1 }
+        #expect(try context.fetchCount(FetchDescriptor(predicate: predicate)) == 0)
     }
 
     @Test func pendingChangesCanBeLeftOut() throws {

@@ -79,6 +79,20 @@ import Testing
         #expect(!context.hasChanges)
     }
 
+    @Test func undoingADeleteBringsBackExternalData() throws {
+        let (context, model, other) = (try ModelContext.fresh(Everything.self), Everything("a"), Everything("b"))
+        (model.photo, other.count) = (Data([1, 2]), 1)
+        try context.saved(model)
+        context.undoManager = UndoManager()
+        context.delete(model)
+        try context.sibling.saved(other)
+        #expect(model.isDeleted)
+        try context.save()
+        context.undoManager?.undo()
+        try context.save()
+        #expect((context.sibling.model(for: model.persistentModelID) as? Everything)?.photo == Data([1, 2]))
+    }
+
     @Test func unsignedIntegersKeepTheirOrder() throws {
         let context = try ModelContext.fresh(Everything.self)
         for count: UInt64 in [.max, 0, 1 << 63, 10] {
