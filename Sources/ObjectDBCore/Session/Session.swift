@@ -105,6 +105,19 @@ package final class Session {
         isSuspended = true
     }
 
+    /// Lets go of the version, but remembers where its data is, in case it is still the newest at `unpause`.
+    ///
+    /// Nothing may be read in between, and no write may be open.
+    package func pause() {
+        store.exchangeReader(for: Transaction(placeholderFor: store.snapshot))
+    }
+
+    /// Starts to read again, on the newest version. It throws, and stays paused, if that does not fit the model.
+    package func unpause() throws(DatabaseError) {
+        let snapshot: Transaction = try database.beginRead()
+        if snapshot.version == version { store.exchangeReader(for: snapshot) } else { try move(to: snapshot) }
+    }
+
     /// Ends a suspension: waits for the flush, or starts on the newest version. It throws if that does not fit the model.
     package func resume() throws(DatabaseError) {
         finishPendingCommit()

@@ -31,6 +31,11 @@ package final class Store {
         generation += 1
     }
 
+    /// Changes readers and keeps what is cached. Any two readers of one version see the same bytes at the same places.
+    func exchangeReader(for reader: Transaction) {
+        snapshot = reader
+    }
+
     /// Call when bytes returned earlier may have moved through no doing of this store.
     func forgetBytes() {
         generation += 1

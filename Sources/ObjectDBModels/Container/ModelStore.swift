@@ -1,7 +1,7 @@
 import ObjectDBCore
 
 /// One open file of a container, which all its contexts share.
-struct ModelStore: Sendable {
+final class ModelStore: Sendable {
     let configuration: ModelConfiguration
     let classes: [_ModelClass]
     let database: Database

@@ -30,15 +30,23 @@ final class Registry: @unchecked Sendable {
     var models: [AnyModel] { lock.withLock { entries.values.compactMap(\.model) } }
 
     func insert(_ model: AnyModel, at row: RowID) {
+        let isFull: Bool = lock.withLock {
+            entries[row] = Entry(model: model)
+            return entries.count > sweepThreshold
+        }
+        if isFull { makeRoom(for: 0) }
+    }
+
+    /// Drops the entries of released instances if that is due, and lets `count` more come with no rehashing.
+    func makeRoom(for count: Int) {
         // Declared first, so that no object's deinitializer runs under the lock.
         var living: [AnyModel] = []
         lock.withLock {
-            if entries.count >= sweepThreshold {
-                living = entries.values.compactMap(\.model)
-                if living.count < entries.count { entries = entries.filter { $0.value.model != nil } }
-                sweepThreshold = 2 * entries.count + 1024
-            }
-            entries[row] = Entry(model: model)
+            guard entries.count + count > sweepThreshold else { return }
+            living = entries.values.compactMap(\.model)
+            if living.count < entries.count { entries = entries.filter { $0.value.model != nil } }
+            sweepThreshold = 2 * entries.count + count + 1024
+            entries.reserveCapacity(entries.count + count)
         }
         withExtendedLifetime(living) {}
     }

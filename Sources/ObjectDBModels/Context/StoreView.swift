@@ -5,7 +5,7 @@ import ObjectDBCore
 /// Objects keep their view alive, so they stay readable when their context is gone.
 final class StoreView {
     /// A class's table, with the column of each slot.
-    struct Binding {
+    final class Binding {
         let table: Table
         let identifiers: Column
         let columns: [Column?]
@@ -17,7 +17,9 @@ final class StoreView {
             guard let table: Table = session.table(storedAs: type.name),
                 let position: Int = table.columns.firstIndex(where: { $0.schema.name == _ModelClass.identifierColumn })
             else { return nil }
-            (self.table, identifiers, identifierPosition) = (table, table.columns[position], position)
+            self.table = table
+            identifiers = table.columns[position]
+            identifierPosition = position
             columns = type.properties.map { $0.isEphemeral ? nil : table.column(storedAs: $0.name) }
             positions = columns.map { column in table.columns.firstIndex { $0 === column } ?? position }
         }
@@ -37,7 +39,8 @@ final class StoreView {
     var epoch: Int = 0
     /// How many reads and writes are in progress. A session that someone else manages counts as one for ever.
     private var depth: Int
-    private var bindings: [_ModelClass: Binding] = [:]
+    /// In the order of the store's classes, which are few enough that a search beats hashing.
+    private let bindings: [Binding?]
 
     /// - Parameter borrowed: A session to use as it stands, in place of one that follows the newest version.
     init(_ store: ModelStore, borrowing borrowed: Session? = nil) throws {
@@ -45,12 +48,14 @@ final class StoreView {
         session = try borrowed ?? store.makeSession()
         registry = Registry(version: session.version)
         depth = borrowed == nil ? 0 : 1
-        if borrowed == nil { session.release() }
-        for type in store.classes { bindings[type] = Binding(type, in: session) }
+        bindings = store.classes.map { [session] in Binding($0, in: session) }
+        if borrowed == nil { session.pause() }
     }
 
     subscript(type: _ModelClass) -> Binding {
-        guard let binding: Binding = bindings[type] else { trap("'\(type.name)' is not in this store's schema.") }
+        guard let place: Int = store.classes.firstIndex(of: type), let binding: Binding = bindings[place] else {
+            trap("'\(type.name)' is not in this store's schema.")
+        }
         return binding
     }
 
@@ -59,7 +64,7 @@ final class StoreView {
     /// Runs `body` on the newest version, or on that of the read or write around it.
     func read<Result>(_ body: () throws -> Result) throws -> Result {
         let isOutermost: Bool = depth == 0
-        if isOutermost { try follow(session.resume) }
+        if isOutermost { try follow(session.unpause) }
         depth += 1
         defer { endUse() }
         if isOutermost { registry.announce(changesIn: session) }
@@ -76,7 +81,7 @@ final class StoreView {
 
     func endUse() {
         depth -= 1
-        if depth == 0 { session.release() }
+        if depth == 0 { session.pause() }
     }
 
     private func follow(_ move: () throws -> Void) throws {

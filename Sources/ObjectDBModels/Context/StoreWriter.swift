@@ -58,6 +58,10 @@ final class StoreWriter {
     func finish(noting saved: inout [ModelContext.NotificationKey: [PersistentIdentifier]]) {
         // The engine may have reached objects that the context did not.
         if hasMerged || states.contains(where: { $0.phase == .deleted }) { view.epoch += 1 }
+        var (inserted, updated, deleted): ([PersistentIdentifier], [PersistentIdentifier], [PersistentIdentifier]) = (
+            [], [], []
+        )
+        view.registry.makeRoom(for: states.count { $0.phase == .inserted })
         for (model, state) in zip(models, states) {
             let key: ModelContext.NotificationKey
             if state.phase == .deleted {
@@ -75,8 +79,16 @@ final class StoreWriter {
                     state.slots[property.slot] = .unloaded
                 }
             }
-            saved[key, default: []].append(PersistentIdentifier(entityName: state.type.name, value: state.identifier))
+            let id: PersistentIdentifier = PersistentIdentifier(entityName: state.type.name, value: state.identifier)
+            switch key {
+            case .insertedIdentifiers: inserted.append(id)
+            case .updatedIdentifiers: updated.append(id)
+            case .deletedIdentifiers: deleted.append(id)
+            }
         }
+        saved.merge(
+            [.insertedIdentifiers: inserted, .updatedIdentifiers: updated, .deletedIdentifiers: deleted],
+            uniquingKeysWith: +)
     }
 
     private func register(_ model: AnyModel, _ state: _ModelState) {
