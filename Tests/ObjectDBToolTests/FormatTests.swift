@@ -84,14 +84,15 @@ private enum EveryType {
                 return Entity.Property(name: "\(type.value.rawValue)_\(shape)", type: type)
             }
         }
-        let (json, unsigned) = (ColumnType(.string, isOptional: true), ColumnType(.decimal, isOptional: true))
+        var (json, unsigned) = (ColumnType(.string, isOptional: true), ColumnType(.decimal, isOptional: true))
+        (json.format, unsigned.format) = (.json, .unsigned)
         properties += [
             Entity.Property(name: "json", type: json), Entity.Property(name: "unsigned", type: unsigned),
             Entity.Property(name: "parts", type: ColumnType(.link, shape: .list, target: "Part")),
         ]
         let owner = ColumnType(.link, isOptional: true, target: "Sample")
         let indexes = [
-            Entity.Index(["id"], kind: .primaryKey), Entity.Index(["string_single"]),
+            Entity.Index(["id"], kind: .primaryKey), Entity.Index(["string_single"]), Entity.Index(["decimal_single"]),
             Entity.Index(["int_single", "date_single"], kind: .unique),
         ]
         return Model(

@@ -29,7 +29,8 @@ func damageFiles(times: Int, seed: Int, path: String) throws {
         if status == 0 {
             try require(try dump(copy) == expected, "Round \(round): check missed the damage at \(range).")
         } else {
-            try require(status == 1 << 8 && output.contains(copy), "Round \(round): status \(status), \(output)")
+            try require(
+                status == 1 << 8 && output.contains("objectdb: "), "Round \(round): status \(status), \(output)")
             reported += 1
             if output.contains("cannot be followed") { crashes += 1 }
         }

@@ -11,6 +11,7 @@ struct ImportTests {
 
     @Test(arguments: [
         Shop.csv, "\u{feff}" + Shop.csv.replacing("\n", with: "\r\n"), Shop.csv.replacing("\n", with: "\r"),
+        "id, fullName, price, sold, parent\n1, \"Tea, green\", 1234.5, 2024-03-25, 2\n2, Café, 2, , \n",
         "Stock list;;\n\nID; Full Name ;PRICE;sold;parent;\n;;;;;\n1;Tea, green;1.234,5;25.03.2024;2;\n\n2;Café;2,0;;;",
         "price\tfull_name\tid\tsold\tparent\n1,234.50\tTea, green\t1.0\tMar 25, 2024\t2\n 2 \tCafé\t2\t\t\n",
         #"{"ID":1,"fullName":"Tea, green","price":"1234.5","sold":"3/25/2024","parent":2}"# + "\n\n"
@@ -41,7 +42,7 @@ struct ImportTests {
         ("9,a,1,,77", "Line 3, field 'parent': no object of class 'Item' has the key '77'"),
         ("1,a,1,,", "Line 3, field 'id'"),
         ("9,Café,1,,", "Line 3: 'Item.fullName' must be unique"),
-        ("9,a,1", "Line 3: the row has 3 cells"),
+        ("9,a,1", "Line 3: the header has 5 cells, but this row has 3"),
         ("9,\"a,1,,\n\n", "Line 3: a cell has no closing quote"),
     ])
     func aFaultNamesItsPlaceAndLoadsNothing(row: String, words: String) throws {
@@ -76,6 +77,16 @@ struct ImportTests {
     ])
     func datesAreReadInTheirUsualSpellings(text: String) throws {
         #expect(try DateText.date(from: text, order: nil) == Date(timeIntervalSince1970: 1_711_377_000))
+    }
+
+    @Test(arguments: ["-1234.5", "(1,234.5)", "1.234,5-", "−1 234,5", "-1'234.5"])
+    func numbersAreReadInTheirUsualSpellings(text: String) throws {
+        #expect(try Value(.string(text), as: .double) == .double(-1234.5))
+    }
+
+    @Test func anEmptyFileIsNotAnEmptyList() throws {
+        expectFailure(.invalidValue, "no data") { try Shop().load([]) }
+        #expect(try Shop("[]").rows.isEmpty)
     }
 
     @Test func everyDateComesBackBitForBit() throws {

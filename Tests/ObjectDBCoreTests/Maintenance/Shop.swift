@@ -27,7 +27,7 @@ struct Shop {
         ]
         session = try MigratingFile().open(Model(version: SchemaVersion(1), entities: entities))
         items = session.table(named: "Item")!
-        try load(Array(text.utf8))
+        if !text.isEmpty { try load(Array(text.utf8)) }
     }
 
     /// Each row as a JSON array.

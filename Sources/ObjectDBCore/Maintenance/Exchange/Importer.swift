@@ -46,6 +46,8 @@ package final class Importer {
             throw DatabaseError(.invalidValue, "'\(table.name)' has no primary key to find the objects to update by.")
         }
         let importer: Importer = Importer(table: table, options: options)
+        // A failed export leaves an empty file, which must not pass for one without records.
+        guard try input.peek() != nil else { throw input.fault("there is no data") }
         let first: UInt8? = try input.preview(4096).first { $0 > 32 }
         try table.session.write {
             if first == nil || first == UInt8(ascii: "[") || first == UInt8(ascii: "{") {
@@ -72,9 +74,9 @@ package final class Importer {
         let width: Int = (names.lastIndex { !$0.isEmpty } ?? 0) + 1
         while let (cells, line) = try reader.readRow() {
             // Files that were joined end to end repeat their header.
-            if cells == header { continue }
+            if cells.elementsEqual(names, by: { $0.trimmed == $1 }) { continue }
             guard cells.count >= width, cells.dropFirst(names.count).allSatisfy(\.trimmed.isEmpty) else {
-                throw DatabaseError.input(line: line, "the row has \(cells.count) cells, but the header has \(width)")
+                throw DatabaseError.input(line: line, "the header has \(width) cells, but this row has \(cells.count)")
             }
             let members: [JSON.Member] = zip(names, cells).compactMap { name, cell in
                 name.isEmpty && cell.trimmed.isEmpty

@@ -8,6 +8,8 @@ struct CSVReader {
 
     let input: TextInput
     let separator: UInt8
+    /// Whether a space follows each separator, as it does in the header, and so is not part of the cell.
+    var isSpaced: Bool = false
 
     /// Finds the separator and the header, which is the row that has most cells that `isName`, and reads up to it.
     static func opening(_ input: TextInput, isName: (String) -> Bool) throws -> (reader: CSVReader, header: [String])? {
@@ -24,9 +26,11 @@ struct CSVReader {
             }
         }
         guard best.names > 0 else { return nil }
-        let reader: CSVReader = CSVReader(input: input, separator: best.separator)
+        var reader: CSVReader = CSVReader(input: input, separator: best.separator)
         for _ in 0..<best.row { _ = try reader.readRow() }
-        return try reader.readRow().map { (reader, $0.cells) }
+        guard let header: [String] = try reader.readRow()?.cells else { return nil }
+        reader.isSpaced = header.dropFirst().allSatisfy { $0.hasPrefix(" ") }
+        return (reader, header)
     }
 
     /// The next row that is not blank. A row of one empty cell is written `""`, and is not blank.
@@ -34,7 +38,10 @@ struct CSVReader {
         while let first: UInt8 = try input.peek() {
             let line: Int = input.line
             var cells: [String] = [try readCell()]
-            while try input.next() == separator { cells.append(try readCell()) }
+            while try input.next() == separator {
+                if isSpaced { _ = try input.skip(" ") }
+                cells.append(try readCell())
+            }
             let isBlank: Bool = cells.allSatisfy { $0.allSatisfy(\.isWhitespace) }
             if !isBlank || (cells.count == 1 && first == UInt8(ascii: "\"")) { return (cells, line) }
         }

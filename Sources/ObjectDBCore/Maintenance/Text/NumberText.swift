@@ -14,15 +14,24 @@ package enum NumberText {
     /// - Parameter doubtsPoint: Whether the text comes from where a point may well group thousands.
     static func plain(_ text: String, mark: DecimalMark?, doubtsPoint: Bool) throws -> String? {
         if mark != .comma, mark == .point || !doubtsPoint, isPlain(text) { return text }
-        var digits: Substring = text[...]
-        let sign: String = digits.first == "-" || digits.first == "−" ? "-" : ""
-        if !sign.isEmpty || digits.first == "+" { digits.removeFirst() }
+        let (sign, digits): (String, Substring) = splitSign(from: text)
         let marks: [DecimalMark] = mark.map { [$0] } ?? DecimalMark.allCases
         let readings: [String] = marks.compactMap { reading(of: digits, mark: $0) }.map { sign + $0 }
         guard Set(readings).count > 1 else { return readings.first }
         throw DatabaseError(
             .invalidValue,
             "\(text.quotedExcerpt) could be \(readings[0]) or \(readings[1]). Pass --decimal point or --decimal comma")
+    }
+
+    /// Accounts put a negative number in brackets, or its minus at the end.
+    private static func splitSign(from text: String) -> (sign: String, digits: Substring) {
+        switch (text.first, text.last) {
+        case ("-", _), ("−", _): ("-", text.dropFirst())
+        case ("+", _): ("", text.dropFirst())
+        case ("(", ")"): ("-", text.dropFirst().dropLast())
+        case (_, "-"): ("-", text.dropLast())
+        default: ("", text[...])
+        }
     }
 
     private static func reading(of text: Substring, mark: DecimalMark) -> String? {
