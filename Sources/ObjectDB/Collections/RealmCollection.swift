@@ -4,7 +4,9 @@ import ObjectDBCore
 /// What ``RealmCollection`` has in common with other collections that belong to a Realm.
 public protocol RealmCollectionBase: RandomAccessCollection, LazyCollectionProtocol, CustomStringConvertible,
     ThreadConfined
-where Element: RealmCollectionValue {}
+where Element: RealmCollectionValue {
+    typealias ElementType = Element
+}
 
 /// A collection that can be queried: ``Results``, ``List``, ``MutableSet``, ``LinkingObjects`` or ``AnyRealmCollection``.
 ///
@@ -120,16 +122,29 @@ extension RealmCollection {
     public func value(forKey key: String) -> Any? { value(forKeyPath: key) }
 
     /// The same for a path. `@count` gives the count; `@min`, `@max`, `@sum` and `@avg` aggregate the path after them.
+    ///
+    /// `@unionOfObjects` gives the path's values without the nils, and `@unionOfArrays` the elements of the collections
+    /// that it leads to. `@distinctUnionOfObjects` and `@distinctUnionOfArrays` also leave out repeats.
     public func value(forKeyPath keyPath: String) -> Any? {
         let parts: [String] = keyPath.split(separator: ".", maxSplits: 1).map(String.init)
-        if keyPath == "@count" { return count._datum.untyped }
-        let aggregates: [String: Aggregate] = ["@min": .min, "@max": .max, "@sum": .sum, "@avg": .average]
-        if let kind: Aggregate = parts.first.flatMap({ aggregates[$0] }) {
-            return _Datum(aggregate(kind, of: PropertyPath(dotted: parts.count == 2 ? parts[1] : "self"))).untyped
+        let rest: String = parts.count == 2 ? parts[1] : "self"
+        func aggregated(_ kind: Aggregate) -> Any? { _Datum(aggregate(kind, of: PropertyPath(dotted: rest))).untyped }
+        func values(at path: String) -> [Any?] {
+            Array(self).map { path == "self" ? $0._datum.untyped : $0._datum.object?.value(forKeyPath: path) }
         }
-        return Array(self).map { element -> Any in
-            let datum: _Datum = element._datum
-            return (keyPath == "self" ? datum.untyped : datum.object?.value(forKeyPath: keyPath)) ?? NSNull()
+        switch parts.first {
+        case "@count"?: return count._datum.untyped
+        case "@min"?: return aggregated(.min)
+        case "@max"?: return aggregated(.max)
+        case "@sum"?: return aggregated(.sum)
+        case "@avg"?: return aggregated(.average)
+        case "@unionOfObjects"?, "@distinctUnionOfObjects"?, "@unionOfArrays"?, "@distinctUnionOfArrays"?:
+            var datums: [_Datum] = values(at: rest).map { _Datum(optional: $0) }
+            if parts[0].hasSuffix("Arrays") { datums = datums.flatMap { $0.elements ?? [] } }
+            var seen: Set<_Datum.Identity> = []
+            if parts[0].hasPrefix("@distinct") { datums = datums.filter { seen.insert($0.identity).inserted } }
+            return datums.filter { !$0.isNull }.compactMap(\.untyped)
+        default: return values(at: keyPath).map { value -> Any in value ?? NSNull() }
         }
     }
 

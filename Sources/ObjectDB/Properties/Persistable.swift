@@ -55,6 +55,9 @@ extension _Persistable {
 /// The name that RealmSwift's signatures have for it, which generic code in apps repeats.
 public typealias _HasPersistedType = _Persistable
 
+/// The constraint that generic code written for Realm puts on a value that it compares in a ``Query``.
+public typealias _RealmSchemaDiscoverable = _Persistable
+
 /// How a type is stored. It is public only for the compiler's sake.
 public struct _PropertyType: Sendable {
     /// Its target is left out: `objectType` says it.

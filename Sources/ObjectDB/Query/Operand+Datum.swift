@@ -47,7 +47,7 @@ extension RealmInstance {
 extension [_Datum] {
     /// The arguments of a predicate string.
     init(arguments: [Any?]) {
-        self = arguments.map { argument in argument.map { _Datum(any: $0) } ?? _Datum(.null) }
+        self = arguments.map(_Datum.init(optional:))
     }
 
     func operands(identifying identify: (ObjectBase) -> Value) throws(DatabaseError) -> [Operand] {

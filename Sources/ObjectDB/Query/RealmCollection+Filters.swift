@@ -6,7 +6,9 @@ import ObjectDBCore
 extension RealmCollection {
     /// Live results with the elements that meet a typed condition, as in `where { $0.age > 3 && $0.name != "Rex" }`.
     public func `where`(_ isIncluded: (Query<Element>) -> Query<Bool>) -> Results<Element> {
-        filtered { realm throws(DatabaseError) in try ConditionBuilder.condition(isIncluded, in: realm) }
+        filtered { realm throws(DatabaseError) in
+            try ConditionBuilder.condition(isIncluded, identifying: realm.comparableValue)
+        }
     }
 
     /// Live results with the elements that meet a predicate string, as in `filter("age > %@", 3)`.
@@ -27,18 +29,31 @@ extension RealmCollection {
         try matching(predicateFormat, arguments: args)
     }
 
-    /// The index of the first element that meets a typed condition.
+    /// The index of the first element that meets a typed condition. The collection may be unmanaged.
     public func index(matching isIncluded: (Query<Element>) -> Query<Bool>) -> Int? {
-        settled.where(isIncluded).first.flatMap(index(of:))
+        if _source.managed != nil { return settled.where(isIncluded).first.flatMap(index(of:)) }
+        let reader: SubjectReader = SubjectReader(objects: ObjectNumbering())
+        do throws(DatabaseError) {
+            let condition: Condition = try ConditionBuilder.condition(isIncluded, identifying: reader.value(for:))
+            for (position, element) in _source.unmanaged.enumerated() {
+                if try condition.evaluate(on: reader.subject(for: element._datum)) { return position }
+            }
+            return nil
+        } catch {
+            trap("Cannot search a collection of \(Element.self): \(error.message)")
+        }
     }
 
     /// The index of the first element that meets a predicate string.
     public func index(matching predicateFormat: String, _ args: Any?...) -> Int? {
-        settled.filter(predicateFormat, arguments: args).first.flatMap(index(of:))
+        index(matching: FormatPredicate(predicateFormat, arguments: [_Datum](arguments: args)))
     }
 
     /// The index of the first element that meets a predicate.
-    public func index(matching predicate: NSPredicate) -> Int? { settled.filter(predicate).first.flatMap(index(of:)) }
+    public func index(matching predicate: NSPredicate) -> Int? {
+        guard _source.managed != nil else { return _source.unmanaged.firstIndex { predicate.evaluate(with: $0) } }
+        return settled.filter(predicate).first.flatMap(index(of:))
+    }
 
     fileprivate func filter(_ format: String, arguments: [Any?]) -> Results<Element> {
         filtered { realm throws(DatabaseError) in

@@ -68,7 +68,7 @@ private struct Kennel {
             ("@links.@count == 2", "Ann"), ("extra[1] == 'two'", "Ann"), ("extra[*] == 1", "Ann"),
             ("extra.@count == 2", "Ann"), ("extra.name == 'Rex'", "Bob"), ("extra >= 2.0", "Cy"),
             ("SUBQUERY(dogs, $d, $d.age > 5 AND $d.name == 'Rex').@count > 0", ""),
-            ("1 == SUBQUERY(dogs, $d, $d.age < age).@count", "Ann"),
+            ("1 == SUBQUERY(dogs, $d, $d.age < SELF.age).@count", "Ann"),
             ("SUBQUERY(dogs, $d, SUBQUERY($d.owners, $o, $o != SELF).@count == 1).@count == 2", "Bob"),
         ]
         for (format, names) in cases { #expect(kennel.names(try kennel.people.matching(format)) == names, "\(format)") }

@@ -121,4 +121,41 @@ import Testing
         shop.realm.cancelWrite()
         #expect(state() == "a a 0 a b")
     }
+
+    @Test func unionsOfAPathsValues() throws {
+        let orders = try Shop().orders
+        #expect(orders.value(forKeyPath: "@unionOfObjects.customer.name") as? [String] == ["Ann", "Bob"])
+        #expect(orders.value(forKeyPath: "@distinctUnionOfObjects.isGift") as? [Bool] == [true, false])
+        #expect(orders.value(forKeyPath: "@unionOfArrays.ratings") as? [Int] == [1, 5, 3])
+        #expect((orders.value(forKeyPath: "@distinctUnionOfArrays.lines") as? [Shop.Line])?.count == 3)
+    }
+
+    @Test func aMapIsReadAndWrittenUntyped() throws {
+        let shop = try Shop()
+        let fees = shop.orders[0].fees
+        try shop.realm.write {
+            fees.setValue(4, forKey: "wrap")
+            fees.setValue(nil, forKey: "tax")
+        }
+        #expect(fees.object(forKey: "wrap") as? Int == 4 && fees.object(forKey: "tax") == nil)
+        #expect(fees.value(forKeyPath: "post") as? Int == 3 && fees.value(forKeyPath: "@sum") as? Int == 7)
+    }
+
+    @Test func genericHelpersWrittenForRealm() throws {
+        func least<C: RealmCollection, V: _HasPersistedType>(in objects: C, by path: KeyPath<C.Element, V>)
+            -> C.ElementType? where C.Element: Object, V.PersistedType: SortableType
+        {
+            objects.sorted(by: path).first
+        }
+        func all<T: Object, V: _RealmSchemaDiscoverable>(in objects: Results<T>, with path: KeyPath<T, V>, _ value: V)
+            -> Results<T>
+        {
+            objects.where { $0[dynamicMember: path] == value }
+        }
+        func size(of map: some RealmKeyedCollection) -> Int { map.count }
+
+        let orders = try Shop().orders
+        #expect(least(in: orders, by: \.title)?.id == "a" && all(in: orders, with: \.count, 4).ids == "c")
+        #expect(size(of: orders[0].fees) == 2)
+    }
 }

@@ -18,6 +18,46 @@ import Testing
         #expect(orders.filter("title == %@", "x' OR TRUEPREDICATE OR title == 'x").isEmpty)
     }
 
+    @Test func argumentsWrittenForApplesFoundation() throws {
+        let orders = try Shop().orders
+        let (date, uuid) = (orders[1].date, orders[2].uuid)
+        #expect(orders.filter(NSPredicate(format: "date > %@", date as CVarArg)).ids == "c")
+        #expect(orders.filter(NSPredicate(format: "uuid == %@", uuid as CVarArg)).ids == "c")
+        #expect(String(format: "%@ %@", date, uuid) == "\(date) \(uuid)")
+        #expect(orders.filter("date BETWEEN {%@,%@}", date as NSDate, date).ids == "b")
+        #expect(orders.filter("uuid = %@", uuid as NSUUID).ids == "c")
+        #expect(orders.filter("id in %@", ["a", "b"] as NSArray).ids == "ab")
+        #expect(orders.filter("id IN %@", NSSet(array: ["a", "b"])).ids == "ab")
+        #expect(orders.filter("title=%@", "Cake" as NSString).ids == "c")
+        #expect(orders.filter("blob == %@", Data([1, 2, 3]) as NSData).ids == "a")
+        #expect(orders.filter("total == %@", NSDecimalNumber(string: "0.2")).ids == "b")
+        #expect(orders.filter("isGift == %@ && count == %@", NSNumber(value: true), true).ids == "a")
+        #expect(orders.filter("isGift = %d and count == YES", 1).ids == "a")
+        #expect(orders.filter("1 == count OR 4 == count OR count == 9").ids == "ac")
+    }
+
+    @Test func aBareNameInASubqueryMeansItsElements() throws {
+        let orders = try Shop().orders
+        #expect(orders.filter("SUBQUERY(customer.orders, $o, count == 2).@count > 0").ids == "b")
+        let bob = try #require(orders[1].customer)
+        try orders.realm?.write { orders[2].customer = bob }
+        #expect(orders.filter("SUBQUERY(customer.orders, $o, count == 2).@count > 0").ids == "bc")
+        #expect(orders.filter("SUBQUERY(customer.orders, $o, count > SELF.count).@count > 0").ids == "b")
+        #expect(orders.where { ($0.customer.orders.id != "" && $0.count == 2).count > 0 }.ids == "b")
+    }
+
+    @Test func anUnmanagedCollectionFindsItsFirstMatch() {
+        let (order, ann) = (Shop.Order(), Shop.Customer(value: ["Ann"]))
+        let orders = List<Shop.Order>()
+        order.customer = ann
+        order.lines.append(Shop.Line(value: ["tea", 2] as [Any]))
+        orders.append(objectsIn: [Shop.Order(), order])
+        #expect(orders.index(matching: "customer.name == %@", "Ann") == 1)
+        #expect(orders.index(matching: NSPredicate(format: "count > 0")) == nil)
+        #expect(orders.index(matching: { $0.customer == ann && $0.lines.price > 1 }) == 1)
+        #expect(orders.index(matching: { $0.customer == Shop.Customer() }) == nil)
+    }
+
     @Test func anObjectThatTheRealmLacksEqualsNothing() throws {
         let (shop, other) = (try Shop(), try Shop())
         let madeEarlier = NSPredicate(format: "customer == %@", shop.bob)

@@ -23,6 +23,8 @@ final class SubjectReader {
         self.objects = objects
     }
 
+    func value(for object: ObjectBase) -> Value { objects.value(for: object) }
+
     func subject(for datum: _Datum) -> Subject {
         if let value: Value = datum.scalar { return .value(value) }
         if let elements: [_Datum] = datum.elements { return .list(elements.map(subject(for:))) }
@@ -31,7 +33,7 @@ final class SubjectReader {
         }
         // What is not a model object equals nothing.
         otherCount += 1
-        let identity: Value = datum.object.map { objects.value(for: $0) } ?? .link(RowID(table: 1, key: otherCount))
+        let identity: Value = datum.object.map(value(for:)) ?? .link(RowID(table: 1, key: otherCount))
         return .object(identity: identity) { PropertySource.member($0, of: datum).map(self.subject(for:)) }
     }
 }

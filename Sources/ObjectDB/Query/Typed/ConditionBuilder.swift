@@ -4,16 +4,17 @@ import ObjectDBCore
 struct ConditionBuilder {
     private static let variable: String = "element"
 
-    private let realm: RealmInstance
+    /// Gives the value that an object is compared as.
+    private let identify: (ObjectBase) -> Value
     /// How many subqueries lie around the clause.
     private let depth: Int
     /// In a subquery, the collection that its paths have gone through.
     private var collection: PropertyPath?
 
-    static func condition<Element>(_ describe: (Query<Element>) -> Query<Bool>, in realm: RealmInstance)
-        throws(DatabaseError) -> Condition
-    {
-        var builder: ConditionBuilder = ConditionBuilder(realm: realm, depth: 0)
+    static func condition<Element>(
+        _ describe: (Query<Element>) -> Query<Bool>, identifying identify: @escaping (ObjectBase) -> Value
+    ) throws(DatabaseError) -> Condition {
+        var builder: ConditionBuilder = ConditionBuilder(identify: identify, depth: 0)
         return try builder.build(describe(Query(.path(QueryPath()))).term.clause)
     }
 
@@ -41,7 +42,7 @@ struct ConditionBuilder {
         -> Operand
     {
         switch term {
-        case .constant(let datum): return try Operand(datum, identifying: realm.comparableValue)
+        case .constant(let datum): return try Operand(datum, identifying: identify)
         case .clause: throw DatabaseError(.invalidQuery, "A condition can be compared only with == and !=.")
         case .subqueryCount(let clause): return try subquery(clause)
         case .path(let path):
@@ -54,7 +55,7 @@ struct ConditionBuilder {
 
     private func subquery(_ clause: QueryClause) throws(DatabaseError) -> Operand {
         guard depth < Condition.depthLimit else { throw .nestedTooDeeply }
-        var inner: ConditionBuilder = ConditionBuilder(realm: realm, depth: depth + 1)
+        var inner: ConditionBuilder = ConditionBuilder(identify: identify, depth: depth + 1)
         let condition: Condition = try inner.build(clause)
         guard let collection: PropertyPath = inner.collection else {
             throw DatabaseError(.invalidQuery, "A condition has a count only if it goes through a collection.")

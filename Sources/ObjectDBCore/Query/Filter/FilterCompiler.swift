@@ -1,5 +1,3 @@
-import Foundation
-
 /// Checks a condition's names and types, and turns each comparison into the test that runs it.
 struct FilterCompiler {
     private typealias Variable = (name: String, type: ElementType)
@@ -74,9 +72,10 @@ struct FilterCompiler {
     private func route(for path: PropertyPath) throws(DatabaseError) -> Route {
         var depth: Int? = variables.lastIndex { $0.name == path.variable }
         if let name: String = path.variable, depth == nil { throw .unknownVariable(name) }
-        // Realm lets a subquery leave out its variable, so a name that the element lacks is looked for there.
-        if depth == nil, case .property(let name)? = path.steps.first, element.table?.members[name] == nil {
-            depth = variables.indices.last
+        // As in Realm, a subquery may leave out its variable. Only a name that its elements lack is looked for outside.
+        if path.isUnanchored, case .property(let name)? = path.steps.first {
+            depth = variables.lastIndex { $0.type.table?.members[name] != nil }
+            if depth == nil, element.table?.members[name] == nil { depth = variables.indices.last }
         }
         let start: ElementType = depth.map { variables[$0].type } ?? element
         let route: Route = try Route(path, from: start, origin: depth.map { .variable($0) } ?? .element, in: session)
@@ -205,18 +204,12 @@ struct FilterCompiler {
     /// The constant that was meant for a property of this type: `1.1` for a `Float` is the `Float` nearest to it.
     private static func convert(_ value: Value, to type: ElementType) -> Value? {
         switch (value, type.value) {
-        case (.null, _), (_, .any): value
-        case (.link(let row), .link): row.table == type.table?.id || row.key == RowID.missingKey ? value : nil
-        case (.double(let real), .float): Float(real).isFinite ? .float(Float(real)) : value
-        case (.int(let integer), .float): .float(Float(integer))
-        case (.int(let integer), .decimal): .decimal(DecimalValue(integer))
-        case (.double(let real), .decimal): .decimal(DecimalValue(real))
-        case (.float(let real), .decimal): .decimal(DecimalValue(real))
-        case (.string(let text), .decimal): DecimalValue(text).map(Value.decimal)
-        case (.string(let text), .uuid): UUID(uuidString: text).map(Value.uuid)
-        case (.string(let text), .objectId): ObjectIdValue(hex: text).map(Value.objectId)
-        case (.int(let integer), .bool): integer == 0 || integer == 1 ? .bool(integer == 1) : nil
-        default: value.type == type.value || value.isNumber && type.value.isNumber ? value : nil
+        // An integer is compared with doubles exactly, and rounding it first would spoil that.
+        case (.null, _), (_, .any), (.int, .double): return value
+        case (.link(let row), .link): return row.table == type.table?.id || row.key == RowID.missingKey ? value : nil
+        default:
+            let coerced: Value = value.coerced(to: type.value)
+            return coerced.type == type.value || coerced.isNumber && type.value.isNumber ? coerced : nil
         }
     }
 

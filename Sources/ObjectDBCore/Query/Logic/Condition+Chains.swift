@@ -42,7 +42,11 @@ extension Condition {
     /// The constants among which this condition looks for a path's value, or that it excludes if `negated`.
     private func membership(negated: Bool) -> (Membership, [Value])? {
         if negated, case .not(let inner) = self { return inner.membership(negated: false) }
-        guard case .comparison(let comparison) = self, case .path(let path) = comparison.left,
+        guard case .comparison(var comparison) = self else { return nil }
+        if case .value = comparison.left, comparison.relation.mirrored == comparison.relation {
+            (comparison.left, comparison.right) = (comparison.right, comparison.left)
+        }
+        guard case .path(let path) = comparison.left,
             comparison.quantifier == nil || comparison.quantifier == .any && !negated,
             !negated || !path.steps.contains(where: \.fansOut)
         else { return nil }

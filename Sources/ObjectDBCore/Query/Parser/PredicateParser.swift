@@ -69,7 +69,6 @@ private struct PredicateParser {
     private var tokens: TokenStream
     private var group: Group = Group(level: 0)
     private var enclosing: [Group] = []
-    private var subqueryDepth: Int = 0
 
     init(tokens: TokenStream) {
         self.tokens = tokens
@@ -84,7 +83,7 @@ private struct PredicateParser {
             case .afterOperand(let operand, let draft): state = try add(operand, to: draft)
             case .afterComparison(let comparison, let start):
                 do {
-                    if subqueryDepth == 0 { try check(.comparison(comparison)) }
+                    if tokens.subqueryDepth == 0 { try check(.comparison(comparison)) }
                 } catch {
                     throw DatabaseError(error.kind, "At position \(start + 1) of the predicate: \(error.message)")
                 }
@@ -140,7 +139,7 @@ private struct PredicateParser {
         try tokens.advance()
         try tokens.expect(",")
         try open(Group(subquery: (collection, variable, draft), level: group.level + group.negations + 1))
-        subqueryDepth += 1
+        tokens.subqueryDepth += 1
         return .beforeTerm
     }
 
@@ -190,14 +189,14 @@ private struct PredicateParser {
         guard try tokens.take(")") else { throw tokens.expected("AND, OR or ')'") }
         group = outer
         guard let (collection, variable, draft) = closed.subquery else { return .afterTerm(condition) }
-        subqueryDepth -= 1
+        tokens.subqueryDepth -= 1
         try readSubqueryCount()
         return .afterOperand(.subqueryCount(collection: collection, variable: variable, condition: condition), draft)
     }
 
     private mutating func readSubqueryCount() throws(DatabaseError) {
         let start: TokenStream = tokens
-        guard try tokens.take("."), try tokens.readPath() == PropertyPath([.count]) else {
+        guard try tokens.take("."), case .function = tokens.current.kind, try tokens.readPath().steps == [.count] else {
             throw start.expected(".@count after SUBQUERY(…)")
         }
     }

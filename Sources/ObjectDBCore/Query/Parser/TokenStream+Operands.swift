@@ -74,6 +74,7 @@ extension TokenStream {
             try advance()
         } else if try !take("SELF") {
             try readComponent(into: &path, expecting: "a key path or a value")
+            path.isUnanchored = subqueryDepth > 0 && path.variable == nil
         }
         while true {
             if try take(".") {

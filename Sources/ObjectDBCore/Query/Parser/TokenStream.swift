@@ -5,6 +5,8 @@ struct TokenStream {
     private(set) var current: Token
     /// The keyword or sign that the current token could be.
     private(set) var spelling: String?
+    /// How many subqueries lie around the current token.
+    var subqueryDepth: Int = 0
 
     init(_ text: String, arguments: [Operand] = []) throws(DatabaseError) {
         lexer = Lexer(text)

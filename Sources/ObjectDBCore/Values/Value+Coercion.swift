@@ -1,21 +1,8 @@
 import Foundation
-import ObjectDBCore
 
 extension Value {
-    init(_ number: NSNumber) {
-        switch String(cString: number.objCType) {
-        case "d": self = .double(number.doubleValue)
-        case "f": self = .float(number.floatValue)
-        case "Q" where number.uint64Value > Int64.max: self = .decimal(Decimal128(number: number).storage)
-        // Foundation has one instance for each Boolean, and gives them the type code of a byte.
-        case _ where number === NSNumber(value: true) || number === NSNumber(value: false):
-            self = .bool(number.boolValue)
-        default: self = .int(number.int64Value)
-        }
-    }
-
     /// The value as `type`, where an untyped value is accepted for it. Otherwise the value as it is.
-    func coerced(to type: ValueType) -> Value {
+    package func coerced(to type: ValueType) -> Value {
         switch (self, type) {
         case (.bool(let bool), .int): .int(bool ? 1 : 0)
         case (.int(let int), .bool) where int == 0 || int == 1: .bool(int == 1)
