@@ -42,4 +42,14 @@ import Testing
         #expect(try items.matching(evens).evaluate().count == 1_500)
         #expect(try items.matching("rank IN %@", .list((0..<100_000).map { .int($0 * 3) })).evaluate().count == 1_000)
     }
+
+    @Test func aRangeOfIndexedDecimalsLeavesOutNaN() throws {
+        let fixture = try QueryFixture([
+            Entity(name: "Item", properties: [.optional("price", .decimal)], indexes: [Entity.Index(["price"])])
+        ])
+        let prices: [Value] = [.null, .decimal(.nan), .decimal(.zero)]
+        let items = try prices.map { try fixture.insert("Item", ["price": $0]) }
+        let cheap = try fixture.all("Item").matching("price < 5")
+        #expect(cheap.explain().contains("index") && cheap.elements == [items[2]])
+    }
 }

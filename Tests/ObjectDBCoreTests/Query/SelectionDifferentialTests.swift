@@ -24,7 +24,7 @@ private final class World {
         random = SeededRandom(seed: seed)
         let properties = Self.columns.map { Entity.Property.optional($0.name, $0.type) }
         let indexes =
-            Self.columns.dropLast(2).map { Entity.Index([$0.name]) }
+            Self.columns.dropLast().map { Entity.Index([$0.name]) }
             + [["flag", "wide"], ["text", "small"], ["small", "text", "real"]].map { Entity.Index($0) }
         fixture = try QueryFixture([
             Entity(name: "Indexed", properties: properties, indexes: indexes),

@@ -20,9 +20,10 @@ enum KeyConstraint {
             if let scale {
                 self = scale.words(from: lower, to: upper).map { Self.between($0, scale: scale) } ?? .keys([])
             } else {
+                // Nil and then NaN have the first keys, and lie in no range.
                 self = .between(
                     lower.map { Edge(key: Self.key($0.value), isPast: !$0.isInclusive) }
-                        ?? Edge(key: Self.key(.null), isPast: true),
+                        ?? Edge(key: Self.key(.decimal(.nan)), isPast: true),
                     upper.map { Edge(key: Self.key($0.value), isPast: $0.isInclusive) } ?? Edge(key: [], isPast: true))
             }
         case .text(let matcher, _):
