@@ -1,5 +1,3 @@
-import ObjectDBCore
-
 // A map is sorted and aggregated as the collection of its values is. See `RealmCollection` for each of these.
 
 extension RealmKeyedCollection {
@@ -24,16 +22,6 @@ extension RealmKeyedCollection {
 
     /// The same as ``value(forKey:)``, as an object.
     public func object(forKey key: Key) -> AnyObject? { value(forKey: key._string).map { $0 as AnyObject } }
-
-    /// Stores an untyped value under `key`. Nil removes the key.
-    public func setValue(_ value: Any?, forKey key: String) {
-        guard let value else { return removeObject(for: Key(_string: key)) }
-        let datum: _Datum = _Datum(any: value)
-        guard let converted: Value = Value.converting(datum) else {
-            trap("A map of \(Value.self) cannot hold \(datum.summary). Give '\(key)' a value of the map's type.")
-        }
-        updateValue(converted, forKey: Key(_string: key))
-    }
 
     /// The value stored under a key or, for a path that starts with an operator such as `@sum`, that of all the values.
     public func value(forKeyPath keyPath: String) -> Any? {
