@@ -1,9 +1,17 @@
 import Foundation
 
 /// Runs `body` on a new thread, outside any task, and returns its result without blocking the caller's thread.
-public func onNewThread<Result: Sendable>(_ body: @escaping @Sendable () throws -> Result) async throws -> Result {
+/// - Parameter inRunLoop: Whether the thread's run loop is what calls `body`.
+public func onNewThread<Result: Sendable>(
+    inRunLoop: Bool = false, _ body: @escaping @Sendable () throws -> Result
+) async throws -> Result {
     try await withCheckedThrowingContinuation { continuation in
-        Thread { continuation.resume(with: Swift.Result(catching: body)) }.start()
+        let run: @Sendable () -> Void = { continuation.resume(with: Swift.Result(catching: body)) }
+        Thread {
+            guard inRunLoop else { return run() }
+            _ = Timer.scheduledTimer(withTimeInterval: 0, repeats: false) { _ in run() }
+            RunLoop.current.run()
+        }.start()
     }
 }
 

@@ -1,5 +1,4 @@
 import ObjectDBCore
-import Synchronization
 
 /// How much a ``Logger`` reports. Each level includes those before it.
 public enum LogLevel: Int, Sendable, CaseIterable {
@@ -8,7 +7,7 @@ public enum LogLevel: Int, Sendable, CaseIterable {
 
 /// Receives what ObjectDB has to report and cannot throw, such as an old reader that is making a file grow.
 public final class Logger: Sendable {
-    private static let installed: Mutex<Logger> = Mutex(Logger(Log.shared))
+    private static let installed: Guarded<Logger> = Guarded(Logger(Log.shared))
 
     /// The logger in use. The default one writes messages up to ``LogLevel/info`` to standard error.
     public static var shared: Logger {
@@ -21,10 +20,10 @@ public final class Logger: Sendable {
         }
     }
 
-    private let log: Mutex<Log>
+    private let log: Guarded<Log>
 
     private init(_ log: Log) {
-        self.log = Mutex(log)
+        self.log = Guarded(log)
     }
 
     /// - Parameter logFunction: Called on any thread, perhaps on several at once. It must not use a Realm.

@@ -1,3 +1,4 @@
+import Foundation
 import ObjectDBCore
 
 extension Realm {
@@ -20,6 +21,11 @@ extension Realm {
     @discardableResult
     public func beginAsyncWrite(_ asyncWriteBlock: @escaping () -> Void) -> AsyncTransactionId {
         let id: AsyncTransactionId = instance.nextAsyncID()
+        if case .thread = instance.confinement, RunLoop.current.currentMode == nil {
+            trap(
+                "A write was queued on a thread whose run loop is not running, so it might never be made. Use write, "
+                    + "or open the Realm with Realm(queue:).")
+        }
         instance.asyncWrites.blocks.append((id, asyncWriteBlock))
         instance.requestQueuedWrite(attempt: 0)
         return id

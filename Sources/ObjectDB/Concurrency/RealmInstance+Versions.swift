@@ -1,7 +1,7 @@
 import ObjectDBCore
 import Synchronization
 
-// Every move of a live Realm to another version goes through `advance`, and every commit ends in `didCommit`.
+// Every move of a live Realm to another version goes through `advance` or `resume`, and every commit ends in `didCommit`.
 
 extension RealmInstance {
     /// Runs `move`, which may take the session to a newer version, by a refresh or by beginning a write.
@@ -9,6 +9,14 @@ extension RealmInstance {
         let before: UInt64 = session.version
         try move()
         notifier?.didAdvance(toNewVersion: session.version != before)
+    }
+
+    /// Ends a suspension. After `invalidate()` that can be a move to a newer version, which observers have yet to hear of.
+    func resume() throws(DatabaseError) {
+        session.finishPendingCommit()
+        let before: UInt64 = session.version
+        try session.resume()
+        if session.version != before { notifier?.hasUnreportedMove = true }
     }
 
     /// Called when a write of this Realm is durable. The session is on its version, or a later one.
@@ -80,7 +88,7 @@ extension RealmInstance {
     private func wake() {
         // The end of a flush wakes the Realm again. An invalidated one takes a version only if it will move on from it.
         guard session.pendingCommit == nil else { return }
-        if session.isSuspended, autorefresh { try? session.resume() }
+        if session.isSuspended, autorefresh { try? resume() }
         if !session.isSuspended { didWake() }
     }
 }

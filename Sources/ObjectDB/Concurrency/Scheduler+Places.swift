@@ -1,7 +1,7 @@
 internal import CRuntime
 internal import CoreFoundation
 import Foundation
-import Synchronization
+import ObjectDBCore
 
 extension Scheduler {
     private static let queues: WeakCache<ObjectIdentifier, Scheduler> = WeakCache()
@@ -100,11 +100,23 @@ private final class QueueMark: Sendable {
 ///
 /// `@unchecked Sendable`: Core Foundation lets any thread use a run loop and its sources.
 private final class RunLoopSource: @unchecked Sendable {
+    /// The source owns it, so it goes with the source. A block given to a run loop that never turns would stay for good.
+    private final class Call: Sendable {
+        let pending: Guarded<(@Sendable () -> Void)?> = Guarded(nil)
+    }
+
     private let runLoop: CFRunLoop = CFRunLoopGetCurrent()
     private let source: CFRunLoopSource
+    private let call: Call = Call()
 
     init() {
         var context: CFRunLoopSourceContext = CFRunLoopSourceContext()
+        context.info = Unmanaged.passRetained(call).toOpaque()
+        context.release = { Unmanaged<Call>.fromOpaque($0!).release() }
+        context.perform = { info in
+            let call: Call = Unmanaged.fromOpaque(info!).takeUnretainedValue()
+            call.pending.withLock { $0.take() }?()
+        }
         source = CFRunLoopSourceCreate(nil, 0, &context)
         CFRunLoopAddSource(runLoop, source, kCFRunLoopCommonModes)
     }
@@ -114,8 +126,7 @@ private final class RunLoopSource: @unchecked Sendable {
     }
 
     func wake(_ run: @escaping @Sendable () -> Void) {
-        CFRunLoopPerformBlock(runLoop, kCFRunLoopCommonModes, run)
-        // The signal makes `run(mode:before:)` return, as it does for any other input.
+        call.pending.withLock { $0 = run }
         CFRunLoopSourceSignal(source)
         CFRunLoopWakeUp(runLoop)
     }

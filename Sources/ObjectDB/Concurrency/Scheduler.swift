@@ -1,4 +1,5 @@
 import Foundation
+import ObjectDBCore
 import Synchronization
 
 /// Runs work where the Realms of one confinement may be used: on their queue, actor or run loop.
@@ -14,7 +15,6 @@ final class Scheduler: Sendable {
     private struct Backlog {
         var jobs: [Job] = []
         var isAwake: Bool = false
-        var pruneThreshold: Int = 16
     }
 
     /// It goes through the main queue, which is served under a run loop and under an async `main` alike.
@@ -24,7 +24,7 @@ final class Scheduler: Sendable {
     /// The actor, if there is one and it is alive. Work that must not be dropped holds on to it.
     let owner: @Sendable () -> (any Actor)?
     private let wake: Wake
-    private let backlog: Mutex<Backlog> = Mutex(Backlog())
+    private let backlog: Guarded<Backlog> = Guarded(Backlog())
 
     init(_ confinement: Confinement, owner: @escaping @Sendable () -> (any Actor)? = { nil }, wake: @escaping Wake) {
         self.confinement = confinement
@@ -33,20 +33,21 @@ final class Scheduler: Sendable {
     }
 
     fileprivate func schedule(_ work: @escaping RealmMailbox.Work, for mailbox: RealmMailbox) {
-        // Dropped jobs are released outside the lock.
-        var dropped: [Job] = []
-        let wasAwake: Bool = backlog.withLock { backlog in
-            // A run loop or a main queue may never turn, and must not collect the jobs of every Realm ever opened.
-            if backlog.jobs.count >= backlog.pruneThreshold {
-                dropped = backlog.jobs
-                backlog.jobs.removeAll { $0.mailbox.isClosed }
-                backlog.pruneThreshold = 2 * backlog.jobs.count + 16
-            }
+        let needsWaking: Bool = backlog.withLock { backlog in
+            guard !mailbox.isClosed else { return false }
             backlog.jobs.append(Job(mailbox: mailbox, work: work))
-            return exchange(&backlog.isAwake, with: true)
+            return !exchange(&backlog.isAwake, with: true)
         }
-        withExtendedLifetime(dropped) {}
-        if !wasAwake { wake { [weak self] in self?.runJobs() } }
+        if needsWaking { wake { [weak self] in self?.runJobs() } }
+    }
+
+    /// A run loop may never turn, and a job keeps the scheduler alive, and with it the run loop and its descriptors.
+    fileprivate func dropJobs(for mailbox: RealmMailbox) {
+        // They are released outside the lock.
+        _ = backlog.withLock { backlog -> [Job] in
+            let kept: [Job] = backlog.jobs.filter { $0.mailbox !== mailbox }
+            return exchange(&backlog.jobs, with: kept)
+        }
     }
 
     private func runJobs() {
@@ -81,5 +82,6 @@ final class RealmMailbox: @unchecked Sendable {
     /// Call when the Realm is gone.
     func close() {
         closed.store(true, ordering: .relaxed)
+        scheduler.dropJobs(for: self)
     }
 }

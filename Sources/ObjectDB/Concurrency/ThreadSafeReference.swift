@@ -40,10 +40,10 @@ extension Realm {
 /// A variable that any thread or task may read. Each read finds the value in the reader's own Realm.
 @propertyWrapper
 public final class ThreadSafe<T: ThreadConfined>: Sendable {
-    private let whereabouts: Mutex<Whereabouts<T>?>
+    private let whereabouts: Guarded<Whereabouts<T>?>
 
     public init(wrappedValue: T? = nil) {
-        whereabouts = Mutex(wrappedValue.map(Whereabouts.init))
+        whereabouts = Guarded(wrappedValue.map(Whereabouts.init))
     }
 
     /// Nil once the value has been deleted. Only managed values can be assigned.

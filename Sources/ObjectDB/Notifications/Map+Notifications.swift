@@ -25,6 +25,7 @@ extension Map: _ObservableCollection {
             let map: Map = managed === original ? self : Map(managed: managed)
             return Observation(observer: observer) {
                 guard let event: CollectionObserver.Event = observer.takeEvent() else { return nil }
+                let map: Map = managed.successor.map { Map(managed: $0) } ?? map
                 guard let keys: KeyChanges = event.changes.map(KeyChanges.init) else { return .initial(map) }
                 return .update(
                     map, deletions: keys.deleted.map(Key.init(_string:)),

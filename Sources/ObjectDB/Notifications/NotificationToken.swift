@@ -48,6 +48,8 @@ final class Subscription {
     var receive: ((Realm.Notification) -> Void)?
     /// Called just before a commit that is hidden from the observer. What it returns is called if that succeeds.
     var willHideCommit: (() -> () -> Void)?
+    /// Ends the observation if its actor has gone, since the Realm would stay on one version for good.
+    private var actorWatch: CommitWatch?
     /// Its place in the notifier.
     var number: Int = 0
     /// For a token that is invalidated where the Realm may not be used.
@@ -57,6 +59,13 @@ final class Subscription {
         self.realm = realm
         self.observer = observer
         mailbox = realm.mailbox
+    }
+
+    /// Invalidates `token` at the first commit after `actor` is gone.
+    func end(_ token: NotificationToken, after actor: any Actor) {
+        actorWatch = realm.file.database.watchCommits { [weak token, weak actor] in
+            if actor == nil { token?.invalidate() }
+        }
     }
 
     fileprivate func end() {

@@ -8,6 +8,8 @@ final class Notifier {
         let observer: (any ChangeObserver)?
     }
 
+    /// Whether the Realm has moved to a newer version at a moment when no observer could be called.
+    var hasUnreportedMove: Bool = false
     private let session: Session
     private let tracker: ChangeTracker
     private var entries: [Entry] = []
@@ -54,8 +56,9 @@ final class Notifier {
     }
 
     func didAdvance(toNewVersion isNew: Bool) {
+        let hasMoved: Bool = exchange(&hasUnreportedMove, with: false) || isNew
         deliver()
-        if isNew { forEachSubscription { $0.receive?(.didChange) } }
+        if hasMoved { forEachSubscription { $0.receive?(.didChange) } }
     }
 
     /// Tells the Realm's own observers, once for each version, that there is one to move to.

@@ -67,16 +67,22 @@ extension ObjectBase {
             guard let table: Table = realm.session.table(row.table) else {
                 throw DatabaseError(.schemaMismatch, "The class '\(name)' is no longer in the file.")
             }
-            let object: T? =
-                realm === handle.realm
-                ? original : realm.binding(for: table, dynamic: isDynamic).makeAccessor(row.key, key: handle.key) as? T
-            guard let object else { throw DatabaseError(.schemaMismatch, "The class '\(name)' is not in the schema.") }
+            let key: Value = handle.key
+            let fetch: () -> T? = {
+                realm.binding(for: table, dynamic: isDynamic).makeAccessor(row.key, key: key) as? T
+            }
+            guard var object: T = realm === handle.realm ? original : fetch() else {
+                throw DatabaseError(.schemaMismatch, "The class '\(name)' is not in the schema.")
+            }
             let observer: ObjectObserver = try ObjectObserver(row.key, of: table, keyPaths: keyPaths)
             var observation: Observation<ObjectChange<T>> = Observation(observer: observer) {
                 switch observer.takeEvent() {
-                case .changed(let changes): .change(object, object.describe(changes))
-                case .deleted: .deleted
-                case nil: nil
+                case .changed(let changes):
+                    // The observation outlives `invalidate()`, which the accessor does not.
+                    if object.handle?.isLive == false { object = fetch() ?? object }
+                    return .change(object, object.describe(changes))
+                case .deleted: return .deleted
+                case nil: return nil
                 }
             }
             observation.isLast = { if case .deleted = $0 { true } else { false } }

@@ -47,6 +47,7 @@ public struct _ChangeSource<Change> {
                 nonisolated(unsafe) let change: Change = change
                 actor?.assumeIsolated { block($0, change) }
             }
+            token.subscription?.end(token, after: actor)
         }
         return token
     }

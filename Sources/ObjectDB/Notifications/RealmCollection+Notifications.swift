@@ -86,13 +86,24 @@ extension RealmCollection {
         return original.changeSource(keyPaths: keyPaths) { managed, observer in
             let collection: Self = managed === original ? self : Self(_observed: _CollectionSource(managed))
             return Observation(observer: observer) {
-                observer.takeEvent().map { describe(collection, $0.changes, managed.realm.file.database) }
+                guard let event: CollectionObserver.Event = observer.takeEvent() else { return nil }
+                let current: Self = managed.successor.map { Self(_observed: _CollectionSource($0)) } ?? collection
+                return describe(current, event.changes, managed.realm.file.database)
             }
         }
     }
 }
 
 extension ManagedCollection {
+    /// What to give observers in place of this, once `invalidate()` has invalidated its owner. Nil until then.
+    var successor: ManagedCollection? {
+        guard owner != nil, realm.wasInvalidated(since: epoch) else { return nil }
+        let successor: ManagedCollection = ManagedCollection(
+            selection, in: realm, isDynamic: isDynamic, epoch: realm.session.rollbackCount, isWhole: isWhole)
+        successor.liveQuery = liveQuery
+        return successor
+    }
+
     /// - Parameter makeObservation: Gets this collection, or its twin in the observer's Realm.
     func changeSource<Change>(
         keyPaths: [String]?, makeObservation: @escaping (ManagedCollection, CollectionObserver) -> Observation<Change>

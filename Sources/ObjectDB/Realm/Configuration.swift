@@ -1,11 +1,10 @@
 import Foundation
 import ObjectDBCore
-import Synchronization
 
 extension Realm {
     /// Says which database to open, and how.
     public struct Configuration: Sendable {
-        private static let shared: Mutex<Configuration> = Mutex(Configuration())
+        private static let shared: Guarded<Configuration> = Guarded(Configuration())
 
         /// What `Realm()` opens.
         public static var defaultConfiguration: Configuration {

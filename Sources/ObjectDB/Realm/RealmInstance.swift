@@ -86,7 +86,7 @@ final class RealmInstance {
             return true
         }
         do {
-            try session.resume()
+            try resume()
         } catch {
             trap("\(subject()) was invalidated, and now has no version to read. \(error.message)")
         }

@@ -1,5 +1,4 @@
 import ObjectDBCore
-import Synchronization
 
 /// What all the Realms of this process on one file have in common. It lasts as long as any of them.
 final class SharedFile: Sendable {
@@ -20,9 +19,9 @@ final class SharedFile: Sendable {
     let database: Database
     let instances: WeakCache<InstanceKey, RealmInstance> = WeakCache()
     /// The setup of the latest Realm that did not adopt another's.
-    let latestSetup: Mutex<Setup?> = Mutex(nil)
+    let latestSetup: Guarded<Setup?> = Guarded(nil)
     /// The hashes of keyless objects that were hashed before they were added, and so cannot hash by their row.
-    let hashTokens: Mutex<[RowID: Int]> = Mutex([:])
+    let hashTokens: Guarded<[RowID: Int]> = Guarded([:])
 
     private init(database: Database) {
         self.database = database

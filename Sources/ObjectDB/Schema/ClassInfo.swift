@@ -1,9 +1,8 @@
 import ObjectDBCore
-import Synchronization
 
 /// What is known of a model class. Reflection runs once for each class, and its result is shared by all Realms.
 final class ClassInfo: Sendable {
-    private static let known: Mutex<[ObjectIdentifier: ClassInfo]> = Mutex([:])
+    private static let known: Guarded<[ObjectIdentifier: ClassInfo]> = Guarded([:])
 
     let type: ObjectBase.Type
     let name: String

@@ -1,5 +1,4 @@
 import ObjectDBCore
-import Synchronization
 
 /// Finds the stored properties that a key path goes through.
 ///
@@ -10,7 +9,7 @@ final class KeyPathNames {
         let keyPath: AnyKeyPath
     }
 
-    private static let known: Mutex<[Key: [String]]> = Mutex([:])
+    private static let known: Guarded<[Key: [String]]> = Guarded([:])
 
     private var names: [String] = []
     /// The stand-in that the next read should come from, if the path can go on.

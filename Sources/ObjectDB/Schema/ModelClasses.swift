@@ -1,9 +1,8 @@
 import ObjectDBCore
-import Synchronization
 
 /// The classes of a Realm: those that were listed or found, and all that they link to. Equal lists share one instance.
 final class ModelClasses: Sendable, Hashable {
-    private static let known: Mutex<[Set<ObjectIdentifier>?: ModelClasses]> = Mutex([:])
+    private static let known: Guarded<[Set<ObjectIdentifier>?: ModelClasses]> = Guarded([:])
 
     /// Sorted by name.
     let all: [ClassInfo]

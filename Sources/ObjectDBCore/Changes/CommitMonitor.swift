@@ -1,5 +1,4 @@
 import Foundation
-import Synchronization
 
 /// Tells the watchers of every database in this process about commits.
 ///
@@ -33,7 +32,7 @@ final class CommitMonitor: Sendable {
     private static let pollInterval: DispatchTimeInterval = .seconds(1)
 
     private let queue: DispatchQueue = DispatchQueue(label: "ObjectDB commit monitor")
-    private let state: Mutex<State> = Mutex(State())
+    private let state: Guarded<State> = Guarded(State())
 
     func add(_ handler: @escaping @Sendable () -> Void, for watch: ObjectIdentifier, on database: Database) {
         state.withLock { state in
@@ -65,7 +64,7 @@ final class CommitMonitor: Sendable {
         }
     }
 
-    func didCommit(to database: Database) {
+    func wakeWatchers(of database: Database) {
         let handlers: [Handler] = state.withLock { $0.entries[ObjectIdentifier(database)]?.announce() ?? [] }
         for handler in handlers { handler() }
     }

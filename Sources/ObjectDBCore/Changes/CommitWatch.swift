@@ -23,7 +23,7 @@ extension Database {
 
     /// Wakes the watchers. Call once a commit is visible: woken by the write itself, they could come too early.
     func announceCommit() {
-        CommitMonitor.shared.didCommit(to: self)
+        CommitMonitor.shared.wakeWatchers(of: self)
         file.touch()
     }
 }

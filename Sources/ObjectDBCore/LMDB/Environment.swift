@@ -36,8 +36,8 @@ final class Environment: @unchecked Sendable {
     private let pageSize: Int
     private(set) var handle: OpaquePointer?
     private(set) var keyspaces: [UInt32] = []
-    /// Whether a write of this process is open.
-    let hasWriter: Atomic<Bool> = Atomic(false)
+    /// The writes of this process that are open or being flushed. One may begin just before the last is counted out.
+    let writerCount: Atomic<Int> = Atomic(0)
 
     /// Opens a file that has passed inspection. The caller holds its opening lock.
     /// - Parameter isAlone: Whether no one else has the file open with a lock file.
@@ -127,7 +127,7 @@ final class Environment: @unchecked Sendable {
         var reader: Transaction = try Transaction(begin(flags: MDB_RDONLY), of: self)
         // Readers lag while a commit is being flushed. If the writer dies just then, they lag until the next write.
         var waits: Int = 0
-        while reader.version < latest, waits <= 100, !hasWriter.load(ordering: .acquiring) {
+        while reader.version < latest, waits <= 100, writerCount.load(ordering: .acquiring) == 0 {
             if waits == 100, isWritable { mdb_txn_abort(try begin(flags: 0)) } else { usleep(100) }
             waits += 1
             reader = try Transaction(begin(flags: MDB_RDONLY), of: self)
@@ -141,7 +141,7 @@ final class Environment: @unchecked Sendable {
         // The readers of a killed process would pin their pages for ever.
         mdb_reader_check(handle, nil)
         let writer: OpaquePointer = try WriterThread.run(on: thread) { () throws(DatabaseError) in try begin(flags: 0) }
-        hasWriter.store(true, ordering: .releasing)
+        writerCount.add(1, ordering: .releasing)
         return Transaction(writer, of: self, isWrite: true, lockHolder: thread)
     }
 

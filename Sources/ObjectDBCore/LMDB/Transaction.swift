@@ -105,7 +105,7 @@ package final class Transaction: @unchecked Sendable {
     private func end(_ finish: (OpaquePointer) -> Int32) -> Int32 {
         guard let handle: OpaquePointer = handle.take() else { return 0 }
         guard isWrite else { return finish(handle) }
-        environment.hasWriter.store(false, ordering: .releasing)
+        defer { environment.writerCount.subtract(1, ordering: .releasing) }
         return WriterThread.run(on: lockHolder) { finish(handle) }
     }
 

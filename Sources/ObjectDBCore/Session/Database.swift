@@ -1,5 +1,4 @@
 import Foundation
-import Synchronization
 
 /// A database that this process has open. There is one for each file, shared by all its sessions.
 package final class Database: Sendable {
@@ -20,7 +19,7 @@ package final class Database: Sendable {
     }
 
     /// A second LMDB environment on one file would take the first one's locks for its own.
-    private static let registry: Mutex<[Identity: Registration]> = Mutex([:])
+    private static let registry: Guarded<[Identity: Registration]> = Guarded([:])
 
     private static let smallestMaximumSize: Int = 1 << 20
 
@@ -31,14 +30,14 @@ package final class Database: Sendable {
     let file: DataFile
     let environment: Environment
     /// Says whether the caller is the one that has a write open, and so would wait for itself.
-    private let writer: Mutex<(@Sendable () -> Bool)?> = Mutex(nil)
+    private let writer: Guarded<(@Sendable () -> Bool)?> = Guarded(nil)
 
     /// Serial queues have threads of their own, so waiting on these takes none from the cooperative pool.
     let requestQueue: DispatchQueue = DispatchQueue(label: "ObjectDB write requests")
     let flushQueue: DispatchQueue = DispatchQueue(label: "ObjectDB flushes")
     /// The request that the write lock is being held for.
-    let standingOffer: Mutex<WriteRequest?> = Mutex(nil)
-    private let growthCheck: Mutex<GrowthCheck> = Mutex(GrowthCheck())
+    let standingOffer: Guarded<WriteRequest?> = Guarded(nil)
+    private let growthCheck: Guarded<GrowthCheck> = Guarded(GrowthCheck())
 
     private init(identity: Identity, file: DataFile, environment: Environment, maximumSize: Int?) throws(DatabaseError)
     {

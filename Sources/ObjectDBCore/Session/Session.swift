@@ -267,6 +267,8 @@ package final class Session {
     package func rollBack() {
         let writer: Transaction? = store.writer
         forgetWrite()
+        // Observers cannot be called while a write has changes, and no commit will come to wake them now.
+        defer { if tracker != nil { CommitMonitor.shared.wakeWatchers(of: database) } }
         guard let writer else { return }
         database.willEndWrite()
         writer.abort()

@@ -1,5 +1,4 @@
 import Foundation
-import Synchronization
 
 /// A wait for the write lock that blocks none of the caller's threads.
 ///
@@ -15,7 +14,7 @@ package final class WriteRequest: Sendable {
     /// Says whether the code that calls it is the code that will have to end the write.
     let isCaller: @Sendable () -> Bool
     private let database: Database
-    private let state: Mutex<State> = Mutex(.waiting)
+    private let state: Guarded<State> = Guarded(.waiting)
     private let answered: DispatchSemaphore = DispatchSemaphore(value: 0)
 
     /// - Parameter attempt: How many offers have lapsed. Each stands for twice as long, so a busy requester gets its turn.
@@ -62,7 +61,7 @@ package final class WriteRequest: Sendable {
 /// A commit whose flush to disk is under way on another thread.
 package final class PendingCommit: Sendable {
     let version: UInt64
-    private let result: Mutex<Result<Void, DatabaseError>> = Mutex(.success(()))
+    private let result: Guarded<Result<Void, DatabaseError>> = Guarded(.success(()))
     private let flushed: DispatchGroup = DispatchGroup()
     /// It is serial, so that commits are reported in order.
     private let queue: DispatchQueue

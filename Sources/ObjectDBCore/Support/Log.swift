@@ -1,5 +1,4 @@
 import Foundation
-import Synchronization
 
 /// Where the engine and both APIs report what they cannot throw. By default it goes to standard error.
 package struct Log: Sendable {
@@ -8,7 +7,7 @@ package struct Log: Sendable {
         case off, fatal, error, warn, info, detail, debug, trace, all
     }
 
-    private static let current: Mutex<Log> = Mutex(
+    private static let current: Guarded<Log> = Guarded(
         Log(threshold: .info) { _, message in
             try? FileHandle.standardError.write(contentsOf: Data("ObjectDB: \(message)\n".utf8))
         })

@@ -1,8 +1,7 @@
 import Foundation
-import Synchronization
 
 extension ObjectIdValue {
-    private static let latest: Mutex<ObjectIdValue> = Mutex(ObjectIdValue(seconds: 0, suffix: 0))
+    private static let latest: Guarded<ObjectIdValue> = Guarded(ObjectIdValue(seconds: 0, suffix: 0))
 
     /// A new id that sorts after all that this process has generated, even if the clock is set back.
     ///

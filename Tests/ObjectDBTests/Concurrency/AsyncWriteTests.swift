@@ -62,7 +62,7 @@ import Testing
 
     @Test func queuedWritesRunInOrder() async throws {
         let fixture = try Depot.fixture()
-        let events = try await onNewThread {
+        let events = try await onNewThread(inRunLoop: true) {
             let realm = try fixture.open()
             let item = realm.item
             var events: [String] = []

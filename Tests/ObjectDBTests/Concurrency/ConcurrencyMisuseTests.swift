@@ -20,6 +20,7 @@ import Testing
         case resolvingTwice = "only once"
         case resolvingElsewhere = "on another file"
         case queueingInTask = "In a task, use asyncWrite"
+        case queueingWithoutRunLoop = "run loop is not running"
         case nestingAsyncWrite = "writes do not nest"
 
         func commit() async throws {
@@ -58,6 +59,7 @@ import Testing
                 _ = (realm.resolve(reference), realm.resolve(reference))
             case .resolvingElsewhere: _ = try Depot.realm().resolve(ThreadSafeReference(to: item))
             case .queueingInTask: realm.writeAsync {}
+            case .queueingWithoutRunLoop: _ = try await onNewThread { try Depot.realm().writeAsync {} }
             case .nestingAsyncWrite:
                 realm.beginWrite()
                 try await realm.asyncWrite {}

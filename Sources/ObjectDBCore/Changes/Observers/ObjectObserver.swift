@@ -23,7 +23,6 @@ package final class ObjectObserver: ChangeObserver {
     var version: UInt64?
     private let table: Table
     private let row: RowID
-    private let epoch: Int
     private var watches: [Watch]
     private var isDeleted: Bool
     private var hasNews: Bool
@@ -41,7 +40,6 @@ package final class ObjectObserver: ChangeObserver {
         }
         self.table = table
         self.row = RowID(table: table.id, key: row)
-        epoch = table.session.rollbackCount
         version = table.session.version
         isDeleted = !table.contains(row)
         hasNews = isDeleted
@@ -61,7 +59,7 @@ package final class ObjectObserver: ChangeObserver {
     /// - Parameter isHidden: Whether to take in the changes without reporting them.
     func absorb(_ impact: Impact?, isOwn: Bool, isHidden: Bool) {
         guard !isDeleted else { return }
-        guard table.contains(row.key, since: epoch) else {
+        guard table.contains(row.key) else {
             (isDeleted, hasNews) = (true, !isHidden)
             return
         }

@@ -1,5 +1,4 @@
 import Foundation
-import Synchronization
 
 /// A table's row count and next row key, and the keys that its session issued in writes that were rolled back.
 final class RowCounters {
@@ -14,7 +13,7 @@ final class RowCounters {
     }
 
     /// For each table with a rollback in this process, the key after the last that was rolled back.
-    private static let abandonedKeys: Mutex<[TableIdentity: RowKey]> = Mutex([:])
+    private static let abandonedKeys: Guarded<[TableIdentity: RowKey]> = Guarded([:])
 
     private let identity: TableIdentity
     private let store: Store
@@ -24,7 +23,7 @@ final class RowCounters {
     private var issued: Range<RowKey>?
     /// In ascending order, each with the session's rollback count while its write was open.
     /// Other threads read it, to compare objects.
-    private let rolledBack: Mutex<[(keys: Range<RowKey>, epoch: Int)]> = Mutex([])
+    private let rolledBack: Guarded<[(keys: Range<RowKey>, epoch: Int)]> = Guarded([])
 
     init(table: SchemaID, store: Store, file: UUID) {
         identity = TableIdentity(file: file, table: table)
