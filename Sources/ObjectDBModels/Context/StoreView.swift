@@ -37,6 +37,8 @@ final class StoreView {
     weak var context: ModelContext?
     /// Rises whenever the store may differ from the objects, which then reload when they are next used.
     var epoch: Int = 0
+    /// If the epoch has risen since, the next save may combine the context's links with those that others saved.
+    var epochOfLastSave: Int = 0
     /// How many reads and writes are in progress. A session that someone else manages counts as one for ever.
     private var depth: Int
     /// In the order of the store's classes, which are few enough that a search beats hashing.

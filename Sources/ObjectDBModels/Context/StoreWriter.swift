@@ -27,15 +27,8 @@ final class StoreWriter {
         for state in inserted { state.row = RowID.missingKey }
         // A constraint on a link can be checked only once the target has a row.
         for state in inserted where !state.type.hasUniqueLinks { try insert(state) }
-        for state in inserted where state.type.hasUniqueLinks { try insert(state) }
-        // Lists go first, since setting one whole is cheaper than reaching it link by link from the other side.
-        for isToMany in [true, false] {
-            for state in living {
-                for property in state.type.relationships where property.isToMany == isToMany {
-                    try link(property, of: state)
-                }
-            }
-        }
+        try insertWithUniqueLinks(living.filter { $0.type.hasUniqueLinks })
+        if hasMerged { try linkAfterMerging(living) } else { try link(living) }
         view.session.delete(deleted)
         for state in living where state.phase != .deleted { try checkCounts(of: state) }
     }
@@ -57,7 +50,9 @@ final class StoreWriter {
     /// Makes the objects those of the store, once it has the changes.
     func finish(noting saved: inout [ModelContext.NotificationKey: [PersistentIdentifier]]) {
         // The engine may have reached objects that the context did not.
-        if hasMerged || states.contains(where: { $0.phase == .deleted }) { view.epoch += 1 }
+        let wasOvertaken: Bool = view.epoch != view.epochOfLastSave
+        if hasMerged || wasOvertaken || states.contains(where: { $0.phase == .deleted }) { view.epoch += 1 }
+        view.epochOfLastSave = view.epoch
         var (inserted, updated, deleted): ([PersistentIdentifier], [PersistentIdentifier], [PersistentIdentifier]) = (
             [], [], []
         )
@@ -123,16 +118,14 @@ final class StoreWriter {
             values[binding.positions[property.slot]] = try property.storedValue(of: state.slots[property.slot])
         }
         var key: [Value] = values
-        for property in state.type.relationships where state.type.hasUniqueLinks && !property.isToMany {
+        for property in state.type.uniqueLinks {
             key[binding.positions[property.slot]] =
                 rows(in: property, of: state).first.map { .link(view[property.target].id(of: $0)) } ?? .null
         }
         guard let row: RowKey = try binding.table.row(collidingWith: key, ignoring: leaving) else {
             state.row = try binding.table.insert(values)
             // The next insert must be able to collide with these links.
-            for property in state.type.relationships where state.type.hasUniqueLinks && !property.isToMany {
-                try link(property, of: state)
-            }
+            for property in state.type.uniqueLinks { try link(property, of: state) }
             return
         }
         state.row = row
@@ -142,7 +135,52 @@ final class StoreWriter {
         }
     }
 
+    /// Inserts the new ones among `states`, each after the objects that its unique constraints refer to.
+    private func insertWithUniqueLinks(_ states: [_ModelState]) throws {
+        // An object that has moved must not be merged with one that takes its place.
+        for state in states where state.phase == .stored {
+            for property in state.type.uniqueLinks { try link(property, of: state) }
+        }
+        var waiting: [_ModelState] = states.reversed().filter { $0.phase == .inserted }
+        var visited: Set<ObjectIdentifier> = []
+        while let state: _ModelState = waiting.popLast() {
+            guard state.phase == .inserted, state.row == RowID.missingKey else { continue }
+            if visited.insert(ObjectIdentifier(state)).inserted {
+                let targets: [_ModelState] = state.type.uniqueLinks.flatMap(state.links).map { $0.state }
+                waiting += [state] + targets.filter { !visited.contains(ObjectIdentifier($0)) }
+            } else {
+                try insert(state)
+            }
+        }
+    }
+
     // MARK: Links
+
+    private func link(_ states: [_ModelState]) throws {
+        // Lists go first, since setting one whole is cheaper than reaching it link by link from the other side.
+        for isToMany in [true, false] {
+            for state in states {
+                for property in state.type.relationships where property.isToMany == isToMany {
+                    try link(property, of: state)
+                }
+            }
+        }
+    }
+
+    /// Where two objects have become one row, the newcomer's links must outlast what the other has let go of.
+    private func linkAfterMerging(_ states: [_ModelState]) throws {
+        let newcomers: [_ModelState] = states.filter { merged[ObjectIdentifier($0)] != nil }
+        let others: [_ModelState] = states.filter { merged[ObjectIdentifier($0)] == nil }
+        let shared: Set<RowID> = Set(newcomers.map { view[$0.type].id(of: $0.row) })
+        func isShared(_ state: _ModelState) -> Bool { shared.contains(view[state.type].id(of: state.row)) }
+        try link(others.filter(isShared))
+        try link(newcomers)
+        try link(others.filter { !isShared($0) })
+        // The list of a former owner may have taken one back.
+        for state in newcomers {
+            for property in state.type.relationships where !property.isToMany { try link(property, of: state) }
+        }
+    }
 
     /// The rows of the objects that a relationship holds in memory. Merges can make two of them one.
     private func rows(in property: Property, of state: _ModelState) -> [RowKey] {
@@ -161,7 +199,8 @@ final class StoreWriter {
             column, inverse: property.inverse.flatMap { view[property.target].columns[$0.slot] })
         if state.phase == .deleted, property.deleteRule != .deny {
             // It must not cascade to what it has let go of, nor take anything back from the living.
-            try relation.set(column.links(at: state.row).filter(Set(wanted).contains), at: state.row)
+            let released: Set<RowKey> = Set(state.changes[property.slot] ?? []).subtracting(wanted)
+            try relation.set(column.links(at: state.row).filter { !released.contains($0) }, at: state.row)
         } else if property.isToMany, merged[ObjectIdentifier(state)] != nil {
             let stored: [RowKey] = column.links(at: state.row)
             let known: Set<RowKey> = Set(stored)

@@ -17,8 +17,8 @@ public final class _ModelClass: @unchecked Sendable {
     let attributes: [Property]
     let relationships: [Property]
     let indexes: [Entity.Index]
-    /// Whether a unique constraint includes a relationship.
-    let hasUniqueLinks: Bool
+    /// The to-one relationships that are part of a unique constraint.
+    let uniqueLinks: [Property]
     /// The slots of a new object.
     let blankSlots: [Slot]
     /// What keeps the class from being stored.
@@ -43,11 +43,13 @@ public final class _ModelClass: @unchecked Sendable {
         indexes = (properties.filter(\.isUnique).map { Entity.Index([$0.name], kind: .unique) } + declared)
             .filter { seen.insert($0).inserted }
         let uniqueNames: [String] = indexes.filter { $0.kind == .unique }.flatMap(\.columns)
-        hasUniqueLinks = relationships.contains { uniqueNames.contains($0.name) }
+        uniqueLinks = relationships.filter { !$0.isToMany && uniqueNames.contains($0.name) }
         for (slot, property) in properties.enumerated() {
             (property.owner, property.slot, property.signal) = (self, slot, \Signals[slot])
         }
     }
+
+    var hasUniqueLinks: Bool { !uniqueLinks.isEmpty }
 
     func property(at keyPath: AnyKeyPath) -> Property? { properties.first { $0.keyPath == keyPath } }
 
