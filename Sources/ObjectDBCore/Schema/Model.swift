@@ -31,6 +31,8 @@ package struct Entity: Sendable {
         package var type: ColumnType
         package var onDelete: DeleteRule
         package var defaultValue: Default
+        /// The target's column that mirrors this one. The file records it, so that a new pairing can be told.
+        package var inverse: String?
 
         package init(
             name: String, modelName: String? = nil, type: ColumnType, onDelete: DeleteRule = .nullify,

@@ -61,6 +61,8 @@ package struct ColumnSchema: Equatable, Codable, Sendable {
     package var name: String
     package var type: ColumnType
     package var onDelete: DeleteRule = .nullify
+    /// The target's column that has been kept in agreement with this one.
+    package var inverse: String?
     /// What the rows of a chunk that was never written hold. It lets a column be added without touching a row.
     package var fill: Value = .null
 }

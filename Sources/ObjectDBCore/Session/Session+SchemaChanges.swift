@@ -44,7 +44,7 @@ extension StoredSchema {
         Set(tables.flatMap(\.ids))
     }
 
-    /// This schema with the model's version, new classes, indexes and delete rules.
+    /// This schema with the model's version, new classes, indexes, delete rules and inverses.
     package func conformed(to model: Model) -> StoredSchema {
         var schema: StoredSchema = self
         schema.version = model.version
@@ -53,7 +53,9 @@ extension StoredSchema {
             guard let position: Int = schema.tables.firstIndex(where: { $0.name == entity.name }) else { continue }
             var table: TableSchema = schema.tables[position]
             for place in table.columns.indices {
-                table.columns[place].onDelete = entity[property: table.columns[place].name]?.onDelete ?? .nullify
+                let property: Entity.Property? = entity[property: table.columns[place].name]
+                table.columns[place].onDelete = property?.onDelete ?? .nullify
+                table.columns[place].inverse = property?.inverse
             }
             let wanted: [IndexSchema] = entity.indexes.map { index in
                 let columns: [SchemaID] = index.columns.compactMap { table[column: $0]?.id }

@@ -53,6 +53,11 @@ final class ModelStore: Sendable {
         if isReadOnly {
             model = try Model(classes, version: session.schema.version ?? SchemaVersion(0))
             try session.openForReading(model)
+            if let property: Property = session.schema.newlyPaired(among: classes) {
+                throw SwiftDataError.loadIssueModelContainer.because(
+                    "The file has yet to fill the inverse of '\(property.qualifiedName)'. Open it once with allowsSave: true."
+                )
+            }
         } else {
             model = try session.open { try route.stages(for: $0, configuration: configuration) }
         }

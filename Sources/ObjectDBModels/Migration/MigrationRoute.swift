@@ -70,7 +70,8 @@ struct MigrationRoute {
         }
         let fits: Bool = stored.differences(from: target.model).isEmpty
         guard !releases.isEmpty, !stored.tables.isEmpty, !fits || version != target.model.version else {
-            return (fits ? [] : [target.stage()], target.model)
+            let isReady: Bool = fits && stored.newlyPaired(among: target.classes) == nil
+            return (isReady ? [] : [target.stage()], target.model)
         }
         var place: Int = try start(for: stored)
         // The first stage gives the file whatever classes and indexes of its own version it lacks.

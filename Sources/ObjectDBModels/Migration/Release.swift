@@ -95,6 +95,18 @@ struct Release {
     }
 }
 
+extension StoredSchema {
+    /// A relationship that was stored without the inverse that it has now, so that the two may disagree.
+    func newlyPaired(among classes: [_ModelClass]) -> Property? {
+        classes.flatMap(\.relationships).first { property in
+            guard let inverse: Property = property.inverse,
+                let column: ColumnSchema = self[table: property.owner.name]?[column: property.name]
+            else { return false }
+            return column.inverse != inverse.name
+        }
+    }
+}
+
 extension ModelContext {
     /// Cuts a stage's objects off from columns that the next stage may drop.
     fileprivate func close() {

@@ -6,11 +6,12 @@ public protocol VersionedSchema: SendableMetatype {
 }
 
 extension VersionedSchema {
-    public static var versionIdentifier: Schema.Version { Schema.Version(0, 0, 0) }
+    public static var versionIdentifier: Schema.Version { undeclaredVersion }
 
-    static var declaredVersion: Schema.Version? {
-        versionIdentifier == Schema.Version(0, 0, 0) ? nil : versionIdentifier
-    }
+    static var declaredVersion: Schema.Version? { versionIdentifier == undeclaredVersion ? nil : versionIdentifier }
+
+    /// Not 0.0.0, which a program may declare.
+    private static var undeclaredVersion: Schema.Version { Schema.Version(0, 0, .max) }
 }
 
 /// Every version of a schema, oldest first, and how to get from each to the next.

@@ -36,7 +36,9 @@ extension _ModelClass {
                 .link, isOptional: !property.isToMany, shape: property.isToMany ? .list : .single,
                 target: property.target.name)
             let rule: DeleteRule = DeleteRule(rawValue: property.deleteRule.rawValue) ?? .nullify
-            return Entity.Property(name: property.name, type: type, onDelete: rule)
+            var link: Entity.Property = Entity.Property(name: property.name, type: type, onDelete: rule)
+            link.inverse = property.inverse?.name
+            return link
         }
         return Entity(
             name: name, properties: [identifier] + values + links,
