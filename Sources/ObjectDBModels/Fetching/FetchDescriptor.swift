@@ -10,7 +10,7 @@ public struct FetchDescriptor<T: PersistentModel> {
     public var includePendingChanges: Bool = true
     /// Attributes to load with the fetch. Only those with external storage would otherwise wait until they are read.
     public var propertiesToFetch: [PartialKeyPath<T>] = []
-    /// Relationships to load with the fetch.
+    /// Relationships to load with the fetch. Those that an object does not hold strongly are still loaded when read.
     public var relationshipKeyPathsForPrefetching: [PartialKeyPath<T>] = []
 
     public init(predicate: Predicate<T>? = nil, sortBy: [SortDescriptor<T>] = []) {

@@ -40,6 +40,15 @@ public struct _ModelMember {
         Self(name, keyPath, options: options, originalName: originalName)
     }
 
+    /// A model is linked to even under `@Attribute`, and even if it is `Codable`, which would otherwise store a copy.
+    public static func attribute<Root, T: Codable & _Linkable>(
+        _ name: String, _ keyPath: KeyPath<Root, T>, _ options: Schema.Attribute.Option..., originalName: String? = nil
+    ) -> Self {
+        let member: Self = relationship(name, keyPath, originalName: originalName)
+        member.property?.isUnique = options.contains { if case .unique = $0.kind { true } else { false } }
+        return member
+    }
+
     /// An attribute that is transformable or ephemeral, and so may be of any type.
     public static func unchecked<Root, T>(
         _ name: String, _ keyPath: KeyPath<Root, T>, _ options: Schema.Attribute.Option..., originalName: String? = nil
@@ -84,6 +93,7 @@ extension _ModelMember {
             case .externalStorage: property.isExternal = true
             case .ephemeral: property.isEphemeral = true
             case .transformable(let find): transformer = find
+            case .forAppleServices: break
             }
         }
         property.originalName = originalName

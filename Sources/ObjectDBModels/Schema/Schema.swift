@@ -71,7 +71,7 @@ extension Schema {
     public struct Attribute: Hashable, Sendable {
         public struct Option: Sendable {
             enum Kind {
-                case unique, externalStorage, ephemeral
+                case unique, externalStorage, ephemeral, forAppleServices
                 case transformable(@Sendable () -> ValueTransformer?)
             }
 
@@ -83,6 +83,12 @@ extension Schema {
             public static let externalStorage: Option = Option(kind: .externalStorage)
             /// The value is observed, but not stored.
             public static let ephemeral: Option = Option(kind: .ephemeral)
+            /// It has no effect, since there is no CloudKit.
+            public static let allowsCloudEncryption: Option = Option(kind: .forAppleServices)
+            /// It has no effect, since there is no Spotlight.
+            public static let spotlight: Option = Option(kind: .forAppleServices)
+            /// It has no effect, since there is no history.
+            public static let preserveValueOnDeletion: Option = Option(kind: .forAppleServices)
 
             /// The value is stored as the `Data` that the registered transformer of this class makes of it.
             public static func transformable(by type: ValueTransformer.Type) -> Option {

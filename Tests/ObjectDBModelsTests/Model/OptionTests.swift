@@ -1,0 +1,71 @@
+import SwiftData
+import TestSupport
+import Testing
+
+@Suite struct ModelOptionTests {
+    final class Reverser: ValueTransformer {
+        override func transformedValue(_ value: Any?) -> Any? { (value as? String).map { Data($0.utf8.reversed()) } }
+
+        override func reverseTransformedValue(_ value: Any?) -> Any? {
+            (value as? Data).map { String(decoding: $0.reversed(), as: UTF8.self) }
+        }
+    }
+
+    @Model final class Album {
+        @Attribute(.spotlight, .allowsCloudEncryption, .preserveValueOnDeletion) var name = ""
+        @Attribute(.transformable(by: "reverser")) var motto: String?
+        @Attribute(.transformable(by: "unregistered")) var secret: String?
+        @Attribute(.externalStorage) var art: Data?
+        @Attribute(originalName: "opener") var single: Song?
+        @Relationship(minimumModelCount: 2) var songs: [Song] = [Song(), Song()]
+        init() {}
+    }
+
+    @Model final class Song: Codable {
+        init() {}
+        init(from decoder: any Decoder) {}
+        func encode(to encoder: any Encoder) {}
+    }
+
+    @Test func aTransformerIsFoundByName() throws {
+        ValueTransformer.setValueTransformer(Reverser(), forName: NSValueTransformerName("reverser"))
+        let (context, album) = (try ModelContext.fresh(Album.self), Album())
+        (album.motto, album.secret) = ("abc", "def")
+        #expect(failure { try context.saved(album) }.contains("not registered"))
+        album.secret = nil
+        try context.save()
+        #expect(try context.sibling.all(Album.self).map(\.motto) == ["abc"])
+    }
+
+    @Test func aMinimumCountIsChecked() throws {
+        let context = try ModelContext.fresh(Album.self)
+        context.delete(try context.saved(Album()).songs[0])
+        #expect(failure { try context.save() }.contains("'Album.songs' must hold at least 2"))
+    }
+
+    @Test func aCodableModelIsLinkedEvenAsAnAttribute() throws {
+        let (context, album) = (try ModelContext.fresh(Album.self), Album())
+        album.single = album.songs[1]
+        try context.saved(album)
+        #expect(try context.sibling.all(Album.self)[0].single?.id == album.songs[1].id)
+    }
+
+    @Test(arguments: [true, false]) func aFetchLoadsWhatItIsAskedTo(isEager: Bool) throws {
+        let (context, album) = (try ModelContext.fresh(Album.self), Album())
+        album.art = Data([1])
+        let (song, reader) = (try context.saved(album).songs[0].id, context.sibling)
+        var descriptor = FetchDescriptor<Album>()
+        descriptor.propertiesToFetch = isEager ? [\.art] : []
+        descriptor.relationshipKeyPathsForPrefetching = isEager ? [\.songs] : []
+        let fetched = try reader.fetch(descriptor)[0]
+        #expect((reader.registeredModel(for: song) as Song? != nil) == isEager)
+        // Only a value that was loaded can outlive its row.
+        try context.container.erase()
+        #expect(fetched.art == (isEager ? Data([1]) : nil))
+    }
+
+    @Test func aGroupContainerNamesTheDirectory() {
+        let url = ModelConfiguration("notes", groupContainer: .identifier("group.example")).url
+        #expect(url.path == URL.applicationSupportDirectory.path + "/group.example/notes.store")
+    }
+}
