@@ -21,7 +21,7 @@ extension Realm {
     @discardableResult
     public func beginAsyncWrite(_ asyncWriteBlock: @escaping () -> Void) -> AsyncTransactionId {
         let id: AsyncTransactionId = instance.nextAsyncID()
-        if case .thread = instance.confinement, RunLoop.current.currentMode == nil {
+        if instance.isOutsideItsRunLoop {
             trap(
                 "A write was queued on a thread whose run loop is not running, so it might never be made. Use write, "
                     + "or open the Realm with Realm(queue:).")
@@ -32,6 +32,8 @@ extension Realm {
     }
 
     /// Ends the open write, and flushes it to disk on another thread. Using the Realm meanwhile waits for that flush.
+    ///
+    /// On a thread whose run loop is not running, it flushes and calls `onComplete` before it returns.
     /// - Parameter allowGrouping: Permits a flush shared with later commits. Each commit has its own all the same.
     /// - Parameter onComplete: Runs once the write is on disk or has failed. Without it, a failure is logged.
     @discardableResult
@@ -73,6 +75,11 @@ struct AsyncWrites {
 }
 
 extension RealmInstance {
+    /// Whether work posted to a thread's Realm might never run, and so would keep it open for good.
+    fileprivate var isOutsideItsRunLoop: Bool {
+        if case .thread = confinement { RunLoop.current.currentMode == nil } else { false }
+    }
+
     fileprivate func nextAsyncID() -> Realm.AsyncTransactionId {
         checkWritable()
         guard attachedMailbox() != nil else {
@@ -105,8 +112,9 @@ extension RealmInstance {
     }
 
     fileprivate func commitInBackground(_ id: Realm.AsyncTransactionId) {
-        let errand: Errand = Errand(for: self)
         asyncWrites.underWay += 1
+        if isOutsideItsRunLoop { return complete(id) { try Realm(self).commitWrite() } }
+        let errand: Errand = Errand(for: self)
         do {
             let commit: PendingCommit = try beginCommit()
             commit.notify { outcome in

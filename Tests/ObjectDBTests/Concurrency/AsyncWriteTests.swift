@@ -86,6 +86,23 @@ import Testing
         #expect(events == ["sync", "a", "b", "a true", "dup false", "stock 3"])
     }
 
+    @Test func asyncCommitWithNoRunLoopCompletesAndLetsGoOfItsVersion() async throws {
+        let fixture = try Depot.fixture()
+        let isComplete = try await onNewThread {
+            let realm = try fixture.open()
+            var isComplete = false
+            realm.beginWrite()
+            realm.item.stock = 1
+            realm.commitAsyncWrite { isComplete = $0 == nil }
+            return isComplete
+        }
+        var limited = fixture.configuration
+        limited.maximumNumberOfActiveVersions = 2
+        let realm = try await Realm.open(configuration: limited)
+        for _ in 0..<4 { try realm.write { realm.item.stock += 1 } }
+        #expect(isComplete && realm.item.stock == 5)
+    }
+
     @Test func queuedWriteOutlivesItsActor() async throws {
         let fixture = try Depot.fixture()
         try await Depot.Keeper(fixture.configuration).run { realm, _ in _ = realm.writeAsync { realm.item.stock = 9 } }
