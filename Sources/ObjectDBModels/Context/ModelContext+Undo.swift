@@ -1,19 +1,27 @@
 // Undo restores slots and phases one by one. Inverses and cascades were recorded too, so it applies no rule of its own.
 
 extension ModelContext {
+    /// What a property holds now, or nil if there is nothing to record.
+    func undoableContents(of property: Property, of model: AnyModel) -> Slot? {
+        guard undoManager?.isUndoRegistrationEnabled == true else { return nil }
+        let contents: Slot = model.state.contents(of: property)
+        if case .unloaded = contents { return nil }
+        return contents
+    }
+
     /// Records what a property holds now.
     func recordUndo(of property: Property, of model: AnyModel) {
-        guard undoManager?.isUndoRegistrationEnabled == true else { return }
-        let contents: Slot = model.state.contents(of: property)
-        if case .unloaded = contents { return }
+        guard let contents: Slot = undoableContents(of: property, of: model) else { return }
         recordUndo(restoring: contents, to: property, of: model)
     }
 
-    func recordUndo(restoring contents: Slot, to property: Property, of model: AnyModel) {
+    /// - Parameter edited: What an edit made of `contents`. A list then keeps whatever else happens to it before the undo.
+    func recordUndo(restoring contents: Slot, over edited: Slot? = nil, to property: Property, of model: AnyModel) {
+        let edited: Slot? = property.isToMany ? edited : nil
         undoManager?.registerUndo(withTarget: self) { context in
             // A deleted object has no context to record this for it.
             if model.state.context == nil { context.recordUndo(of: property, of: model) }
-            model.change(property) { $0 = contents }
+            model.change(property) { $0 = contents.keepingChanges(from: edited, to: $0) }
         }
     }
 
@@ -24,5 +32,20 @@ extension ModelContext {
         undoManager.registerUndo(withTarget: self) { context in
             if isPresent { context.admit(model) } else { context.expel(model) }
         }
+    }
+}
+
+extension Slot {
+    /// These links, with the additions and removals that lead from `base` to `current`.
+    fileprivate func keepingChanges(from base: Slot?, to current: Slot) -> Slot {
+        guard case .links(let wanted) = self, case .links(let base)? = base, case .links(let current) = current else {
+            return self
+        }
+        func identities(_ models: [AnyModel]) -> Set<ObjectIdentifier> { Set(models.map { ObjectIdentifier($0) }) }
+        let removed: Set<ObjectIdentifier> = identities(base).subtracting(identities(current))
+        let known: Set<ObjectIdentifier> = identities(base + wanted)
+        return .links(
+            wanted.filter { !removed.contains(ObjectIdentifier($0)) }
+                + current.filter { !known.contains(ObjectIdentifier($0)) })
     }
 }

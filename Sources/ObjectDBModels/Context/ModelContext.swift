@@ -139,7 +139,6 @@ public final class ModelContext: Equatable, SendableMetatype {
     func willChange(_ property: Property, of model: AnyModel) {
         let state: _ModelState = model.state
         guard !property.isEphemeral else { return }
-        recordUndo(of: property, of: model)
         if state.hasRow, state.changes[property.slot] == nil {
             state.changes[property.slot] = property.isRelationship ? state.links(property).map { $0.state.row } : []
         }

@@ -9,8 +9,13 @@ extension PersistentModel {
         func apply() {
             state.refresh()
             if property.isRelationship { state.slots[property.slot] = state.contents(of: property) }
-            state.context?.willChange(property, of: self)
+            guard let context: ModelContext = state.context else { return edit(&state.slots[property.slot]) }
+            let before: Slot? = property.isEphemeral ? nil : context.undoableContents(of: property, of: self)
+            context.willChange(property, of: self)
             edit(&state.slots[property.slot])
+            if let before {
+                context.recordUndo(restoring: before, over: state.slots[property.slot], to: property, of: self)
+            }
         }
         if let signals: Signals = state.signals.load() { signals.change(property.signal, apply) } else { apply() }
         state.context?.didChange(state.type)

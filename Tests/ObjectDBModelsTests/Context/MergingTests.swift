@@ -88,6 +88,23 @@ import Testing
         #expect(shelf.books.map(\.title) == ["a", "b"])
     }
 
+    @Test func undoKeepsWhatAnotherContextDidToAList() throws {
+        let (first, shelf, manager) = (try ModelContext.fresh(), Shelf("s"), UndoManager())
+        shelf.books = [Book("kept"), Book("taken")]
+        try first.saved(shelf)
+        first.undoManager = manager
+        shelf.books.append(Book("undone"))
+        try first.save()
+        let second = first.sibling
+        try second.all(Shelf.self)[0].books[1] = Book("added")
+        try second.save()
+        manager.undo()
+        try first.save()
+        #expect(try second.all(Shelf.self)[0].books.map(\.title) == ["kept", "added"])
+        manager.redo()
+        #expect(shelf.books.map(\.title) == ["kept", "added", "undone"])
+    }
+
     @Test func aCascadeReachesWhatAnotherContextAdded() throws {
         let (first, shelf) = (try ModelContext.fresh(), Shelf("s"))
         shelf.books = [Book("spared")]
