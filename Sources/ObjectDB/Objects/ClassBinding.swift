@@ -23,6 +23,7 @@ final class ClassBinding {
     private let shortcutColumns: Shortcut.Columns
     private let keyColumn: Column?
     private let session: Session
+    private let type: ObjectBase.Type
 
     init(info: ClassInfo, table: Table, realm: RealmInstance) {
         self.realm = realm
@@ -46,7 +47,9 @@ final class ClassBinding {
         blankRow = table.columns.map(\.type.zero)
         keyColumn = info.primaryKey.map { [columns] in columns[$0] }
         session = realm.session
-        shortcutColumns = Shortcut.Columns(zip(info.properties, columns).map { $0.isPlain ? $1 : nil })
+        type = info.type
+        shortcutColumns = Shortcut.Columns(
+            zip(info.properties, columns).map { $0.isPlain ? $1 : nil }, key: keyColumn, slots: info.slots)
         shortcut = Shortcut(
             caller: realm.confinement.usualCaller, columns: shortcutColumns, keyPosition: info.primaryKey ?? -1)
     }
@@ -58,7 +61,7 @@ final class ClassBinding {
     /// - Parameter epoch: The session's rollback count when `row` was read, if that was not just now.
     @inline(__always)
     func makeAccessor(_ row: RowKey, epoch: Int? = nil, key: Value? = nil, lease: Lease? = nil) -> ObjectBase {
-        let object: ObjectBase = info.type.init(_blank: ())
+        let object: ObjectBase = type.init(_blank: ())
         attach(object, to: row, epoch: epoch, key: key, lease: lease)
         return object
     }
@@ -67,11 +70,12 @@ final class ClassBinding {
     @inline(__always)
     func attach(_ object: ObjectBase, to row: RowKey, epoch: Int? = nil, key: Value? = nil, lease: Lease? = nil) {
         let epoch: Int = epoch ?? session.rollbackCount
-        let key: Value = if let key { key } else if let keyColumn { keyColumn.value(at: row) } else { .null }
+        let key: Value =
+            if let key { key } else { shortcutColumns.key?._withUnsafeGuaranteedRef { $0.value(at: row) } ?? .null }
         object.handle = ObjectHandle(keeper: lease ?? realm, binding: self, row: row, epoch: epoch, key: key)
         object.shortcut = shortcut.leading(to: row, epoch: epoch)
-        info.slots.withUnsafeBufferPointer { slots in
-            for position in slots.indices { slots[position].redirect(in: object, index: position) }
+        for position in shortcutColumns.slots.indices {
+            shortcutColumns.slots[position].redirect(in: object, index: position)
         }
     }
 

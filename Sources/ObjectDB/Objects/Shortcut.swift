@@ -10,14 +10,21 @@ struct Shortcut {
     final class Columns {
         /// Nil for a property that is a link, a collection or of any type.
         fileprivate let plain: UnsafeMutableBufferPointer<Unmanaged<Column>?>
+        /// The class's slots and its primary key's column, which every new accessor needs.
+        let slots: UnsafeMutableBufferPointer<PropertySlot>
+        let key: Unmanaged<Column>?
 
-        init(_ columns: [Column?]) {
+        init(_ columns: [Column?], key: Column?, slots: [PropertySlot]) {
+            self.key = key.map(Unmanaged.passUnretained)
+            self.slots = .allocate(capacity: slots.count)
+            _ = self.slots.initialize(from: slots)
             plain = .allocate(capacity: columns.count)
             _ = plain.initialize(from: columns.map { $0.map(Unmanaged.passUnretained) })
         }
 
         deinit {
             plain.deallocate()
+            slots.deinitialize().deallocate()
         }
     }
 

@@ -126,9 +126,14 @@ final class Environment: @unchecked Sendable {
         let latest: UInt64 = latestVersion
         var reader: Transaction = try Transaction(begin(flags: MDB_RDONLY), of: self)
         // Readers lag while a commit is being flushed. If the writer dies just then, they lag until the next write.
+        // Taking the write lock mends that, but could wait behind another write, so a slow disk gets half a second.
         var waits: Int = 0
         while reader.version < latest, waits <= 100, writerCount.load(ordering: .acquiring) == 0 {
-            if waits == 100, isWritable { mdb_txn_abort(try begin(flags: 0)) } else { usleep(100) }
+            if waits == 100, isWritable {
+                mdb_txn_abort(try begin(flags: 0))
+            } else {
+                usleep(UInt32(100 * (waits + 1)))
+            }
             waits += 1
             reader = try Transaction(begin(flags: MDB_RDONLY), of: self)
         }

@@ -13,11 +13,15 @@ package final class Session {
     package internal(set) var model: Model?
     /// Changes whenever a read might give another answer than before.
     package private(set) var changeStamp: UInt64 = 0
-    package private(set) var rollbackCount: Int = 0
+    package private(set) var rollbackCount: Int = 0 {
+        didSet { publishEpoch() }
+    }
     /// Rows that were read at a lower `rollbackCount` are no longer to be trusted: the session has been released since.
     package private(set) var firstValidEpoch: Int = 0
     /// Whether nothing may be read until ``resume()``, because the version was released or a commit is being flushed.
-    package private(set) var isSuspended: Bool = false
+    package private(set) var isSuspended: Bool = false {
+        didSet { publishEpoch() }
+    }
     package private(set) var pendingCommit: PendingCommit?
     /// A write does not begin while the file has to keep more versions than this.
     package var activeVersionLimit: UInt64?
@@ -92,7 +96,9 @@ package final class Session {
 
     /// Whether what was read when `rollbackCount` was `epoch` can be used with no further check.
     @inline(__always)
-    package func isUndisturbed(since epoch: Int) -> Bool { epoch == rollbackCount && !isSuspended }
+    package func isUndisturbed(since epoch: Int) -> Bool { epoch == store.undisturbedEpoch }
+
+    private func publishEpoch() { store.undisturbedEpoch = isSuspended ? -1 : rollbackCount }
 
     /// Rolls back any write and lets go of the version, which suspends the session.
     package func release() {

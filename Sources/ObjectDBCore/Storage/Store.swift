@@ -7,7 +7,13 @@ package final class Store {
     /// The version being read. In a write, the one that the write began on.
     package private(set) var snapshot: Transaction
     private(set) var writer: Transaction?
-    package internal(set) var failure: DatabaseError?
+    package internal(set) var failure: DatabaseError? {
+        didSet { isWriting = writer != nil || failure != nil }
+    }
+    /// True also for a write that failed to begin, which has no transaction.
+    private(set) var isWriting: Bool = false
+    /// The session's rollback count, or -1 while it is suspended. Every read asks, and finds it here with no retain.
+    var undisturbedEpoch: Int = 0
     /// Changes whenever bytes returned earlier may have moved. It is never zero.
     private(set) var generation: UInt64 = 1
     let buffer: WriteBuffer = WriteBuffer()
@@ -20,9 +26,6 @@ package final class Store {
     init(snapshot: Transaction) {
         self.snapshot = snapshot
     }
-
-    /// True also for a write that failed to begin, which has no transaction.
-    var isWriting: Bool { writer != nil || failure != nil }
 
     func use(_ snapshot: Transaction, writer: Transaction? = nil, failure: DatabaseError? = nil) {
         self.snapshot = snapshot

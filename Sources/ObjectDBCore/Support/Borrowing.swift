@@ -2,7 +2,7 @@
 // writing a value. The paths that run for every row borrow instead.
 
 /// Passes `body` an object that someone else keeps alive until it returns.
-@inline(__always)
+@inlinable @inline(__always)
 func borrow<Object: AnyObject, Result, Failure>(
     _ object: Unmanaged<Object>, _ body: (Object) throws(Failure) -> Result
 ) throws(Failure) -> Result {
@@ -11,8 +11,8 @@ func borrow<Object: AnyObject, Result, Failure>(
 
 extension Array where Element: AnyObject {
     /// Passes `body` each element with its position. `body` must not change the array.
-    @inline(__always)
-    func borrowEach<Failure>(_ body: (Element, Int) throws(Failure) -> Void) throws(Failure) {
+    @inlinable @inline(__always)
+    package func borrowEach<Failure>(_ body: (Element, Int) throws(Failure) -> Void) throws(Failure) {
         for position in indices {
             try borrow(.passUnretained(self[position])) { element throws(Failure) in try body(element, position) }
         }

@@ -19,18 +19,27 @@ final class StoreWriter {
 
     /// Makes the changes in the open write. Edits to an object that someone else has deleted go with it.
     func apply() throws {
-        let living: [_ModelState] = states.filter { !$0.hasRow || view[$0.type].table.contains($0.row) }
-        let deleted: [RowID] = living.filter { $0.phase == .deleted }.map { view[$0.type].id(of: $0.row) }
-        let inserted: [_ModelState] = living.filter { $0.phase == .inserted }
+        // Each pass over a big save misses the cache for every object, so there are as few as can be.
+        var (deleted, edited, inserted, related): ([RowID], [_ModelState], [_ModelState], [_ModelState]) = (
+            [], [], [], []
+        )
+        for state in states where !state.hasRow || view[state.type].table.contains(state.row) {
+            if state.phase == .deleted { deleted.append(view[state.type].id(of: state.row)) }
+            if state.phase == .stored { edited.append(state) }
+            if state.phase == .inserted {
+                state.row = RowID.missingKey
+                inserted.append(state)
+            }
+            if !state.type.relationships.isEmpty { related.append(state) }
+        }
         for row in deleted { leaving.insert(row) }
-        for state in living where state.phase == .stored { try update(state) }
-        for state in inserted { state.row = RowID.missingKey }
+        for state in edited { try update(state) }
         // A constraint on a link can be checked only once the target has a row.
         for state in inserted where !state.type.hasUniqueLinks { try insert(state) }
-        try insertWithUniqueLinks(living.filter { $0.type.hasUniqueLinks })
-        if hasMerged { try linkAfterMerging(living) } else { try link(living) }
+        try insertWithUniqueLinks(related.filter { $0.type.hasUniqueLinks })
+        if hasMerged { try linkAfterMerging(related) } else { try link(related) }
         view.session.delete(deleted)
-        for state in living where state.phase != .deleted { try checkCounts(of: state) }
+        for state in related where state.phase != .deleted { try checkCounts(of: state) }
     }
 
     func commit() throws {
@@ -114,7 +123,7 @@ final class StoreWriter {
         let binding: StoreView.Binding = view[state.type]
         var values: [Value] = Array(repeating: .null, count: binding.table.columns.count)
         values[binding.identifierPosition] = .objectId(state.identifier)
-        for property in state.type.attributes {
+        try state.type.attributes.borrowEach { property, _ in
             values[binding.positions[property.slot]] = try property.storedValue(of: state.slots[property.slot])
         }
         var key: [Value] = values

@@ -6,8 +6,8 @@ enum Slot {
     /// Not read from the store yet, or never set.
     case unloaded
     case value(Value)
-    /// The Swift value of an attribute that is encoded or ephemeral.
-    case object(Any)
+    /// The Swift value of an attribute that is encoded or ephemeral. It is boxed so that a slot fits in registers.
+    indirect case object(Any)
     case links([AnyModel])
 }
 
@@ -27,6 +27,8 @@ public final class _ModelState {
     unowned(unsafe) let type: _ModelClass
     /// Made at the first read, since nothing can be observing before that.
     let signals: AtomicLazyReference<Signals> = AtomicLazyReference()
+    /// Whether there are signals, for a setter that cannot afford to load them.
+    private var wasRead: Bool = false
     var identifier: ObjectIdValue = .generate()
     var slots: [Slot]
     var phase: Phase = .unmanaged
@@ -63,6 +65,7 @@ public final class _ModelState {
         if let survivor { return survivor._modelState.value(at: slot) }
         let property: Property = type.properties[slot]
         let contents: Slot = contents(of: property)
+        if !wasRead { wasRead = true }
         (signals.load() ?? signals.storeIfNil(Signals())).didRead(property.signal)
         let value: T? =
             switch contents {
@@ -82,7 +85,7 @@ public final class _ModelState {
         let property: Property = type.properties[slot]
         let contents: Slot = Self.contents(holding: value, of: property)
         if case .links(let models) = contents { return model.canonical.relate(property, to: models) }
-        if phase == .unmanaged, signals.load() == nil, survivor == nil {
+        if phase == .unmanaged, !wasRead, survivor == nil {
             slots[slot] = contents
             return
         }

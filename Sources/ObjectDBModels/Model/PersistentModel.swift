@@ -44,7 +44,10 @@ extension PersistentModel {
     /// The instance that stands for the object in its context.
     var canonical: AnyModel { _modelState.survivor ?? self }
 
-    var state: _ModelState { _modelState.survivor?._modelState ?? _modelState }
+    var state: _ModelState {
+        let own: _ModelState = _modelState
+        return own.survivor?._modelState ?? own
+    }
 }
 
 /// Identifies a model across contexts, processes and launches. Identifiers sort in the order they were made.

@@ -116,6 +116,7 @@ package struct Chunk {
         isPacked ? presentCount(before: slot) : slot
     }
 
+    @inline(never)
     private func presentCount(before slot: Int) -> Int {
         (present & SlotMask(first: slot)).count
     }

@@ -29,7 +29,12 @@ package struct SlotMask: Equatable, Sendable, BitwiseCopyable {
         get { words[slot >> 6] >> UInt64(slot & 63) & 1 != 0 }
         set {
             let bit: UInt64 = 1 << UInt64(slot & 63)
-            words[slot >> 6] = newValue ? words[slot >> 6] | bit : words[slot >> 6] & ~bit
+            // Setting a lane by a variable index would copy the whole vector out and back.
+            withUnsafeMutableBytes(of: &words) { bytes in
+                let word: UInt64 = bytes.load(fromByteOffset: (slot >> 6 & 7) * 8, as: UInt64.self)
+                bytes.storeBytes(
+                    of: newValue ? word | bit : word & ~bit, toByteOffset: (slot >> 6 & 7) * 8, as: UInt64.self)
+            }
         }
     }
 

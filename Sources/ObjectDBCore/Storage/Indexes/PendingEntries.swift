@@ -2,8 +2,8 @@
 ///
 /// Each is an entry with a change of plus or minus one. Changes add up, so the order they came in does not matter.
 struct PendingEntries: ~Copyable {
-    private struct Record {
-        /// The entry's first sixteen bytes, which settle most comparisons without a visit to the heap.
+    private struct Record: BitwiseCopyable {
+        /// The entry's first sixteen bytes, padded with zeros. Only a longer entry is in the heap.
         let head: UInt64
         let neck: UInt64
         let start: UInt32
@@ -15,20 +15,30 @@ struct PendingEntries: ~Copyable {
     private static let hashSeed: UInt64 = .random(in: 0 ... .max)
 
     private var heap: ByteBuffer = ByteBuffer()
-    private var records: [Record] = []
+    private var storage: ByteBuffer = ByteBuffer()
     private var isSorted: Bool = true
     /// An open-addressed table from a key to its latest record. It is brought up to date only when it is needed.
     private var latest: [Int32] = []
     /// For each record in the table, the one before it with the same key, or -1.
     private var earlier: [Int32] = []
 
+    private static var inlineSize: Int { 16 }
+
     var count: Int { records.count }
 
     /// The memory that one more entry with this key takes.
-    static func size(of key: Bytes) -> Int { key.count + IndexEntry.rowSize + MemoryLayout<Record>.size }
+    static func size(of key: Bytes) -> Int {
+        let length: Int = key.count + IndexEntry.rowSize
+        return MemoryLayout<Record>.stride + (length > inlineSize ? length : 0)
+    }
 
     subscript(index: Int) -> IndexEntry {
-        IndexEntry(bytes: bytes(of: records[index]), count: Int(records[index].change))
+        let record: Record = records[index]
+        let bytes: Bytes =
+            record.length > Self.inlineSize
+            ? Self.longBytes(of: record, in: heap.bytes)
+            : Bytes(start: records.baseAddress?.advanced(by: index), count: Int(record.length))
+        return IndexEntry(bytes: bytes, count: Int(record.change))
     }
 
     mutating func append(key: Bytes, row: RowKey, change: Int16) {
@@ -38,17 +48,18 @@ struct PendingEntries: ~Copyable {
         heap.append(bigEndian: row, length: IndexEntry.rowSize)
         heap.append(raw: UInt128(0))
         let record: Record = Record(
-            head: heap.bytes.loadUnaligned(fromByteOffset: start, as: UInt64.self).bigEndian,
-            neck: heap.bytes.loadUnaligned(fromByteOffset: start + 8, as: UInt64.self).bigEndian,
+            head: heap.bytes.loadUnaligned(fromByteOffset: start, as: UInt64.self),
+            neck: heap.bytes.loadUnaligned(fromByteOffset: start + 8, as: UInt64.self),
             start: UInt32(start), length: UInt16(length), change: change)
-        heap.truncate(to: start + length)
+        heap.truncate(to: length > Self.inlineSize ? start + length : start)
         if isSorted, let last: Record = records.last { isSorted = !Self.precedes(record, last, in: heap.bytes) }
-        records.append(record)
+        storage.append(raw: record)
     }
 
     /// Puts the entries in order for merging. Keys cannot be looked up afterwards.
     mutating func sort() {
         let heap: Bytes = heap.bytes
+        var records: UnsafeMutableBufferPointer<Record> = UnsafeMutableBufferPointer(mutating: records)
         if !isSorted { records.sort { Self.precedes($0, $1, in: heap) } }
     }
 
@@ -81,16 +92,17 @@ struct PendingEntries: ~Copyable {
         return place
     }
 
-    private func bytes(of record: Record) -> Bytes { Self.bytes(of: record, in: heap.bytes) }
+    private var records: UnsafeBufferPointer<Record> { storage.bytes.assumingMemoryBound(to: Record.self) }
 
-    private static func bytes(of record: Record, in heap: Bytes) -> Bytes {
+    private static func longBytes(of record: Record, in heap: Bytes) -> Bytes {
         heap[range: Int(record.start)..<Int(record.start) + Int(record.length)]
     }
 
     @inline(__always)
     private static func precedes(_ left: Record, _ right: Record, in heap: Bytes) -> Bool {
-        if left.head != right.head { return left.head < right.head }
-        if left.neck != right.neck { return left.neck < right.neck }
-        return bytes(of: left, in: heap).compare(bytes(of: right, in: heap)) < 0
+        if left.head != right.head { return left.head.bigEndian < right.head.bigEndian }
+        if left.neck != right.neck { return left.neck.bigEndian < right.neck.bigEndian }
+        guard left.length > inlineSize, right.length > inlineSize else { return left.length < right.length }
+        return longBytes(of: left, in: heap).compare(longBytes(of: right, in: heap)) < 0
     }
 }

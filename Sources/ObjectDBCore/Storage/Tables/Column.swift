@@ -23,6 +23,7 @@ package final class Column {
     let isCollection: Bool
     private let valueType: ValueType
     private let holdsWords: Bool
+    private let store: Store
     private let liveRows: Cells
     private var targetID: SchemaID = 0
 
@@ -33,6 +34,7 @@ package final class Column {
         name = schema.name
         isCollection = schema.type.isCollection
         valueType = schema.type.value
+        self.store = store
         liveRows = table.liveRows
         holdsWords = schema.type.value.isStoredAsWord && !schema.type.isCollection
         cells = Cells(
@@ -68,7 +70,7 @@ package final class Column {
 
     /// The same in one call, or nil unless the row lives and nothing was rolled back since `epoch`.
     package func value(at row: RowKey, ifLiveSince epoch: Int) -> Value? {
-        table.session.isUndisturbed(since: epoch) && liveRows.isPresent(row) ? value(at: row) : nil
+        epoch == store.undisturbedEpoch && liveRows.isPresent(row) ? value(at: row) : nil
     }
 
     package func collection(at row: RowKey) -> StoredCollection {
@@ -99,7 +101,7 @@ package final class Column {
 
     /// The same, but false unless a write is open, the row lives, nothing was rolled back since `epoch` and the value fits.
     package func set(_ value: Value, at row: RowKey, ifLiveSince epoch: Int) -> Bool {
-        guard table.session.isWriting, table.session.isUndisturbed(since: epoch), liveRows.isPresent(row) else {
+        guard store.isWriting, epoch == store.undisturbedEpoch, liveRows.isPresent(row) else {
             return false
         }
         return (try? set(value, at: row)) != nil
