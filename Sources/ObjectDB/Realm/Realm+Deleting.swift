@@ -43,9 +43,7 @@ extension Realm {
         guard collection.realm === instance else {
             trap("\(collection.subject) belongs to another Realm. Delete its objects through that one.")
         }
-        collection.change {
-            instance.session.delete(IteratorSequence(collection.matches.makeIterator()).lazy.compactMap(\.target))
-        }
+        collection.change { instance.session.delete(matching: collection.matches) }
     }
 
     /// Nil for an object that was deleted through another accessor.

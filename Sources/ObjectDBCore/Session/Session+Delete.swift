@@ -7,6 +7,11 @@ extension Session {
         erase(reach(from: rows) { _, _, _ in true })
     }
 
+    /// The same for the objects that a query matches.
+    package func delete(matching matches: Matches) {
+        delete(matches.lazy.compactMap { $0.target })
+    }
+
     /// Runs `body`, and only then deletes the embedded objects that it replaced or removed.
     package func keepingDisownedObjects(_ body: () throws(DatabaseError) -> Void) throws(DatabaseError) {
         guard disowned == nil else { return try body() }

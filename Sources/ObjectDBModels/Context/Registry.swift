@@ -37,8 +37,14 @@ final class Registry: @unchecked Sendable {
         if isFull { makeRoom(for: 0) }
     }
 
+    /// The same for many, under one lock and with no rehashing on the way.
+    func insert(_ newcomers: [(row: RowID, model: AnyModel)]) {
+        makeRoom(for: newcomers.count)
+        lock.withLock { for (row, model) in newcomers { entries[row] = Entry(model: model) } }
+    }
+
     /// Drops the entries of released instances if that is due, and lets `count` more come with no rehashing.
-    func makeRoom(for count: Int) {
+    private func makeRoom(for count: Int) {
         // Declared first, so that no object's deinitializer runs under the lock.
         var living: [AnyModel] = []
         lock.withLock {

@@ -65,7 +65,7 @@ final class StoreWriter {
         var (inserted, updated, deleted): ([PersistentIdentifier], [PersistentIdentifier], [PersistentIdentifier]) = (
             [], [], []
         )
-        view.registry.makeRoom(for: states.count { $0.phase == .inserted })
+        var newcomers: [(row: RowID, model: AnyModel)] = []
         for (model, state) in zip(models, states) {
             let key: ModelContext.NotificationKey
             if state.phase == .deleted {
@@ -73,7 +73,9 @@ final class StoreWriter {
                 state.leave()
             } else if state.phase == .inserted {
                 key = hasMerged && merged[ObjectIdentifier(state)] != nil ? .updatedIdentifiers : .insertedIdentifiers
-                register(model, state)
+                if let row: RowID = settle(state) { newcomers.append((row, model)) }
+                // A later insert may have been merged into this one, and must find it.
+                if hasMerged, let (row, model) = newcomers.popLast() { view.registry.insert(model, at: row) }
             } else {
                 key = .updatedIdentifiers
                 state.changes = [:]
@@ -90,24 +92,27 @@ final class StoreWriter {
             case .deletedIdentifiers: deleted.append(id)
             }
         }
+        view.registry.insert(newcomers)
         saved.merge(
             [.insertedIdentifiers: inserted, .updatedIdentifiers: updated, .deletedIdentifiers: deleted],
             uniquingKeysWith: +)
     }
 
-    private func register(_ model: AnyModel, _ state: _ModelState) {
+    /// Makes an inserted object a stored one. Returns its row, or nil if it gave way to the instance that has that row.
+    private func settle(_ state: _ModelState) -> RowID? {
         let id: RowID = view[state.type].id(of: state.row)
         if hasMerged, let identifier: ObjectIdValue = merged[ObjectIdentifier(state)] {
             state.identifier = identifier
             if let survivor: AnyModel = view.registry[id] {
                 state.leave()
                 state.survivor = survivor
-                return state.signalAll()
+                state.signalAll()
+                return nil
             }
         }
         // Its links may have lost targets that others deleted, so they are read again.
         (state.phase, state.epoch) = (.stored, hasMerged || state.epoch != view.epoch ? -1 : view.epoch)
-        view.registry.insert(model, at: id)
+        return id
     }
 
     // MARK: Rows
