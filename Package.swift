@@ -8,7 +8,8 @@ let hotPathSettings: [SwiftSetting] = [.unsafeFlags(["-enforce-exclusivity=unche
 
 /// The directory of the toolchain's own SwiftSyntax, which the macros use in place of the swift-syntax package.
 ///
-/// This manifest runs with a library of the same toolchain loaded. If it cannot be found, only the macros fail to build.
+/// This manifest runs with a library of the same toolchain loaded. If it cannot be found, only the macros fail to
+/// build.
 let syntaxDirectory: String? = FileHandle(forReadingAtPath: "/proc/self/maps").flatMap { maps in
     String(decoding: maps.readDataToEndOfFile(), as: UTF8.self).split(separator: "\n").lazy.compactMap { line in
         guard let start: String.Index = line.firstIndex(of: "/"),

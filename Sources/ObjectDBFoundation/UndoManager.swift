@@ -3,7 +3,8 @@ import Foundation
 /// Records how to reverse changes, and reverses them in groups. Use it from one thread or actor at a time.
 ///
 /// With `groupsByEvent`, actions registered outside any group share one. There is no run loop to end that event, so it
-/// ends when a group begins, at `undo()`, and when a model context that uses the manager saves or processes its changes.
+/// ends when a group begins, at `undo()`, and when a model context that uses the manager saves or processes its
+/// changes.
 open class UndoManager: NSObject {
     private struct Action {
         weak var target: AnyObject?

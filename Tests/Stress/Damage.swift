@@ -37,6 +37,6 @@ func damageFiles(times: Int, seed: Int, path: String) throws {
     }
     try require(reported > 0, "No damage was reported.")
     print(
-        "\(times) damaged files: \(reported) reported (\(crashes) by a crash of the reader), the rest unchanged in data."
-    )
+        "\(times) damaged files: \(reported) reported (\(crashes) by a crash of the reader), the rest unchanged in "
+            + "data.")
 }

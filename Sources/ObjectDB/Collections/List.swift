@@ -3,8 +3,8 @@ import ObjectDBCore
 
 /// An ordered collection of objects, embedded objects or plain values, as a property of an object.
 ///
-/// A managed list is stored in pieces, so reading, inserting, moving or removing one element costs O(log n), anywhere in
-/// it. Unmanaged objects put in a managed list are added to its Realm.
+/// A managed list is stored in pieces, so reading, inserting, moving or removing one element costs O(log n), anywhere
+/// in it. Unmanaged objects put in a managed list are added to its Realm.
 public final class List<Element: RealmCollectionValue>: RealmCollection, MutableCollection {
     private(set) var managed: ManagedCollection?
     private var unmanaged: [Element] = []

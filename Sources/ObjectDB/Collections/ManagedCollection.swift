@@ -115,8 +115,8 @@ final class ManagedCollection {
     private func checkOwner() {
         guard !hasOwner, realm.session.store.failure == nil else { return }
         trap(
-            "\(subject) was used, but its object was deleted, or added in a write that was rolled back. Check isInvalidated first."
-        )
+            "\(subject) was used, but its object was deleted, or added in a write that was rolled back. Check "
+                + "isInvalidated first.")
     }
 
     // MARK: Reading
@@ -172,8 +172,8 @@ final class ManagedCollection {
     @usableFromInline
     func trapUnreadable(_ datum: _Datum, as type: Any.Type) -> Never {
         trap(
-            "\(subject) holds \(datum.summary), which is not a valid \(type). Make its elements optional or wider, or change such values in a migration."
-        )
+            "\(subject) holds \(datum.summary), which is not a valid \(type). Make its elements optional or wider, "
+                + "or change such values in a migration.")
     }
 }
 

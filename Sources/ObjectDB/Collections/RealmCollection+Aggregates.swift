@@ -62,8 +62,8 @@ extension RealmCollection {
         }
         guard let converted: T = T.converting(_Datum(value)) else {
             trap(
-                "The aggregate is \(_Datum(result).summary), which is not a valid \(T.self). Ask for a type that holds it."
-            )
+                "The aggregate is \(_Datum(result).summary), which is not a valid \(T.self). Ask for a type that "
+                    + "holds it.")
         }
         return converted
     }

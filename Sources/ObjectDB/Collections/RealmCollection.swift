@@ -8,11 +8,12 @@ where Element: RealmCollectionValue {
     typealias ElementType = Element
 }
 
-/// A collection that can be queried: ``Results``, ``List``, ``MutableSet``, ``LinkingObjects`` or ``AnyRealmCollection``.
+/// A collection that can be queried: ``Results``, ``List``, ``MutableSet``, ``LinkingObjects`` or
+/// ``AnyRealmCollection``.
 ///
 /// A managed one is live: `count` and the subscript always answer for the Realm's current state. A `for` loop goes
-/// through the members that there were when it began, so it may change or delete them. `map` and the `filter` that takes
-/// a closure are lazy.
+/// through the members that there were when it began, so it may change or delete them. `map` and the `filter` that
+/// takes a closure are lazy.
 public protocol RealmCollection: RealmCollectionBase, Equatable, _ObservableCollection, SnapshotSource
 where
     Iterator == RLMIterator<Element>, Index == Int, _Change == RealmCollectionChange<Self>, _Observed == Element,
@@ -49,8 +50,8 @@ public struct _CollectionSource<Element: RealmCollectionValue> {
     func trapOutOfRange(_ index: Int) -> Never {
         managed?.trapOutOfRange(index)
         trap(
-            "An unmanaged collection of \(Element.self) has \(unmanaged.count) elements, so index \(index) is out of range."
-        )
+            "An unmanaged collection of \(Element.self) has \(unmanaged.count) elements, so index \(index) is out "
+                + "of range.")
     }
 
     func requireManaged(to action: String) -> ManagedCollection {

@@ -4,7 +4,8 @@ import Synchronization
 extension Realm {
     /// Opens the main actor's Realm. The file is created or migrated on another thread first.
     ///
-    /// Swift picks this for `Realm()` in any async function. Off the main actor, use ``open(configuration:_isolation:)``.
+    /// Swift picks this for `Realm()` in any async function. Off the main actor, use
+    /// ``open(configuration:_isolation:)``.
     @MainActor
     public init(configuration: Configuration = .defaultConfiguration) async throws {
         self = try await Self.open(configuration: configuration)

@@ -4,10 +4,11 @@ extension Realm {
     /// Whether the Realm stays on one version for good, and may be read from any thread.
     public var isFrozen: Bool { instance.isFrozen }
 
-    /// A Realm that stays on the current version, as does everything fetched from it. Inside a write, that is the version
-    /// before the write.
+    /// A Realm that stays on the current version, as does everything fetched from it. Inside a write, that is the
+    /// version before the write.
     ///
-    /// It copies no data, but the file cannot reuse space while it lives. Frozen Realms of one version are one and the same.
+    /// It copies no data, but the file cannot reuse space while it lives. Frozen Realms of one version are one and the
+    /// same.
     public func freeze() -> Realm {
         isFrozen ? self : Realm(instance.access("A Realm") { instance.frozen() })
     }

@@ -1,7 +1,8 @@
 import ObjectDBCore
 import Synchronization
 
-// Every move of a live Realm to another version goes through `advance` or `resume`, and every commit ends in `didCommit`.
+// Every move of a live Realm to another version goes through `advance` or `resume`, and every commit ends in
+// `didCommit`.
 
 extension RealmInstance {
     /// Runs `move`, which may take the session to a newer version, by a refresh or by beginning a write.
@@ -11,7 +12,8 @@ extension RealmInstance {
         notifier?.didAdvance(toNewVersion: session.version != before)
     }
 
-    /// Ends a suspension. After `invalidate()` that can be a move to a newer version, which observers have yet to hear of.
+    /// Ends a suspension. After `invalidate()` that can be a move to a newer version, which observers have yet to hear
+    /// of.
     func resume() throws(DatabaseError) {
         session.finishPendingCommit()
         let before: UInt64 = session.version

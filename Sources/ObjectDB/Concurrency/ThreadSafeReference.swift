@@ -1,7 +1,8 @@
 import ObjectDBCore
 import Synchronization
 
-/// Carries an object or a collection to another thread, queue or actor, where ``Realm/resolve(_:)`` gives it back, once.
+/// Carries an object or a collection to another thread, queue or actor, where ``Realm/resolve(_:)`` gives it back,
+/// once.
 ///
 /// It holds on to no version of the data.
 public struct ThreadSafeReference<Confined: ThreadConfined>: Sendable {
@@ -22,16 +23,16 @@ public struct ThreadSafeReference<Confined: ThreadConfined>: Sendable {
     fileprivate func resolve(in realm: Realm) -> Confined? {
         if use.isSpent.exchange(true, ordering: .relaxed) {
             trap(
-                "A reference to a \(Confined.self) can be resolved only once. Make one for each use, or use @ThreadSafe."
-            )
+                "A reference to a \(Confined.self) can be resolved only once. Make one for each use, or use "
+                    + "@ThreadSafe.")
         }
         return whereabouts.find(in: realm)
     }
 }
 
 extension Realm {
-    /// The referenced value in this Realm, or nil if it has been deleted. The Realm first refreshes, if it is on an older
-    /// version than the reference was made on.
+    /// The referenced value in this Realm, or nil if it has been deleted. The Realm first refreshes, if it is on an
+    /// older version than the reference was made on.
     public func resolve<Confined>(_ reference: ThreadSafeReference<Confined>) -> Confined? {
         reference.resolve(in: self)
     }

@@ -83,8 +83,8 @@ public struct Migration {
             guard let handle: ObjectHandle = object.handle else { return }
             guard handle.realm.migration?.migrator === migrator else {
                 trap(
-                    "An object of class '\(object.classInfo.name)' cannot be deleted by a migration that it is not from."
-                )
+                    "An object of class '\(object.classInfo.name)' cannot be deleted by a migration that it is not "
+                        + "from.")
             }
             migrator.new.delete([handle.rowID])
         }
@@ -108,7 +108,8 @@ public struct Migration {
 
     /// Gives a class's objects, and the links to them, to the class called `newName`.
     ///
-    /// Call it before you enumerate the class, or create objects of the new one. Afterwards either name means the class.
+    /// Call it before you enumerate the class, or create objects of the new one. Afterwards either name means the
+    /// class.
     /// - Complexity: O(1).
     public func renameType(from oldName: String, to newName: String) {
         changeSchema { () throws(DatabaseError) in try migrator.renameClass(from: oldName, to: newName) }

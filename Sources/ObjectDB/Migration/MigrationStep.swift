@@ -1,6 +1,7 @@
 import ObjectDBCore
 
-/// The change that one release made to the schema. With steps, skipping releases gives the same data as installing each.
+/// The change that one release made to the schema. With steps, skipping releases gives the same data as installing
+/// each.
 public struct MigrationStep: Sendable {
     /// The schema version that the step leads to.
     public let version: UInt64

@@ -2,8 +2,8 @@ import ObjectDBCore
 
 /// The changes to an object or a collection, for one `for await` loop in the task or actor that its Realm belongs to.
 ///
-/// Asking for the next element refreshes the Realm, and waits for a commit if nothing has changed. It needs no run loop.
-/// Whatever happens while the loop is busy is merged into one element. It ends when the task is cancelled.
+/// Asking for the next element refreshes the Realm, and waits for a commit if nothing has changed. It needs no run
+/// loop. Whatever happens while the loop is busy is merged into one element. It ends when the task is cancelled.
 public struct ChangeSequence<Element>: AsyncSequence {
     public struct AsyncIterator: AsyncIteratorProtocol {
         fileprivate let realm: RealmInstance

@@ -84,8 +84,8 @@ final class ClassBinding {
         guard !isDynamic, info.slots[position].valueType._from(_Datum(value)) == nil else { return }
         throw DatabaseError(
             .invalidValue,
-            "\(info.qualifiedName(of: position)) is of type \(info.slots[position].valueType), and cannot hold \(value)."
-        )
+            "\(info.qualifiedName(of: position)) is of type \(info.slots[position].valueType), and cannot hold "
+                + "\(value).")
     }
 
     func object(withPrimaryKey datum: _Datum) -> ObjectBase? {

@@ -27,7 +27,8 @@ extension _ObjectAdditions {
     public var objectID: ObjectID? { handle.map { ObjectID($0.rowID, in: $0.realm.file.database) } }
 }
 
-/// Makes a model `Identifiable` by an `id` that is the same for every accessor of an object, before and after it is added.
+/// Makes a model `Identifiable` by an `id` that is the same for every accessor of an object, before and after it is
+/// added.
 public protocol ObjectKeyIdentifiable: Identifiable {
     var id: UInt64 { get }
 }

@@ -31,8 +31,8 @@ extension ObjectBase {
             }
             if binding.info.properties[position].isBacklinks {
                 trap(
-                    "\(binding.info.qualifiedName(of: position)) cannot be set. Change the links that it follows instead."
-                )
+                    "\(binding.info.qualifiedName(of: position)) cannot be set. Change the links that it follows "
+                        + "instead.")
             }
             var writer: ObjectWriter = ObjectWriter(realm: handle.realm)
             try writer.assign(datum, to: binding.columns[position], at: handle.row)

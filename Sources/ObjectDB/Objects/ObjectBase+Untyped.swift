@@ -73,8 +73,8 @@ extension ObjectBase {
         }
         guard !info.properties[position].isBacklinks, info.slots[position].assign(datum, in: self) else {
             trap(
-                "\(info.qualifiedName(of: position)) is of type \(info.slots[position].valueType), and cannot hold \(datum.summary)."
-            )
+                "\(info.qualifiedName(of: position)) is of type \(info.slots[position].valueType), and cannot hold "
+                    + "\(datum.summary).")
         }
     }
 
@@ -100,13 +100,13 @@ extension ObjectBase {
         let property: PropertyInfo = classInfo.properties[position]
         guard property.type.value == .link, property.type.shape == shape, !property.isBacklinks else {
             trap(
-                "\(classInfo.qualifiedName(of: position)) is of type \(property.type), not a \(shape) of objects. Use the subscript instead."
-            )
+                "\(classInfo.qualifiedName(of: position)) is of type \(property.type), not a \(shape) of objects. "
+                    + "Use the subscript instead.")
         }
         guard let handle else {
             trap(
-                "\(classInfo.qualifiedName(of: position)) has no dynamic form while its object is unmanaged. Use the subscript instead."
-            )
+                "\(classInfo.qualifiedName(of: position)) has no dynamic form while its object is unmanaged. Use "
+                    + "the subscript instead.")
         }
         return handle.collection(at: position, dynamic: true)
     }

@@ -46,13 +46,14 @@ extension Realm {
         ///
         /// It is asked only when the file exists and no one has it open. Compaction is skipped if the disk has no room.
         public var shouldCompactOnLaunch: (@Sendable (_ totalBytes: Int, _ usedBytes: Int) -> Bool)?
-        /// The size in bytes, at least 1 MiB, past which a write throws rather than grow the file. It is also the address
-        /// space that the file takes. Nil means 64 GiB or four times the file's size when it is opened, whichever is more.
+        /// The size in bytes, at least 1 MiB, past which a write throws rather than grow the file. It is also the
+        /// address space that the file takes. Nil means 64 GiB or four times the file's size when it is opened,
+        /// whichever is more.
         public var maximumFileSize: Int?
         /// A database to copy to ``fileURL`` if nothing is there yet. Nothing may be writing to it.
         public var seedFilePath: URL?
-        /// A write throws instead of beginning while more versions than this are active. Those are all the versions from
-        /// the oldest that any process reads to the newest. Nil and zero mean no limit.
+        /// A write throws instead of beginning while more versions than this are active. Those are all the versions
+        /// from the oldest that any process reads to the newest. Nil and zero mean no limit.
         public var maximumNumberOfActiveVersions: UInt?
         /// The classes to store; those that they link to are added. Nil means every top-level model class.
         public var objectTypes: [ObjectBase.Type]?

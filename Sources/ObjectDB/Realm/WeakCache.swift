@@ -2,7 +2,8 @@ import Foundation
 
 /// Finds objects by key for as long as someone else keeps them alive.
 ///
-/// `@unchecked Sendable`: the mutex guards the table. It does not make the objects safe to share; their keys see to that.
+/// `@unchecked Sendable`: the mutex guards the table. It does not make the objects safe to share; their keys see to
+/// that.
 final class WeakCache<Key: Hashable, Object: AnyObject>: @unchecked Sendable {
     private struct Reference {
         weak var object: Object?

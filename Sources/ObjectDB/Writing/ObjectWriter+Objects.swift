@@ -73,8 +73,8 @@ extension ObjectWriter {
         }
         guard handle.isLive || realm.session.store.failure != nil else {
             trap(
-                "An object of class '\(object.classInfo.name)' was deleted or rolled back, and cannot be stored again. Keep a detached() copy instead."
-            )
+                "An object of class '\(object.classInfo.name)' was deleted or rolled back, and cannot be stored "
+                    + "again. Keep a detached() copy instead.")
         }
         return handle.rowID
     }

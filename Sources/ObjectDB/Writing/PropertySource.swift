@@ -31,8 +31,8 @@ enum PropertySource {
                 guard let value: _Datum = Self.member(name, of: datum) else {
                     throw DatabaseError(
                         .invalidValue,
-                        "An object of class '\(info.name)' cannot be made from \(datum.summary), which has no '\(name)'."
-                    )
+                        "An object of class '\(info.name)' cannot be made from \(datum.summary), which has no "
+                            + "'\(name)'.")
                 }
                 values[position] = value
             }

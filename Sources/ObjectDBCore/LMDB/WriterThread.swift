@@ -40,11 +40,12 @@ final class WriterThread: Sendable {
     {
         guard let mailbox: Mailbox = thread?.mailbox else { return try body() }
         var outcome: Result<Value, Failure>?
-        withoutActuallyEscaping({ outcome = Result(catching: body) }) { job in
+        func hand(over job: @escaping () -> Void) {
             mailbox.job = job
             mailbox.posted.signal()
             mailbox.done.wait()
         }
+        withoutActuallyEscaping({ outcome = Result(catching: body) }, do: hand)
         return try outcome!.get()
     }
 }

@@ -8,7 +8,8 @@ package struct Selection {
         case backlinks(Column, to: RowID)
     }
 
-    /// Filters, then sorts and distincts in the order they were called, then a limit. What follows a limit is a new stage.
+    /// Filters, then sorts and distincts in the order they were called, then a limit. What follows a limit is a new
+    /// stage.
     package struct Stage {
         package enum Arrangement {
             case sort(Ordering)

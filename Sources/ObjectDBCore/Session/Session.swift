@@ -91,7 +91,8 @@ package final class Session {
         return version != before
     }
 
-    /// Another session on this one's version, with the same LMDB reader. An open write must not have changed the schema.
+    /// Another session on this one's version, with the same LMDB reader. An open write must not have changed the
+    /// schema.
     package func frozenCopy() -> Session { Session(sharingVersionOf: self) }
 
     /// Whether what was read when `rollbackCount` was `epoch` can be used with no further check.
@@ -124,7 +125,8 @@ package final class Session {
         if snapshot.version == version { store.exchangeReader(for: snapshot) } else { try move(to: snapshot) }
     }
 
-    /// Ends a suspension: waits for the flush, or starts on the newest version. It throws if that does not fit the model.
+    /// Ends a suspension: waits for the flush, or starts on the newest version. It throws if that does not fit the
+    /// model.
     package func resume() throws(DatabaseError) {
         finishPendingCommit()
         guard isSuspended else { return }

@@ -55,8 +55,8 @@ final class ModelStore: Sendable {
             try session.openForReading(model)
             if let property: Property = session.schema.newlyPaired(among: classes) {
                 throw SwiftDataError.loadIssueModelContainer.because(
-                    "The file has yet to fill the inverse of '\(property.qualifiedName)'. Open it once with allowsSave: true."
-                )
+                    "The file has yet to fill the inverse of '\(property.qualifiedName)'. Open it once with "
+                        + "allowsSave: true.")
             }
         } else {
             model = try session.open { try route.stages(for: $0, configuration: configuration) }

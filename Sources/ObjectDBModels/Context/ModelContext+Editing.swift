@@ -1,7 +1,8 @@
 import ObjectDBCore
 
 extension ModelContext {
-    /// Adds an object, and every object that it reaches. It does nothing to one that is here, and revives a deleted one.
+    /// Adds an object, and every object that it reaches. It does nothing to one that is here, and revives a deleted
+    /// one.
     public func insert<T: PersistentModel>(_ model: T) {
         insert(reachableFrom: [model.canonical])
     }

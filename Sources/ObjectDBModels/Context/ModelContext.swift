@@ -108,8 +108,8 @@ public final class ModelContext: Equatable, SendableMetatype {
         }
         guard let place: Int = contents.stores.firstIndex(where: { $0.classes.contains(type) }) else {
             throw SwiftDataError.configurationSchemaNotFoundInContainerSchema.because(
-                "'\(String(reflecting: type.type))' is not in this container's schema. Add it where the container is made."
-            )
+                "'\(String(reflecting: type.type))' is not in this container's schema. Add it where the container "
+                    + "is made.")
         }
         if let view: StoreView = views[place] { return view }
         let view: StoreView = try SwiftDataError.translating {

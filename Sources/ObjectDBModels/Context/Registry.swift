@@ -1,7 +1,8 @@
 import ObjectDBCore
 import Synchronization
 
-/// The instances that one context has for the rows of one store, held weakly. It tells their observers of others' saves.
+/// The instances that one context has for the rows of one store, held weakly. It tells their observers of others'
+/// saves.
 ///
 /// `@unchecked Sendable`: `lock` guards the state, and another thread touches only an instance's `signals` and class.
 final class Registry: @unchecked Sendable {

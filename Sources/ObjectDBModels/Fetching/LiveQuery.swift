@@ -5,7 +5,8 @@ import Synchronization
 ///
 /// It follows unsaved changes and other contexts' saves. After a change it fetches again, when it is next read.
 public final class LiveQuery<Element: PersistentModel>: Observable, SendableMetatype {
-    /// The results at first, and again after each change to their class or a related one. A slow consumer gets the latest.
+    /// The results at first, and again after each change to their class or a related one. A slow consumer gets the
+    /// latest.
     public struct Changes: AsyncSequence {
         public struct AsyncIterator: AsyncIteratorProtocol {
             fileprivate let query: LiveQuery

@@ -38,8 +38,8 @@ extension ModelContext {
             }
             guard allowEscapingMutations || changeCount == before || !hasChanges else {
                 throw SwiftDataError.modelValidationFailure.because(
-                    "The block of enumerate left unsaved changes. Save in the block, or pass allowEscapingMutations: true."
-                )
+                    "The block of enumerate left unsaved changes. Save in the block, or pass "
+                        + "allowEscapingMutations: true.")
             }
         }
     }

@@ -41,7 +41,8 @@ public final class _ModelState {
     var changes: [Int: [RowKey]] = [:]
     /// Whether the object is in its context's list of pending ones.
     var isPending: Bool = false
-    /// Whether its relationships may hold objects whose inverses do not hold it: defaults, or those of a deleted object.
+    /// Whether its relationships may hold objects whose inverses do not hold it: defaults, or those of a deleted
+    /// object.
     var needsRelinking: Bool = false
     /// The instance that this one forwards to, since a unique constraint merged the two.
     var survivor: AnyModel?

@@ -3,7 +3,8 @@ import Synchronization
 
 /// What is known of one `@Model` class. There is one for each, for the life of the process.
 ///
-/// `@unchecked Sendable`: only `resolve` changes it after `init`, once, under a lock, and before anything reads those parts.
+/// `@unchecked Sendable`: only `resolve` changes it after `init`, once, under a lock, and before anything reads those
+/// parts.
 public final class _ModelClass: @unchecked Sendable {
     /// The column that holds each row's `PersistentIdentifier`.
     static let identifierColumn: String = "persistentModelID"

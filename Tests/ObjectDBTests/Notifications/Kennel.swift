@@ -3,11 +3,16 @@ import TestSupport
 
 /// A file with a person, three dogs and a log of what observers were told.
 final class Kennel {
+    final class Collar: EmbeddedObject {
+        @Persisted var color: String
+    }
+
     final class Dog: Object {
         @Persisted var name: String
         @Persisted var age: Int
         @Persisted var friend: Dog?
         @Persisted var extra: AnyRealmValue
+        @Persisted var collar: Collar?
         @Persisted(originProperty: "dogs") var owners: LinkingObjects<Person>
     }
 

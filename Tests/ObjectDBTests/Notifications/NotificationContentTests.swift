@@ -16,6 +16,20 @@ import Testing
         }
     }
 
+    @Test func anEmbeddedObjectsChangesAreItsOwners() async throws {
+        try await Kennel.run { k throws in
+            k.watch(k.dogs, ["collar.color"])
+            #expect(try k.heard { k.dogs[1].collar = Kennel.Collar() } == ["-[] +[] ~[1]"])
+            #expect(try k.heard { k.dogs[1].collar?.color = "red" } == ["-[] +[] ~[1]"])
+            #expect(try k.heard { k.dogs[1].age = 9 } == [])
+            k.tokens = []
+            k.watch(k.dogs.where { $0.collar.color == "red" })
+            #expect(try k.heard { k.dogs[0].collar = k.dogs[1].collar } == ["-[] +[0] ~[]"])
+            #expect(try k.heard { k.dogs[1].collar?.color = "blue" } == ["-[1] +[] ~[]"])
+            #expect(try k.heard { k.dogs[0].collar = nil } == ["-[0] +[] ~[]"])
+        }
+    }
+
     @Test func modificationsReachThreeLinksForward() async throws {
         try await Kennel.run { k throws in
             try k.addChain()

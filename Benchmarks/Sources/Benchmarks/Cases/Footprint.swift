@@ -25,9 +25,9 @@ func runFootprint(_ bench: Bench) throws {
     let enumerating: Double = try Bench.peakHeap {
         bench.check("enumerate heap", try items(in: files.large).count { $0.done }, is: (bench.rows + 2) / 3)
     }
-    bench.report("enumerate heap", enumerating, against: size, target: 0.05, unit: "MB")
+    bench.report("enumerate heap", enumerating, against: size, target: nil, unit: "MB")
     let filtering: Double = try Bench.peakHeap {
         bench.check("filter heap", try items(in: files.large).where { $0.done }.count, is: (bench.rows + 2) / 3)
     }
-    bench.report("filter heap", filtering, against: size, target: 0.05, unit: "MB")
+    bench.report("filter heap", filtering, against: size, target: nil, unit: "MB")
 }

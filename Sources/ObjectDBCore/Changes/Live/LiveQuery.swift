@@ -75,7 +75,8 @@ package final class LiveQuery {
         return cost.runs == 1 ? CollectionChanges() : CollectionChanges(from: old, to: result.order.all, in: source)
     }
 
-    /// Filters and sorts gather until a distinct or a limit needs their outcome. Each sort has the earlier ones break its ties.
+    /// Filters and sorts gather until a distinct or a limit needs their outcome. Each sort has the earlier ones break
+    /// its ties.
     private func buildSteps() {
         var filters: [Filter] = []
         var order: Ordering?

@@ -26,7 +26,8 @@ package struct PropertyPath: Hashable, Sendable {
     /// The subquery variable that the path starts from, or nil for the element being tested.
     package var variable: String?
     package var steps: [Step]
-    /// Whether a predicate string wrote it in a subquery with neither a variable nor `SELF`, which leaves its start open.
+    /// Whether a predicate string wrote it in a subquery with neither a variable nor `SELF`, which leaves its start
+    /// open.
     var isUnanchored: Bool = false
 
     package init(_ steps: [Step] = [], from variable: String? = nil) {

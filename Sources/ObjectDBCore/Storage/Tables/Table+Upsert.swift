@@ -13,8 +13,8 @@ extension Table {
                     throw DatabaseError(
                         .constraint,
                         "A new '\(name)' matches one object by its unique '\(rules[0])' and another by its unique "
-                            + "'\(rules[1])' (\(key.map(\.description).joined(separator: ", "))), so it can update neither."
-                    )
+                            + "'\(rules[1])' (\(key.map(\.description).joined(separator: ", "))), so it can update "
+                            + "neither.")
                 }
                 found = (row, index)
             }
