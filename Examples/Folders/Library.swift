@@ -14,9 +14,7 @@ struct Library {
         realm = try Realm()
     }
 
-    func folders(favoritesOnly: Bool = false, containing text: String? = nil, newestFirst: Bool = false) -> Results<
-        Folder
-    > {
+    func folders(favoritesOnly: Bool, containing text: String?, newestFirst: Bool) -> Results<Folder> {
         var folders: Results<Folder> = realm.objects(Folder.self)
         if favoritesOnly { folders = folders.where { $0.favorite } }
         if let text { folders = folders.where { $0.name.contains(text, options: .caseInsensitive) } }

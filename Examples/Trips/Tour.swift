@@ -89,7 +89,7 @@ struct Tour {
     private func census() throws -> String {
         let trips: Int = try context.fetchCount(FetchDescriptor<Trip>())
         let items: Int = try context.fetchCount(FetchDescriptor<BucketListItem>())
-        return
-            "trips \(trips), items \(items), accommodations \(try context.fetchCount(FetchDescriptor<LivingAccommodation>()))"
+        let accommodations: Int = try context.fetchCount(FetchDescriptor<LivingAccommodation>())
+        return "trips \(trips), items \(items), accommodations \(accommodations)"
     }
 }

@@ -2,9 +2,8 @@ import Foundation
 
 /// Records how to reverse changes, and reverses them in groups. Use it from one thread or actor at a time.
 ///
-/// With `groupsByEvent`, actions registered outside any group share one. There is no run loop to end that event, so it
-/// ends when a group begins, at `undo()`, and when a model context that uses the manager saves or processes its
-/// changes.
+/// With `groupsByEvent`, actions registered outside any group share one. No run loop ends that group here. It ends when
+/// another begins, at `undo()`, and when a model context that uses the manager saves or processes its changes.
 open class UndoManager: NSObject {
     private struct Action {
         weak var target: AnyObject?
@@ -22,7 +21,9 @@ open class UndoManager: NSObject {
     open var levelsOfUndo: Int = 0 {
         didSet { trim() }
     }
+    /// Whether ``undo()`` is running.
     public private(set) var isUndoing: Bool = false
+    /// Whether ``redo()`` is running.
     public private(set) var isRedoing: Bool = false
     /// How many explicit groups are open.
     public private(set) var groupingLevel: Int = 0
@@ -32,16 +33,22 @@ open class UndoManager: NSObject {
     private var current: Group = Group()
     private var disabledCount: Int = 0
 
+    /// Creates a manager with nothing to undo.
     public override init() {}
 
+    /// Whether ``undo()`` has anything to do.
     open var canUndo: Bool { !undoStack.isEmpty || !current.actions.isEmpty }
 
+    /// Whether ``redo()`` has anything to do.
     open var canRedo: Bool { !redoStack.isEmpty }
 
+    /// Whether actions are being recorded.
     open var isUndoRegistrationEnabled: Bool { disabledCount == 0 }
 
+    /// The name of the group that ``undo()`` would reverse, or the empty string.
     open var undoActionName: String { current.actions.isEmpty ? undoStack.last?.name ?? "" : current.name }
 
+    /// The name of the group that ``redo()`` would perform, or the empty string.
     open var redoActionName: String { redoStack.last?.name ?? "" }
 
     /// Records an action. The target is held weakly, and the action is skipped once it is gone.
@@ -54,6 +61,7 @@ open class UndoManager: NSObject {
         current.actions.append(Action(target: target) { handler(unsafeDowncast($0, to: Target.self)) })
     }
 
+    /// Names the open group, or else the latest.
     open func setActionName(_ name: String) {
         if current.actions.isEmpty, groupingLevel == 0, !isUndoing, !isRedoing, !undoStack.isEmpty {
             undoStack[undoStack.count - 1].name = name
@@ -62,11 +70,13 @@ open class UndoManager: NSObject {
         }
     }
 
+    /// Opens a group. Groups nest, and the outermost is undone as one.
     open func beginUndoGrouping() {
         endEvent()
         groupingLevel += 1
     }
 
+    /// Closes the innermost group.
     open func endUndoGrouping() {
         guard groupingLevel > 0 else { trap("endUndoGrouping() was called without a matching beginUndoGrouping().") }
         groupingLevel -= 1
@@ -81,6 +91,7 @@ open class UndoManager: NSObject {
         if let reverse: Group = perform(group) { redoStack.append(reverse) }
     }
 
+    /// Performs again the group that was undone last.
     open func redo() {
         guard let group: Group = takeLast(of: \.redoStack) else { return }
         isRedoing = true
@@ -88,19 +99,23 @@ open class UndoManager: NSObject {
         if let reverse: Group = perform(group) { undoStack.append(reverse) }
     }
 
+    /// Ignores new actions until a matching ``enableUndoRegistration()``.
     open func disableUndoRegistration() {
         disabledCount += 1
     }
 
+    /// Balances one call of ``disableUndoRegistration()``.
     open func enableUndoRegistration() {
         guard disabledCount > 0 else { trap("enableUndoRegistration() was called while registration was enabled.") }
         disabledCount -= 1
     }
 
+    /// Forgets everything that could be undone or redone.
     open func removeAllActions() {
         (undoStack, redoStack, current) = ([], [], Group())
     }
 
+    /// Forgets the actions of one target.
     open func removeAllActions(withTarget target: Any) {
         func strip(_ group: Group) -> Group {
             Group(actions: group.actions.filter { $0.target !== target as AnyObject }, name: group.name)

@@ -9,6 +9,7 @@ public struct NSValueTransformerName: RawRepresentable, Hashable, Sendable {
         self.rawValue = rawValue
     }
 
+    /// Creates a name.
     public init(_ rawValue: String) {
         self.rawValue = rawValue
     }
@@ -23,6 +24,7 @@ open class ValueTransformer: NSObject {
 
     private static let registry: Mutex<[NSValueTransformerName: Registered]> = Mutex([:])
 
+    /// Creates a transformer, which has yet to be registered.
     public override init() {}
 
     /// The transformer that was registered under `name`.
@@ -30,20 +32,26 @@ open class ValueTransformer: NSObject {
         registry.withLock { $0[name] }?.transformer
     }
 
+    /// Registers a transformer for the whole process. Nil removes the one that has the name.
     open class func setValueTransformer(_ transformer: ValueTransformer?, forName name: NSValueTransformerName) {
         let entry: Registered = Registered(transformer: transformer)
         registry.withLock { $0[name] = entry }
     }
 
+    /// The names of the registered transformers, in no order.
     open class func valueTransformerNames() -> [NSValueTransformerName] {
         registry.withLock { $0.filter { $0.value.transformer != nil }.map(\.key) }
     }
 
+    /// The class of what ``transformedValue(_:)`` returns. ObjectDB does not consult it.
     open class func transformedValueClass() -> AnyClass { NSObject.self }
 
+    /// Whether ``reverseTransformedValue(_:)`` works. ObjectDB does not consult it.
     open class func allowsReverseTransformation() -> Bool { true }
 
+    /// The other form of `value`. For an attribute, that must be `Data`.
     open func transformedValue(_ value: Any?) -> Any? { value }
 
+    /// The value that ``transformedValue(_:)`` was given.
     open func reverseTransformedValue(_ value: Any?) -> Any? { transformedValue(value) }
 }

@@ -36,5 +36,6 @@ public macro Index<T: PersistentModel>(_ indices: [PartialKeyPath<T>]...) =
 @attached(extension, conformances: ModelActor)
 public macro ModelActor() = #externalMacro(module: "ObjectDBMacros", type: "ModelActorMacro")
 
+/// What `@Model` puts on each stored property.
 @attached(accessor, names: named(init), named(get), named(set))
 public macro _Stored(_ slot: Int) = #externalMacro(module: "ObjectDBMacros", type: "StoredMacro")

@@ -33,6 +33,7 @@ public struct SwiftDataError: Error, Hashable, CustomStringConvertible, Localize
 
     public static func == (left: SwiftDataError, right: SwiftDataError) -> Bool { left.kind == right.kind }
 
+    /// Lets `catch` match an error by its kind.
     public static func ~= (pattern: SwiftDataError, error: any Error) -> Bool { error as? SwiftDataError == pattern }
 
     public func hash(into hasher: inout Hasher) {

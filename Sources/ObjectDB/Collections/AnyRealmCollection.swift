@@ -4,6 +4,7 @@ public struct AnyRealmCollection<Element: RealmCollectionValue>: RealmCollection
     private let source: () -> _CollectionSource<Element>
     let locateBase: () -> _Locator<Any>?
 
+    /// Wraps `base`, and copies nothing.
     public init<C: RealmCollection>(_ base: C) where C.Element == Element {
         self.base = (base as? AnyRealmCollection)?.base ?? base
         source = { base._source }

@@ -18,16 +18,19 @@ public final class List<Element: RealmCollectionValue>: RealmCollection, Mutable
 
     public var _source: _CollectionSource<Element> { _CollectionSource(managed, or: unmanaged) }
 
+    /// The element at an index, which must be in range. Assigning is the same as ``replace(index:object:)``.
     public subscript(position: Int) -> Element {
         get { _source[position] }
         set { replace(index: position, object: newValue) }
     }
 
+    /// A live slice. Assigning is the same as ``replaceSubrange(_:with:)``.
     public subscript(bounds: Range<Int>) -> Slice<List> {
         get { Slice(base: self, bounds: checked(bounds)) }
         set { replaceSubrange(bounds, with: newValue) }
     }
 
+    /// Adds an element at the end.
     public func append(_ object: Element) {
         guard let managed else { return unmanaged.append(object) }
         managed.edit { list, writer throws(DatabaseError) in
@@ -35,18 +38,22 @@ public final class List<Element: RealmCollectionValue>: RealmCollection, Mutable
         }
     }
 
+    /// Adds the elements at the end, in order.
     public func append<S: Sequence>(objectsIn objects: S) where S.Element == Element {
         for object in objects { append(object) }
     }
 
+    /// Adds an element ahead of the one at `index`, or at the end if that is `count`.
     public func insert(_ object: Element, at index: Int) {
         insert(contentsOf: CollectionOfOne(object), at: index)
     }
 
+    /// Adds the elements, in order, ahead of the one at `index`.
     public func insert<C: Collection>(contentsOf newElements: C, at index: Int) where C.Element == Element {
         replaceSubrange(index..<index, with: newElements)
     }
 
+    /// Puts `object` in place of the element at `index`. An embedded object that was there is deleted.
     public func replace(index: Int, object: Element) {
         check(index)
         guard let managed else {
@@ -58,6 +65,7 @@ public final class List<Element: RealmCollectionValue>: RealmCollection, Mutable
         }
     }
 
+    /// Puts any number of elements in place of those in a range. Embedded objects that were there are deleted.
     public func replaceSubrange<C: Collection, R: RangeExpression>(_ subrange: R, with newElements: C)
     where C.Element == Element, R.Bound == Int {
         let range: Range<Int> = checked(subrange.relative(to: self))
@@ -78,18 +86,22 @@ public final class List<Element: RealmCollectionValue>: RealmCollection, Mutable
         removeSubrange(index..<index + 1)
     }
 
+    /// Takes out the elements at these indices.
     public func remove(atOffsets offsets: IndexSet) {
         for range in offsets.rangeView.reversed() { removeSubrange(range) }
     }
 
+    /// Takes out the elements in a range.
     public func removeSubrange<R: RangeExpression>(_ bounds: R) where R.Bound == Int {
         replaceSubrange(bounds, with: EmptyCollection())
     }
 
+    /// Takes out the first elements. It traps if there are fewer than `number`.
     public func removeFirst(_ number: Int = 1) {
         removeSubrange(0..<checked(count: number))
     }
 
+    /// Takes out the last elements. It traps if there are fewer than `number`.
     public func removeLast(_ number: Int = 1) {
         removeSubrange(count - checked(count: number)..<count)
     }
@@ -118,6 +130,7 @@ public final class List<Element: RealmCollectionValue>: RealmCollection, Mutable
         }
     }
 
+    /// Exchanges two elements. Embedded objects stay valid.
     public func swapAt(_ first: Int, _ second: Int) {
         let (low, high): (Int, Int) = (Swift.min(first, second), Swift.max(first, second))
         move(from: high, to: low)

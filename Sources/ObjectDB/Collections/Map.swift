@@ -17,12 +17,19 @@ public protocol RealmKeyedCollection: Sequence, ThreadConfined, CustomStringConv
     associatedtype Key: _MapKey
     associatedtype Value: RealmCollectionValue
 
+    /// The number of entries.
     var count: Int { get }
+    /// The keys that there are now.
     var keys: [Key] { get }
+    /// In the same order as ``keys``.
     var values: [Value] { get }
+    /// The value for a key. Assigning nil removes the key.
     subscript(key: Key) -> Value? { get set }
+    /// Stores `value`, even a nil one, under `key`.
     func updateValue(_ value: Value, forKey key: Key)
+    /// Takes out the entry for `key`, if there is one.
     func removeObject(for key: Key)
+    /// Takes out every entry.
     func removeAll()
     /// The values, as a collection that can be queried.
     var _values: AnyRealmCollection<Value> { get }
@@ -46,15 +53,19 @@ public final class Map<Key: _MapKey, Value: RealmCollectionValue>: RealmKeyedCol
         self.managed = managed
     }
 
+    /// Nil while the map is unmanaged.
     public var realm: Realm? { managed.map { Realm($0.realm) } }
 
     /// Whether the object that the map belongs to is gone.
     public var isInvalidated: Bool { managed?.isInvalidated ?? false }
 
+    /// The number of entries.
     public var count: Int { managed?.count ?? unmanaged.count }
 
+    /// Whether there are no entries.
     public var isEmpty: Bool { count == 0 }
 
+    /// The keys that there are now.
     public var keys: [Key] { managed?.keys.map(Key.init) ?? sortedEntries.map(\.key) }
 
     /// In the same order as ``keys``.
@@ -79,12 +90,14 @@ public final class Map<Key: _MapKey, Value: RealmCollectionValue>: RealmKeyedCol
         }
     }
 
+    /// Stores `value`, even a nil one, under `key`. An embedded object that was there is deleted.
     public func updateValue(_ value: Value, forKey key: Key) {
         guard let managed else {
             unmanaged[.string(key._string)] = (key, value)
             return
         }
-        managed.edit { map, writer throws(DatabaseError) in try writer.put(value._datum, at: .key(key._string), in: map)
+        managed.edit { map, writer throws(DatabaseError) in
+            try writer.put(value._datum, at: .key(key._string), in: map)
         }
     }
 
@@ -104,6 +117,7 @@ public final class Map<Key: _MapKey, Value: RealmCollectionValue>: RealmKeyedCol
         for (key, value) in entries { updateValue(try self[key].map { try combine($0, value) } ?? value, forKey: key) }
     }
 
+    /// Takes out the entry for `key`, if there is one. Only an embedded object is deleted with it.
     public func removeObject(for key: Key) {
         guard let managed else {
             unmanaged[.string(key._string)] = nil
@@ -112,6 +126,7 @@ public final class Map<Key: _MapKey, Value: RealmCollectionValue>: RealmKeyedCol
         managed.edit { map, _ in map.position(ofKey: .string(key._string)).map { map.remove($0..<$0 + 1) } }
     }
 
+    /// Empties the map. To delete its objects instead, use `Realm.delete`.
     public func removeAll() {
         if !clearIfManaged() { unmanaged.removeAll() }
     }

@@ -20,10 +20,12 @@ public final class MutableSet<Element: RealmCollectionValue>: RealmCollection {
 
     public subscript(position: Int) -> Element { _source[position] }
 
+    /// Whether the value or the object is a member.
     public func contains(_ object: Element) -> Bool {
         (managed == nil ? positions[object._datum.identity] : index(of: object)) != nil
     }
 
+    /// Adds a member, unless the set has it. A managed set adds an unmanaged object to its Realm.
     public func insert(_ object: Element) {
         if let managed {
             managed.edit { set, writer throws(DatabaseError) in try writer.put(object._datum, at: .member, in: set) }
@@ -33,10 +35,12 @@ public final class MutableSet<Element: RealmCollectionValue>: RealmCollection {
         }
     }
 
+    /// Adds each of the members.
     public func insert<S: Sequence>(objectsIn objects: S) where S.Element == Element {
         for object in objects { insert(object) }
     }
 
+    /// Takes out a member, if the set has it. An object stays in the Realm.
     public func remove(_ object: Element) {
         if let managed {
             managed.edit { set, _ in index(of: object).map { set.remove($0..<$0 + 1) } }
@@ -47,20 +51,26 @@ public final class MutableSet<Element: RealmCollectionValue>: RealmCollection {
         }
     }
 
+    /// Empties the set. To delete its objects as well, use `Realm.delete`.
     public func removeAll() {
         if !clearIfManaged() { (members, positions) = ([], [:]) }
     }
 
+    /// Whether `other` has every member of this set.
     public func isSubset(of other: MutableSet) -> Bool { allSatisfy(other.contains) }
 
+    /// Whether the sets have a member in common.
     public func intersects(_ other: MutableSet) -> Bool { contains(where: other.contains) }
 
+    /// Adds the members of `other`.
     public func formUnion(_ other: MutableSet) { insert(objectsIn: other) }
 
+    /// Takes out the members that `other` lacks.
     public func formIntersection(_ other: MutableSet) {
         for member in self where !other.contains(member) { remove(member) }
     }
 
+    /// Takes out the members that `other` has.
     public func subtract(_ other: MutableSet) {
         for member in other { remove(member) }
     }

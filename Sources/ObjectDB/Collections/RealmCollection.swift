@@ -76,6 +76,7 @@ public struct RLMIterator<Element: RealmCollectionValue>: IteratorProtocol {
 }
 
 extension RealmCollection {
+    /// Nil while the collection is unmanaged.
     public var realm: Realm? { _source.managed.map { Realm($0.realm) } }
 
     /// Whether the object that the collection belongs to is gone.
@@ -99,12 +100,15 @@ extension RealmCollection {
     @inlinable
     public var first: Element? { _source.element(at: 0) }
 
+    /// Unlike ``first``, it needs the whole answer to a query.
     public var last: Element? { _source.element(at: count - 1) }
 
+    /// Goes through the members that there are now.
     public func makeIterator() -> RLMIterator<Element> {
         RLMIterator(managed: _source.managed?.makeIterator(), unmanaged: _source.unmanaged.makeIterator())
     }
 
+    /// The elements at these indices, which must be in range.
     public func objects(at indexes: IndexSet) -> [Element] { indexes.map { _source[$0] } }
 
     /// The first index of the value or the object. Unlike `firstIndex(of:)`, it makes no objects and ignores `isEqual`.

@@ -1,18 +1,22 @@
 // A map is sorted and aggregated as the collection of its values is. See `RealmCollection` for each of these.
 
 extension RealmKeyedCollection {
+    /// The least value of the property called `property`.
     public func min<T: _Persistable>(ofProperty property: String) -> T? where T.PersistedType: MinMaxType {
         _values.min(ofProperty: property)
     }
 
+    /// The greatest value of the property called `property`.
     public func max<T: _Persistable>(ofProperty property: String) -> T? where T.PersistedType: MinMaxType {
         _values.max(ofProperty: property)
     }
 
+    /// The sum of the property called `property`.
     public func sum<T: _Persistable>(ofProperty property: String) -> T where T.PersistedType: AddableType {
         _values.sum(ofProperty: property)
     }
 
+    /// The mean of the property called `property`.
     public func average<T: _Persistable>(ofProperty property: String) -> T? where T.PersistedType: AddableType {
         _values.average(ofProperty: property)
     }
@@ -30,33 +34,40 @@ extension RealmKeyedCollection {
 }
 
 extension RealmKeyedCollection where Value: KeypathSortable {
+    /// Live results with the objects in the order of a property.
     public func sorted(byKeyPath keyPath: String, ascending: Bool = true) -> Results<Value> {
         _values.sorted(byKeyPath: keyPath, ascending: ascending)
     }
 
+    /// Live results with the objects in the order of the descriptors.
     public func sorted<S: Sequence>(by sortDescriptors: S) -> Results<Value> where S.Element == SortDescriptor {
         _values.sorted(by: sortDescriptors)
     }
 }
 
 extension RealmKeyedCollection where Value: OptionalProtocol & KeypathSortable, Value.Wrapped: ObjectBase {
+    /// Live results with the objects in the order of a property.
     public func sorted<T: _Persistable>(by keyPath: KeyPath<Value.Wrapped, T>, ascending: Bool = true) -> Results<Value>
     where T.PersistedType: SortableType {
         sorted(by: [SortDescriptor(keyPath: keyPath, ascending: ascending)])
     }
 
+    /// The least value of a property.
     public func min<T: _Persistable>(of keyPath: KeyPath<Value.Wrapped, T>) -> T? where T.PersistedType: MinMaxType {
         min(ofProperty: KeyPathNames.dottedName(of: keyPath))
     }
 
+    /// The greatest value of a property.
     public func max<T: _Persistable>(of keyPath: KeyPath<Value.Wrapped, T>) -> T? where T.PersistedType: MinMaxType {
         max(ofProperty: KeyPathNames.dottedName(of: keyPath))
     }
 
+    /// The sum of a property.
     public func sum<T: _Persistable>(of keyPath: KeyPath<Value.Wrapped, T>) -> T where T.PersistedType: AddableType {
         sum(ofProperty: KeyPathNames.dottedName(of: keyPath))
     }
 
+    /// The mean of a property, in the property's own type.
     public func average<T: _Persistable>(of keyPath: KeyPath<Value.Wrapped, T>) -> T?
     where T.PersistedType: AddableType {
         average(ofProperty: KeyPathNames.dottedName(of: keyPath))
@@ -64,17 +75,22 @@ extension RealmKeyedCollection where Value: OptionalProtocol & KeypathSortable, 
 }
 
 extension RealmKeyedCollection where Value.PersistedType: SortableType {
+    /// Live results with the plain values in order.
     public func sorted(ascending: Bool = true) -> Results<Value> { _values.sorted(ascending: ascending) }
 }
 
 extension RealmKeyedCollection where Value.PersistedType: MinMaxType {
+    /// The least of the plain values.
     public func min() -> Value? { _values.min() }
 
+    /// The greatest of the plain values.
     public func max() -> Value? { _values.max() }
 }
 
 extension RealmKeyedCollection where Value.PersistedType: AddableType {
+    /// The sum of the plain values.
     public func sum() -> Value { _values.sum() }
 
+    /// The mean of the plain values.
     public func average<T: _Persistable>() -> T? where T.PersistedType: AddableType { _values.average() }
 }

@@ -74,8 +74,7 @@ extension RealmCollection {
         return sectioned(sortedBy: [order], isKeySorted: true) { $0[keyPath: keyPath] }
     }
 
-    /// Live sections by a property, which may be a computed one. The descriptors order the elements, and so the
-    /// sections.
+    /// Live sections by a property, which may be computed. The descriptors order the elements, and so the sections.
     public func sectioned<Key: _Persistable>(by keyPath: KeyPath<Element, Key>, sortDescriptors: [SortDescriptor])
         -> SectionedResults<Key, Element> where Element: ObjectBase
     {

@@ -19,6 +19,7 @@ public struct SectionedResults<Key: _Persistable & Hashable, SectionElement: Rea
         self.sectioning = sectioning
     }
 
+    /// The Realm that the results come from.
     public var realm: Realm? { Realm(sectioning.collection.realm) }
 
     /// Whether the object that the collection belongs to is gone.
@@ -31,6 +32,7 @@ public struct SectionedResults<Key: _Persistable & Hashable, SectionElement: Rea
     /// The key of each section, in order.
     public var allKeys: [Key] { sectioning.layout.sections.map(\.key) }
 
+    /// The section at an index, which must be in range.
     public subscript(position: Int) -> Element {
         let sections: [Sectioning<Key, SectionElement>.Section] = sectioning.layout.sections
         guard sections.indices.contains(position) else {
@@ -41,6 +43,7 @@ public struct SectionedResults<Key: _Persistable & Hashable, SectionElement: Rea
         return ResultsSection(key: sections[position].key, in: sectioning)
     }
 
+    /// The element at a section and an item, which must be in range.
     public subscript(indexPath: IndexPath) -> SectionElement { self[indexPath.section][indexPath.item] }
 
     /// Goes through the sections that there are now.
@@ -59,6 +62,7 @@ public struct ResultsSection<Key: _Persistable & Hashable, T: RealmCollectionVal
 {
     public typealias Element = T
 
+    /// What the members have in common.
     public let key: Key
     let sectioning: Sectioning<Key, T>
 
@@ -69,6 +73,7 @@ public struct ResultsSection<Key: _Persistable & Hashable, T: RealmCollectionVal
 
     public var id: Key { key }
 
+    /// The Realm that the results come from.
     public var realm: Realm? { Realm(sectioning.collection.realm) }
 
     /// Whether no element has the key any more. The section is then empty.

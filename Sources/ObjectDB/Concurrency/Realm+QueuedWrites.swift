@@ -6,7 +6,7 @@ extension Realm {
     public typealias AsyncTransactionId = UInt32
 
     /// Queues `block` to run in a write, on the Realm's own queue, actor or run loop, and then commits.
-    /// - Parameter onComplete: Runs there too, once the write is on disk or has failed. Without it, a failure is logged.
+    /// - Parameter onComplete: Runs there once the write is on disk or has failed. Without it, a failure is logged.
     @discardableResult
     public func writeAsync(_ block: @escaping () -> Void, onComplete: (((any Swift.Error)?) -> Void)? = nil)
         -> AsyncTransactionId

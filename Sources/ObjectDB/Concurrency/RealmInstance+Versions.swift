@@ -1,8 +1,7 @@
 import ObjectDBCore
 import Synchronization
 
-// Every move of a live Realm to another version goes through `advance` or `resume`, and every commit ends in
-// `didCommit`.
+// A live Realm moves to another version only through `advance` or `resume`, and every commit ends in `didCommit`.
 
 extension RealmInstance {
     /// Runs `move`, which may take the session to a newer version, by a refresh or by beginning a write.
@@ -12,8 +11,7 @@ extension RealmInstance {
         notifier?.didAdvance(toNewVersion: session.version != before)
     }
 
-    /// Ends a suspension. After `invalidate()` that can be a move to a newer version, which observers have yet to hear
-    /// of.
+    /// Ends a suspension. After `invalidate()` that can be a move to a newer version, of which observers hear later.
     func resume() throws(DatabaseError) {
         session.finishPendingCommit()
         let before: UInt64 = session.version

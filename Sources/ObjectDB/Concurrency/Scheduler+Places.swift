@@ -100,8 +100,7 @@ private final class QueueMark: Sendable {
 ///
 /// `@unchecked Sendable`: Core Foundation lets any thread use a run loop and its sources.
 private final class RunLoopSource: @unchecked Sendable {
-    /// The source owns it, so it goes with the source. A block given to a run loop that never turns would stay for
-    /// good.
+    /// The source owns it, and frees it. A block given to a run loop that never turns would never be freed.
     private final class Call: Sendable {
         let pending: Guarded<(@Sendable () -> Void)?> = Guarded(nil)
     }

@@ -6,8 +6,11 @@ public protocol ThreadConfined: SendableMetatype {
     var realm: Realm? { get }
     /// Whether the value can no longer be read, because it or its owner was deleted.
     var isInvalidated: Bool { get }
+    /// Whether the value never changes, and may be read from any thread.
     var isFrozen: Bool { get }
+    /// A copy that stays as the value is now.
     func freeze() -> Self
+    /// The live form of a frozen value, or nil if it has been deleted.
     func thaw() -> Self?
     /// Nil while the value is unmanaged.
     var _locator: _Locator<Any>? { get }
@@ -45,10 +48,9 @@ extension ThreadConfined {
     }
 }
 
-/// Finds a value again in any Realm on its file. It holds on to no Realm, and so to no version.
+/// Finds a value again in any Realm on its file, and holds on to none. It is public only for the compiler.
 ///
-/// It is public only for the compiler's sake. `@unchecked Sendable`: the search captures only ids and immutable
-/// descriptions of queries.
+/// `@unchecked Sendable`: the search captures only ids and immutable descriptions of queries.
 public struct _Locator<Value>: @unchecked Sendable {
     fileprivate let search: (RealmInstance) -> Value?
 

@@ -1,10 +1,9 @@
 import ObjectDBCore
 import Synchronization
 
-/// Carries an object or a collection to another thread, queue or actor, where ``Realm/resolve(_:)`` gives it back,
-/// once.
+/// Carries an object or a collection to another thread, queue or actor.
 ///
-/// It holds on to no version of the data.
+/// ``Realm/resolve(_:)`` gives it back there, once. The reference holds on to no version of the data.
 public struct ThreadSafeReference<Confined: ThreadConfined>: Sendable {
     private final class Use: Sendable {
         let isSpent: Atomic<Bool> = Atomic(false)
@@ -13,6 +12,7 @@ public struct ThreadSafeReference<Confined: ThreadConfined>: Sendable {
     private let whereabouts: Whereabouts<Confined>
     private let use: Use = Use()
 
+    /// It traps if the value is unmanaged or invalidated.
     public init(to threadConfined: Confined) {
         whereabouts = Whereabouts(of: threadConfined)
     }
@@ -43,6 +43,7 @@ extension Realm {
 public final class ThreadSafe<T: ThreadConfined>: Sendable {
     private let whereabouts: Guarded<Whereabouts<T>?>
 
+    /// It traps if the value is unmanaged or invalidated.
     public init(wrappedValue: T? = nil) {
         whereabouts = Guarded(wrappedValue.map(Whereabouts.init))
     }

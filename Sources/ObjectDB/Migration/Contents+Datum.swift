@@ -1,8 +1,7 @@
 import ObjectDBCore
 
 extension Contents {
-    /// Reads out a value that has no column to go to yet. An object becomes its properties, unless `link` has a row for
-    /// it.
+    /// Reads out a value that has no column yet. An object becomes its properties, unless `link` has a row for it.
     init(_ datum: _Datum, linking link: (ObjectBase) throws(DatabaseError) -> RowID? = { _ in nil }, depth: Int = 0)
         throws(DatabaseError)
     {

@@ -102,14 +102,14 @@ public struct Migration {
     /// The type must stay the same, though it may become optional. A later call can rename the property again.
     /// - Complexity: O(1), except for values that the block set under a name that neither schema has.
     public func renameProperty(onType typeName: String, from oldName: String, to newName: String) {
-        changeSchema { () throws(DatabaseError) in try migrator.renameProperty(of: typeName, from: oldName, to: newName)
+        changeSchema { () throws(DatabaseError) in
+            try migrator.renameProperty(of: typeName, from: oldName, to: newName)
         }
     }
 
     /// Gives a class's objects, and the links to them, to the class called `newName`.
     ///
-    /// Call it before you enumerate the class, or create objects of the new one. Afterwards either name means the
-    /// class.
+    /// Call it before you enumerate the class or create objects of the new one. Afterwards both names mean the class.
     /// - Complexity: O(1).
     public func renameType(from oldName: String, to newName: String) {
         changeSchema { () throws(DatabaseError) in try migrator.renameClass(from: oldName, to: newName) }

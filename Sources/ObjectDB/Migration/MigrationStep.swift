@@ -1,7 +1,8 @@
 import ObjectDBCore
 
-/// The change that one release made to the schema. With steps, skipping releases gives the same data as installing
-/// each.
+/// The change that one release made to the schema.
+///
+/// With steps, skipping releases gives the same data as installing each.
 public struct MigrationStep: Sendable {
     /// The schema version that the step leads to.
     public let version: UInt64
@@ -10,6 +11,7 @@ public struct MigrationStep: Sendable {
     /// Sees the file as the step before left it, and receives that step's version, or the file's if none ran.
     public let block: MigrationBlock?
 
+    /// Creates a step. One that only adds or removes properties needs no block.
     public init(version: UInt64, objectTypes: [ObjectBase.Type], block: MigrationBlock? = nil) {
         self.version = version
         self.objectTypes = objectTypes

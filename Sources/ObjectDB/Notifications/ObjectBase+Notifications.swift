@@ -13,6 +13,7 @@ public enum ObjectChange<T> {
 
 /// A change to one property of an observed object.
 public struct PropertyChange {
+    /// The property's name in the model.
     public let name: String
     /// Nil if the observer's own Realm made the change, and for a collection. A stored nil is `NSNull`.
     public let oldValue: Any?

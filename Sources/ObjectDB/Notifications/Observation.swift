@@ -12,8 +12,7 @@ struct Observation<Change> {
     var isLast: (Change) -> Bool = { _ in false }
 }
 
-/// Something that can be observed, in its own Realm or in another of the same file. It is public only for the
-/// compiler's sake.
+/// Something that can be observed, in its own Realm or another of the same file. It is public only for the compiler.
 public struct _ChangeSource<Change> {
     let realm: RealmInstance
     /// It may be called where `realm` must not be used, and what it returns must not keep `realm` open.
@@ -104,8 +103,7 @@ public protocol _ObservableCollection {
 }
 
 extension _ObservableCollection {
-    /// Calls `block` with the first contents, though never before this returns, and then after commits that change
-    /// them.
+    /// Calls `block` with the first contents, and then after commits that change them. No call comes from inside this.
     ///
     /// Several commits may share a call. Each costs about as much as the rows that it touched, not the collection.
     /// - Parameter keyPaths: The only properties whose changes modify an element, at any depth. Without them, any

@@ -13,6 +13,7 @@ public enum RealmCollectionChange<CollectionType> {
 
 /// An element of a collection's `changes()`. All arrays of indices ascend.
 public struct CollectionUpdate<CollectionType> {
+    /// The live collection.
     public let collection: CollectionType
     /// Whether these are the first contents. The arrays are then empty.
     public let isInitial: Bool

@@ -42,7 +42,8 @@ extension ResultsSection: _ObservableCollection {
     }
 
     public func _changeSource(keyPaths: [String]?) -> _ChangeSource<SectionedResultsChange<Self>> {
-        sectioning.changeSource(keyPaths: keyPaths, of: key._datum.identity) { [key] in ResultsSection(key: key, in: $0)
+        sectioning.changeSource(keyPaths: keyPaths, of: key._datum.identity) { [key] in
+            ResultsSection(key: key, in: $0)
         }
     }
 }

@@ -1,6 +1,7 @@
 /// An object whose properties are reached by name, for code that does not have its class.
 @dynamicMemberLookup
 public final class DynamicObject: Object {
+    /// The property of that name, as the subscript gives it.
     public subscript(dynamicMember member: String) -> Any? {
         get { self[member] }
         set { self[member] = newValue }

@@ -27,9 +27,9 @@ extension _ObjectAdditions {
     public var objectID: ObjectID? { handle.map { ObjectID($0.rowID, in: $0.realm.file.database) } }
 }
 
-/// Makes a model `Identifiable` by an `id` that is the same for every accessor of an object, before and after it is
-/// added.
+/// Makes a model `Identifiable` by an `id` that all accessors of an object share, before and after it is added.
 public protocol ObjectKeyIdentifiable: Identifiable {
+    /// The same for all accessors of one object, within one launch.
     var id: UInt64 { get }
 }
 

@@ -77,8 +77,8 @@ extension ObjectBase {
     private func trapUnlessWriteHasFailed(at position: Int) {
         guard handle?.realm.session.store.failure == nil else { return }
         trap(
-            "\(classInfo.qualifiedName(of: position)) was used, but its object was deleted, or added in a write that was "
-                + "rolled back, or its Realm was invalidated. Check isInvalidated first.")
+            "\(classInfo.qualifiedName(of: position)) was used, but its object was deleted, or added in a write that "
+                + "was rolled back, or its Realm was invalidated. Check isInvalidated first.")
     }
 }
 
@@ -96,6 +96,7 @@ extension ObjectBase: _PersistableInsideOptional, KeypathSortable {
 
 /// A type whose objects a Realm can list.
 public protocol RealmFetchable: RealmCollectionValue {
+    /// The name of the class in a schema.
     static func className() -> String
     static var _objectType: ObjectBase.Type { get }
 }

@@ -3,8 +3,7 @@ import ObjectDBCore
 
 /// The signed integers. All are stored in 64 bits, so changing a property's width needs no migration.
 public protocol _PersistableInteger: _PersistableInsideOptional, FixedWidthInteger, _Indexable, _PrimaryKey,
-    SortableType,
-    MinMaxType, AddableType
+    SortableType, MinMaxType, AddableType
 where PersistedType == Self {}
 
 extension _PersistableInteger {

@@ -48,6 +48,7 @@ extension _CustomPersistable {
 ///
 /// Queries, sorts and indexes work on the stored value.
 public protocol CustomPersistable: _CustomPersistable {
+    /// Makes the value that a stored one stands for.
     init(persistedValue: PersistedType)
 }
 
@@ -59,6 +60,7 @@ extension CustomPersistable {
 ///
 /// Reading such a value gives nil from an optional property, and traps on a required one.
 public protocol FailableCustomPersistable: _CustomPersistable {
+    /// Makes the value that a stored one stands for, if there is one.
     init?(persistedValue: PersistedType)
 }
 

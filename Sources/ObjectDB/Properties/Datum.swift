@@ -12,6 +12,7 @@ public struct _Datum {
         /// Unlike a dictionary, this keeps apart keys that Swift takes for equal but whose bytes differ.
         case entries([(key: String, value: _Datum)])
         /// An array, a dictionary, or anything else whose members can be read by name.
+        ///
         /// It is boxed so that a datum fits in registers.
         indirect case other(Any)
     }

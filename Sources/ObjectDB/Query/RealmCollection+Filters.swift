@@ -23,8 +23,8 @@ extension RealmCollection {
 
     /// Like `filter`, for a predicate string from an untrusted source.
     ///
-    /// - Throws: ``Realm/Error`` with the position of the fault, if the text is malformed, does not suit the elements, or
-    ///   asks for work that could take exponential time.
+    /// - Throws: ``Realm/Error`` with the position of the fault, if the text is malformed, does not suit the elements,
+    ///   or asks for work that could take exponential time.
     public func matching(_ predicateFormat: String, _ args: Any?...) throws -> Results<Element> {
         try matching(predicateFormat, arguments: args)
     }
@@ -87,14 +87,18 @@ extension RealmCollection {
 // A map is filtered as the collection of its values is. In a predicate string, `@allKeys` is the key of the value.
 
 extension RealmKeyedCollection {
+    /// Live results with the values that meet a typed condition.
     public func `where`(_ isIncluded: (Query<Value>) -> Query<Bool>) -> Results<Value> { _values.where(isIncluded) }
 
+    /// Live results with the values that meet a predicate string. It traps if the string is malformed.
     public func filter(_ predicateFormat: String, _ args: Any?...) -> Results<Value> {
         _values.filter(predicateFormat, arguments: args)
     }
 
+    /// Live results with the values that meet a predicate.
     public func filter(_ predicate: NSPredicate) -> Results<Value> { _values.filter(predicate) }
 
+    /// Like `filter`, for a predicate string from an untrusted source. It throws where that would trap.
     public func matching(_ predicateFormat: String, _ args: Any?...) throws -> Results<Value> {
         try _values.matching(predicateFormat, arguments: args)
     }

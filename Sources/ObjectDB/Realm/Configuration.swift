@@ -18,13 +18,15 @@ extension Realm {
             return directory.appending(path: "default.realm")
         }
 
-        /// The database file. Its directory must exist, unless it is the default one. Setting it clears
-        /// ``inMemoryIdentifier``.
+        /// The database file. Setting it clears ``inMemoryIdentifier``.
+        ///
+        /// Its directory must exist, unless it is the default one.
         public var fileURL: URL? {
             didSet { if fileURL != nil { inMemoryIdentifier = nil } }
         }
-        /// The name of a database that has no file, and lasts while any Realm of this process has it open. Setting it
-        /// clears ``fileURL``.
+        /// The name of a database that has no file. Setting it clears ``fileURL``.
+        ///
+        /// The data lasts while any Realm of this process has it open.
         public var inMemoryIdentifier: String? {
             didSet { if inMemoryIdentifier != nil { fileURL = nil } }
         }
@@ -46,9 +48,10 @@ extension Realm {
         ///
         /// It is asked only when the file exists and no one has it open. Compaction is skipped if the disk has no room.
         public var shouldCompactOnLaunch: (@Sendable (_ totalBytes: Int, _ usedBytes: Int) -> Bool)?
-        /// The size in bytes, at least 1 MiB, past which a write throws rather than grow the file. It is also the
-        /// address space that the file takes. Nil means 64 GiB or four times the file's size when it is opened,
-        /// whichever is more.
+        /// The size in bytes, at least 1 MiB, past which a write throws rather than grow the file.
+        ///
+        /// It is also the address space that the file takes. Nil means the greater of 64 GiB and four times the file's
+        /// size when it is opened.
         public var maximumFileSize: Int?
         /// A database to copy to ``fileURL`` if nothing is there yet. Nothing may be writing to it.
         public var seedFilePath: URL?
@@ -58,6 +61,7 @@ extension Realm {
         /// The classes to store; those that they link to are added. Nil means every top-level model class.
         public var objectTypes: [ObjectBase.Type]?
 
+        /// Each parameter sets the property of its name. An `inMemoryIdentifier` outranks `fileURL`.
         public init(
             fileURL: URL? = _defaultFileURL,
             inMemoryIdentifier: String? = nil,

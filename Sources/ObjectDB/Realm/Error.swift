@@ -4,6 +4,7 @@ import ObjectDBCore
 extension Realm {
     /// What opening and writing throw. Match a cause with `catch Realm.Error.fileNotFound`.
     public struct Error: Swift.Error, Equatable, CustomStringConvertible {
+        /// The causes, with Realm's numbers. Each is described at the constant of its name, such as ``fileNotFound``.
         public enum Code: Int, Sendable {
             case fail = 1
             case fileAccess = 2
@@ -24,9 +25,11 @@ extension Realm {
             case invalidDatabase = 20
             case incompatibleHistories = 21
 
+            /// Lets `catch` match an error by its code.
             public static func ~= (code: Code, error: any Swift.Error) -> Bool { (error as? Error)?.code == code }
         }
 
+        /// The kind of cause.
         public let code: Code
         /// The file concerned, if there is one.
         public let fileURL: URL?
@@ -46,6 +49,7 @@ extension Realm {
             description = userInfo[NSLocalizedDescriptionKey] as? String ?? "Realm error \(code.rawValue) (\(code))"
         }
 
+        /// The description and the file path, under Foundation's keys.
         public var userInfo: [String: Any] {
             var info: [String: Any] = [NSLocalizedDescriptionKey: description]
             info[NSFilePathErrorKey] = fileURL?.path
@@ -65,23 +69,41 @@ extension Realm {
 }
 
 extension Realm.Error {
+    /// A cause with no code of its own, such as a faulty model, a failed migration or a broken constraint.
     public static let fail: Code = .fail
+    /// The file could not be read or written.
     public static let fileAccess: Code = .fileAccess
+    /// The process may not use the file or its directory.
     public static let filePermissionDenied: Code = .filePermissionDenied
+    /// Something is at the path already.
     public static let fileExists: Code = .fileExists
+    /// The file, or its directory, does not exist.
     public static let fileNotFound: Code = .fileNotFound
+    /// Never thrown. It is here so that code written for Realm compiles.
     public static let fileFormatUpgradeRequired: Code = .fileFormatUpgradeRequired
+    /// The lock file was made by an incompatible build.
     public static let incompatibleLockFile: Code = .incompatibleLockFile
+    /// There is no room to map the file into memory.
     public static let addressSpaceExhausted: Code = .addressSpaceExhausted
+    /// The model differs from the file, and needs a migration.
     public static let schemaMismatch: Code = .schemaMismatch
+    /// The file is in use.
     public static let alreadyOpen: Code = .alreadyOpen
+    /// A value, a setting or a query is not valid.
     public static let invalidInput: Code = .invalidInput
+    /// The file cannot grow.
     public static let outOfDiskSpace: Code = .outOfDiskSpace
+    /// Never thrown.
     public static let incompatibleSession: Code = .incompatibleSession
+    /// The file has a format that this release does not know.
     public static let unsupportedFileFormatVersion: Code = .unsupportedFileFormatVersion
+    /// Never thrown.
     public static let subscriptionFailed: Code = .subscriptionFailed
+    /// Never thrown.
     public static let fileOperationFailed: Code = .fileOperationFailed
+    /// The file is not a database, or is damaged.
     public static let invalidDatabase: Code = .invalidDatabase
+    /// Never thrown.
     public static let incompatibleHistories: Code = .incompatibleHistories
 }
 

@@ -39,6 +39,7 @@ extension Realm {
         instance.endWrite("cancel") { instance.session.rollBack() }
     }
 
+    /// Whether this Realm has a write open.
     public var isInWriteTransaction: Bool {
         instance.checkCaller("A Realm")
         return !isFrozen && instance.session.isWriting

@@ -35,6 +35,7 @@ public struct Realm: Equatable {
 
     public static func == (left: Realm, right: Realm) -> Bool { left.instance === right.instance }
 
+    /// The settings that the Realm was opened with.
     public var configuration: Configuration { instance.configuration }
 
     /// The classes that this Realm was opened with.

@@ -2,8 +2,7 @@ import Foundation
 
 /// Finds objects by key for as long as someone else keeps them alive.
 ///
-/// `@unchecked Sendable`: the mutex guards the table. It does not make the objects safe to share; their keys see to
-/// that.
+/// `@unchecked Sendable`: `lock` guards the table. An object that is confined has its owner in its key.
 final class WeakCache<Key: Hashable, Object: AnyObject>: @unchecked Sendable {
     private struct Reference {
         weak var object: Object?

@@ -48,8 +48,7 @@ final class KeyPathNames {
         return lastRead ?? _Datum(.null)
     }
 
-    /// A value for a stand-in's property: where the type allows, one that a computed property would hardly hand on as
-    /// it is.
+    /// A value for a stand-in's property: if possible, one that a computed property would be unlikely to leave as it is.
     private func sample(of property: PropertyInfo, in slot: PropertySlot, of standIn: ObjectBase) -> _Datum {
         guard !property.type.isCollection else { return slot.unmanagedDatum(in: standIn) }
         if let target: ObjectBase.Type = property.targetType, !slot.valueType._type.isCustom {

@@ -9,6 +9,7 @@ public struct Schema: Sendable, Equatable, CustomStringConvertible {
         objectSchema = classes.map(ObjectSchema.init)
     }
 
+    /// The class of that name, if the schema has it.
     public subscript(className: String) -> ObjectSchema? { objectSchema.first { $0.className == className } }
 
     public var description: String { objectSchema.map(\.description).joined(separator: "\n") }
@@ -18,15 +19,19 @@ public struct Schema: Sendable, Equatable, CustomStringConvertible {
 public struct ObjectSchema: Sendable, Equatable, CustomStringConvertible {
     let info: ClassInfo
 
+    /// The name that the program uses.
     public var className: String { info.name }
 
+    /// The model class, or ``DynamicObject`` where there is none.
     public var objectClass: AnyClass { info.type }
 
+    /// Whether each object belongs to another.
     public var isEmbedded: Bool { info.isEmbedded }
 
     /// In the order of their declarations, without the backlinks.
     public var properties: [Property] { info.properties.filter { !$0.isBacklinks }.map(Property.init) }
 
+    /// Nil if the class has no primary key.
     public var primaryKeyProperty: Property? { info.primaryKey.map { Property(info: info.properties[$0]) } }
 
     /// Finds backlinks too.
@@ -45,6 +50,7 @@ public struct ObjectSchema: Sendable, Equatable, CustomStringConvertible {
 public struct Property: Sendable, Equatable, CustomStringConvertible {
     let info: PropertyInfo
 
+    /// The name in the model.
     public var name: String { info.name }
 
     /// The name in the file, which `propertiesMapping()` can make differ from ``name``.
@@ -53,15 +59,19 @@ public struct Property: Sendable, Equatable, CustomStringConvertible {
     /// The type of the value, or of a collection's elements.
     public var type: PropertyType { info.isBacklinks ? .linkingObjects : PropertyType(info.type.value) }
 
+    /// Whether it is a list, or backlinks.
     public var isArray: Bool { info.type.shape == .list }
 
+    /// Whether it is a set.
     public var isSet: Bool { info.type.shape == .set }
 
+    /// Whether it is a map.
     public var isMap: Bool { info.type.shape == .map }
 
     /// True for a primary key and a unique property too.
     public var isIndexed: Bool { !info.options.isDisjoint(with: [.indexed, .primaryKey, .unique]) }
 
+    /// Whether the value, or an element of the collection, may be nil.
     public var isOptional: Bool { info.type.isOptional && info.type.value != .any }
 
     /// The class that a link, or a collection of links, leads to.
@@ -75,6 +85,7 @@ public struct Property: Sendable, Equatable, CustomStringConvertible {
     public static func == (left: Property, right: Property) -> Bool { left.description == right.description }
 }
 
+/// What a property, or each element of a collection, is stored as.
 public enum PropertyType: Int32, Sendable {
     case int, bool, string, data, date, float, double, object, linkingObjects, any, objectId, decimal128
     // swift-format-ignore: AlwaysUseLowerCamelCase

@@ -22,14 +22,17 @@ public enum AnyRealmValue: Hashable {
 
     static let nestingLimit: Int = 100
 
+    /// Creates `.none`.
     public init() { self = .none }
 
+    /// An unmanaged `.list` of the values.
     public static func fromArray(_ array: [AnyRealmValue]) -> AnyRealmValue {
         let list: List<AnyRealmValue> = List()
         list.append(objectsIn: array)
         return .list(list)
     }
 
+    /// An unmanaged `.dictionary` of the entries.
     public static func fromDictionary(_ dictionary: [String: AnyRealmValue]) -> AnyRealmValue {
         let map: Map<String, AnyRealmValue> = Map()
         for (key, value) in dictionary { map.updateValue(value, forKey: key) }
@@ -37,21 +40,34 @@ public enum AnyRealmValue: Hashable {
     }
 
     // Each of these is nil unless the value is of exactly that case.
+
+    /// The value of an `.int`.
     public var intValue: Int? { Int._from(_datum) }
+    /// The value of a `.bool`.
     public var boolValue: Bool? { Bool._from(_datum) }
+    /// The value of a `.float`.
     public var floatValue: Float? { Float._from(_datum) }
+    /// The value of a `.double`.
     public var doubleValue: Double? { Double._from(_datum) }
+    /// The value of a `.string`.
     public var stringValue: String? { String._from(_datum) }
+    /// The value of a `.data`.
     public var dataValue: Data? { Data._from(_datum) }
+    /// The value of a `.date`.
     public var dateValue: Date? { Date._from(_datum) }
+    /// The value of an `.objectId`.
     public var objectIdValue: ObjectId? { ObjectId._from(_datum) }
+    /// The value of a `.decimal128`.
     public var decimal128Value: Decimal128? { Decimal128._from(_datum) }
+    /// The value of a `.uuid`.
     public var uuidValue: UUID? { UUID._from(_datum) }
 
+    /// The value of a `.list`.
     public var listValue: List<AnyRealmValue>? {
         if case .list(let list) = self { list } else { nil }
     }
 
+    /// The value of a `.dictionary`.
     public var dictionaryValue: Map<String, AnyRealmValue>? {
         if case .dictionary(let map) = self { map } else { nil }
     }

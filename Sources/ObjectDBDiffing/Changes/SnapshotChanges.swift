@@ -5,6 +5,7 @@ public struct SnapshotMove<Place: Hashable & Sendable>: Hashable, Sendable {
     /// The place in the new snapshot.
     public let to: Place
 
+    /// Creates a move between two places.
     public init(from: Place, to: Place) {
         self.from = from
         self.to = to

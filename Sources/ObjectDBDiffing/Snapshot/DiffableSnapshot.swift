@@ -6,7 +6,9 @@ public typealias NSDiffableDataSourceSnapshot = DiffableSnapshot
 /// Sections and items are identifiers: each is unique in the snapshot, and its hash must not change while it is there.
 /// Adding one twice traps. So does naming one that is missing, except to delete it or to look it up.
 public struct DiffableSnapshot<Section: Hashable, Item: Hashable> {
+    /// Apple's name for `Section`.
     public typealias SectionIdentifierType = Section
+    /// Apple's name for `Item`.
     public typealias ItemIdentifierType = Item
 
     var sections: IdentifierTable<Section> = IdentifierTable(noun: "section", groupCount: 1)

@@ -1,5 +1,4 @@
-/// Unique identifiers in ordered groups. A snapshot has one for its items, and one with a single group for its
-/// sections.
+/// Unique identifiers in ordered groups. A snapshot has one for its items, and one of a single group for its sections.
 ///
 /// The two loops that hash every identifier are inlinable: specialized for its type, they are several times faster.
 @usableFromInline

@@ -1,10 +1,13 @@
 /// An actor that owns a context. `@ModelActor` writes the conformance.
 public protocol ModelActor: Actor {
+    /// The container of the actor's context.
     nonisolated var modelContainer: ModelContainer { get }
+    /// Runs the actor's code, and holds its context. It must be a ``SerialModelExecutor``.
     nonisolated var modelExecutor: any ModelExecutor { get }
 }
 
 extension ModelActor {
+    /// Runs the actor's code on its model executor.
     public nonisolated var unownedExecutor: UnownedSerialExecutor {
         guard let executor: any SerialExecutor = modelExecutor as? any SerialExecutor else {
             trap(
@@ -14,6 +17,7 @@ extension ModelActor {
         return executor.asUnownedSerialExecutor()
     }
 
+    /// The actor's own context.
     public var modelContext: ModelContext { modelExecutor.modelContext }
 
     /// The object with that identifier, or nil if it is deleted or of another type.
@@ -24,9 +28,11 @@ extension ModelActor {
 
 /// Runs the jobs that use a context.
 public protocol ModelExecutor: Executor {
+    /// The context that only this executor's jobs may use.
     var modelContext: ModelContext { get }
 }
 
+/// A model executor that runs one job at a time, as an actor needs.
 public protocol SerialModelExecutor: ModelExecutor, SerialExecutor {}
 
 /// Runs jobs on a queue of its own, never on the main thread. The context's autosaves and notifications run there too.
@@ -36,6 +42,7 @@ public final class DefaultSerialModelExecutor: SerialModelExecutor, @unchecked S
     public let modelContext: ModelContext
     private let queue: DispatchQueue = DispatchQueue(label: "ObjectDB.ModelActor")
 
+    /// Takes over a context, which no one else may use from now on.
     public init(modelContext: ModelContext) {
         self.modelContext = modelContext
         modelContext.run(on: queue)

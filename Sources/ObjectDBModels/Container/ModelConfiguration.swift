@@ -8,6 +8,7 @@ public struct ModelConfiguration: Hashable, Identifiable, Sendable {
 
         /// A directory named after the program.
         public static let automatic: GroupContainer = GroupContainer(identifier: nil)
+        /// The same as ``automatic``.
         public static let none: GroupContainer = automatic
 
         /// A directory of that name, which several programs may share.
@@ -18,19 +19,28 @@ public struct ModelConfiguration: Hashable, Identifiable, Sendable {
     public struct CloudKitDatabase: Hashable, Sendable {
         let identifier: String?
 
+        /// A local store.
         public static let automatic: CloudKitDatabase = CloudKitDatabase(identifier: nil)
+        /// A local store.
         public static let none: CloudKitDatabase = automatic
 
+        /// A CloudKit container, which cannot be opened.
         public static func `private`(_ name: String) -> CloudKitDatabase { CloudKitDatabase(identifier: name) }
     }
 
+    /// The name that was given, or else `default`.
     public let name: String
     /// Nil for all the container's types that no other configuration has.
     public var schema: Schema?
+    /// The file. A store in memory does not use it.
     public let url: URL
+    /// Whether the store has no file, and lasts only as long as its container.
     public let isStoredInMemoryOnly: Bool
+    /// If false, saving throws, and an existing file is not migrated.
     public let allowsSave: Bool
+    /// Where the file goes if no URL was given.
     public let groupContainer: GroupContainer
+    /// Opening throws if it names a container.
     public let cloudKitDatabase: CloudKitDatabase
 
     /// - Parameter url: The file. By default it is `name` with the extension `store`, in the group container.
@@ -49,6 +59,7 @@ public struct ModelConfiguration: Hashable, Identifiable, Sendable {
         self.cloudKitDatabase = cloudKitContainerIdentifier.map(CloudKitDatabase.private) ?? cloudKitDatabase
     }
 
+    /// The default store, with these types and those that they are related to.
     public init(
         for type: any PersistentModel.Type, _ others: any PersistentModel.Type..., isStoredInMemoryOnly: Bool = false
     ) {
@@ -57,7 +68,9 @@ public struct ModelConfiguration: Hashable, Identifiable, Sendable {
 
     public var id: URL { url }
 
+    /// The name of the CloudKit container, if one was given.
     public var cloudKitContainerIdentifier: String? { cloudKitDatabase.identifier }
 
+    /// The name of the group container, if one was given.
     public var groupAppContainerIdentifier: String? { groupContainer.identifier }
 }

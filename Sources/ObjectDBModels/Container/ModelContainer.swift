@@ -31,12 +31,14 @@ public final class ModelContainer: Sendable, Equatable {
         self.init(Contents(schema: schema, migrationPlan: migrationPlan, stores: stores))
     }
 
+    /// The same, with the configurations one by one. With none, it opens the default store.
     public convenience init(
         for schema: Schema, migrationPlan: (any SchemaMigrationPlan.Type)? = nil, configurations: ModelConfiguration...
     ) throws {
         try self.init(for: schema, migrationPlan: migrationPlan, configurations: configurations)
     }
 
+    /// Opens stores for these types and those that they are related to.
     public convenience init(
         for types: any PersistentModel.Type..., migrationPlan: (any SchemaMigrationPlan.Type)? = nil,
         configurations: ModelConfiguration...
@@ -44,6 +46,7 @@ public final class ModelContainer: Sendable, Equatable {
         try self.init(for: Schema(types), migrationPlan: migrationPlan, configurations: configurations)
     }
 
+    /// The same, with the types in an array.
     public convenience init(
         for types: [any PersistentModel.Type], migrationPlan: (any SchemaMigrationPlan.Type)? = nil,
         configurations: ModelConfiguration...
@@ -51,7 +54,7 @@ public final class ModelContainer: Sendable, Equatable {
         try self.init(for: Schema(types), migrationPlan: migrationPlan, configurations: configurations)
     }
 
-    /// The first spelling, without a label for the configurations.
+    /// SwiftData's earliest spelling, which has no label for the configurations.
     public convenience init(
         for schema: Schema, migrationPlan: (any SchemaMigrationPlan.Type)? = nil, _ first: ModelConfiguration,
         _ others: ModelConfiguration...
@@ -59,6 +62,7 @@ public final class ModelContainer: Sendable, Equatable {
         try self.init(for: schema, migrationPlan: migrationPlan, configurations: [first] + others)
     }
 
+    /// The same, with an array of types.
     public convenience init(
         for types: [any PersistentModel.Type], migrationPlan: (any SchemaMigrationPlan.Type)? = nil,
         _ first: ModelConfiguration, _ others: ModelConfiguration...
@@ -66,10 +70,13 @@ public final class ModelContainer: Sendable, Equatable {
         try self.init(for: Schema(types), migrationPlan: migrationPlan, configurations: [first] + others)
     }
 
+    /// The types that the container was opened with, and those that they are related to.
     public var schema: Schema { contents.schema }
 
+    /// The plan that the container was opened with.
     public var migrationPlan: (any SchemaMigrationPlan.Type)? { contents.migrationPlan }
 
+    /// One for each store.
     public var configurations: Set<ModelConfiguration> { Set(contents.stores.map(\.configuration)) }
 
     /// The context of the main actor. It saves by itself.

@@ -72,9 +72,7 @@ final class ModelStore: Sendable {
 
     private static func fault(
         in configurations: [ModelConfiguration], holding shares: [[_ModelClass]], of schema: Schema
-    )
-        -> String?
-    {
+    ) -> String? {
         for configuration in configurations {
             if let name: String = configuration.cloudKitContainerIdentifier {
                 return "The CloudKit container '\(name)' cannot be used on Linux. Pass cloudKitDatabase: .none."

@@ -1,8 +1,7 @@
 import ObjectDBCore
 
 extension ModelContext {
-    /// Adds an object, and every object that it reaches. It does nothing to one that is here, and revives a deleted
-    /// one.
+    /// Adds an object, and every object that it reaches. One that is here stays as it is, and a deleted one is revived.
     public func insert<T: PersistentModel>(_ model: T) {
         insert(reachableFrom: [model.canonical])
     }

@@ -15,7 +15,7 @@ extension ModelContext {
         recordUndo(restoring: contents, to: property, of: model)
     }
 
-    /// - Parameter edited: What an edit made of `contents`. A list then keeps whatever else happens to it before the undo.
+    /// - Parameter edited: What an edit made of `contents`. A list then keeps its other changes through the undo.
     func recordUndo(restoring contents: Slot, over edited: Slot? = nil, to property: Property, of model: AnyModel) {
         let edited: Slot? = property.isToMany ? edited : nil
         undoManager?.registerUndo(withTarget: self) { context in

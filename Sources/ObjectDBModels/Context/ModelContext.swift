@@ -7,6 +7,7 @@ public final class ModelContext: Equatable, SendableMetatype {
     /// Posted after it. The `userInfo` has an array of identifiers for each ``NotificationKey``'s raw value.
     public static let didSave: Notification.Name = Notification.Name("ModelContext.didSave")
 
+    /// The keys of the `userInfo` of ``didSave``.
     public enum NotificationKey: String, Sendable {
         case insertedIdentifiers = "inserted"
         case updatedIdentifiers = "updated"
@@ -38,6 +39,7 @@ public final class ModelContext: Equatable, SendableMetatype {
     private let givenContainer: ModelContainer?
     private var views: [StoreView?]
 
+    /// Creates a context with no changes, which saves only when told to.
     public convenience init(_ container: ModelContainer) {
         self.init(container.contents, container: container)
     }
@@ -49,16 +51,21 @@ public final class ModelContext: Equatable, SendableMetatype {
         views = contents.stores.map { _ in nil }
     }
 
+    /// The container whose stores the context reads and writes.
     public var container: ModelContainer { givenContainer ?? ModelContainer(contents) }
 
+    /// Whether a save has anything to do.
     public var hasChanges: Bool { pending.contains { $0.state.hasChanges } }
 
+    /// The objects that the next save adds.
     public var insertedModelsArray: [any PersistentModel] { pending.filter { $0.state.phase == .inserted } }
 
+    /// The stored objects that the next save updates.
     public var changedModelsArray: [any PersistentModel] {
         pending.filter { $0.state.phase == .stored && $0.hasChanges }
     }
 
+    /// The stored objects that the next save deletes.
     public var deletedModelsArray: [any PersistentModel] { pending.filter { $0.state.phase == .deleted } }
 
     public static func == (left: ModelContext, right: ModelContext) -> Bool { left === right }

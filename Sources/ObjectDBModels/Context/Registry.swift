@@ -1,8 +1,7 @@
 import ObjectDBCore
 import Synchronization
 
-/// The instances that one context has for the rows of one store, held weakly. It tells their observers of others'
-/// saves.
+/// A context's instances for the rows of one store, held weakly. It tells their observers of what others save.
 ///
 /// `@unchecked Sendable`: `lock` guards the state, and another thread touches only an instance's `signals` and class.
 final class Registry: @unchecked Sendable {

@@ -22,10 +22,9 @@ struct Hits: Sequence, IteratorProtocol {
     }
 }
 
-/// One fetch. The engine answers for the stored objects, and those that unsaved changes may affect are tested in
-/// memory.
+/// One fetch. The engine answers for the stored objects, except those that unsaved changes may affect.
 ///
-/// Use it within a read of its view.
+/// Those are tested in memory. Use it within a read of its view.
 struct Fetch<T: PersistentModel> {
     let view: StoreView
     private let descriptor: FetchDescriptor<T>

@@ -1,10 +1,12 @@
 /// Which models to fetch, and in what order.
 public struct FetchDescriptor<T: PersistentModel> {
+    /// Nil for all objects of the type.
     public var predicate: Predicate<T>?
     /// Objects that tie are in the order in which they were first saved.
     public var sortBy: [SortDescriptor<T>]
     /// Nil or zero for no limit.
     public var fetchLimit: Int?
+    /// How many matches to skip.
     public var fetchOffset: Int?
     /// Whether unsaved changes decide what matches, and in what order.
     public var includePendingChanges: Bool = true
@@ -13,13 +15,14 @@ public struct FetchDescriptor<T: PersistentModel> {
     /// Relationships to load with the fetch. Those that an object does not hold strongly are still loaded when read.
     public var relationshipKeyPathsForPrefetching: [PartialKeyPath<T>] = []
 
+    /// Describes a fetch with no limit, which sees unsaved changes.
     public init(predicate: Predicate<T>? = nil, sortBy: [SortDescriptor<T>] = []) {
         self.predicate = predicate
         self.sortBy = sortBy
     }
 }
 
-/// `@unchecked Sendable`: its key paths are immutable, and it holds no model.
+// `@unchecked Sendable`: its key paths are immutable, and it holds no model.
 extension FetchDescriptor: @unchecked Sendable {}
 
 /// The comparators of Apple's Foundation that Linux lacks. A fetch sorts by localized standard order for both.
@@ -28,6 +31,7 @@ public enum _LocalizedComparator: Sendable {
 }
 
 extension SortDescriptor where Compared: PersistentModel {
+    /// Sorts by a string in localized standard order.
     public init(
         _ keyPath: any KeyPath<Compared, String> & Sendable, comparator: _LocalizedComparator,
         order: SortOrder = .forward
@@ -35,6 +39,7 @@ extension SortDescriptor where Compared: PersistentModel {
         self.init(keyPath, order: order)
     }
 
+    /// The same for an optional string. Nil is the least.
     public init(
         _ keyPath: any KeyPath<Compared, String?> & Sendable, comparator: _LocalizedComparator,
         order: SortOrder = .forward

@@ -5,8 +5,9 @@ import Synchronization
 ///
 /// It follows unsaved changes and other contexts' saves. After a change it fetches again, when it is next read.
 public final class LiveQuery<Element: PersistentModel>: Observable, SendableMetatype {
-    /// The results at first, and again after each change to their class or a related one. A slow consumer gets the
-    /// latest.
+    /// The results at first, and again after each change to their class or a related one.
+    ///
+    /// A slow consumer gets only the latest.
     public struct Changes: AsyncSequence {
         public struct AsyncIterator: AsyncIteratorProtocol {
             fileprivate let query: LiveQuery
@@ -24,16 +25,19 @@ public final class LiveQuery<Element: PersistentModel>: Observable, SendableMeta
         }
     }
 
+    /// What to fetch. Setting it counts as a change.
     public var descriptor: FetchDescriptor<Element> {
         didSet { listener.fire() }
     }
     /// Why the latest fetch failed, if it did. The results are then those of the one before.
     public private(set) var fetchError: (any Error)?
+    /// The context whose objects the results are.
     public let modelContext: ModelContext
     private let listener: Listener = Listener(for: Element._modelClass)
     private let view: StoreView?
     private var fetched: (models: [Element], epoch: Int?) = ([], nil)
 
+    /// Creates a query, which fetches nothing until it is read.
     public init(_ descriptor: FetchDescriptor<Element> = FetchDescriptor(), in context: ModelContext) {
         self.descriptor = descriptor
         modelContext = context
@@ -46,6 +50,7 @@ public final class LiveQuery<Element: PersistentModel>: Observable, SendableMeta
         listener.cancel()
     }
 
+    /// The matches as things stand.
     public var results: [Element] {
         if view?.isBehind == true { try? view?.read {} }
         if listener.takeChange() || fetched.epoch != view?.epoch {
@@ -62,6 +67,7 @@ public final class LiveQuery<Element: PersistentModel>: Observable, SendableMeta
         return fetched.models
     }
 
+    /// The results now and after each change, for a `for await` loop.
     public func changes() -> Changes { Changes(query: self) }
 }
 

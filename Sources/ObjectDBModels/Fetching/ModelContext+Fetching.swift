@@ -1,6 +1,7 @@
 import ObjectDBCore
 
 extension ModelContext {
+    /// The objects that match, in order.
     public func fetch<T>(_ descriptor: FetchDescriptor<T>) throws -> [T] {
         try run(descriptor) { fetch in try fetch.hits().compactMap(fetch.model) }
     }
@@ -10,6 +11,7 @@ extension ModelContext {
         try run(descriptor) { try $0.count() }
     }
 
+    /// The identifiers of the objects that match, in order.
     public func fetchIdentifiers<T>(_ descriptor: FetchDescriptor<T>) throws -> [PersistentIdentifier] {
         try run(descriptor) { fetch in try fetch.hits().map(fetch.identifier) }
     }

@@ -16,9 +16,7 @@ struct MigrationRoute {
     init(
         to classes: [_ModelClass], of schema: Schema, leavingOut others: Set<String>,
         plan: (any SchemaMigrationPlan.Type)?
-    )
-        throws
-    {
+    ) throws {
         let schemas: [any VersionedSchema.Type] = plan?.schemas ?? []
         var versions: [SchemaVersion] = []
         for listed in schemas {
@@ -50,8 +48,8 @@ struct MigrationRoute {
             else {
                 throw DatabaseError(
                     .migration,
-                    "The stage from '\(stage.versions.from)' to '\(stage.versions.to)' must lead from one of the plan's "
-                        + "schemas to a later one.")
+                    "The stage from '\(stage.versions.from)' to '\(stage.versions.to)' must lead from one of the "
+                        + "plan's schemas to a later one.")
             }
             if to <= last { steps.append((from, to, stage)) }
         }
@@ -101,9 +99,7 @@ struct MigrationRoute {
 
     private func stage(
         _ planned: MigrationStage?, from old: Release, to new: Release, configuration: ModelConfiguration
-    )
-        -> Stage
-    {
+    ) -> Stage {
         var stage: Stage = new.stage(
             removing: old.classes.map(\.name).filter { target.model[entity: $0] == nil && new.model[entity: $0] == nil }
         )

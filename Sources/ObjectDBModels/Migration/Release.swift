@@ -90,7 +90,8 @@ struct Release {
         guard !faults.isEmpty else { return }
         throw DatabaseError(
             .migration,
-            "These changes cannot be made automatically. Add a new property with a default, and fill it in a custom stage:",
+            "These changes cannot be made automatically. Add a new property with a default, and fill it in a "
+                + "custom stage:",
             list: faults)
     }
 }

@@ -1,5 +1,6 @@
 /// The models of one release.
 public protocol VersionedSchema: SendableMetatype {
+    /// The types of the release. Those that they are related to are added.
     static var models: [any PersistentModel.Type] { get }
     /// If it is left out, the schema's place in the migration plan stands for it.
     static var versionIdentifier: Schema.Version { get }
@@ -16,6 +17,7 @@ extension VersionedSchema {
 
 /// Every version of a schema, oldest first, and how to get from each to the next.
 public protocol SchemaMigrationPlan: SendableMetatype {
+    /// The versions, oldest first.
     static var schemas: [any VersionedSchema.Type] { get }
     /// Neighbours that no stage joins are migrated as by a lightweight one.
     static var stages: [MigrationStage] { get }
@@ -23,6 +25,7 @@ public protocol SchemaMigrationPlan: SendableMetatype {
 
 /// The step from one version to a later one. All the stages that a file goes through are one transaction.
 public enum MigrationStage: Sendable {
+    /// Makes only the changes that need no code.
     case lightweight(fromVersion: any VersionedSchema.Type, toVersion: any VersionedSchema.Type)
     /// `willMigrate` gets a context of the old models, and `didMigrate` one of the new. Each is saved when it returns.
     case custom(

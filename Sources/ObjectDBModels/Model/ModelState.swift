@@ -41,12 +41,12 @@ public final class _ModelState {
     var changes: [Int: [RowKey]] = [:]
     /// Whether the object is in its context's list of pending ones.
     var isPending: Bool = false
-    /// Whether its relationships may hold objects whose inverses do not hold it: defaults, or those of a deleted
-    /// object.
+    /// Whether it may hold objects whose inverses do not hold it, as defaults and the links of a deleted object can.
     var needsRelinking: Bool = false
     /// The instance that this one forwards to, since a unique constraint merged the two.
     var survivor: AnyModel?
 
+    /// The state of a new, unmanaged object.
     public init(_ type: _ModelClass) {
         self.type = type
         slots = type.blankSlots
@@ -62,6 +62,7 @@ public final class _ModelState {
 
     // MARK: Accessors
 
+    /// The getter of a stored property.
     public func value<T>(at slot: Int) -> T {
         if let survivor { return survivor._modelState.value(at: slot) }
         let property: Property = type.properties[slot]
@@ -82,6 +83,7 @@ public final class _ModelState {
         return value
     }
 
+    /// The setter of a stored property.
     public func set<T>(_ value: T, at slot: Int, of model: some PersistentModel) {
         let property: Property = type.properties[slot]
         let contents: Slot = Self.contents(holding: value, of: property)
@@ -93,6 +95,7 @@ public final class _ModelState {
         model.canonical.change(property) { $0 = contents }
     }
 
+    /// Takes the value that a property is declared with.
     public func setDefault<T>(_ value: T, at slot: Int) {
         slots[slot] = Self.contents(holding: value, of: type.properties[slot])
         if case .links(let models) = slots[slot], !models.isEmpty { needsRelinking = true }

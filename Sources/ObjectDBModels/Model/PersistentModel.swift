@@ -18,6 +18,7 @@ extension PersistentModel {
         PersistentIdentifier(entityName: state.type.name, value: state.identifier)
     }
 
+    /// The same as ``persistentModelID``, unless the model declares an `id` of its own.
     public var id: PersistentIdentifier { persistentModelID }
 
     /// Nil before the object is inserted, and once its deletion is saved.
@@ -52,10 +53,12 @@ extension PersistentModel {
 
 /// Identifies a model across contexts, processes and launches. Identifiers sort in the order they were made.
 public struct PersistentIdentifier: Hashable, Comparable, Identifiable, Sendable {
+    /// The identifier without its entity's name.
     public struct ID: Hashable, Sendable {
         let value: ObjectIdValue
     }
 
+    /// The name of the model's class.
     public let entityName: String
     let value: ObjectIdValue
 

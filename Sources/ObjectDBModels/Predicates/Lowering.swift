@@ -81,8 +81,7 @@ final class Lowering {
     /// The elements of a relationship for which `test` gives `outcome`.
     func filter(
         _ sequence: any PredicateExpression, variable: PredicateExpressions.VariableID,
-        by test: any PredicateExpression,
-        outcome: Bool = true
+        by test: any PredicateExpression, outcome: Bool = true
     ) -> Term? {
         term(for: sequence)?.map { term in
             subqueryCount += 1

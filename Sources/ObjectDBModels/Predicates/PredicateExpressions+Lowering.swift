@@ -208,6 +208,7 @@ extension PredicateExpressions {
     }
 
     // swift-format-ignore: AlwaysUseLowerCamelCase
+    /// What `#Predicate` expands `localizedStandardContains` to.
     public static func build_localizedStandardContains<Root, Other>(_ root: Root, _ other: Other)
         -> _LocalizedStandardContains<Root, Other>
     {

@@ -3,8 +3,7 @@ import Synchronization
 
 /// What is known of one `@Model` class. There is one for each, for the life of the process.
 ///
-/// `@unchecked Sendable`: only `resolve` changes it after `init`, once, under a lock, and before anything reads those
-/// parts.
+/// `@unchecked Sendable`: after `init` only `resolve` changes it, once, under a lock, before those parts are read.
 public final class _ModelClass: @unchecked Sendable {
     /// The column that holds each row's `PersistentIdentifier`.
     static let identifierColumn: String = "persistentModelID"
@@ -26,6 +25,7 @@ public final class _ModelClass: @unchecked Sendable {
     var faults: [String] = []
     private let isResolved: Atomic<Bool> = Atomic(false)
 
+    /// `@Model` writes the one call of this for each class.
     public init(_ type: any PersistentModel.Type, members describe: (_ModelMember.List) -> Void) {
         let members: _ModelMember.List = _ModelMember.List()
         describe(members)

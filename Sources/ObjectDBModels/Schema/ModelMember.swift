@@ -7,6 +7,7 @@ public struct _ModelMember {
         var properties: [Property] = []
         var indexes: [(keyPaths: [AnyKeyPath], kind: IndexKind)] = []
 
+        /// Properties take their slots in the order that they are added.
         public func add(_ member: _ModelMember) {
             if let property: Property = member.property { properties.append(property) }
             indexes += member.indexes
@@ -16,6 +17,7 @@ public struct _ModelMember {
     private var property: Property?
     private var indexes: [(keyPaths: [AnyKeyPath], kind: IndexKind)] = []
 
+    /// A property with no attribute. A model is linked to, and any other `Codable` value is stored.
     public static func stored<Root, T: Codable>(_ name: String, _ keyPath: KeyPath<Root, T>) -> Self {
         attribute(name, keyPath)
     }
@@ -34,6 +36,7 @@ public struct _ModelMember {
     )
     public static func stored<Root, T>(_ name: String, _ keyPath: KeyPath<Root, T>) -> Self { Self() }
 
+    /// A property marked `@Attribute`.
     public static func attribute<Root, T: Codable>(
         _ name: String, _ keyPath: KeyPath<Root, T>, _ options: Schema.Attribute.Option..., originalName: String? = nil
     ) -> Self {
@@ -56,6 +59,7 @@ public struct _ModelMember {
         Self(name, keyPath, options: options, originalName: originalName)
     }
 
+    /// A property marked `@Relationship`.
     public static func relationship<Root, T: _Linkable>(
         _ name: String, _ keyPath: KeyPath<Root, T>, _ options: Schema.Relationship.Option...,
         deleteRule: Schema.Relationship.DeleteRule = .nullify, minimumModelCount: Int? = 0,
@@ -72,10 +76,12 @@ public struct _ModelMember {
         return Self(property: property)
     }
 
+    /// A `#Unique` declaration.
     public static func unique<Root>(on type: Root.Type, _ lists: [PartialKeyPath<Root>]...) -> Self {
         Self(indexes: lists.map { ($0, .unique) })
     }
 
+    /// An `#Index` declaration.
     public static func index<Root>(on type: Root.Type, _ lists: [PartialKeyPath<Root>]...) -> Self {
         Self(indexes: lists.map { ($0, .plain) })
     }

@@ -2,11 +2,16 @@ import ObjectDBCore
 
 /// A set of model types, with every type that they are related to.
 public final class Schema: Sendable, Hashable {
+    /// Three numbers that order the releases of a schema.
     public struct Version: Hashable, Comparable, Codable, Sendable, CustomStringConvertible {
+        /// The first number.
         public let major: Int
+        /// The second number.
         public let minor: Int
+        /// The third number.
         public let patch: Int
 
+        /// It traps if a number is negative.
         public init(_ major: Int, _ minor: Int, _ patch: Int) {
             guard min(major, minor, patch) >= 0 else { trap("A schema version cannot have a negative part.") }
             (self.major, self.minor, self.patch) = (major, minor, patch)
@@ -21,14 +26,19 @@ public final class Schema: Sendable, Hashable {
 
     /// One model type.
     public struct Entity: Hashable, Sendable {
+        /// The name of the class.
         public let name: String
+        /// The stored properties that hold values.
         public let attributes: [Attribute]
+        /// The stored properties that hold models.
         public let relationships: [Relationship]
         /// The names in each unique constraint.
         public let uniquenessConstraints: [[String]]
 
+        /// The attributes, by their names.
         public var attributesByName: [String: Attribute] { Dictionary(attributes.map { ($0.name, $0) }) { $1 } }
 
+        /// The relationships, by their names.
         public var relationshipsByName: [String: Relationship] {
             Dictionary(relationships.map { ($0.name, $0) }) { $1 }
         }
@@ -40,21 +50,26 @@ public final class Schema: Sendable, Hashable {
     let declaredVersion: Version?
     let classes: [_ModelClass]
 
+    /// The schema of these types and of all that they are related to.
     public init(_ types: [any PersistentModel.Type], version: Version? = nil) {
         classes = _ModelClass.reachable(from: types.map { $0._modelClass })
         declaredVersion = version
     }
 
+    /// The same, with the types one by one.
     public convenience init(_ types: any PersistentModel.Type..., version: Version? = nil) {
         self.init(types, version: version)
     }
 
+    /// The schema of one release, with its version.
     public convenience init(versionedSchema: any VersionedSchema.Type) {
         self.init(versionedSchema.models, version: versionedSchema.declaredVersion)
     }
 
+    /// One for each type.
     public var entities: [Entity] { classes.map(Entity.init) }
 
+    /// The entities, by their names.
     public var entitiesByName: [String: Entity] { Dictionary(entities.map { ($0.name, $0) }) { $1 } }
 
     public static func == (left: Schema, right: Schema) -> Bool {
@@ -69,6 +84,7 @@ public final class Schema: Sendable, Hashable {
 extension Schema {
     /// A property that holds a value.
     public struct Attribute: Hashable, Sendable {
+        /// What `@Attribute` takes.
         public struct Option: Sendable {
             enum Kind {
                 case unique, externalStorage, ephemeral, forAppleServices
@@ -105,9 +121,13 @@ extension Schema {
             }
         }
 
+        /// The name of the property.
         public let name: String
+        /// Its name in older versions of the file, or the empty string.
         public let originalName: String
+        /// Whether it may be nil.
         public let isOptional: Bool
+        /// Whether it is marked `.unique`.
         public let isUnique: Bool
     }
 
@@ -125,23 +145,33 @@ extension Schema {
             case noAction
         }
 
+        /// What `@Relationship` takes.
         public struct Option: Sendable {
             let rule: DeleteRule?
 
             /// No two objects hold the same one.
             public static let unique: Option = Option(rule: nil)
-            /// The first spellings of `deleteRule:`.
+            /// The same as `deleteRule: .nullify`.
             public static let nullify: Option = Option(rule: .nullify)
+            /// The same as `deleteRule: .cascade`.
             public static let cascade: Option = Option(rule: .cascade)
+            /// The same as `deleteRule: .deny`.
             public static let deny: Option = Option(rule: .deny)
+            /// The same as `deleteRule: .noAction`.
             public static let noAction: Option = Option(rule: .noAction)
         }
 
+        /// The name of the property.
         public let name: String
+        /// Its name in older versions of the file, or the empty string.
         public let originalName: String
+        /// The name of the class that it leads to.
         public let destination: String
+        /// The name of its inverse, whether that was declared or inferred.
         public let inverseName: String?
+        /// What deleting the object does to those that it holds.
         public let deleteRule: DeleteRule
+        /// Whether it holds one model, and not an array.
         public let isToOneRelationship: Bool
     }
 }

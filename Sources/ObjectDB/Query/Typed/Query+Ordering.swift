@@ -23,29 +23,37 @@ extension Optional: _QueryNumeric where Wrapped: _QueryNumeric {}
 // Ordering nil or NaN against anything is false. Text is ordered by its bytes.
 
 extension Query where T: _Persistable, T.PersistedType: _QueryOrdered {
+    /// Whether the property is less than a value.
     public static func < (left: Query, right: T) -> Query<Bool> { left.compared(.less, to: right) }
 
+    /// Whether the property is at most a value.
     public static func <= (left: Query, right: T) -> Query<Bool> { left.compared(.lessOrEqual, to: right) }
 
+    /// Whether the property is greater than a value.
     public static func > (left: Query, right: T) -> Query<Bool> { left.compared(.greater, to: right) }
 
+    /// Whether the property is at least a value.
     public static func >= (left: Query, right: T) -> Query<Bool> { left.compared(.greaterOrEqual, to: right) }
 
+    /// Whether one property is less than another.
     public static func < <U: _Persistable>(left: Query, right: Query<U>) -> Query<Bool>
     where U.PersistedType: _QueryOrdered {
         left.compared(.less, with: right.term)
     }
 
+    /// Whether one property is at most another.
     public static func <= <U: _Persistable>(left: Query, right: Query<U>) -> Query<Bool>
     where U.PersistedType: _QueryOrdered {
         left.compared(.lessOrEqual, with: right.term)
     }
 
+    /// Whether one property is greater than another.
     public static func > <U: _Persistable>(left: Query, right: Query<U>) -> Query<Bool>
     where U.PersistedType: _QueryOrdered {
         left.compared(.greater, with: right.term)
     }
 
+    /// Whether one property is at least another.
     public static func >= <U: _Persistable>(left: Query, right: Query<U>) -> Query<Bool>
     where U.PersistedType: _QueryOrdered {
         left.compared(.greaterOrEqual, with: right.term)

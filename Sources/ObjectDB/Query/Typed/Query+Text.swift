@@ -3,7 +3,9 @@ import ObjectDBCore
 
 /// How a query compares text. With either option, composed and decomposed characters are alike.
 public struct StringOptions: OptionSet, Sendable {
+    /// Upper and lower case are alike, in all of Unicode.
     public static let caseInsensitive: StringOptions = StringOptions(rawValue: 1)
+    /// Accents and other marks are ignored.
     public static let diacriticInsensitive: StringOptions = StringOptions(rawValue: 2)
 
     public let rawValue: Int8
@@ -34,46 +36,56 @@ extension Optional: _QueryString where Wrapped: _QueryString {}
 // Nothing contains, starts with or ends with an empty or nil operand.
 
 extension Query where T: _Persistable, T.PersistedType: _QueryBinary {
+    /// Whether `value` occurs anywhere in the property.
     public func contains(_ value: T, options: StringOptions = []) -> Query<Bool> {
         compared(.contains, to: value, options: options)
     }
 
+    /// The same with another property.
     public func contains<U: _Persistable>(_ column: Query<U>, options: StringOptions = []) -> Query<Bool>
     where U.PersistedType: _QueryBinary {
         compared(.contains, with: column.term, options: options)
     }
 
+    /// Whether the property starts with `value`.
     public func starts(with value: T, options: StringOptions = []) -> Query<Bool> {
         compared(.beginsWith, to: value, options: options)
     }
 
+    /// The same with another property.
     public func starts<U: _Persistable>(with column: Query<U>, options: StringOptions = []) -> Query<Bool>
     where U.PersistedType: _QueryBinary {
         compared(.beginsWith, with: column.term, options: options)
     }
 
+    /// Whether the property ends with `value`.
     public func ends(with value: T, options: StringOptions = []) -> Query<Bool> {
         compared(.endsWith, to: value, options: options)
     }
 
+    /// The same with another property.
     public func ends<U: _Persistable>(with column: Query<U>, options: StringOptions = []) -> Query<Bool>
     where U.PersistedType: _QueryBinary {
         compared(.endsWith, with: column.term, options: options)
     }
 
+    /// Like `==`, with options.
     public func equals(_ value: T, options: StringOptions = []) -> Query<Bool> {
         compared(.equal, to: value, options: options)
     }
 
+    /// The same with another property.
     public func equals<U: _Persistable>(_ column: Query<U>, options: StringOptions = []) -> Query<Bool>
     where U.PersistedType: _QueryBinary {
         compared(.equal, with: column.term, options: options)
     }
 
+    /// Like `!=`, with options.
     public func notEquals(_ value: T, options: StringOptions = []) -> Query<Bool> {
         compared(.notEqual, to: value, options: options)
     }
 
+    /// The same with another property.
     public func notEquals<U: _Persistable>(_ column: Query<U>, options: StringOptions = []) -> Query<Bool>
     where U.PersistedType: _QueryBinary {
         compared(.notEqual, with: column.term, options: options)

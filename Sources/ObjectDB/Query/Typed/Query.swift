@@ -12,14 +12,19 @@ public struct Query<T> {
         self.term = term
     }
 
+    /// A stored property of the object.
     public subscript<V>(dynamicMember member: KeyPath<T, V>) -> Query<V> where T: ObjectBase { following(member) }
 
+    /// Whether the property equals a value.
     public static func == (left: Query, right: T) -> Query<Bool> { left.compared(.equal, to: right) }
 
+    /// Whether two properties, or two conditions, are equal.
     public static func == (left: Query, right: Query) -> Query<Bool> { left.compared(.equal, with: right.term) }
 
+    /// Whether the property differs from a value. Nil differs from every other.
     public static func != (left: Query, right: T) -> Query<Bool> { left.compared(.notEqual, to: right) }
 
+    /// Whether two properties, or two conditions, differ.
     public static func != (left: Query, right: Query) -> Query<Bool> { left.compared(.notEqual, with: right.term) }
 
     /// Whether the value is among these. It costs each row one lookup, however many they are.
@@ -53,12 +58,15 @@ public struct Query<T> {
 }
 
 extension Query where T == Bool {
+    /// Whether the condition fails.
     public static prefix func ! (query: Query) -> Query<Bool> { Query(.clause(query.term.clause.negated)) }
 
+    /// Whether both conditions hold.
     public static func && (left: Query, right: Query) -> Query<Bool> {
         Query(.clause(QueryClause(.and, [left.term.clause, right.term.clause])))
     }
 
+    /// Whether either condition holds.
     public static func || (left: Query, right: Query) -> Query<Bool> {
         Query(.clause(QueryClause(.or, [left.term.clause, right.term.clause])))
     }
@@ -73,6 +81,7 @@ extension Query where T: OptionalProtocol {
         following(member)
     }
 
+    /// Whether the value is among these. Nil is not.
     @_disfavoredOverload
     public func `in`<U: Sequence>(_ collection: U) -> Query<Bool> where U.Element == T.Wrapped { isAmong(collection) }
 }
