@@ -1,5 +1,4 @@
 import SwiftSyntax
-import SwiftSyntaxMacros
 
 /// An instance property that is written as a stored one.
 struct StoredProperty {
@@ -71,49 +70,4 @@ struct StoredProperty {
     }
 
     private var isConstant: Bool { declaration.bindingSpecifier.text == "let" }
-}
-
-/// `@_Stored(n)`: keeps a property in slot `n` of the model's state.
-struct StoredMacro: AccessorMacro {
-    static func expansion(
-        of node: AttributeSyntax, providingAccessorsOf declaration: some DeclSyntaxProtocol,
-        in context: some MacroExpansionContext
-    ) -> [AccessorDeclSyntax] {
-        guard let slot: String = node.arguments?.trimmedDescription else { return [] }
-        let accessors: [AccessorDeclSyntax] = [
-            "get { _modelState.value(at: \(raw: slot)) }",
-            "set { _modelState.set(newValue, at: \(raw: slot), of: self) }",
-        ]
-        // Without a default there is nothing to initialize, so an initializer may read what it has set so far.
-        guard StoredProperty(declaration)?.binding.initializer != nil else { return accessors }
-        return [
-            """
-            @storageRestrictions(accesses: _modelState)
-            init(value) { _modelState.setDefault(value, at: \(raw: slot)) }
-            """
-        ] + accessors
-    }
-}
-
-/// The attributes and declarations that expand to nothing, because `@Model` reads them.
-struct MarkerMacro: PeerMacro, DeclarationMacro {
-    static func expansion(
-        of node: AttributeSyntax, providingPeersOf declaration: some DeclSyntaxProtocol,
-        in context: some MacroExpansionContext
-    ) -> [DeclSyntax] {
-        let name: String = node.attributeName.trimmedDescription
-        if !name.hasSuffix("Transient"), StoredProperty(declaration) == nil {
-            context.refuse(node, "@\(name) applies only to a stored instance property; remove it")
-        }
-        return []
-    }
-
-    static func expansion(of node: some FreestandingMacroExpansionSyntax, in context: some MacroExpansionContext)
-        -> [DeclSyntax]
-    {
-        if context.lexicalContext.first?.as(ClassDeclSyntax.self)?.attributes["Model"] == nil {
-            context.refuse(node, "#\(node.macroName.text) belongs in the body of a @Model class; move it there")
-        }
-        return []
-    }
 }

@@ -1,40 +1,5 @@
 import ObjectDBCore
 
-/// A type that can be the key of a ``Map``. Only `String` is.
-public protocol _MapKey: Hashable, SendableMetatype {
-    init(_string: String)
-    var _string: String { get }
-}
-
-extension String: _MapKey {
-    public init(_string: String) { self = _string }
-
-    public var _string: String { self }
-}
-
-/// A collection of values by key that belongs to a Realm. ``Map`` is the only one.
-public protocol RealmKeyedCollection: Sequence, ThreadConfined, CustomStringConvertible {
-    associatedtype Key: _MapKey
-    associatedtype Value: RealmCollectionValue
-
-    /// The number of entries.
-    var count: Int { get }
-    /// The keys that there are now.
-    var keys: [Key] { get }
-    /// In the same order as ``keys``.
-    var values: [Value] { get }
-    /// The value for a key. Assigning nil removes the key.
-    subscript(key: Key) -> Value? { get set }
-    /// Stores `value`, even a nil one, under `key`.
-    func updateValue(_ value: Value, forKey key: Key)
-    /// Takes out the entry for `key`, if there is one.
-    func removeObject(for key: Key)
-    /// Takes out every entry.
-    func removeAll()
-    /// The values, as a collection that can be queried.
-    var _values: AnyRealmCollection<Value> { get }
-}
-
 /// A dictionary with string keys, as a property of an object. Its order is not promised.
 ///
 /// Objects as values must be optional: when one is deleted its key stays, with nil. Keys may be any string, and are

@@ -23,58 +23,6 @@ where
     var _source: _CollectionSource<Element> { get }
 }
 
-/// Where a collection's elements are. It is public only for the compiler's sake.
-public struct _CollectionSource<Element: RealmCollectionValue> {
-    @usableFromInline let managed: ManagedCollection?
-    /// The elements, if there is no managed collection.
-    @usableFromInline let unmanaged: [Element]
-
-    init(_ managed: ManagedCollection?, or unmanaged: [Element] = []) {
-        self.managed = managed
-        self.unmanaged = unmanaged
-    }
-
-    @inlinable
-    func element(at index: Int) -> Element? {
-        guard let managed else { return unmanaged.indices.contains(index) ? unmanaged[index] : nil }
-        return managed.datum(at: index).map(managed.element(from:))
-    }
-
-    @inlinable
-    subscript(index: Int) -> Element {
-        guard let element: Element = element(at: index) else { trapOutOfRange(index) }
-        return element
-    }
-
-    @usableFromInline
-    func trapOutOfRange(_ index: Int) -> Never {
-        managed?.trapOutOfRange(index)
-        trap(
-            "An unmanaged collection of \(Element.self) has \(unmanaged.count) elements, so index \(index) is out "
-                + "of range.")
-    }
-
-    func requireManaged(to action: String) -> ManagedCollection {
-        guard let managed else {
-            trap("An unmanaged collection of \(Element.self) cannot \(action). Add its object to a Realm first.")
-        }
-        return managed
-    }
-}
-
-/// Iterates a collection's members as they were when it was made.
-public struct RLMIterator<Element: RealmCollectionValue>: IteratorProtocol {
-    @usableFromInline var managed: ManagedCollection.Iterator?
-    @usableFromInline var unmanaged: IndexingIterator<[Element]>
-
-    @inlinable
-    public mutating func next() -> Element? {
-        guard let datum: _Datum = managed?.next() else { return unmanaged.next() }
-        if let element: Element = Element._from(datum) { return element }
-        return managed?.collection.element(from: datum)
-    }
-}
-
 extension RealmCollection {
     /// Nil while the collection is unmanaged.
     public var realm: Realm? { _source.managed.map { Realm($0.realm) } }
@@ -121,51 +69,6 @@ extension RealmCollection {
     public var description: String {
         let contents: _Datum = _source.managed.map(_Datum.init) ?? _Datum(elements: _source.unmanaged.map(\._datum))
         return "\(Self.self) \(contents.description(depth: 0))"
-    }
-
-    /// The value of the property called `key` in each element. For plain values, `key` is `"self"`.
-    public func value(forKey key: String) -> Any? { value(forKeyPath: key) }
-
-    /// The same for a path. `@count` gives the count; `@min`, `@max`, `@sum` and `@avg` aggregate the path after them.
-    ///
-    /// `@unionOfObjects` gives the path's values without the nils, and `@unionOfArrays` the elements of the collections
-    /// that it leads to. `@distinctUnionOfObjects` and `@distinctUnionOfArrays` also leave out repeats.
-    public func value(forKeyPath keyPath: String) -> Any? {
-        let parts: [String] = keyPath.split(separator: ".", maxSplits: 1).map(String.init)
-        let rest: String = parts.count == 2 ? parts[1] : "self"
-        func aggregated(_ kind: Aggregate) -> Any? { _Datum(aggregate(kind, of: PropertyPath(dotted: rest))).untyped }
-        func values(at path: String) -> [Any?] {
-            Array(self).map { path == "self" ? $0._datum.untyped : $0._datum.object?.value(forKeyPath: path) }
-        }
-        switch parts.first {
-        case "@count"?: return count._datum.untyped
-        case "@min"?: return aggregated(.min)
-        case "@max"?: return aggregated(.max)
-        case "@sum"?: return aggregated(.sum)
-        case "@avg"?: return aggregated(.average)
-        case "@unionOfObjects"?, "@distinctUnionOfObjects"?, "@unionOfArrays"?, "@distinctUnionOfArrays"?:
-            var datums: [_Datum] = values(at: rest).map { _Datum(optional: $0) }
-            if parts[0].hasSuffix("Arrays") { datums = datums.flatMap { $0.elements ?? [] } }
-            var seen: Set<_Datum.Identity> = []
-            if parts[0].hasPrefix("@distinct") { datums = datums.filter { seen.insert($0.identity).inserted } }
-            return datums.filter { !$0.isNull }.compactMap(\.untyped)
-        default: return values(at: keyPath).map { value -> Any in value ?? NSNull() }
-        }
-    }
-
-    /// Sets the property called `key` in each of the objects that the collection has now.
-    public func setValue(_ value: Any?, forKey key: String) {
-        let datum: _Datum = _Datum(any: value)
-        for element in self {
-            let member: _Datum = element._datum
-            guard member.object != nil || member.isNull else {
-                trap(
-                    "A collection of \(Element.self) has no objects to set '\(key)' in. Assign to its elements instead."
-                )
-            }
-            // Setting a link can delete embedded objects that are further on.
-            if member.object?.isInvalidated == false { member.object?.setValue(datum, forKey: key) }
-        }
     }
 
     /// `_source` for a caller that does not know the element type.

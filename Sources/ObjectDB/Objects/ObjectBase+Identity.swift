@@ -1,21 +1,5 @@
-import Foundation
 import ObjectDBCore
 import Synchronization
-
-/// Names a stored object for good: across threads, versions and launches. Resolve it with `Realm.object(ofType:id:)`.
-public struct ObjectID: Hashable, Codable, Sendable, CustomStringConvertible {
-    let file: UUID
-    let table: SchemaID
-    let key: RowKey
-
-    init(_ row: RowID, in database: Database) {
-        file = database.uuid
-        table = row.table
-        key = row.key
-    }
-
-    public var description: String { "\(file)/\(table)/\(key)" }
-}
 
 /// What ObjectDB adds to every model. It is a protocol so that a model's own members of these names take precedence.
 public protocol _ObjectAdditions: ObjectBase {}

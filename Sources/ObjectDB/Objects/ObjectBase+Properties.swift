@@ -93,14 +93,3 @@ extension ObjectBase: _PersistableInsideOptional, KeypathSortable {
 
     public final var _datum: _Datum { _Datum(object: self) }
 }
-
-/// A type whose objects a Realm can list.
-public protocol RealmFetchable: RealmCollectionValue {
-    /// The name of the class in a schema.
-    static func className() -> String
-    static var _objectType: ObjectBase.Type { get }
-}
-
-extension Object: RealmFetchable {
-    public static var _objectType: ObjectBase.Type { self }
-}

@@ -74,68 +74,6 @@ final class ClassInfo: Sendable {
     func qualifiedName(of position: Int) -> String { "'\(name).\(properties[position].name)'" }
 }
 
-/// A stored property, or a list of backlinks.
-struct PropertyInfo: Sendable {
-    let name: String
-    /// The column's name in the file. For backlinks, that of the link that they follow backwards.
-    let columnName: String
-    /// For backlinks, a list of the class that links here.
-    let type: ColumnType
-    /// The class that links lead to, by the name that the program uses.
-    let targetName: String?
-    let targetType: ObjectBase.Type?
-    let isBacklinks: Bool
-    let options: PropertyOptions
-
-    /// Whether the value is a single cell that leads nowhere, and so can be written along with its row.
-    var isPlain: Bool { type.isPlain }
-
-    fileprivate init(slot: PropertySlot, sample: ObjectBase) {
-        let owner: ObjectBase.Type = Swift.type(of: sample)
-        let declared: _PropertyType = slot.valueType._type
-        var type: ColumnType = declared.column
-        type.target = declared.objectType?.storedName
-        if declared.isCustom, type.value == .link, type.shape == .single || type.shape == .map {
-            type.isOptional = true
-        }
-        let isNamedKey: Bool = (owner as? Object.Type)?.primaryKey() == slot.name
-
-        name = slot.name
-        self.type = type
-        targetName = declared.objectType?.className()
-        targetType = declared.objectType
-        isBacklinks = declared.isBacklinks
-        options = slot.options(in: sample).union(isNamedKey ? .primaryKey : [])
-        if isBacklinks {
-            let origin: String = (slot.unmanagedValue(in: sample) as? any BacklinksDeclaration)?.originProperty ?? ""
-            columnName = declared.objectType?.columnName(of: origin) ?? origin
-        } else {
-            columnName = owner.columnName(of: slot.name)
-        }
-    }
-
-    fileprivate init(column: Column) {
-        let kinds: [IndexKind] = column.table.schema.indexes.filter { $0.columns == [column.id] }.map(\.kind)
-        name = column.name
-        columnName = column.schema.name
-        type = column.type
-        targetName = column.target?.name
-        targetType = nil
-        isBacklinks = false
-        options = kinds.contains(.primaryKey) ? .primaryKey : kinds.isEmpty ? [] : .indexed
-    }
-
-    fileprivate init(name: String, backlinksOf origin: Column) {
-        self.name = name
-        columnName = origin.schema.name
-        type = ColumnType(.link, shape: .list, target: origin.table.schema.name)
-        targetName = origin.table.name
-        targetType = nil
-        isBacklinks = true
-        options = []
-    }
-}
-
 extension ObjectBase {
     static var storedName: String { _realmObjectName() ?? className() }
 

@@ -1,5 +1,4 @@
 import ObjectDBCore
-import Synchronization
 
 /// The open stores of a schema. Share it freely, and make a context wherever models are used.
 public final class ModelContainer: Sendable, Equatable {
@@ -106,12 +105,4 @@ public final class ModelContainer: Sendable, Equatable {
     }
 
     public static func == (left: ModelContainer, right: ModelContainer) -> Bool { left.contents === right.contents }
-}
-
-extension ModelStore {
-    func checkThatSavingIsAllowed() throws {
-        guard !configuration.allowsSave else { return }
-        throw SwiftDataError.storeAccessFailure.because(
-            "The configuration '\(configuration.name)' cannot be changed, because it has allowsSave: false.")
-    }
 }

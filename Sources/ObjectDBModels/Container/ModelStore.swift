@@ -70,6 +70,12 @@ final class ModelStore: Sendable {
         return session
     }
 
+    func checkThatSavingIsAllowed() throws {
+        guard !configuration.allowsSave else { return }
+        throw SwiftDataError.storeAccessFailure.because(
+            "The configuration '\(configuration.name)' cannot be changed, because it has allowsSave: false.")
+    }
+
     private static func fault(
         in configurations: [ModelConfiguration], holding shares: [[_ModelClass]], of schema: Schema
     ) -> String? {

@@ -50,38 +50,3 @@ extension PersistentModel {
         return own.survivor?._modelState ?? own
     }
 }
-
-/// Identifies a model across contexts, processes and launches. Identifiers sort in the order they were made.
-public struct PersistentIdentifier: Hashable, Comparable, Identifiable, Sendable {
-    /// The identifier without its entity's name.
-    public struct ID: Hashable, Sendable {
-        let value: ObjectIdValue
-    }
-
-    /// The name of the model's class.
-    public let entityName: String
-    let value: ObjectIdValue
-
-    public var id: ID { ID(value: value) }
-
-    public static func < (left: PersistentIdentifier, right: PersistentIdentifier) -> Bool { left.value < right.value }
-}
-
-extension PersistentIdentifier: Codable, CustomStringConvertible {
-    public var description: String { "\(entityName)/\(value)" }
-
-    public init(from decoder: any Decoder) throws {
-        let container: any SingleValueDecodingContainer = try decoder.singleValueContainer()
-        let parts: [String] = try container.decode(String.self).components(separatedBy: "/")
-        guard parts.count == 2, let value: ObjectIdValue = ObjectIdValue(hex: parts[1]) else {
-            throw DecodingError.dataCorruptedError(
-                in: container, debugDescription: "This is not a PersistentIdentifier.")
-        }
-        self.init(entityName: parts[0], value: value)
-    }
-
-    public func encode(to encoder: any Encoder) throws {
-        var container: any SingleValueEncodingContainer = encoder.singleValueContainer()
-        try container.encode(description)
-    }
-}

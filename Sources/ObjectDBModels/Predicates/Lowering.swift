@@ -1,38 +1,4 @@
 import ObjectDBCore
-import Synchronization
-
-/// A `#Predicate` as the engine's condition.
-struct LoweredPredicate {
-    /// The forms of predicate that have been logged, so that one in a loop does not flood the log.
-    private static let logged: Mutex<Set<ObjectIdentifier>> = Mutex([])
-
-    /// True of every match. It leaves out those of the predicate's `&&` parts that the engine cannot run.
-    private(set) var condition: Condition = .constant(true)
-    /// Whether nothing was left out.
-    private(set) var isExact: Bool = true
-    /// The relationships that the condition follows, once for each time that it does.
-    private(set) var relationships: [Property] = []
-
-    init<T: PersistentModel>(_ predicate: Predicate<T>?, in view: StoreView) {
-        guard let predicate else { return }
-        let lowering: Lowering = Lowering(view: view)
-        lowering.variables[predicate.variable.key] = .path(Term.Path(route: PropertyPath(), end: .model(T._modelClass)))
-        for part in (predicate.expression as? any Conjoined)?.parts ?? [predicate.expression]
-        where condition != .constant(false) {
-            if let lowered: Condition = lowering.term(for: part)?.condition {
-                condition = .all(of: condition, lowered)
-            } else {
-                isExact = false
-            }
-        }
-        relationships = lowering.relationships
-        let form: ObjectIdentifier = ObjectIdentifier(type(of: predicate.expression))
-        if !isExact, Self.logged.withLock({ $0.insert(form).inserted }) {
-            Log.write(
-                .info, "Part of a predicate is evaluated in memory, on each '\(T.self)' that the rest lets through.")
-        }
-    }
-}
 
 /// Turns the nodes of a predicate into terms. Whatever would not give Swift's own answer gives nil.
 final class Lowering {

@@ -71,22 +71,6 @@ final class Codec<T>: AnyCodec {
     }
 }
 
-extension Optional: AnyOptional {
-    static var wrappedType: Any.Type { Wrapped.self }
-
-    var wrapped: Any? { map { $0 } }
-
-    static func codec<Inner>(wrapping inner: Codec<Inner>) -> AnyCodec {
-        var type: ColumnType = inner.columnType
-        type.isOptional = true
-        return Codec<Inner?>(inner.kind, type) { value in
-            try value.map(inner.encode) ?? .null
-        } decode: { stored in
-            stored.isNull ? .some(nil) : try inner.decode(stored).map { .some($0) }
-        }
-    }
-}
-
 extension Primitive {
     fileprivate static var codec: AnyCodec {
         // A URL has no order, and its text is only a raw value.

@@ -127,16 +127,3 @@ extension URL: Primitive {
         self.init(string: text)
     }
 }
-
-/// Lets generic code look inside an optional of any type.
-protocol AnyOptional {
-    static var wrappedType: Any.Type { get }
-    var wrapped: Any? { get }
-    static func codec<Inner>(wrapping inner: Codec<Inner>) -> AnyCodec
-}
-
-/// The value inside any number of optionals.
-func unwrap(_ value: Any) -> Any? {
-    guard let optional: any AnyOptional = value as? any AnyOptional else { return value }
-    return optional.wrapped.flatMap(unwrap)
-}

@@ -1,0 +1,51 @@
+import Foundation
+import ObjectDBCore
+
+// The properties of the elements by name, with values of any type.
+
+extension RealmCollection {
+    /// The value of the property called `key` in each element. For plain values, `key` is `"self"`.
+    public func value(forKey key: String) -> Any? { value(forKeyPath: key) }
+
+    /// The same for a path. `@count` gives the count; `@min`, `@max`, `@sum` and `@avg` aggregate the path after them.
+    ///
+    /// `@unionOfObjects` gives the path's values without the nils, and `@unionOfArrays` the elements of the collections
+    /// that it leads to. `@distinctUnionOfObjects` and `@distinctUnionOfArrays` also leave out repeats.
+    public func value(forKeyPath keyPath: String) -> Any? {
+        let parts: [String] = keyPath.split(separator: ".", maxSplits: 1).map(String.init)
+        let rest: String = parts.count == 2 ? parts[1] : "self"
+        func aggregated(_ kind: Aggregate) -> Any? { _Datum(aggregate(kind, of: PropertyPath(dotted: rest))).untyped }
+        func values(at path: String) -> [Any?] {
+            Array(self).map { path == "self" ? $0._datum.untyped : $0._datum.object?.value(forKeyPath: path) }
+        }
+        switch parts.first {
+        case "@count"?: return count._datum.untyped
+        case "@min"?: return aggregated(.min)
+        case "@max"?: return aggregated(.max)
+        case "@sum"?: return aggregated(.sum)
+        case "@avg"?: return aggregated(.average)
+        case "@unionOfObjects"?, "@distinctUnionOfObjects"?, "@unionOfArrays"?, "@distinctUnionOfArrays"?:
+            var datums: [_Datum] = values(at: rest).map { _Datum(optional: $0) }
+            if parts[0].hasSuffix("Arrays") { datums = datums.flatMap { $0.elements ?? [] } }
+            var seen: Set<_Datum.Identity> = []
+            if parts[0].hasPrefix("@distinct") { datums = datums.filter { seen.insert($0.identity).inserted } }
+            return datums.filter { !$0.isNull }.compactMap(\.untyped)
+        default: return values(at: keyPath).map { value -> Any in value ?? NSNull() }
+        }
+    }
+
+    /// Sets the property called `key` in each of the objects that the collection has now.
+    public func setValue(_ value: Any?, forKey key: String) {
+        let datum: _Datum = _Datum(any: value)
+        for element in self {
+            let member: _Datum = element._datum
+            guard member.object != nil || member.isNull else {
+                trap(
+                    "A collection of \(Element.self) has no objects to set '\(key)' in. Assign to its elements instead."
+                )
+            }
+            // Setting a link can delete embedded objects that are further on.
+            if member.object?.isInvalidated == false { member.object?.setValue(datum, forKey: key) }
+        }
+    }
+}

@@ -1,0 +1,47 @@
+import Foundation
+
+/// A collection of any kind that can be observed. It is public only for the compiler's sake.
+public protocol _ObservableCollection {
+    associatedtype _Change
+    /// What typed key paths start from.
+    associatedtype _Observed: _Persistable
+
+    func _changeSource(keyPaths: [String]?) -> _ChangeSource<_Change>
+}
+
+extension _ObservableCollection {
+    /// Calls `block` with the first contents, and then after commits that change them. No call comes from inside this.
+    ///
+    /// Several commits may share a call. Each costs about as much as the rows that it touched, not the collection.
+    /// - Parameter keyPaths: The only properties whose changes modify an element, at any depth. Without them, any
+    ///   change within three links of it does.
+    /// - Parameter queue: A serial queue to be called on, with values that belong to a Realm there.
+    public func observe(keyPaths: [String]? = nil, on queue: DispatchQueue? = nil, _ block: @escaping (_Change) -> Void)
+        -> NotificationToken
+    {
+        _changeSource(keyPaths: keyPaths).observe(on: queue, block)
+    }
+
+    /// The same, with typed key paths.
+    public func observe(
+        keyPaths: [PartialKeyPath<_Observed>], on queue: DispatchQueue? = nil, _ block: @escaping (_Change) -> Void
+    ) -> NotificationToken {
+        observe(keyPaths: keyPaths.map(KeyPathNames.dottedName(of:)), on: queue, block)
+    }
+
+    /// Calls `block` on `actor`, with values that belong to a Realm there. The token does not keep the actor alive.
+    public func observe<A: Actor>(
+        keyPaths: [String]? = nil, on actor: A, _isolation: isolated (any Actor)? = #isolation,
+        _ block: @escaping @Sendable (isolated A, _Change) -> Void
+    ) async -> NotificationToken {
+        await _changeSource(keyPaths: keyPaths).observe(on: actor, isolation: _isolation, block)
+    }
+
+    /// The same, with typed key paths.
+    public func observe<A: Actor>(
+        keyPaths: [PartialKeyPath<_Observed>], on actor: A, _isolation: isolated (any Actor)? = #isolation,
+        _ block: @escaping @Sendable (isolated A, _Change) -> Void
+    ) async -> NotificationToken {
+        await observe(keyPaths: keyPaths.map(KeyPathNames.dottedName(of:)), on: actor, _isolation: _isolation, block)
+    }
+}

@@ -1,0 +1,30 @@
+import ObjectDBCore
+
+/// Lets generic code look inside an optional of any type.
+protocol AnyOptional {
+    static var wrappedType: Any.Type { get }
+    var wrapped: Any? { get }
+    static func codec<Inner>(wrapping inner: Codec<Inner>) -> AnyCodec
+}
+
+extension Optional: AnyOptional {
+    static var wrappedType: Any.Type { Wrapped.self }
+
+    var wrapped: Any? { map { $0 } }
+
+    static func codec<Inner>(wrapping inner: Codec<Inner>) -> AnyCodec {
+        var type: ColumnType = inner.columnType
+        type.isOptional = true
+        return Codec<Inner?>(inner.kind, type) { value in
+            try value.map(inner.encode) ?? .null
+        } decode: { stored in
+            stored.isNull ? .some(nil) : try inner.decode(stored).map { .some($0) }
+        }
+    }
+}
+
+/// The value inside any number of optionals.
+func unwrap(_ value: Any) -> Any? {
+    guard let optional: any AnyOptional = value as? any AnyOptional else { return value }
+    return optional.wrapped.flatMap(unwrap)
+}

@@ -1,0 +1,94 @@
+extension Schema {
+    /// A property that holds a value.
+    public struct Attribute: Hashable, Sendable {
+        /// What `@Attribute` takes.
+        public struct Option: Sendable {
+            enum Kind {
+                case unique, externalStorage, ephemeral, forAppleServices
+                case transformable(@Sendable () -> ValueTransformer?)
+            }
+
+            let kind: Kind
+
+            /// No two objects have the same value. An insert that collides updates the stored object.
+            public static let unique: Option = Option(kind: .unique)
+            /// The value is loaded only when it is read.
+            public static let externalStorage: Option = Option(kind: .externalStorage)
+            /// The value is observed, but not stored.
+            public static let ephemeral: Option = Option(kind: .ephemeral)
+            /// It has no effect, since there is no CloudKit.
+            public static let allowsCloudEncryption: Option = Option(kind: .forAppleServices)
+            /// It has no effect, since there is no Spotlight.
+            public static let spotlight: Option = Option(kind: .forAppleServices)
+            /// It has no effect, since there is no history.
+            public static let preserveValueOnDeletion: Option = Option(kind: .forAppleServices)
+
+            /// The value is stored as the `Data` that the registered transformer of this class makes of it.
+            public static func transformable(by type: ValueTransformer.Type) -> Option {
+                Option(
+                    kind: .transformable {
+                        ValueTransformer.valueTransformerNames().lazy.compactMap(ValueTransformer.named)
+                            .first { Swift.type(of: $0) == type }
+                    })
+            }
+
+            /// The same, with the transformer that is registered under `name`.
+            public static func transformable(by name: String) -> Option {
+                Option(kind: .transformable { ValueTransformer.named(NSValueTransformerName(name)) })
+            }
+        }
+
+        /// The name of the property.
+        public let name: String
+        /// Its name in older versions of the file, or the empty string.
+        public let originalName: String
+        /// Whether it may be nil.
+        public let isOptional: Bool
+        /// Whether it is marked `.unique`.
+        public let isUnique: Bool
+    }
+
+    /// A property that holds other models.
+    public struct Relationship: Hashable, Sendable {
+        /// What deleting an object does to the objects that the relationship holds.
+        public enum DeleteRule: String, Codable, Sendable {
+            /// They stay, and stop referring to it.
+            case nullify
+            /// They are deleted too.
+            case cascade
+            /// The save fails unless they are deleted or unlinked by then.
+            case deny
+            /// The same as `nullify`, since a store never keeps a link to a deleted object.
+            case noAction
+        }
+
+        /// What `@Relationship` takes.
+        public struct Option: Sendable {
+            let rule: DeleteRule?
+
+            /// No two objects hold the same one.
+            public static let unique: Option = Option(rule: nil)
+            /// The same as `deleteRule: .nullify`.
+            public static let nullify: Option = Option(rule: .nullify)
+            /// The same as `deleteRule: .cascade`.
+            public static let cascade: Option = Option(rule: .cascade)
+            /// The same as `deleteRule: .deny`.
+            public static let deny: Option = Option(rule: .deny)
+            /// The same as `deleteRule: .noAction`.
+            public static let noAction: Option = Option(rule: .noAction)
+        }
+
+        /// The name of the property.
+        public let name: String
+        /// Its name in older versions of the file, or the empty string.
+        public let originalName: String
+        /// The name of the class that it leads to.
+        public let destination: String
+        /// The name of its inverse, whether that was declared or inferred.
+        public let inverseName: String?
+        /// What deleting the object does to those that it holds.
+        public let deleteRule: DeleteRule
+        /// Whether it holds one model, and not an array.
+        public let isToOneRelationship: Bool
+    }
+}
