@@ -51,11 +51,7 @@ extension Realm {
 
     /// An opening that is under way.
     public struct AsyncOpenTask: Sendable {
-        private final class Flag: Sendable {
-            let isSet: Atomic<Bool> = Atomic(false)
-        }
-
-        private let cancellation: Flag = Flag()
+        private let cancellation: SharedFlag = SharedFlag()
 
         fileprivate var isCancelled: Bool { cancellation.isSet.load(ordering: .relaxed) }
 

@@ -74,11 +74,12 @@ extension RealmInstance {
 
     private func followCommits() {
         guard let mailbox else { return }
-        let signal: WakeSignal = WakeSignal()
+        // The commits that come while a wake-up is waiting to run share it.
+        let pending: SharedFlag = SharedFlag()
         commitWatch = file.database.watchCommits {
-            guard !signal.isPending.exchange(true, ordering: .acquiringAndReleasing) else { return }
+            guard !pending.isSet.exchange(true, ordering: .acquiringAndReleasing) else { return }
             mailbox.post { instance in
-                _ = signal.isPending.exchange(false, ordering: .acquiringAndReleasing)
+                _ = pending.isSet.exchange(false, ordering: .acquiringAndReleasing)
                 instance.wake()
             }
         }
@@ -91,9 +92,4 @@ extension RealmInstance {
         if session.isSuspended, autorefresh { try? resume() }
         if !session.isSuspended { didWake() }
     }
-}
-
-/// Merges the commits that come while a wake-up is waiting to run.
-private final class WakeSignal: Sendable {
-    let isPending: Atomic<Bool> = Atomic(false)
 }

@@ -5,12 +5,8 @@ import Synchronization
 ///
 /// ``Realm/resolve(_:)`` gives it back there, once. The reference holds on to no version of the data.
 public struct ThreadSafeReference<Confined: ThreadConfined>: Sendable {
-    private final class Use: Sendable {
-        let isSpent: Atomic<Bool> = Atomic(false)
-    }
-
     private let whereabouts: Whereabouts<Confined>
-    private let use: Use = Use()
+    private let spent: SharedFlag = SharedFlag()
 
     /// It traps if the value is unmanaged or invalidated.
     public init(to threadConfined: Confined) {
@@ -18,10 +14,10 @@ public struct ThreadSafeReference<Confined: ThreadConfined>: Sendable {
     }
 
     /// Whether it has been resolved.
-    public var isInvalidated: Bool { use.isSpent.load(ordering: .relaxed) }
+    public var isInvalidated: Bool { spent.isSet.load(ordering: .relaxed) }
 
     fileprivate func resolve(in realm: Realm) -> Confined? {
-        if use.isSpent.exchange(true, ordering: .relaxed) {
+        if spent.isSet.exchange(true, ordering: .relaxed) {
             trap(
                 "A reference to a \(Confined.self) can be resolved only once. Make one for each use, or use "
                     + "@ThreadSafe.")

@@ -16,12 +16,6 @@ enum Confinement: Hashable, Sendable, BitwiseCopyable {
     /// It belongs to no one. Callers take turns, through ``RealmInstance/access(_:_:)``.
     case frozen(version: UInt64)
 
-    private static let mainQueueMark: DispatchSpecificKey<Bool> = {
-        let key: DispatchSpecificKey<Bool> = DispatchSpecificKey()
-        DispatchQueue.main.setSpecific(key: key, value: true)
-        return key
-    }()
-
     /// What a Realm opened here and now belongs to.
     static var current: Confinement {
         Confinement.main.admitsCaller ? .main : Caller.task.map(Confinement.task) ?? .thread(Caller.thread)
@@ -71,6 +65,7 @@ enum Confinement: Hashable, Sendable, BitwiseCopyable {
     }
 
     private static var isIndirectlyOnMain: Bool {
-        Caller.isOnQueue(markedWith: UInt(bitPattern: ObjectIdentifier(mainQueueMark))) || Thread.isMainThread
+        Caller.isOnQueue(markedWith: UInt(bitPattern: ObjectIdentifier(DispatchQueue.mainQueueKey)))
+            || Thread.isMainThread
     }
 }

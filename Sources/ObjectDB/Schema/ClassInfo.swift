@@ -2,7 +2,7 @@ import ObjectDBCore
 
 /// What is known of a model class. Reflection runs once for each class, and its result is shared by all Realms.
 final class ClassInfo: Sendable {
-    private static let known: Guarded<[ObjectIdentifier: ClassInfo]> = Guarded([:])
+    private static let known: Memoized<ObjectIdentifier, ClassInfo> = Memoized()
 
     let type: ObjectBase.Type
     let name: String
@@ -16,13 +16,7 @@ final class ClassInfo: Sendable {
     private let positions: [String: Int]
 
     static func of(_ type: ObjectBase.Type) -> ClassInfo {
-        if let info: ClassInfo = known.withLock({ $0[ObjectIdentifier(type)] }) { return info }
-        // Not under the lock, since the class's initializer may make objects of other classes.
-        let made: ClassInfo = ClassInfo(reflecting: type)
-        return known.withLock { known in
-            if known[ObjectIdentifier(type)] == nil { known[ObjectIdentifier(type)] = made }
-            return known[ObjectIdentifier(type)] ?? made
-        }
+        known.value(for: ObjectIdentifier(type)) { ClassInfo(reflecting: type) }
     }
 
     private init(

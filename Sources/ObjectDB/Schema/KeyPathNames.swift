@@ -9,7 +9,7 @@ final class KeyPathNames {
         let keyPath: AnyKeyPath
     }
 
-    private static let known: Guarded<[Key: [String]]> = Guarded([:])
+    private static let known: Memoized<Key, [String]> = Memoized()
 
     private var names: [String] = []
     /// The stand-in that the next read should come from, if the path can go on.
@@ -19,15 +19,16 @@ final class KeyPathNames {
 
     /// The names along `keyPath`, whose root must be a model class or an optional one.
     static func names<Root: _Persistable>(of keyPath: PartialKeyPath<Root>) -> [String] {
-        if let names: [String] = known.withLock({ $0[Key(keyPath: keyPath)] }) { return names }
+        known.value(for: Key(keyPath: keyPath)) { record(keyPath) }
+    }
+
+    private static func record<Root: _Persistable>(_ keyPath: PartialKeyPath<Root>) -> [String] {
         let recorder: KeyPathNames = KeyPathNames()
         let root: Root? = Root._type.objectType.flatMap { Root._from(_Datum(object: recorder.makeStandIn($0))) }
         guard let result: Any = root?[keyPath: keyPath], recorder.isChain, recorder.isLastRead(result) else {
             trap("The key path \(keyPath) does not lead to a @Persisted property of '\(Root.self)'.")
         }
-        let names: [String] = recorder.names
-        known.withLock { $0[Key(keyPath: keyPath)] = names }
-        return names
+        return recorder.names
     }
 
     static func dottedName<Root: _Persistable>(of keyPath: PartialKeyPath<Root>) -> String {
@@ -48,7 +49,7 @@ final class KeyPathNames {
         return lastRead ?? _Datum(.null)
     }
 
-    /// A value for a stand-in's property: if possible, one that a computed property would be unlikely to leave as it is.
+    /// A value for a stand-in's property: if possible, one that a computed property is unlikely to leave as it is.
     private func sample(of property: PropertyInfo, in slot: PropertySlot, of standIn: ObjectBase) -> _Datum {
         guard !property.type.isCollection else { return slot.unmanagedDatum(in: standIn) }
         if let target: ObjectBase.Type = property.targetType, !slot.valueType._type.isCustom {

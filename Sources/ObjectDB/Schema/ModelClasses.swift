@@ -2,7 +2,7 @@ import ObjectDBCore
 
 /// The classes of a Realm: those that were listed or found, and all that they link to. Equal lists share one instance.
 final class ModelClasses: Sendable, Hashable {
-    private static let known: Guarded<[Set<ObjectIdentifier>?: ModelClasses]> = Guarded([:])
+    private static let known: Memoized<Set<ObjectIdentifier>?, ModelClasses> = Memoized()
 
     /// Sorted by name.
     let all: [ClassInfo]
@@ -26,16 +26,19 @@ final class ModelClasses: Sendable, Hashable {
     }
 
     static func listing(_ types: [ObjectBase.Type]) throws(DatabaseError) -> ModelClasses {
-        try shared(for: Set(types.map(ObjectIdentifier.init))) { types }
+        try known.value(for: Set(types.map(ObjectIdentifier.init))) { () throws(DatabaseError) in
+            try ModelClasses(types)
+        }
     }
 
     /// Every top-level model class of the program that does not opt out.
     static func discovered() throws(DatabaseError) -> ModelClasses {
-        try shared(for: nil) { () throws(DatabaseError) in
+        try known.value(for: nil) { () throws(DatabaseError) in
             let builtIn: [ObjectBase.Type] = [ObjectBase.self, Object.self, EmbeddedObject.self, DynamicObject.self]
-            return try LoadedClasses.models().filter(\.isTopLevel).map(\.type).filter { type in
+            let found: [ObjectBase.Type] = try LoadedClasses.models().filter(\.isTopLevel).map(\.type).filter { type in
                 !builtIn.contains { $0 == type } && type.shouldIncludeInDefaultSchema() && !type._realmIgnoreClass()
             }
+            return try ModelClasses(found)
         }
     }
 
@@ -48,17 +51,6 @@ final class ModelClasses: Sendable, Hashable {
     static func == (left: ModelClasses, right: ModelClasses) -> Bool { left === right }
 
     func hash(into hasher: inout Hasher) { hasher.combine(ObjectIdentifier(self)) }
-
-    private static func shared(
-        for key: Set<ObjectIdentifier>?, roots: () throws(DatabaseError) -> [ObjectBase.Type]
-    ) throws(DatabaseError) -> ModelClasses {
-        if let classes: ModelClasses = known.withLock({ $0[key] }) { return classes }
-        let made: ModelClasses = try ModelClasses(roots())
-        return known.withLock { known in
-            if known[key] == nil { known[key] = made }
-            return known[key] ?? made
-        }
-    }
 
     private static func isAbstract(_ type: ObjectBase.Type) throws(DatabaseError) -> Bool {
         try LoadedClasses.models().contains { _getSuperclass($0.type) == type }

@@ -8,15 +8,9 @@ extension ModelContext {
         let context: ModelContext
     }
 
-    /// The main actor is not always on the main thread, but it is always on the main queue.
-    private static let mainQueueKey: DispatchSpecificKey<Bool> = {
-        let key: DispatchSpecificKey<Bool> = DispatchSpecificKey()
-        DispatchQueue.main.setSpecific(key: key, value: true)
-        return key
-    }()
-
     func beginAutosaving() {
-        if queue == nil, migration == nil, DispatchQueue.getSpecific(key: Self.mainQueueKey) == true { run(on: .main) }
+        let isOnMain: Bool = DispatchQueue.getSpecific(key: DispatchQueue.mainQueueKey) == true
+        if queue == nil, migration == nil, isOnMain { run(on: .main) }
         if hasChanges { scheduleEndOfEvent() }
     }
 
