@@ -86,4 +86,41 @@ import Testing
         #expect(Array(held) == [1] && held == person.scores && held != other)
         #expect(AnyRealmCollection(held) == AnyRealmCollection(person.scores) && AnyRealmCollection(held).sum() == 1)
     }
+
+    @Test func reorderingKeepsEmbeddedObjects() throws {
+        let (realm, person) = try Zoo.writing()
+        person["addresses"] = (0..<40).map { ["street": "\(10 + $0)", "previous": ["before \($0)"]] as [String: Any] }
+        let (addresses, ascending) = (Array(person.addresses), (10..<50).map { "\($0)" })
+        var random = SeededRandom(seed: 3)
+        person.addresses.shuffle(using: &random)
+        #expect(Array(person.addresses) != addresses)
+        person.addresses.sort { $0.street > $1.street }
+        #expect(Array(person.addresses.map(\.street)) == ascending.reversed())
+        person.addresses.reverse()
+        #expect(Array(person.addresses) == addresses)
+        person.addresses.swapAt(0, 39)
+        #expect(person.addresses.partition { $0.street >= "12" } == 2)
+        person.addresses.sort(using: KeyPathComparator(\.hashValue))
+        try realm.commitWrite()
+        #expect(Set(person.addresses) == Set(addresses) && addresses.map(\.street) == ascending)
+        #expect(realm.count(of: "Address") == 80)
+    }
+
+    @Test func sortingKeepsRepeatsValuesAndNestedCollections() throws {
+        let (_, person) = try Zoo.writing()
+        let dogs = (0..<3).map { Zoo.Dog(value: ["age": $0]) }
+        person.dogs.append(objectsIn: [2, 0, 2, 1, 0, 1].map { dogs[$0] })
+        person.dogs.sort { $0.age < $1.age }
+        #expect(Array(person.dogs.map(\.age)) == [0, 0, 1, 1, 2, 2] && dogs.map(\.owners.count) == [2, 2, 2])
+
+        person["scores"] = [2, 3, 1]
+        person.scores.sort()
+        #expect(Array(person.scores) == [1, 2, 3])
+
+        person["extra"] = [[4], 3, [2], [1], 0] as [Any]
+        var mixed = try #require(person.extra.listValue)
+        func number(_ value: AnyRealmValue) -> Int { (value.listValue?[0] ?? value).intValue ?? -1 }
+        mixed.sort { number($0) < number($1) }
+        #expect(Array(mixed.map(number)) == [0, 1, 2, 3, 4])
+    }
 }
