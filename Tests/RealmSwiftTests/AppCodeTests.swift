@@ -56,4 +56,27 @@ import Testing
         let configuration = Realm.Configuration(fileURL: URL(filePath: "/a.realm"), schemaVersion: 3)
         #expect(configuration.description == "Realm.Configuration(/a.realm, schemaVersion: 3)")
     }
+
+    final class Station: Object {
+        @Persisted var history: List<Reading>
+        @Persisted var alarms: MutableSet<Reading>
+    }
+
+    @Test func listsAndSetsGiveArraysByKey() {
+        let station = Station(value: ["history": [["id": 1, "note": "a"], ["id": 2]], "alarms": [["id": 3]]])
+        let notes = station.history.value(forKey: "note")
+        #expect(notes.count == 2 && notes[0] as? String == "a" && notes[1] is NSNull)
+        #expect(station.history.value(forKey: "id") as? [Int] == [1, 2])
+        #expect(station.alarms.value(forKey: "id").map { $0 as? Int } == [3])
+        let ids: [AnyObject] = station.history.value(forKeyPath: "id")
+        #expect(ids.count == 2 && station.history.value(forKeyPath: "@sum.id") as? Int == 3)
+    }
+
+    @Test func aSetIsHashable() {
+        struct Summary: Hashable {
+            let alarms: MutableSet<Reading>
+        }
+        let (quiet, loud) = (Station(), Station(value: ["alarms": [["id": 3]]]))
+        #expect(Set([quiet, loud, loud].map { Summary(alarms: $0.alarms) }).count == 2)
+    }
 }

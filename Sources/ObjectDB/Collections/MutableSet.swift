@@ -82,6 +82,11 @@ public final class MutableSet<Element: RealmCollectionValue>: RealmCollection {
     }
 }
 
+extension MutableSet: Hashable {
+    /// A set's members change, and it can become managed, so all sets hash alike.
+    public func hash(into hasher: inout Hasher) {}
+}
+
 extension MutableSet: OwnedCollection {
     var unmanagedDatums: [_Datum] { members.map(\._datum) }
 

@@ -15,9 +15,6 @@ extension RealmCollection {
         let parts: [String] = keyPath.split(separator: ".", maxSplits: 1).map(String.init)
         let rest: String = parts.count == 2 ? parts[1] : "self"
         func aggregated(_ kind: Aggregate) -> Any? { _Datum(aggregate(kind, of: PropertyPath(dotted: rest))).untyped }
-        func values(at path: String) -> [Any?] {
-            Array(self).map { path == "self" ? $0._datum.untyped : $0._datum.object?.value(forKeyPath: path) }
-        }
         switch parts.first {
         case "@count"?: return count._datum.untyped
         case "@min"?: return aggregated(.min)
@@ -25,12 +22,12 @@ extension RealmCollection {
         case "@sum"?: return aggregated(.sum)
         case "@avg"?: return aggregated(.average)
         case "@unionOfObjects"?, "@distinctUnionOfObjects"?, "@unionOfArrays"?, "@distinctUnionOfArrays"?:
-            var datums: [_Datum] = values(at: rest).map { _Datum(optional: $0) }
+            var datums: [_Datum] = values(at: rest).map { _Datum(any: $0) }
             if parts[0].hasSuffix("Arrays") { datums = datums.flatMap { $0.elements ?? [] } }
             var seen: Set<_Datum.Identity> = []
             if parts[0].hasPrefix("@distinct") { datums = datums.filter { seen.insert($0.identity).inserted } }
             return datums.filter { !$0.isNull }.compactMap(\.untyped)
-        default: return values(at: keyPath).map { value -> Any in value ?? NSNull() }
+        default: return values(at: keyPath)
         }
     }
 
@@ -48,4 +45,25 @@ extension RealmCollection {
             if member.object?.isInvalidated == false { member.object?.setValue(datum, forKey: key) }
         }
     }
+
+    /// One for each element, with `NSNull` for nil.
+    fileprivate func values(at path: String) -> [Any] {
+        Array(self).map { element in
+            (path == "self" ? element._datum.untyped : element._datum.object?.value(forKeyPath: path)) ?? NSNull()
+        }
+    }
+}
+
+extension List {
+    /// The value of the property called `key` in each element, with `NSNull` for nil.
+    public func value(forKey key: String) -> [AnyObject] { values(at: key).map { $0 as AnyObject } }
+
+    /// The same for a path through links, where an array is asked for. It takes no operator such as `@sum`.
+    @_disfavoredOverload
+    public func value(forKeyPath keyPath: String) -> [AnyObject] { value(forKey: keyPath) }
+}
+
+extension MutableSet {
+    /// The value of the property called `key` in each member, with `NSNull` for nil.
+    public func value(forKey key: String) -> [AnyObject] { values(at: key).map { $0 as AnyObject } }
 }
