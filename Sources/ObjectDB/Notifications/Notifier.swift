@@ -5,14 +5,17 @@ final class Notifier {
     private struct Entry {
         let number: Int
         weak var token: NotificationToken?
-        let observer: (any ChangeObserver)?
+        let isOfRealm: Bool
     }
 
     /// Whether the Realm has moved to a newer version at a moment when no observer could be called.
     var hasUnreportedMove: Bool = false
     private let session: Session
     private let tracker: ChangeTracker
+    /// In the order that they were added. Removed ones are swept out once they are the majority.
     private var entries: [Entry] = []
+    /// By number, for each subscription that has not been removed.
+    private var observers: [Int: (any ChangeObserver)?] = [:]
     private var lastNumber: Int = 0
     private var callbackDepth: Int = 0
     /// The subscriptions that are not to hear of the commit under way, and what to do for each once it is durable.
@@ -26,21 +29,22 @@ final class Notifier {
 
     var isInCallback: Bool { callbackDepth > 0 }
 
-    func add(_ subscription: Subscription, for token: NotificationToken) {
+    func nextNumber() -> Int {
         lastNumber += 1
-        subscription.number = lastNumber
-        entries.append(Entry(number: lastNumber, token: token, observer: subscription.observer))
+        return lastNumber
+    }
+
+    func add(_ subscription: Subscription, for token: NotificationToken) {
+        entries.append(Entry(number: subscription.number, token: token, isOfRealm: subscription.observer == nil))
+        observers.updateValue(subscription.observer, forKey: subscription.number)
         subscription.observer.map(tracker.add)
     }
 
+    /// - Complexity: Amortized O(1).
     func remove(_ number: Int) {
-        guard let position: Int = entries.lastIndex(where: { $0.number == number }) else { return }
-        entries.remove(at: position).observer.map(tracker.remove)
-    }
-
-    /// Forgets the observers whose tokens were invalidated elsewhere.
-    func prune() {
-        for entry in entries where entry.token?.subscription == nil { remove(entry.number) }
+        guard let observer: (any ChangeObserver)? = observers.removeValue(forKey: number) else { return }
+        observer.map(tracker.remove)
+        if entries.count > 2 * observers.count { entries.removeAll { observers.index(forKey: $0.number) == nil } }
     }
 
     /// Brings the observers up to the Realm's version, and calls those that have something to hear.
@@ -83,7 +87,7 @@ final class Notifier {
     private func forEachSubscription(ofRealmOnly: Bool = false, _ body: (Subscription) -> Void) {
         callbackDepth += 1
         defer { callbackDepth -= 1 }
-        for entry in entries where !ofRealmOnly || entry.observer == nil {
+        for entry in entries where !ofRealmOnly || entry.isOfRealm {
             if let subscription: Subscription = entry.token?.subscription {
                 body(subscription)
             } else {

@@ -12,14 +12,15 @@ final class Subscription {
     var willHideCommit: (() -> () -> Void)?
     /// Ends the observation if its actor has gone, since the Realm would stay on one version for good.
     private var actorWatch: CommitWatch?
-    /// Its place in the notifier.
-    var number: Int = 0
+    /// Names it in the notifier.
+    let number: Int
     /// For a token that is invalidated where the Realm may not be used.
     private let mailbox: RealmMailbox?
 
     init(in realm: RealmInstance, observer: (any ChangeObserver)?) {
         self.realm = realm
         self.observer = observer
+        number = realm.requireNotifier().nextNumber()
         mailbox = realm.mailbox
     }
 
@@ -34,7 +35,7 @@ final class Subscription {
         if realm.confinement.admitsCaller {
             realm.notifier?.remove(number)
         } else {
-            mailbox?.post { $0.notifier?.prune() }
+            mailbox?.post { [number] in $0.notifier?.remove(number) }
         }
     }
 }

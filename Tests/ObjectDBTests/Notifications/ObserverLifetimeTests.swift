@@ -77,6 +77,24 @@ import Testing
         }
     }
 
+    @Test func theObserversThatRemainAreCalledInOrder() async throws {
+        try await Kennel.run { k throws in
+            let dogs = k.dogs
+            k.tokens = (0..<3000).map { number in dogs.observe { _ in k.log.append("\(number)") } }
+            let (kept, leaving) = (stride(from: 0, to: 3000, by: 10), k.tokens.enumerated().filter { $0.0 % 10 != 0 })
+            for (number, token) in leaving where number % 2 == 0 { token.invalidate() }
+            let done = DispatchSemaphore(value: 0)
+            Thread.detachNewThread {
+                for (_, token) in leaving { token.invalidate() }
+                done.signal()
+            }
+            done.wait()
+            RunLoop.current.run(until: Date() + 0.01)
+            k.watch(k.dogs[0])
+            #expect(try k.heard { dogs[0].age = 9 } == kept.map { "\($0)" } + ["age ?>9"])
+        }
+    }
+
     @Test func aCallThatAWriteHeldUpComesAfterItsRollback() async throws {
         try await Kennel.run { k throws in
             k.realm.beginWrite()

@@ -6,8 +6,10 @@ package protocol ChangeObserver: AnyObject {}
 /// It calls no one and knows of no threads. Its owner calls ``update()`` after the session has moved and before it
 /// changes anything, and then takes each observer's event whenever that suits. Events merge until they are taken.
 package final class ChangeTracker {
+    private typealias Audience = (query: LiveQuery, observers: [ObjectIdentifier: CollectionObserver])
+
     private let session: Session
-    private var collections: [ObjectIdentifier: (query: LiveQuery, observers: [CollectionObserver])] = [:]
+    private var collections: [ObjectIdentifier: Audience] = [:]
     private var objects: [ObjectIdentifier: ObjectObserver] = [:]
     /// The observers that are not to hear of the commit under way.
     private var hidden: Set<ObjectIdentifier> = []
@@ -23,13 +25,14 @@ package final class ChangeTracker {
     package func add(_ observer: any ChangeObserver) {
         objects[ObjectIdentifier(observer)] = observer as? ObjectObserver
         guard let observer = observer as? CollectionObserver else { return }
-        collections[ObjectIdentifier(observer.query), default: (observer.query, [])].observers.append(observer)
+        let query: LiveQuery = observer.query
+        collections[ObjectIdentifier(query), default: (query, [:])].observers[ObjectIdentifier(observer)] = observer
     }
 
     package func remove(_ observer: any ChangeObserver) {
         objects[ObjectIdentifier(observer)] = nil
         guard let query: LiveQuery = (observer as? CollectionObserver)?.query else { return }
-        collections[ObjectIdentifier(query)]?.observers.removeAll { $0 === observer }
+        collections[ObjectIdentifier(query)]?.observers[ObjectIdentifier(observer)] = nil
         if collections[ObjectIdentifier(query)]?.observers.isEmpty == true {
             collections[ObjectIdentifier(query)] = nil
         }
@@ -79,7 +82,7 @@ package final class ChangeTracker {
             let impact: Impact? = impact(since: query.version)
             let changes: CollectionChanges = query.update(for: impact)
             query.version = version
-            for observer in observers where !isHidden(observer) { observer.absorb(changes, impact: impact) }
+            for observer in observers.values where !isHidden(observer) { observer.absorb(changes, impact: impact) }
         }
         for observer in objects.values where observer.version != version {
             let isOwn: Bool = lastOwnCommit > observer.version ?? 0
