@@ -78,7 +78,8 @@ public final class _ModelState {
             case .unloaded: nil
             }
         guard let value else {
-            trap("'\(property.qualifiedName)' was read while it has no value. Set it first, or make it optional.")
+            let remedy: String = isDeleted ? "Check isDeleted first." : "Set it first, or make it optional."
+            trap("'\(property.qualifiedName)' was read while it has no value. \(remedy)")
         }
         return value
     }
@@ -155,8 +156,8 @@ public final class _ModelState {
         (phase, view, changes) = (.gone, nil, [:])
         for property in type.relationships { slots[property.slot] = .links([]) }
         for property in type.attributes {
-            if case .unloaded = slots[property.slot] {
-                slots[property.slot] = .value(property.codec?.columnType.zero ?? .null)
+            if case .unloaded = slots[property.slot], let empty: Slot = property.codec?.emptyContents {
+                slots[property.slot] = empty
             }
         }
     }

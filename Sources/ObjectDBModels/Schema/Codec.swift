@@ -22,6 +22,9 @@ class AnyCodec {
     /// The stored form of a value, or nil if it is of another type.
     func encode(any value: Any) throws -> Value? { nil }
 
+    /// A zero, an empty collection or a first case, if the type has such a value.
+    var emptyContents: Slot? { nil }
+
     /// The codec for `type`, which must be `Codable` unless it has a transformer.
     static func make<T>(for type: T.Type, transformer: (() -> ValueTransformer?)?) -> AnyCodec? {
         if let optional: any AnyOptional.Type = type as? any AnyOptional.Type {
@@ -54,6 +57,14 @@ final class Codec<T>: AnyCodec {
 
     override func encode(any value: Any) throws -> Value? { try (value as? T).map(encode) }
 
+    override var emptyContents: Slot? {
+        if columnType.isOptional || kind != .encoded, (try? decode(columnType.zero)) != nil {
+            return .value(columnType.zero)
+        }
+        if let collection: any Emptiable.Type = T.self as? any Emptiable.Type { return .object(collection.init()) }
+        return (T.self as? any CaseIterable.Type)?.firstCase.map(Slot.object)
+    }
+
     fileprivate static func transformed(by find: @escaping () -> ValueTransformer?) -> Codec {
         func transformer() throws -> ValueTransformer {
             if let found: ValueTransformer = find() { return found }
@@ -69,6 +80,19 @@ final class Codec<T>: AnyCodec {
             try Data(stored: stored).flatMap { try transformer().reverseTransformedValue($0) as? T }
         }
     }
+}
+
+/// A collection whose `init()` makes an empty one.
+private protocol Emptiable {
+    init()
+}
+
+extension Array: Emptiable {}
+extension Set: Emptiable {}
+extension Dictionary: Emptiable {}
+
+extension CaseIterable {
+    fileprivate static var firstCase: Any? { allCases.first }
 }
 
 extension Primitive {

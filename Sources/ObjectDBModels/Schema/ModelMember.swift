@@ -104,6 +104,8 @@ extension _ModelMember {
         }
         property.originalName = originalName
         property.codec = property.isEphemeral ? nil : AnyCodec.make(for: T.self, transformer: transformer)
+        // The row may be gone by the first read, and then there must be something to give.
+        if property.isExternal, property.codec?.emptyContents == nil { property.isExternal = false }
         self.init(property: property)
     }
 }

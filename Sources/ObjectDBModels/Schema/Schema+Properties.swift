@@ -12,7 +12,9 @@ extension Schema {
 
             /// No two objects have the same value. An insert that collides updates the stored object.
             public static let unique: Option = Option(kind: .unique)
-            /// The value is loaded only when it is read.
+            /// The value is loaded only when it is read. If its object is deleted elsewhere first, it reads as empty.
+            ///
+            /// A required type that has no empty value, such as a struct, is loaded with its object all the same.
             public static let externalStorage: Option = Option(kind: .externalStorage)
             /// The value is observed, but not stored.
             public static let ephemeral: Option = Option(kind: .ephemeral)

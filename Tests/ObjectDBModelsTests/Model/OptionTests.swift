@@ -64,6 +64,37 @@ import Testing
         #expect(fetched.art == (isEager ? Data([1]) : nil))
     }
 
+    struct Sleeve: Codable, Equatable {
+        var text: String
+    }
+
+    @Model final class Recording {
+        @Attribute(.externalStorage) var samples: [Double]
+        @Attribute(.externalStorage) var sleeve: Sleeve
+        var credits: [String: String]
+        var genre: Library.Genre
+
+        init() { (samples, sleeve, credits, genre) = ([1], Sleeve(text: "a"), ["b": "c"], .poetry) }
+    }
+
+    @Test func requiredValuesStayReadableOnceTheirRowIsGone() throws {
+        let context = try ModelContext.fresh(Recording.self)
+        let id = try context.saved(Recording()).persistentModelID
+        let fetched = try context.sibling.all(Recording.self)[0]
+        try context.container.erase()
+        #expect(fetched.isDeleted && fetched.samples == [] && fetched.sleeve.text == "a" && fetched.genre == .poetry)
+        let missing = try #require(context.sibling.model(for: id) as? Recording)
+        #expect(missing.samples == [] && missing.credits == [:] && missing.genre == .novel)
+    }
+
+    @Test func aMissingObjectTrapsWhereNothingCanStandIn() async {
+        let result = await #expect(processExitsWith: .failure, observing: [\.standardErrorContent]) {
+            let missing = try ModelContext.fresh(Recording.self).model(for: Recording().persistentModelID)
+            _ = (missing as? Recording)?.sleeve
+        }
+        #expect(trapMessage(result).contains("'Recording.sleeve' was read while it has no value. Check isDeleted"))
+    }
+
     @Test func aGroupContainerNamesTheDirectory() {
         let url = ModelConfiguration("notes", groupContainer: .identifier("group.example")).url
         #expect(url.path == URL.applicationSupportDirectory.path + "/group.example/notes.store")
