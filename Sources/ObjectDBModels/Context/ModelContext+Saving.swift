@@ -82,11 +82,17 @@ extension ModelContext {
     }
 
     private func prunePending() {
+        var unlinked: [_ModelState] = []
         pending.removeAll { model in
             let state: _ModelState = model._modelState
             state.isPending = state.hasChanges
-            if state.phase == .gone { state.leave() }
+            if state.phase == .gone {
+                state.leave()
+                if state.signals.load() != nil { unlinked.append(state) }
+            }
             return !state.isPending
         }
+        // An observer may use the context, so none is called from inside the loop above.
+        for state in unlinked { state.signal(state.type.relationships) }
     }
 }

@@ -162,9 +162,11 @@ public final class _ModelState {
         }
     }
 
-    /// Tells observers that every property may have changed.
-    func signalAll() {
+    /// Tells observers that these properties may have changed.
+    func signal(_ properties: [Property]) {
         guard let signals: Signals = signals.load() else { return }
-        for property in type.properties { signals.change(property.signal) }
+        for property in properties { signals.change(property.signal) }
     }
+
+    func signalAll() { signal(type.properties) }
 }

@@ -8,7 +8,6 @@ import Testing
             self[id, as: Book.self]?.title = title
             try modelContext.save()
         }
-
     }
 
     actor Cataloguer: ModelActor {
@@ -51,6 +50,17 @@ import Testing
         try await Librarian(modelContainer: container).rename(book.id, to: "b")
         try await wait { !title.values.isEmpty }
         #expect(book.title == "b" && pages.values.isEmpty)
+    }
+
+    @Test func aDeleteFiresForTheLinksOnBothSides() throws {
+        let (context, shelf, book) = (try ModelContext.fresh(), Shelf("s"), Book("a"))
+        book.shelf = shelf
+        try context.saved(shelf)
+        let (books, owner) = (track { shelf.books }, track { book.shelf as Any })
+        context.delete(book)
+        #expect(books.values == [true])
+        try context.save()
+        #expect(owner.values == [true] && book.shelf == nil)
     }
 
     @Test func anotherProcessesSaveFires() async throws {
