@@ -176,7 +176,7 @@ extension List: OwnedCollection {
 extension List: _Persistable {
     public typealias PersistedType = List
 
-    public static var _type: _PropertyType { Element._type.collected(as: .list) }
+    public static var _type: _PropertyType { _PropertyType(.list, of: Element.self) }
 
     public static func _makeDefault() -> List? { List() }
 

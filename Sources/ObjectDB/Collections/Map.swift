@@ -134,7 +134,7 @@ extension Map: OwnedCollection {
 extension Map: _Persistable {
     public typealias PersistedType = Map
 
-    public static var _type: _PropertyType { Value._type.collected(as: .map) }
+    public static var _type: _PropertyType { _PropertyType(.map, of: Value.self) }
 
     public static func _makeDefault() -> Map? { Map() }
 

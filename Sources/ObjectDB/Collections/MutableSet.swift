@@ -99,7 +99,7 @@ extension MutableSet: OwnedCollection {
 extension MutableSet: _Persistable {
     public typealias PersistedType = MutableSet
 
-    public static var _type: _PropertyType { Element._type.collected(as: .set) }
+    public static var _type: _PropertyType { _PropertyType(.set, of: Element.self) }
 
     public static func _makeDefault() -> MutableSet? { MutableSet() }
 

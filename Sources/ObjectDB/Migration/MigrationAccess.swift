@@ -99,8 +99,8 @@ final class MigrationAccess {
         var writer: ObjectWriter = ObjectWriter(realm: newRealm)
         try writer.assign(datum, to: column, at: row)
         let typed: ClassBinding = newRealm.binding(for: table)
-        if column.type.isPlain, let position: Int = typed.columns.firstIndex(where: { $0 === column }) {
-            try typed.checkThatItReads(column.value(at: row), at: position)
+        if let position: Int = typed.columns.firstIndex(where: { $0 === column }) {
+            try typed.info.checkThatItReads(datum, at: position)
         }
         return column
     }
@@ -146,7 +146,7 @@ final class MigrationAccess {
         if binding.realm === newRealm {
             let typed: ClassBinding = newRealm.binding(for: binding.table)
             guard migrator.isSettled(column), let position: Int = typed.columns.firstIndex(where: { $0 === column }),
-                typed.info.slots[position].valueType == column.type.dynamicType
+                typed.info.properties[position].narrowType == nil
             else { return }
         }
         // A search must stay cheaper than asking the engine.

@@ -66,10 +66,13 @@ extension ObjectBase {
     final func setUntypedValue(_ value: Any?, at position: Int) {
         let info: ClassInfo = classInfo
         let datum: _Datum = _Datum(optional: value)
-        guard handle == nil else {
-            return write(
-                datum.scalar.map { _Datum($0.coerced(to: info.properties[position].type.value)) } ?? datum, to: position
-            )
+        if let realm: RealmInstance = handle?.realm {
+            realm.change(info.qualifiedName(of: position)) { () throws(DatabaseError) in
+                try info.checkThatItReads(datum, at: position)
+                let type: ValueType = info.properties[position].type.value
+                write(datum.scalar.map { _Datum($0.coerced(to: type)) } ?? datum, to: position)
+            }
+            return
         }
         guard !info.properties[position].isBacklinks, info.slots[position].assign(datum, in: self) else {
             trap(

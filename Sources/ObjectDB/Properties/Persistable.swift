@@ -66,16 +66,18 @@ public struct _PropertyType: Sendable {
     var isBacklinks: Bool = false
     /// Whether a custom type stands for the stored one. It need not be optional to be stored as an embedded object.
     var isCustom: Bool = false
+    /// The Swift type of a collection's elements.
+    var element: (any _Persistable.Type)?
 
     init(_ value: ValueType, objectType: ObjectBase.Type? = nil) {
         column = ColumnType(value, isOptional: value == .any)
         self.objectType = objectType
     }
 
-    func collected(as shape: ColumnType.Shape) -> _PropertyType {
-        var type: _PropertyType = self
-        type.column.shape = shape
-        return type
+    init(_ shape: ColumnType.Shape, of element: any _Persistable.Type) {
+        self = element._type
+        column.shape = shape
+        self.element = element
     }
 }
 

@@ -66,6 +66,19 @@ final class ClassInfo: Sendable {
     }
 
     func qualifiedName(of position: Int) -> String { "'\(name).\(properties[position].name)'" }
+
+    /// Refuses an untyped value, or an element of one, that would trap when read back as an `Int8` or an enum.
+    func checkThatItReads(_ datum: _Datum, at position: Int) throws(DatabaseError) {
+        guard let narrow: any _Persistable.Type = properties[position].narrowType else { return }
+        let type: ColumnType = properties[position].type
+        for element in type.isCollection ? datum.elements ?? datum.entries?.map(\.value) ?? [] : [datum] {
+            guard let value: Value = element.scalar, narrow._from(_Datum(value.coerced(to: type.value))) == nil
+            else { continue }
+            throw DatabaseError(
+                .invalidValue,
+                "\(qualifiedName(of: position)) is of type \(slots[position].valueType), and cannot hold \(value).")
+        }
+    }
 }
 
 extension ObjectBase {

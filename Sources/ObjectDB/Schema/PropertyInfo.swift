@@ -12,6 +12,8 @@ struct PropertyInfo: Sendable {
     let targetType: ObjectBase.Type?
     let isBacklinks: Bool
     let options: PropertyOptions
+    /// The type of the value or its elements, if that may be unable to read all that the column can hold.
+    private(set) var narrowType: (any _Persistable.Type)?
 
     /// Whether the value is a single cell that leads nowhere, and so can be written along with its row.
     var isPlain: Bool { type.isPlain }
@@ -38,6 +40,7 @@ struct PropertyInfo: Sendable {
         } else {
             columnName = owner.columnName(of: slot.name)
         }
+        if !type.canHoldLinks, slot.valueType != type.dynamicType { narrowType = declared.element ?? slot.valueType }
     }
 
     init(column: Column) {

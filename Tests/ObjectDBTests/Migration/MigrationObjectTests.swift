@@ -29,6 +29,7 @@ private enum New {
     final class Page: Object {
         @Persisted var heading: String
         @Persisted var level: Level
+        @Persisted var levels: List<Level>
         @Persisted var numbers: List<Date>
         @Persisted var words: MutableSet<String>
         @Persisted var prices: Map<String, Double>
@@ -113,6 +114,10 @@ struct MigrationObjectTests {
         let badCase = try releases.failure([New.Page.self], code: .invalidInput) { migration in
             migration.enumerateObjects(ofType: "Page") { _, new in new?["level"] = 7 }
         }
+        let badElement = try releases.failure([New.Page.self], code: .invalidInput) { migration in
+            migration.enumerateObjects(ofType: "Page") { _, new in new?["levels"] = [1, 7] }
+        }
+        #expect(badElement.contains("'Page.levels'"))
         let badList = try releases.failure([Old.Page.self]) { migration in
             migration.enumerateObjects(ofType: "Page") { old, _ in #expect(old?.dynamicList("tgas").count == 0) }
         }

@@ -127,6 +127,17 @@ import Testing
         }
     }
 
+    static let unknownCases: [(String, any Sendable)] = [
+        ("value", "huge"), ("list", ["small", "huge"]), ("map", ["a": "huge"]),
+    ]
+
+    @Test(arguments: unknownCases) func anUnknownCaseSetByNameFailsTheWrite(key: String, value: any Sendable) throws {
+        let realm = try makeRealm(Box<Size>.self)
+        let box = try realm.write { realm.create(Box<Size>.self, value: ["list": ["large"], "optionals": ["huge"]]) }
+        expectError(.invalidInput, mentioning: "Box.\(key)", "huge") { try realm.write { box[key] = value } }
+        #expect(box.value == .small && Array(box.list) == [.large] && Array(box.optionals) == [nil])
+    }
+
     final class Defaults: Object {
         @Persisted var id: ObjectId
         @Persisted var uuid: UUID

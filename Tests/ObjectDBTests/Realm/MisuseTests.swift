@@ -65,7 +65,7 @@ import Testing
         case .createEmbedded: realm.dynamicCreate("Address")
         case .unknownEnumCase:
             let shirts = try makeRealm(Shirt.self)
-            try shirts.write { shirts.create(Shirt.self)["size"] = "huge" }
+            try shirts.write { shirts.dynamicCreate("Shirt")["size"] = "huge" }
             _ = shirts.objects(Shirt.self)[0].size
         case .writeReadOnly:
             var configuration = realm.configuration
