@@ -48,7 +48,8 @@ struct Arguments {
     }
 
     private mutating func readOption(_ word: String, from rest: inout ArraySlice<String>) throws {
-        let parts: [String] = word.dropFirst(2).split(separator: "=", maxSplits: 1).map(String.init)
+        let parts: [String] = word.dropFirst(2).split(separator: "=", maxSplits: 1, omittingEmptySubsequences: false)
+            .map(String.init)
         guard let option: Command.Option = command.options.first(where: { $0.name == parts.first }) else {
             throw UsageError(message: "'\(command.name)' has no option '\(word)'.")
         }

@@ -1,4 +1,3 @@
-import Foundation
 import ObjectDBCore
 
 extension Command {
@@ -6,8 +5,8 @@ extension Command {
         name: "export", operands: ["FILE"], summary: "Write the schema and all data to standard output as JSON Lines."
     ) { arguments in
         let session: Session = try Session(path: arguments.file)
-        try Console.withProgress("Exporting") { progress in
-            try Dump.export(session, progress: isatty(STDOUT_FILENO) == 1 ? nil : progress, emit: Console.print)
+        try withProgressBar("Exporting") { progress in
+            try Dump.export(session, progress: Console.printsToTerminal ? nil : progress, emit: Console.print)
         }
     }
 
@@ -16,7 +15,7 @@ extension Command {
         summary: "Build a new file from an export, or load JSON or CSV into a class. DATA may be -.",
         options: [
             Option("class", "CLASS", does: "Load a JSON array, JSON Lines or CSV into this class of an existing file."),
-            Option("update", does: "Change the objects whose primary keys are there already."),
+            Option("update", does: "Change the objects whose keys or unique values are there already."),
             Option("ignore-unknown", does: "Skip the fields that the class lacks."),
             Option("decimal", "point|comma", does: "How to read a number such as 1,234."),
             Option("date-order", "dmy|mdy", does: "How to read a date such as 01/02/2024."),
@@ -34,10 +33,10 @@ extension Command {
         {
             throw UsageError(message: "--\(option.name) needs --class.")
         }
-        let count: Int = try Console.withProgress("Importing") { progress in
+        let count: Int = try withProgressBar("Importing") { progress in
             let input: TextInput = try TextInput(path: arguments.operands[1], encoding: encoding, progress: progress)
             guard let name: String = arguments.values("class").last else {
-                return try Dump.restore(input, to: arguments.file)
+                return try restore(input, to: arguments.file)
             }
             let session: Session = try Session(path: arguments.file)
             return try withExtendedLifetime(session) {
@@ -46,26 +45,12 @@ extension Command {
         }
         try Console.print("Imported \(counted(count, "object")).")
     }
-}
 
-extension TextInput {
-    /// Reads a file, or standard input for `-`. The descriptor lasts until the tool exits.
-    fileprivate convenience init(path: String, encoding: Encoding, progress: ProgressHandler?) throws {
-        func failure() -> DatabaseError {
-            DatabaseError(.fileAccess, "Cannot read '\(path)': \(String(cString: strerror(errno))).")
-        }
-        let descriptor: Int32 = path == "-" ? STDIN_FILENO : open(path, O_RDONLY | O_CLOEXEC)
-        var status: stat = stat()
-        guard descriptor >= 0, fstat(descriptor, &status) == 0 else { throw failure() }
-        var done: Int = 0
-        try self.init(encoding: encoding) {
-            try [UInt8](unsafeUninitializedCapacity: 1 << 16) { buffer, count in
-                let length: Int = read(descriptor, buffer.baseAddress, buffer.count)
-                guard length >= 0 else { throw failure() }
-                count = length
-                done += length
-                if status.st_size > 0 { progress?(min(1, Double(done) / Double(status.st_size))) }
-            }
+    private static func restore(_ dump: TextInput, to path: String) throws -> Int {
+        do {
+            return try Dump.restore(dump, to: path)
+        } catch let error as DatabaseError where error.kind == .fileExists {
+            throw DatabaseError(error.kind, error.message + " To load data into it, pass --class.")
         }
     }
 }

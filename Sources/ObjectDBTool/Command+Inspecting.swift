@@ -6,15 +6,10 @@ extension Command {
     ) { arguments in
         let session: Session = try Session(path: arguments.file)
         try Console.print("Schema version: \(session.schema.version?.description ?? "none")")
+        defer { withExtendedLifetime(session) {} }
         for table in session.classes {
             try Console.print("\n" + table.name.harmless + (table.isEmbedded ? " (embedded)" : ""))
-            let properties: [[String]] = table.columns.map { column in
-                let indexes: [String] = table.indexes.filter { $0.schema.columns == [column.id] }.map(
-                    \.schema.kind.label)
-                let rule: [String] = column.schema.onDelete == .nullify ? [] : ["on delete \(column.schema.onDelete)"]
-                return ["  " + column.name, column.type.description, (indexes + rule).joined(separator: ", ")]
-            }
-            try TextTable.print(properties)
+            try TextTable.print(table.columns.map { ["  " + $0.name, $0.type.description, $0.traits] })
             for index in table.indexes where index.columns.count > 1 {
                 let names: String = index.columns.map(\.name.harmless).joined(separator: ", ")
                 try Console.print("  \(index.schema.kind.label): (\(names))")
@@ -26,7 +21,9 @@ extension Command {
         name: "stat", operands: ["FILE"], summary: "Print the rows and bytes of each class, free space and readers."
     ) { arguments in
         let session: Session = try Session(path: arguments.file)
-        let statistics: FileStatistics = try FileStatistics(of: session)
+        let statistics: FileStatistics = try withProgressBar("Measuring") {
+            try FileStatistics(of: session, progress: $0)
+        }
         let old: [FileStatistics.Reader] = statistics.readers.filter { $0.version < session.version }
         let summary: [[String]] = [
             ["File size", "\(statistics.fileSize) bytes"],
@@ -48,6 +45,16 @@ extension Command {
             [table.name, "\(table.count)", "\(statistics.dataSize(of: table))", "\(statistics.indexSize(of: table))"]
         }
         try TextTable.print([["Class", "Rows", "Data bytes", "Index bytes"]] + classes)
+    }
+}
+
+extension Column {
+    /// Its own indexes, its delete rule and its inverse.
+    fileprivate var traits: String {
+        var traits: [String] = table.indexes.filter { $0.schema.columns == [id] }.map(\.schema.kind.label)
+        if schema.onDelete != .nullify { traits.append("on delete \(schema.onDelete)") }
+        if let inverse: String = schema.inverse { traits.append("inverse of \(inverse)") }
+        return traits.joined(separator: ", ")
     }
 }
 

@@ -90,9 +90,8 @@ private struct Query {
         case .table: try writeTable(rows, names: names, emit: emit)
         case .json: try writeJSON(rows, names: names, emit: emit)
         case .csv:
-            let isTerminal: Bool = isatty(STDOUT_FILENO) == 1
             for row in [AnyIterator([names.map(JSON.string)].makeIterator()), rows].joined() {
-                try emit(isTerminal ? CSV.row(row).harmless : CSV.row(row))
+                try emit(Console.printsToTerminal ? CSV.row(row).harmless : CSV.row(row))
             }
         }
     }
@@ -102,7 +101,7 @@ private struct Query {
         repeat {
             let cells: [[String]] = page.map { row in
                 row.map { field in
-                    let text: String = field.scalarText ?? field.text
+                    let text: String = field.plainText
                     return text.dropFirst(Self.cellLength).isEmpty ? text : text.prefix(Self.cellLength - 1) + "…"
                 }
             }

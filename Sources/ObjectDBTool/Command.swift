@@ -1,5 +1,3 @@
-import ObjectDBCore
-
 /// One thing that the tool does. Parsing and help are both made from this.
 struct Command: Sendable {
     struct Option {
@@ -40,23 +38,8 @@ struct Command: Sendable {
 
     var help: String {
         let lines: [String] = TextTable.lines(options.map { ["  --\($0.name) \($0.value ?? "")", $0.summary] })
-        return (["Usage: objectdb \(synopsis)", "", summary] + (lines.isEmpty ? [] : [""] + lines)).joined(
-            separator: "\n")
-    }
-}
-
-extension Session {
-    /// Reads an existing file by its stored schema.
-    convenience init(path: String) throws {
-        try self.init(database: Database.open(.file(path: path), creating: false))
-    }
-
-    var classes: [Table] { tables.filter { !$0.isNestedCollection } }
-
-    func requireClass(_ name: String) throws -> Table {
-        if let table: Table = table(storedAs: name) { return table }
-        let known: String = classes.isEmpty ? "none" : classes.map(\.name).joined(separator: ", ")
-        throw DatabaseError(.invalidQuery, "The file has no class '\(name)'. Its classes are: \(known).")
+        let parts: [String] = ["Usage: objectdb \(synopsis)", summary, lines.joined(separator: "\n")]
+        return parts.filter { !$0.isEmpty }.joined(separator: "\n\n")
     }
 }
 

@@ -3,6 +3,8 @@ import ObjectDBCore
 
 do {
     if let arguments: Arguments = try Arguments(Array(CommandLine.arguments.dropFirst())) {
+        CrashGuard.install(
+            saying: "The work on '\(arguments.file)' ended in a crash. A damaged file does that: try 'objectdb check'.")
         try arguments.command.run(arguments)
     }
     try Console.flush()

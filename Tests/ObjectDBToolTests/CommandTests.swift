@@ -30,6 +30,8 @@ struct CommandTests {
         #expect(try await tool("--help").contains("compact FILE"))
         #expect(try await tool("query", "-h").contains("--watch"))
         #expect(try await tool("query", path, "Dog", "--limit", "-1", status: 2).contains("--limit"))
+        #expect(try await tool("query", path, "Dog", "--limit=", "1", status: 2).contains("--limit"))
+        #expect(try await tool("import", path, "/dev/null", status: 1).contains("pass --class"))
         #expect(try await tool("stat", status: 2).contains("Usage: objectdb stat FILE"))
         #expect(try await tool("query", path, "Cat", status: 1).contains("Its classes are: Dog"))
         #expect(try await tool("query", path, "Dog", "age > 1", status: 1).contains("age"))
@@ -102,13 +104,42 @@ struct CommandTests {
         #expect(try await tool("export", path) == tool("export", path + ".copy"))
     }
 
-    @Test func aChangedValueIsReportedAndNotCopied() async throws {
-        var bytes = try Data(contentsOf: directory.file())
-        while let name = bytes.firstRange(of: Data("Rex".utf8)) { bytes[name] = Data("Tex".utf8) }
-        try bytes.write(to: directory.file())
-        #expect(try await tool("check", path, status: 1).contains("fails its checksum"))
-        #expect(try await tool("backup", path, path + ".copy", status: 1).contains("fails its checksum"))
-        #expect(try await tool("compact", path, status: 1).contains("fails its checksum"))
-        #expect(try directory.contents() == ["test.realm", "test.realm-lock"])
+    @Test func compactingFollowsASymbolicLink() async throws {
+        try #require(symlink(path, path + ".link") == 0)
+        let before = fileSize(path)
+        let report = try await tool("compact", path + ".link")
+        #expect(report == "Compacted from \(before) to \(fileSize(path)) bytes.\n")
+    }
+
+    @Test func aTableCutsLongCellsAndLinesUpWideCharacters() async throws {
+        let fitting = String(repeating: "x", count: 80)
+        try add([4: fitting, 5: fitting + "x", 6: "🇩🇪犬"])
+        let lines = try await tool("query", path, "Dog", "id > 3").split(separator: "\n").dropFirst()
+        let names = [fitting, fitting.dropLast() + "…", "🇩🇪犬" + String(repeating: " ", count: 76)]
+        #expect(lines.map(String.init) == zip(4..., names).map { "\($0)   \($1)  null" })
+    }
+
+    @Test func csvForATerminalSpellsOutControlCharacters() async throws {
+        let terminal = try Terminal()
+        try terminal.run(["query", path, "Dog", "id == 3", "--format", "csv"])
+        #expect(try await terminal.text() == "id,name,friend\r\n3,\"\\u{1B}[2Jx\\u{009B}\",\r\n")
+    }
+
+    @Test func longWorkShowsABarOnATerminalAndTakesItAway() async throws {
+        let realm = try open()
+        let name = String(repeating: "x", count: 1000)
+        try realm.write { for id in 4...300 { realm.create(Dog.self, value: [id, name]) } }
+        let (terminal, output) = (try Terminal(), Pipe())
+        try terminal.run(["export", path], output: output)
+        // A full pipe holds the export up for as long as it takes to count as long work.
+        try await onNewThread {
+            _ = output.fileHandleForReading.readData(ofLength: 1)
+            usleep(350_000)
+            _ = output.fileHandleForReading.readDataToEndOfFile()
+        }
+        let drawings = try await terminal.text().split(separator: "\r")
+        try #require(drawings.count >= 2)
+        #expect(drawings.dropLast().allSatisfy { $0.wholeMatch(of: /Exporting \[#*\.*\] \d+%/) != nil })
+        #expect(drawings.last == String(repeating: " ", count: drawings[drawings.count - 2].count)[...])
     }
 }

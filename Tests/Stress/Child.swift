@@ -58,9 +58,12 @@ final class Child {
     }
 }
 
-func contents(of path: String) -> String { (try? String(contentsOfFile: path, encoding: .utf8)) ?? "" }
+func contents(of path: String) -> String {
+    String(decoding: FileManager.default.contents(atPath: path) ?? Data(), as: UTF8.self)
+}
 
-/// Runs `objectdb check`.
-func check(_ path: String) throws -> (status: Int32, output: String) {
-    (try Child("objectdb", ["check", path], log: path + ".check").wait(), contents(of: path + ".check"))
+/// Runs a command of the `objectdb` tool on a file. The status is as `waitpid` gives it.
+func tool(_ command: String, _ path: String) throws -> (status: Int32, output: String) {
+    let log = "\(path).\(command)"
+    return (try Child("objectdb", [command, path], log: log).wait(), contents(of: log))
 }

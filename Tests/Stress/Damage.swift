@@ -1,16 +1,12 @@
 import Foundation
-import ObjectDBCore
 
-/// Overwrites and truncates copies of one file. `check` must report each copy whose data changed, and never crash.
+/// Overwrites and truncates copies of one file.
+///
+/// `check` and `export` must each report every copy whose data changed, and never die of a signal.
 func damageFiles(times: Int, seed: Int, path: String) throws {
-    func dump(_ path: String) throws -> [String] {
-        var lines: [String] = []
-        try Dump.export(Session(database: Database.open(.file(path: path), creating: false))) { lines.append($0) }
-        return lines
-    }
     srand48(seed)
     for _ in 0..<45 { try Ledger(path: path).advance() }
-    let (whole, expected) = (try Data(contentsOf: URL(filePath: path)), try dump(path))
+    let (whole, expected) = (try Data(contentsOf: URL(filePath: path)), try tool("export", path).output)
     let copy = path + ".damaged"
     var (reported, crashes) = (0, 0)
     for round in 1...times {
@@ -25,18 +21,17 @@ func damageFiles(times: Int, seed: Int, path: String) throws {
         default: for index in range { bytes[index] = UInt8(lrand48() % 256) }
         }
         try bytes.write(to: URL(filePath: copy))
-        let (status, output) = try check(copy)
-        if status == 0 {
-            try require(try dump(copy) == expected, "Round \(round): check missed the damage at \(range).")
-        } else {
-            try require(
-                status == 1 << 8 && output.contains("objectdb: "), "Round \(round): status \(status), \(output)")
-            reported += 1
-            if output.contains("cannot be followed") { crashes += 1 }
+        let (check, export) = (try tool("check", copy), try tool("export", copy))
+        for (status, output) in [check, export] {
+            if status == 0 {
+                try require(export.output == expected, "Round \(round): the damage at \(range) was missed.")
+            } else {
+                try require(status == 1 << 8 && output.contains(copy), "Round \(round): status \(status), \(output)")
+            }
         }
+        if check.status != 0 { reported += 1 }
+        if check.output.contains("cannot be followed") { crashes += 1 }
     }
     try require(reported > 0, "No damage was reported.")
-    print(
-        "\(times) damaged files: \(reported) reported (\(crashes) by a crash of the reader), the rest unchanged in "
-            + "data.")
+    print("\(times) damaged files: \(reported) reported, \(crashes) of them after a signal. The rest kept their data.")
 }

@@ -47,7 +47,7 @@ func killWriters(times: Int, seed: Int, path: String) throws {
             (0...1).contains(last - acknowledged), "Round \(round): \(acknowledged) was acknowledged, \(last) found.")
         unacknowledged += Int(last - acknowledged)
         try ledger.verify()
-        let outcome = try check(path)
+        let outcome = try tool("check", path)
         try require(outcome.status == 0, "Round \(round): " + outcome.output)
     }
     print("\(times) kills in \(last) commits: none lost, none partial. \(unacknowledged) fell just after a commit.")

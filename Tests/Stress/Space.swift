@@ -37,6 +37,6 @@ func overfill(megabytes: Int, path: String) throws {
     }
     try require(readBack == 250 * megabytes, "The write read back \(readBack) of its rows.")
     try ledger.session.write { _ = try ledger.entries.insert([.int(0), text]) }
-    try require(try ledger.entries.count == 1 && check(path).status == 0, "The file is not as it should be.")
+    try require(try ledger.entries.count == 1 && tool("check", path).status == 0, "The file is not as it should be.")
     print("A write of \(megabytes) MB without room ran to its end and threw, and the next one succeeded.")
 }

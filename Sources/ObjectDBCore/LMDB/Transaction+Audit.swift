@@ -14,23 +14,31 @@ extension Transaction {
     func forEachVerifiedEntry(in keyspace: Keyspace, _ visit: (Entry) throws(DatabaseError) -> Void)
         throws(DatabaseError)
     {
+        try forEachEntry(in: keyspace) { entry, isSound throws(DatabaseError) in
+            guard isSound else { throw damage("an entry of its \(keyspace) fails its checksum") }
+            try visit(entry)
+        }
+    }
+
+    /// The same, but it goes on past entries that fail their checksums.
+    func forEachEntry(in keyspace: Keyspace, _ visit: (Entry, _ isSound: Bool) throws(DatabaseError) -> Void)
+        throws(DatabaseError)
+    {
         let database: MDB_dbi = environment.keyspaces[keyspace.rawValue]
         var previous: Bytes = Bytes(start: nil, count: 0)
         var count: Int = 0
         try forEachRecord(in: database) { key, stored throws(DatabaseError) in
-            var place: String { "entry \(count + 1) of its \(keyspace)" }
             // The search takes another route through the tree than the walk does, and so tests the upper pages.
             guard previous.compare(key) < 0, let value: Bytes = try get(key, in: keyspace),
                 value.baseAddress == stored.baseAddress
-            else { throw .damaged("\(place) is out of place") }
+            else { throw damage("entry \(count + 1) of its \(keyspace) is out of place") }
             let checksum: UInt32 = stored.loadUnaligned(fromByteOffset: value.count, as: UInt32.self)
-            guard checksum == Self.checksum(of: value, at: key) else { throw .damaged("\(place) fails its checksum") }
-            try visit((key, value))
+            try visit((key, value), checksum == Self.checksum(of: value, at: key))
             previous = key
             count += 1
         }
         let expected: Int = statistics(of: database).ms_entries
-        guard count == expected else { throw .damaged("its \(keyspace) have \(count) entries instead of \(expected)") }
+        guard count == expected else { throw damage("its \(keyspace) have \(count) entries instead of \(expected)") }
     }
 
     /// Throws if the list of free pages is not sound. Reads never use it, but the next write would.
@@ -44,14 +52,14 @@ extension Transaction {
             for _ in 0..<(try reader.read(raw: UInt64.self)) {
                 let page: UInt64 = try reader.read(raw: UInt64.self)
                 guard page >= 2, page < pageCount, free.insert(page).inserted else {
-                    throw .damaged("its list of free pages names page \(page) wrongly")
+                    throw damage("its list of free pages names page \(page) wrongly")
                 }
             }
         }
         // LMDB tells the length of the newest version only.
         let counted: Int = usedSize / extent.pageSize + statistics(of: freeList).pageCount + free.count
         guard counted == pageCount || environment.latestVersion != version else {
-            throw .damaged("it has \(pageCount) pages, but \(counted) are in use or free")
+            throw damage("it has \(pageCount) pages, but \(counted) are in use or free")
         }
     }
 

@@ -171,7 +171,7 @@ package final class Transaction: @unchecked Sendable {
     }
 
     private func contents(of value: MDB_val) throws(DatabaseError) -> Bytes {
-        guard value.mv_size >= Self.checksumSize else { throw .damaged("a value has no checksum") }
+        guard value.mv_size >= Self.checksumSize else { throw damage("a value has no checksum") }
         return Bytes(start: value.mv_data, count: value.mv_size - Self.checksumSize)
     }
 

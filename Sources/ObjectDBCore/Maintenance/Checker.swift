@@ -1,6 +1,6 @@
 /// Verifies a file: first that every value is as it was written, and then that the values agree with each other.
 ///
-/// LMDB trusts its pages, so a damaged file can crash this. A caller that must survive runs it in another process.
+/// LMDB trusts its pages, so a damaged file can crash this. The caller must be ready for that.
 package struct Checker {
     /// A multiset of index entries, reduced to two numbers so that comparing a million takes no memory.
     private struct Tally: Equatable {
@@ -13,7 +13,7 @@ package struct Checker {
         }
     }
 
-    package static let faultLimit: Int = 100
+    private static let faultLimit: Int = 100
 
     private let session: Session
     private var counter: ProgressCounter
@@ -22,14 +22,20 @@ package struct Checker {
 
     /// What is wrong with the version that the session reads, a sentence for each of at most `faultLimit` faults.
     package static func faults(in session: Session, progress: ProgressHandler? = nil) -> [String] {
-        let faults: [String] = faultsInStorage(of: session)
-        return faults.isEmpty ? faultsInData(of: session, progress: progress) : faults
+        var faults: [String] = StorageCheck(session).faults(in: Keyspace.allCases, progress: progress, share: 0...0.2)
+        do {
+            try session.store.snapshot.verifyFreeList()
+        } catch {
+            faults.append(error.message)
+        }
+        return faults.isEmpty ? faultsInData(of: session, progress: progress) : Array(faults.prefix(faultLimit))
     }
 
     /// The second half alone: counts, nulls, links, owners, indexes and constraints.
     static func faultsInData(of session: Session, progress: ProgressHandler? = nil) -> [String] {
         let steps: Int = session.tables.reduce(0) { $0 + $1.count * ($1.columns.count + $1.indexes.count) }
-        var checker: Checker = Checker(session: session, counter: ProgressCounter(total: steps, report: progress))
+        let counter: ProgressCounter = ProgressCounter(total: steps, report: progress, share: 0.2...1)
+        var checker: Checker = Checker(session: session, counter: counter)
         for table in session.tables { checker.check(table) }
         for table in session.tables where table.isEmbedded {
             for row in table.rows where !checker.owned.contains(RowID(table: table.id, key: row)) {
@@ -37,28 +43,6 @@ package struct Checker {
             }
         }
         return checker.faults
-    }
-
-    private static func faultsInStorage(of session: Session) -> [String] {
-        let snapshot: Transaction = session.store.snapshot
-        let known: Set<SchemaID> = Set(session.tables.flatMap(\.schema.ids) + [0])
-        var faults: [String] = []
-        for keyspace in Keyspace.allCases {
-            do throws(DatabaseError) {
-                try snapshot.forEachVerifiedEntry(in: keyspace) { key, _ throws(DatabaseError) in
-                    guard Keyspace.contents.contains(keyspace), !known.contains(StorageKey.id(of: key)) else { return }
-                    throw .damaged("its \(keyspace) hold data that belongs to nothing in the schema")
-                }
-            } catch {
-                faults.append(error.message)
-            }
-        }
-        do {
-            try snapshot.verifyFreeList()
-        } catch {
-            faults.append(error.message)
-        }
-        return faults
     }
 
     private mutating func report(_ fault: @autoclosure () -> String) {
@@ -118,7 +102,6 @@ package struct Checker {
     // MARK: Indexes
 
     private mutating func check(_ index: Index, of table: Table) {
-        let names: String = index.columns.map { "'\($0.qualifiedName)'" }.joined(separator: " and ")
         var expected: Tally = Tally()
         var key: IndexKey = IndexKey()
         for row in table.rows {
@@ -129,7 +112,7 @@ package struct Checker {
         }
         // Keys may be cut, so the rows under one key are told apart by their values.
         var twins: [Value]?
-        compare(index.tree, with: expected, called: "The index of \(names)") { rows in
+        compare(index.tree, with: expected, called: "The \(index.title)") { rows in
             guard index.schema.kind != .plain, twins == nil else { return }
             var seen: Set<[Value]> = []
             twins = rows.lazy.map { row in index.columns.map { $0.value(at: row) } }.first { values in

@@ -8,12 +8,18 @@ package enum ClosedFile {
     }
 
     /// Replaces the file, atomically, with a copy that has no free space. Those who open it meanwhile wait.
-    package static func compact(at path: String, progress: ProgressHandler? = nil) throws(DatabaseError) {
+    /// - Returns: The sizes of the two.
+    @discardableResult
+    package static func compact(at path: String, progress: ProgressHandler? = nil) throws(DatabaseError)
+        -> (before: Int, after: Int)
+    {
         try reading(path, to: "compact") { file, reader throws(DatabaseError) in
             guard file.isWritable else { throw DatabaseError(code: EACCES, action: "compact", path: path) }
             let draft: DraftFile = DraftFile(replacing: file)
             try reader.copyContents(to: draft, progress: progress)
+            let size: Int = try DataFile(path: draft.path, creating: false).size
             try draft.publish()
+            return (file.size, size)
         }
     }
 

@@ -5,18 +5,21 @@ package typealias ProgressHandler = (Double) -> Void
 struct ProgressCounter {
     private let total: Int
     private let report: ProgressHandler?
+    private let share: ClosedRange<Double>
     private var done: Int = 0
     private var nextReport: Int = 0
 
-    init(total: Int, report: ProgressHandler?) {
+    /// - Parameter share: The part of the whole job that these steps are.
+    init(total: Int, report: ProgressHandler?, share: ClosedRange<Double> = 0...1) {
         self.total = max(total, 1)
         self.report = report
+        self.share = share
     }
 
     mutating func advance(by steps: Int = 1) {
         done += steps
         guard done >= nextReport else { return }
         nextReport = done + total / 100
-        report?(min(1, Double(done) / Double(total)))
+        report?(share.lowerBound + min(1, Double(done) / Double(total)) * (share.upperBound - share.lowerBound))
     }
 }

@@ -138,5 +138,5 @@ package final class Migrator {
     func notes(on column: Column) -> ColumnNotes { notes(on: column.table)[column.id] }
 
     /// The tables of the program's classes, past and present.
-    var tables: [Table] { new.tables.filter { !$0.isNestedCollection } }
+    var tables: [Table] { new.classes }
 }

@@ -36,13 +36,14 @@ package struct Entity: Sendable {
 
         package init(
             name: String, modelName: String? = nil, type: ColumnType, onDelete: DeleteRule = .nullify,
-            defaultValue: Default = .constant(.null)
+            defaultValue: Default = .constant(.null), inverse: String? = nil
         ) {
             self.name = name
             self.modelName = modelName ?? name
             self.type = type
             self.onDelete = onDelete
             self.defaultValue = defaultValue
+            self.inverse = inverse
         }
     }
 

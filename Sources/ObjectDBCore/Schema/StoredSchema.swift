@@ -57,6 +57,9 @@ package struct TableSchema: Equatable, Codable, Sendable {
 }
 
 package struct ColumnSchema: Equatable, Codable, Sendable {
+    /// The primary key of each SwiftData class. Whoever adds a row generates its ObjectId.
+    package static let generatedKeyName: String = "persistentModelID"
+
     package let id: SchemaID
     package var name: String
     package var type: ColumnType

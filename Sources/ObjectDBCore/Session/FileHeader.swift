@@ -17,7 +17,7 @@ struct FileHeader: Codable {
 
         let reader: Transaction = try environment.beginRead()
         guard let format: Int = try reader.record(Format.self, at: .header)?.format else {
-            throw .damaged("it has no header")
+            throw reader.damage("it has no header")
         }
         let header: FileHeader? = format == currentFormat ? try reader.record(FileHeader.self, at: .header) : nil
         guard let header, header.requiredFeatures.isEmpty else {
@@ -44,7 +44,7 @@ extension Transaction {
             return nil
         }
         guard let record: Record = try? JSONDecoder().decode(type, from: Data(bytes)) else {
-            throw .damaged("its header or its schema cannot be read")
+            throw damage("its header or its schema cannot be read")
         }
         return record
     }

@@ -4,6 +4,9 @@ extension Session {
     /// A schema, and the commit that made it. A file has no stamp until it has a schema.
     typealias StampedSchema = (schema: StoredSchema, stamp: UInt64?)
 
+    /// The tables of the program's classes, without the built-in ones.
+    package var classes: [Table] { tables.filter { !$0.isNestedCollection } }
+
     /// Starts to use `model`'s names, and to refuse versions whose schema no longer fits it.
     package func use(_ model: Model?) {
         self.model = model

@@ -1,12 +1,18 @@
 extension DatabaseError {
-    package static func damaged(_ fault: String) -> DatabaseError {
-        DatabaseError(.damaged, "The database file is damaged: \(fault). Restore it from a backup.")
+    /// - Parameter path: Nil in a decoder, which sees only bytes.
+    static func damaged(_ fault: String, path: String? = nil) -> DatabaseError {
+        let file: String = path.map { "'\($0)'" } ?? "The database file"
+        return DatabaseError(.damaged, "\(file) is damaged: \(fault). Restore it from a backup.")
     }
+}
+
+extension Transaction {
+    func damage(_ fault: String) -> DatabaseError { .damaged(fault, path: environment.path) }
 }
 
 /// Runs a decoder on behalf of a read that cannot throw. Damage stops the program rather than give a wrong answer.
 @inline(__always)
-package func trappingOnDamage<Result>(_ decode: () throws(DatabaseError) -> Result) -> Result {
+func trappingOnDamage<Result>(_ decode: () throws(DatabaseError) -> Result) -> Result {
     do {
         return try decode()
     } catch {

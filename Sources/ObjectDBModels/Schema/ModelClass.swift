@@ -6,7 +6,7 @@ import Synchronization
 /// `@unchecked Sendable`: after `init` only `resolve` changes it, once, under a lock, before those parts are read.
 public final class _ModelClass: @unchecked Sendable {
     /// The column that holds each row's `PersistentIdentifier`.
-    static let identifierColumn: String = "persistentModelID"
+    static let identifierColumn: String = ColumnSchema.generatedKeyName
     private static let resolving: NSLock = NSLock()
 
     let type: any PersistentModel.Type

@@ -92,6 +92,14 @@ struct FileOpeningTests {
         try file.expectRefusal(.damaged, "header is damaged")
     }
 
+    @Test func aDamagedHeaderNamesItsFile() throws {
+        let file = try NotesFile(rows: 1)
+        var bytes = try file.bytes
+        while let name = bytes.firstRange(of: Data(#""format":"#.utf8)) { bytes.resetBytes(in: name) }
+        try bytes.write(to: file.directory.file())
+        try file.expectRefusal(.damaged, "'\(file.path)' is damaged: its header")
+    }
+
     @Test func filesAreForTheirOwnerAndTheLockFileFollowsTheData() throws {
         let file = try NotesFile()
         _ = try file.open()

@@ -26,4 +26,10 @@ struct CheckerTests {
         let faults = Checker.faults(in: shop.session)
         #expect(faults.count == 1 && faults[0].contains(words), "\(faults)")
     }
+
+    @Test(arguments: [100, 101]) func listsAtMostAHundredFaults(count: Int) throws {
+        let shop = try Shop((0..<count).map { #"{"id":\#($0),"fullName":"\#($0)","price":1}"# }.joined())
+        try shop.session.write { for row in shop.items.rows { shop.items.columns[2].write(.null, at: row) } }
+        #expect(Checker.faults(in: shop.session).count == 100)
+    }
 }

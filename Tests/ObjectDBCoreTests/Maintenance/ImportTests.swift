@@ -41,7 +41,10 @@ struct ImportTests {
         ("9,a,1,2023-02-29,", "Line 3, field 'sold'"),
         ("9,a,1,,77", "Line 3, field 'parent': no object of class 'Item' has the key '77'"),
         ("1,a,1,,", "Line 3, field 'id'"),
-        ("9,Café,1,,", "Line 3: 'Item.fullName' must be unique"),
+        ("9,Café,1,,", "Line 3, field 'fullName': 'Item.fullName' must be unique"),
+        ("9,fine,1,,", "Line 3, field 'fullName'"),
+        ("9.000,a,1,,", "could be 9.000 or 9000. Pass --decimal"),
+        (#"9,a,1,,"{""$class"":""Box"",""$row"":0}""#, "Line 3, field 'parent': the link is to class 'Box'"),
         ("9,a,1", "Line 3: the header has 5 cells, but this row has 3"),
         ("9,\"a,1,,\n\n", "Line 3: a cell has no closing quote"),
     ])
@@ -61,6 +64,53 @@ struct ImportTests {
             ($0.spelling.decimalMark, $0.spelling.dateOrder) = (.comma, .dayFirst)
         }
         #expect(shop.rows == [clean[0], #"[2,"Café",1234.0,"2024-02-01T13:30:00Z",null,[],null,null]"#])
+    }
+
+    @Test func anUpdateMaySwapUniqueValuesAndAClashNamesItsLine() throws {
+        let shop = try Shop(Shop.csv)
+        func update(_ text: String) throws { try shop.load(Array(text.utf8)) { $0.updates = true } }
+        try update("id,fullName\n1,Café\n2,Tea\n")
+        expectFailure(.invalidValue, "Line 3, field 'fullName': 'Item.fullName' must be unique") {
+            try update("id,fullName,price\n3,Milk,1\n4,Tea,1\n5,Rice,1\n")
+        }
+        try update("fullName,price\nTea,7\n")
+        #expect(try shop.session.values("fullName") == [.string("Café"), .string("Tea")])
+        #expect(try shop.session.values("price") == [.double(1234.5), .double(7)])
+    }
+
+    @Test func aLoneCellThatRepeatsTheHeaderIsAValue() throws {
+        let session = try MigratingFile().open(.items(1, ["word": ColumnType(.string)]))
+        _ = try Importer.load(TextInput(Array("word\nletter\nword\n".utf8)), into: session.classes[0])
+        #expect(try session.values("word") == [.string("letter"), .string("word")])
+    }
+
+    @Test func textStaysTextWhereAnyTypeWillDo() throws {
+        let cells = ["007", "Nan", "+49", #""""quoted""""#, "-0.5", "0", "true"]
+        let shop = try Shop("id,fullName,price,extra\n" + cells.enumerated().map { "\($0),\($0),0,\($1)\n" }.joined())
+        let texts = ["007", "Nan", "+49", #""quoted""#].map(Value.string)
+        #expect(try shop.session.values("extra") == texts + [.double(-0.5), .int(0), .bool(true)])
+    }
+
+    @Test func anExponentIsNotAGroupOfThousands() throws {
+        #expect(try Shop("id;fullName;price\n1.2e3;a;1.2e3").rows == [#"[1200,"a",1200.0,null,null,[],null,null]"#])
+    }
+
+    @Test func onlyFiniteNumbersMayBeginWithASignInCSV() {
+        #expect(CSV.row(["-5", "-inf", "+Infinity", "-1+1"].map(JSON.string)) == "-5,'-inf,'+Infinity,'-1+1")
+    }
+
+    @Test func formattedValuesAreStoredAsAModelWouldStoreThem() throws {
+        func read(_ text: String, in format: ColumnType.Format) throws -> String {
+            try JSON(Value(JSONReader.value(in: text), in: format, spelling: Spelling()), isExact: true).plainText
+        }
+        #expect(try read(#"{"b": [{"z": 1, "a": "\t"}], "a": 2}"#, in: .json) == #"{"a":2,"b":[{"a":"\t","z":1}]}"#)
+        #expect(try read(#""[1, 2]""#, in: .json) == "[1,2]")
+        #expect(try read("1.2e3", in: .unsigned) == "1200")
+        #expect(try read("18446744073709551615", in: .unsigned) == "18446744073709551615")
+        for text in [#""plain""#, "[nan]"] { expectFailure(.invalidValue, "JSON") { try read(text, in: .json) } }
+        for text in ["18446744073709551616", "-1", "0.5"] {
+            expectFailure(.invalidValue, "UInt64") { try read(text, in: .unsigned) }
+        }
     }
 
     @Test func nestedValuesComeBackThroughCSV() throws {

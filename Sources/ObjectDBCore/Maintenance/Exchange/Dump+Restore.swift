@@ -55,7 +55,7 @@ private final class Restorer {
             hasEnded = true
             return
         }
-        guard let table: Table = table(in: record), let row: RowKey = Self.row(record["row"]),
+        guard let table: Table = table(in: record), let row: RowKey = record["row"]?.rowKey,
             case .object(let members)? = record["values"], members.count == table.columns.count
         else {
             throw DatabaseError.input(line: line, "an object needs a known class, a row and a value for each property")
@@ -103,7 +103,7 @@ private final class Restorer {
         if case .null = json { return .null }
         guard column.type.canHoldLinks else { return try Value(json, as: column.type.value) }
         if let target: Table = column.target ?? table(in: json),
-            let row: RowKey = Self.row(column.target == nil ? json["link"] : json)
+            let row: RowKey = (column.target == nil ? json["link"] : json)?.rowKey
         {
             return .link(RowID(table: target.id, key: row))
         }
@@ -114,8 +114,4 @@ private final class Restorer {
     }
 
     private func table(in json: JSON) -> Table? { json["class"]?.scalarText.flatMap { tables[$0] } }
-
-    private static func row(_ json: JSON?) -> RowKey? {
-        json?.scalarText.flatMap { RowKey($0) }.flatMap { $0 < RowID.missingKey ? $0 : nil }
-    }
 }

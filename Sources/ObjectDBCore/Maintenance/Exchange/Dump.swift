@@ -16,6 +16,7 @@ package enum Dump {
             let name: String
             let type: ColumnType
             let onDelete: DeleteRule
+            let inverse: String?
         }
 
         struct Index: Codable {
@@ -34,6 +35,8 @@ package enum Dump {
     }
 
     /// Passes `emit` each line of a dump of the version that the session reads.
+    ///
+    /// It throws if the data is damaged, but only after the last line, so that the dump can serve for salvage.
     package static func export(_ session: Session, progress: ProgressHandler? = nil, emit: (String) throws -> Void)
         throws
     {
@@ -41,7 +44,8 @@ package enum Dump {
         encoder.outputFormatting = .sortedKeys
         try emit(String(decoding: encoder.encode(Header(of: session)), as: UTF8.self))
         let total: Int = session.tables.reduce(0) { $0 + $1.count }
-        var counter: ProgressCounter = ProgressCounter(total: total, report: progress)
+        var counter: ProgressCounter = ProgressCounter(total: total, report: progress, share: 0...0.9)
+        var count: Int = 0
         for table in session.tables {
             for row in table.rows {
                 let values: [JSON.Member] = table.columns.map { column in
@@ -52,9 +56,17 @@ package enum Dump {
                 ])
                 try emit(object.text)
                 counter.advance()
+                count += 1
             }
         }
-        try emit(JSON.object([("objects", .number(String(total)))]).text)
+        try emit(JSON.object([("objects", .number(String(count)))]).text)
+        // Nothing in a dump comes from an index.
+        let faults: [String] = StorageCheck(session).faults(
+            in: Keyspace.contents.filter { $0 != .indexes }, progress: progress, share: 0.9...1)
+        guard !faults.isEmpty else { return }
+        let heading: String =
+            "The dump may have wrong or missing values, since '\(session.database.file.path)' is damaged:"
+        throw DatabaseError(.damaged, heading, list: faults)
     }
 
     /// A link is a row key. A value of type `any` says its type, and then a link says its class too.
@@ -71,10 +83,12 @@ extension Dump.Header {
         uuid = session.database.uuid
         schemaVersion = session.schema.version
         nextRows = Dictionary(session.tables.map { ($0.name, $0.counters.nextKey) }, uniquingKeysWith: max)
-        classes = session.tables.filter { !$0.isNestedCollection }.map { table in
+        classes = session.classes.map { table in
             Class(
                 name: table.name, isEmbedded: table.isEmbedded,
-                properties: table.columns.map { Property(name: $0.name, type: $0.type, onDelete: $0.schema.onDelete) },
+                properties: table.columns.map {
+                    Property(name: $0.name, type: $0.type, onDelete: $0.schema.onDelete, inverse: $0.schema.inverse)
+                },
                 indexes: table.indexes.map { Index(properties: $0.columns.map(\.name), kind: $0.schema.kind) })
         }
     }
@@ -84,7 +98,7 @@ extension Dump.Header {
             Entity(
                 name: table.name, isEmbedded: table.isEmbedded,
                 properties: table.properties.map {
-                    Entity.Property(name: $0.name, type: $0.type, onDelete: $0.onDelete)
+                    Entity.Property(name: $0.name, type: $0.type, onDelete: $0.onDelete, inverse: $0.inverse)
                 },
                 indexes: table.indexes.map { Entity.Index($0.properties, kind: $0.kind) })
         }

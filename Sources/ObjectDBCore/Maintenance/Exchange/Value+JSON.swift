@@ -55,8 +55,35 @@ extension Value {
                 default: ""
                 }
             throw DatabaseError(
-                .invalidValue, "\((json.scalarText ?? json.text).quotedExcerpt) is not a valid \(type)\(hint)")
+                .invalidValue, "\(json.plainText.quotedExcerpt) is not a valid \(type)\(hint)")
         }
+    }
+
+    /// Reads a value that stands for more than its type says, in the one form that a model can read back.
+    init(_ json: JSON, in format: ColumnType.Format, spelling: Spelling) throws {
+        let value: Value? =
+            switch format {
+            case .json: Self.encoded(json)
+            case .unsigned: Self.unsigned(try Self.scalar(json, as: .decimal, spelling: spelling))
+            }
+        guard let value else {
+            throw DatabaseError(.invalidValue, "\(json.plainText.quotedExcerpt) is not valid as \(format.rawValue)")
+        }
+        self = value
+    }
+
+    /// A string holds the JSON as text, which is how a query prints it.
+    private static func encoded(_ json: JSON) -> Value? {
+        guard let text: String = (try? JSONReader.value(in: json.plainText))?.withSortedKeys.text,
+            (try? JSONSerialization.jsonObject(with: Data(text.utf8), options: .fragmentsAllowed)) != nil
+        else { return nil }
+        return .string(text)
+    }
+
+    private static func unsigned(_ number: Value?) -> Value? {
+        guard case .decimal(let decimal)? = number else { return nil }
+        let integer: UInt64? = UInt64(decimal.description) ?? decimal.exactInteger.flatMap(UInt64.init(exactly:))
+        return integer.flatMap { DecimalValue(exactly: $0) }.map(Value.decimal)
     }
 
     private static func scalar(_ json: JSON, as type: ValueType, spelling: Spelling) throws -> Value? {
@@ -70,7 +97,9 @@ extension Value {
                 ? .bool(true) : ["false", "f", "no", "n", "0"].contains(word) ? .bool(false) : nil
         case .int, .float, .double, .decimal:
             if case .number = json { return number(text, as: type) }
-            return try NumberText.plain(text, mark: spelling.decimalMark, doubtsPoint: spelling.doubtsPoint)
+            // An integer has no use for three decimals, so `1.000` may well be a thousand.
+            let doubtsPoint: Bool = spelling.doubtsPoint || type == .int
+            return try NumberText.plain(text, mark: spelling.decimalMark, doubtsPoint: doubtsPoint)
                 .flatMap { number($0, as: type) }
         case .data: return Data(base64Encoded: text).map(Value.data)
         case .date: return try DateText.date(from: text, order: spelling.dateOrder).map(Value.date)
@@ -88,70 +117,6 @@ extension Value {
         case .float: Float(plain).flatMap { $0.isFinite || isWord ? .float($0) : nil }
         case .double: Double(plain).flatMap { $0.isFinite || isWord ? .double($0) : nil }
         default: DecimalValue(plain).flatMap { $0.isFinite || isWord ? .decimal($0) : nil }
-        }
-    }
-}
-
-extension String {
-    /// The text without the white space around it.
-    var trimmed: String {
-        let isPadded: Bool = [unicodeScalars.first, unicodeScalars.last].contains {
-            $0?.properties.isWhitespace == true
-        }
-        return isPadded ? trimmingCharacters(in: .whitespacesAndNewlines) : self
-    }
-}
-
-extension Column {
-    /// The row's value or collection, with `element` for each value.
-    func json(at row: RowKey, element: (Value) -> JSON) -> JSON {
-        let elements: [JSON] = values(at: row).map(element)
-        switch type.shape {
-        case .single: return elements[0]
-        case .list, .set: return .array(elements)
-        case .map:
-            let keys: [String] = collection(at: row).keys.map { JSON($0, isExact: true).scalarText ?? "" }
-            return .object(Array(zip(keys, elements)))
-        }
-    }
-
-    /// Replaces the row's value or collection, with `element` for each value.
-    func store(_ json: JSON, at row: RowKey, element: (JSON) throws -> Value) throws {
-        switch (type.shape, json) {
-        case (.single, _): try set(element(json), at: row)
-        case (_, .null): try replaceElements(at: row, with: [], keys: [])
-        case (.list, .array(let elements)), (.set, .array(let elements)):
-            try replaceElements(at: row, with: elements.map(element), keys: [])
-        case (.map, .object(let members)):
-            try replaceElements(
-                at: row, with: members.map { try element($0.value) }, keys: members.map { .string($0.name) })
-        default: throw refusal(of: "\(json.text.quotedExcerpt); give a JSON \(type.shape == .map ? "object" : "array")")
-        }
-    }
-}
-
-extension Table {
-    /// The member by which a link names an object that has no primary key.
-    static let rowName: String = "$row"
-
-    /// An object's values as people read them, one for each column, in the form that importing into a class takes.
-    ///
-    /// A link is its target's primary key, and embedded objects are nested as deep as the JSON reader goes.
-    package func fields(of row: RowKey, depth: Int = 1) -> [JSON] {
-        columns.map { column in
-            column.json(at: row) { value in
-                guard let link: RowID = value.target, let target: Table = session.table(link.table) else {
-                    return JSON(value, isExact: false)
-                }
-                if target.isEmbedded, depth < JSONReader.depthLimit / 2 {
-                    let fields: [JSON] = target.fields(of: link.key, depth: depth + 1)
-                    return target.isNestedCollection
-                        ? fields[0] : .object(Array(zip(target.columns.map(\.name), fields)))
-                }
-                let key: Value = column.target?.primaryKey?.value(at: link.key) ?? .null
-                guard key.isNull else { return JSON(key, isExact: true) }
-                return .object([("$class", .string(target.name)), (Self.rowName, .number(String(link.key)))])
-            }
         }
     }
 }

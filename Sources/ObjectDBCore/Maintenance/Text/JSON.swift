@@ -14,11 +14,26 @@ package enum JSON: Sendable {
     }
 
     /// The text of a string, a number or a Boolean.
-    package var scalarText: String? {
+    var scalarText: String? {
         switch self {
         case .string(let text), .number(let text): text
         case .bool(let bool): "\(bool)"
         case .null, .array, .object: nil
+        }
+    }
+
+    /// The value as a cell or a message shows it: a string has no quotes.
+    package var plainText: String { scalarText ?? text }
+
+    /// The same value with the members of each object in the order of their names' bytes.
+    var withSortedKeys: JSON {
+        switch self {
+        case .array(let elements): .array(elements.map(\.withSortedKeys))
+        case .object(let members):
+            .object(
+                members.map { ($0.name, $0.value.withSortedKeys) }
+                    .sorted { $0.0.utf8.lexicographicallyPrecedes($1.0.utf8) })
+        case .null, .bool, .number, .string: self
         }
     }
 
@@ -63,6 +78,8 @@ package enum JSON: Sendable {
                 switch scalar {
                 case "\"", "\\": text += "\\\(scalar)"
                 case "\n": text += "\\n"
+                case "\r": text += "\\r"
+                case "\t": text += "\\t"
                 case "\0"..<" ", "\u{7f}"..."\u{9f}":
                     text += "\\u" + String(0x10000 + scalar.value, radix: 16).dropFirst()
                 default: text.unicodeScalars.append(scalar)

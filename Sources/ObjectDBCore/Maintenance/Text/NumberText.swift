@@ -1,5 +1,3 @@
-import Foundation
-
 /// Reads numbers as people write them.
 package enum NumberText {
     package enum DecimalMark: String, CaseIterable {
@@ -9,11 +7,19 @@ package enum NumberText {
     /// Whether the text is a decimal number with no more than a sign, a point and an exponent, or NaN or infinity.
     static func isPlain(_ text: String) -> Bool { DecimalValue(text) != nil }
 
+    /// Whether a plain number is also one by JSON's rules, which allow no plus, padding, bare point or word.
+    static func isJSON(_ plain: String) -> Bool {
+        let digits: Substring = plain.drop { $0 == "-" }
+        let whole: Substring = digits.prefix(while: \.isNumber)
+        return !whole.isEmpty && (whole.first != "0" || whole.count == 1) && digits.last?.isNumber == true
+    }
+
     /// The number without grouping and with a point.
     /// - Parameter mark: The decimal mark, if it is known.
     /// - Parameter doubtsPoint: Whether the text comes from where a point may well group thousands.
     static func plain(_ text: String, mark: DecimalMark?, doubtsPoint: Bool) throws -> String? {
-        if mark != .comma, mark == .point || !doubtsPoint, isPlain(text) { return text }
+        let trustsPoint: Bool = mark.map { $0 == .point } ?? !doubtsPoint
+        if trustsPoint || !text.utf8.contains(UInt8(ascii: ".")), isPlain(text) { return text }
         let (sign, digits): (String, Substring) = splitSign(from: text)
         let marks: [DecimalMark] = mark.map { [$0] } ?? DecimalMark.allCases
         let readings: [String] = marks.compactMap { reading(of: digits, mark: $0) }.map { sign + $0 }
@@ -42,7 +48,7 @@ package enum NumberText {
         if groups.count > 1 {
             // Groups of two, before the last, are how India writes large numbers.
             guard (1...3).contains(groups[0].count), groups[0].first != "0", groups[groups.count - 1].count == 3,
-                groups.dropFirst().allSatisfy({ (2...3).contains($0.count) })
+                groups.dropFirst().allSatisfy({ (2...3).contains($0.count) && $0.allSatisfy(\.isNumber) })
             else { return nil }
         }
         let number: String = ([groups.joined()[...]] + parts.dropFirst()).joined(separator: ".")

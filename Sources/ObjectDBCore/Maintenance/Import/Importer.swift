@@ -1,0 +1,35 @@
+/// Loads a JSON array, JSON Lines or CSV into a class, in one write.
+package enum Importer {
+    package struct Options {
+        /// Whether a record that matches a stored object changes the fields that it has, instead of being an error.
+        package var updates: Bool = false
+        package var ignoresUnknownFields: Bool = false
+        package var spelling: Spelling = Spelling()
+
+        package init() {}
+    }
+
+    /// Loads every record or, if it throws, none.
+    /// - Returns: The number of records.
+    package static func load(_ input: TextInput, into table: Table, options: Options = Options()) throws -> Int {
+        guard !table.isEmbedded else {
+            throw DatabaseError(.invalidValue, "'\(table.name)' is embedded. Import its objects inside their owners.")
+        }
+        guard !options.updates || table.indexes.contains(where: { $0.schema.kind != .plain }) else {
+            throw DatabaseError(
+                .invalidValue, "'\(table.name)' has no primary key or unique property to find objects to update by.")
+        }
+        // A failed export leaves an empty file, which must not pass for one without records.
+        guard try input.peek() != nil else { throw input.fault("there is no data") }
+        let first: UInt8? = try input.preview(4096).first { $0 > 32 }
+        let isJSON: Bool = first == nil || first == UInt8(ascii: "[") || first == UInt8(ascii: "{")
+        let csv: CSVRecords? = isJSON ? nil : try CSVRecords(input, of: table)
+        var options: Options = options
+        options.spelling.doubtsPoint = csv?.separator == UInt8(ascii: ";")
+        let writer: RecordWriter = RecordWriter(table: table, options: options)
+        return try table.session.write {
+            try csv?.forEachRecord(writer.store) ?? JSONReader(input: input).forEachRecord(writer.store)
+            return try writer.finish()
+        }
+    }
+}

@@ -1,0 +1,217 @@
+/// Stores imported records as objects in the open write. Its errors name the line and the field.
+final class RecordWriter {
+    private typealias Field = (column: Column, json: JSON)
+
+    private struct Place: Hashable {
+        let column: SchemaID
+        let row: RowKey
+    }
+
+    /// Thrown by a link to an object that a later record may yet bring.
+    private struct MissingTarget: Error {
+        let cause: String
+    }
+
+    private let table: Table
+    private let options: Importer.Options
+    private var names: FieldNames = FieldNames()
+    private var clashes: UniqueClashes = UniqueClashes()
+    private var postponed: [Place: (field: Field, line: Int, path: [String])] = [:]
+    private var line: Int = 0
+    /// The names that lead to the field being read.
+    private var path: [String] = []
+    private var count: Int = 0
+
+    init(table: Table, options: Importer.Options) {
+        self.table = table
+        self.options = options
+    }
+
+    // MARK: Records
+
+    func store(_ record: JSON, line: Int) throws {
+        try locatingErrors(line: line, path: []) { _ = try storeObject(record, in: table) }
+        if let failure: DatabaseError = table.session.store.failure { throw failure }
+        count += 1
+    }
+
+    /// Stores the links that had to wait for their targets, and checks the constraints.
+    /// - Returns: The number of records.
+    func finish() throws -> Int {
+        for (place, link) in postponed.sorted(by: { $0.value.line < $1.value.line })
+        where link.field.column.table.contains(place.row) {
+            try locatingErrors(line: link.line, path: link.path) { try store(link.field, at: place.row) }
+        }
+        do {
+            try table.session.checkConstraints()
+        } catch {
+            throw error.kind == .constraint ? clashes.first(in: table.session) ?? error : error
+        }
+        return count
+    }
+
+    private func locatingErrors(line: Int, path: [String], _ body: () throws -> Void) throws {
+        (self.line, self.path) = (line, path)
+        var field: String? { self.path.isEmpty ? nil : self.path.joined(separator: ".") }
+        do {
+            try body()
+        } catch let error as MissingTarget {
+            throw DatabaseError.input(line: line, field: field, error.cause)
+        } catch let error as DatabaseError where [.invalidValue, .constraint].contains(error.kind) {
+            throw DatabaseError.input(line: line, field: field, error.message)
+        }
+    }
+
+    // MARK: Objects
+
+    private func storeObject(_ json: JSON, in table: Table) throws -> RowKey {
+        let fields: [Field] = try self.fields(of: json, in: table)
+        // Links and collections are stored once the row exists.
+        var values: [SchemaID: Value] = [:]
+        for (column, json) in fields where column.type.isPlain {
+            if case .null = json, column.isGeneratedKey { continue }
+            path.append(column.name)
+            let value: Value = try self.value(json, of: column)
+            try column.check(value)
+            values[column.id] = value
+            path.removeLast()
+        }
+        let existing: RowKey? = options.updates ? try row(matching: values, in: table) : nil
+        let row: RowKey = try existing ?? insert(values, into: table)
+        clashes.note(row, of: table, line: line) { column in fields.contains { $0.column === column } }
+        for field in fields where field.column !== table.primaryKey {
+            path.append(field.column.name)
+            if let value: Value = values[field.column.id] {
+                if existing != nil { try field.column.set(value, at: row) }
+            } else {
+                try storeOrPostpone(field, at: row)
+            }
+            path.removeLast()
+        }
+        return row
+    }
+
+    /// The stored object with the record's primary key or, if it gives none, with its unique values.
+    private func row(matching values: [SchemaID: Value], in table: Table) throws -> RowKey? {
+        if let key: Value = table.primaryKey.flatMap({ values[$0.id] }) { return table.row(withPrimaryKey: key) }
+        return try table.row(collidingWith: table.columns.map { values[$0.id] ?? .null }, ignoring: RowSet())
+    }
+
+    private func insert(_ values: [SchemaID: Value], into table: Table) throws -> RowKey {
+        let row: [Value] = try table.columns.map { column in
+            if let value: Value = values[column.id] { return value }
+            if column.type.isOptional || column.type.isCollection { return .null }
+            if column.isGeneratedKey { return .objectId(.generate()) }
+            path.append(column.name)
+            throw DatabaseError(.invalidValue, "it is missing, and '\(column.qualifiedName)' is not optional")
+        }
+        do {
+            return try table.insert(row)
+        } catch {
+            guard error.kind == .constraint, let key: Column = table.primaryKey else { throw error }
+            path.append(key.name)
+            let advice: String = options.updates ? "" : " Pass --update to change the stored object."
+            throw DatabaseError(.constraint, error.message + advice)
+        }
+    }
+
+    private func fields(of json: JSON, in table: Table) throws -> [Field] {
+        guard case .object(let members) = json else {
+            throw DatabaseError(
+                .invalidValue, "\(json.text.quotedExcerpt) is not an object with the fields of '\(table.name)'")
+        }
+        var fields: [Field] = []
+        for (name, json) in members {
+            path.append(name)
+            if let column: Column = names.column(named: name, of: table) {
+                guard !fields.contains(where: { $0.column === column }) else {
+                    throw DatabaseError(.invalidValue, "'\(column.qualifiedName)' is given twice")
+                }
+                fields.append((column, json))
+            } else if !options.ignoresUnknownFields {
+                throw DatabaseError(
+                    .invalidValue, "'\(table.name)' has no such property. Rename it, or pass --ignore-unknown")
+            }
+            path.removeLast()
+        }
+        return fields
+    }
+
+    // MARK: Links and collections
+
+    private func storeOrPostpone(_ field: Field, at row: RowKey) throws {
+        let place: Place = Place(column: field.column.id, row: row)
+        let before: Int = field.column.target?.count ?? 0
+        postponed[place] = nil
+        do {
+            try store(field, at: row)
+        } catch is MissingTarget where field.column.target?.count == before {
+            // The condition keeps objects that were made on the way from being made again.
+            postponed[place] = (field, line, path)
+        }
+    }
+
+    private func store(_ field: Field, at row: RowKey) throws {
+        let (column, json): Field = field
+        guard let inverse: Column = column.schema.inverse.flatMap({ column.target?.column(storedAs: $0) }) else {
+            return try column.store(json, at: row) { try value($0, of: column) }
+        }
+        let links: [Value] = try column.parts(of: json).elements.map { try value($0, of: column) }
+        for link in links { try column.check(link) }
+        guard Set(links).count == links.count else { throw column.refusal(of: "one object twice") }
+        try Relation(column, inverse: inverse).set(links.compactMap { $0.target?.key }, at: row)
+    }
+
+    private func value(_ json: JSON, of column: Column) throws -> Value {
+        if case .null = json { return .null }
+        if let target: Table = column.target { return .link(RowID(table: target.id, key: try row(json, of: target))) }
+        if column.type.value == .any { return try anyValue(json) }
+        if let format: ColumnType.Format = column.type.format {
+            return try Value(json, in: format, spelling: options.spelling)
+        }
+        return try Value(json, as: column.type.value, spelling: options.spelling)
+    }
+
+    /// Finds an object by its primary key or its row, or makes one from its fields.
+    private func row(_ json: JSON, of target: Table) throws -> RowKey {
+        let number: JSON? = json[Table.rowName]
+        if target.isEmbedded || (number == nil && json.scalarText == nil) { return try storeObject(json, in: target) }
+        if let name: String = json[Table.className]?.scalarText, name != target.name {
+            throw DatabaseError(.invalidValue, "the link is to class \(name.quotedExcerpt), not '\(target.name)'")
+        }
+        if let row: RowKey = number?.rowKey, target.contains(row) { return row }
+        if number == nil, let key: Column = target.primaryKey,
+            let row: RowKey = target.row(withPrimaryKey: try value(json, of: key))
+        {
+            return row
+        }
+        throw MissingTarget(cause: "no object of class '\(target.name)' has the key \(json.plainText.quotedExcerpt)")
+    }
+
+    private func anyValue(_ json: JSON) throws -> Value {
+        let session: Session = table.session
+        switch json {
+        case .null: return .null
+        case .bool(let bool): return .bool(bool)
+        case .string(let string): return .string(string)
+        case .number(let text): return try Int64(text).map(Value.int) ?? Value(json, as: .double)
+        case .array, .object:
+            if let target: Table = json[Table.className]?.scalarText.flatMap(session.table(storedAs:)),
+                json[Table.rowName] != nil
+            {
+                return .link(RowID(table: target.id, key: try row(json, of: target)))
+            }
+            let schema: TableSchema = if case .array = json { .nestedList } else { .nestedDictionary }
+            guard let nested: Table = session.table(schema.id) else { trap("A session lacks its built-in tables.") }
+            let row: RowKey = try nested.insert([.null])
+            try store((nested.columns[0], json), at: row)
+            return .link(RowID(table: nested.id, key: row))
+        }
+    }
+}
+
+extension Column {
+    fileprivate var isGeneratedKey: Bool {
+        type.value == .objectId && self === table.primaryKey && schema.name == ColumnSchema.generatedKeyName
+    }
+}

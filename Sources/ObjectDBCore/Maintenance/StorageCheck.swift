@@ -1,0 +1,43 @@
+/// Verifies that stored values are as they were written, and says whose data those are that are not.
+struct StorageCheck {
+    private let snapshot: Transaction
+    /// What each id in the schema stands for.
+    private var owners: [SchemaID: String] = [0: "the header and the schema"]
+
+    init(_ session: Session) {
+        snapshot = session.store.snapshot
+        for table in session.tables {
+            owners[table.id] = "class '\(table.name)'"
+            for column in table.columns { owners[column.id] = "'\(column.qualifiedName)'" }
+            for index in table.indexes { owners[index.schema.id] = "the \(index.title)" }
+        }
+    }
+
+    /// A sentence for each fault, without repeats.
+    func faults(in keyspaces: [Keyspace], progress: ProgressHandler?, share: ClosedRange<Double>) -> [String] {
+        var counter: ProgressCounter = ProgressCounter(total: snapshot.usedSize, report: progress, share: share)
+        var faults: Set<String> = []
+        for keyspace in keyspaces {
+            let hasOwners: Bool = Keyspace.contents.contains(keyspace)
+            do {
+                try snapshot.forEachEntry(in: keyspace) { entry, isSound in
+                    counter.advance(by: entry.key.count + entry.value.count)
+                    let owner: String? = hasOwners ? owners[StorageKey.id(of: entry.key)] : "the \(keyspace)"
+                    if let owner {
+                        if !isSound { faults.insert("Some data of \(owner) fails its checksum.") }
+                    } else {
+                        faults.insert("Some data in the \(keyspace) belongs to nothing in the schema.")
+                    }
+                }
+            } catch {
+                faults.insert(error.message)
+            }
+        }
+        return faults.sorted()
+    }
+}
+
+extension Index {
+    /// What a fault calls it.
+    var title: String { "index of " + columns.map { "'\($0.qualifiedName)'" }.joined(separator: " and ") }
+}

@@ -1,0 +1,14 @@
+import ObjectDBCore
+
+extension Session {
+    /// Reads an existing file by its stored schema.
+    convenience init(path: String) throws {
+        try self.init(database: Database.open(.file(path: path), creating: false))
+    }
+
+    func requireClass(_ name: String) throws -> Table {
+        if let table: Table = table(storedAs: name) { return table }
+        let known: String = classes.isEmpty ? "none" : classes.map(\.name).joined(separator: ", ")
+        throw DatabaseError(.invalidQuery, "The file has no class '\(name)'. Its classes are: \(known).")
+    }
+}
