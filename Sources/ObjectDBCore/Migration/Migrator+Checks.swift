@@ -69,9 +69,9 @@ extension Migrator {
         if let original: ColumnSchema = stored.original, !stored.isHeld,
             notes.predecessor != nil || original.type.isOptional && !column.type.isOptional
         {
-            return
-                "'\(column.table.name).\(original.name)' cannot be renamed to '\(column.name)', since its type would "
-                + "change from \(original.type) to \(column.type). Copy the values, or use a migration step for each change."
+            return "'\(column.table.name).\(original.name)' cannot be renamed to '\(column.name)', since its type "
+                + "would change from \(original.type) to \(column.type). Copy the values, or use a migration step for "
+                + "each change."
         }
         guard !self.notes(on: column.table).discarded.contains(column.schema.name) else { return nil }
         if notes.isHeld, notes.original == nil {

@@ -36,7 +36,7 @@ package final class Matches {
     }
 
     /// Where the element is in the source, if that is a collection.
-    package func sourcePosition(at index: Int) -> Int? {
+    func sourcePosition(at index: Int) -> Int? {
         index < 0 ? nil : answer.sourcePosition(at: index)
     }
 

@@ -8,17 +8,16 @@ package struct Selection {
         case backlinks(Column, to: RowID)
     }
 
-    /// Filters, then sorts and distincts in the order they were called, then a limit. What follows a limit is a new
-    /// stage.
-    package struct Stage {
-        package enum Arrangement {
+    /// Filters, then sorts and distincts in the order they were called, then perhaps a limit, which ends the stage.
+    struct Stage {
+        enum Arrangement {
             case sort(Ordering)
             case distinct(Ordering)
         }
 
-        package fileprivate(set) var filters: [Filter] = []
-        package fileprivate(set) var arrangements: [Arrangement] = []
-        package fileprivate(set) var window: Range<Int>?
+        fileprivate(set) var filters: [Filter] = []
+        fileprivate(set) var arrangements: [Arrangement] = []
+        fileprivate(set) var window: Range<Int>?
     }
 
     /// A call that built the selection, by names alone, so that it can be made again on another session.
@@ -32,7 +31,7 @@ package struct Selection {
     package let source: Source
     package let session: Session
     /// Never empty.
-    package private(set) var stages: [Stage] = [Stage()]
+    private(set) var stages: [Stage] = [Stage()]
     private(set) var calls: [Call] = []
 
     package init(_ source: Source) {

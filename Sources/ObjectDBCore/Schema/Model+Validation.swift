@@ -62,9 +62,3 @@ extension Model {
         return names.filter { !seen.insert($0).inserted }
     }
 }
-
-extension DatabaseError {
-    package init(_ kind: Kind, _ heading: String, list: [String]) {
-        self.init(kind, ([heading] + list).joined(separator: "\n- "))
-    }
-}

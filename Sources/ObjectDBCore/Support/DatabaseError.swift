@@ -21,5 +21,9 @@ package struct DatabaseError: Error, CustomStringConvertible, Sendable {
         self.message = message
     }
 
+    package init(_ kind: Kind, _ heading: String, list: [String]) {
+        self.init(kind, ([heading] + list).joined(separator: "\n- "))
+    }
+
     package var description: String { message }
 }

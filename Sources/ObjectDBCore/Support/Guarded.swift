@@ -2,8 +2,7 @@ import Synchronization
 
 /// A value behind a mutex, in a form that Thread Sanitizer can follow.
 ///
-/// A contended `Mutex` changes hands in the kernel, unseen by the sanitizer, which then reports races that are not
-/// there.
+/// A contended `Mutex` changes hands in the kernel, unseen by the sanitizer, which then reports false races.
 @usableFromInline
 package struct Guarded<Value>: ~Copyable, Sendable {
     @usableFromInline let mutex: Mutex<Value>

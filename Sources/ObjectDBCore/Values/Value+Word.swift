@@ -4,7 +4,7 @@ import Foundation
 // integer range test serves a comparison on any of them, and they keep every bit of the value.
 
 extension ValueType {
-    package var isStoredAsWord: Bool {
+    var isStoredAsWord: Bool {
         switch self {
         case .bool, .int, .float, .double, .date, .link: true
         case .decimal, .string, .data, .objectId, .uuid, .any: false

@@ -25,7 +25,7 @@ package enum Value: Sendable {
     case link(RowID)
 
     /// The most bytes that a string or data value may hold.
-    package static let sizeLimit: Int = 256 << 20
+    static let sizeLimit: Int = 256 << 20
 
     /// The value's type, or nil for null.
     package var type: ValueType? {
@@ -55,7 +55,7 @@ package enum Value: Sendable {
     }
 
     /// The length of a string or data value, and zero for the types of fixed size.
-    package var variableSize: Int {
+    var variableSize: Int {
         switch self {
         case .string(let string): string.utf8.count
         case .data(let data): data.count

@@ -1,6 +1,7 @@
-import ObjectDBCore
 import TestSupport
 import Testing
+
+@testable import ObjectDBCore
 
 /// Items with links, a list and a map, one session that writes them at random, and one that observes.
 private final class World {

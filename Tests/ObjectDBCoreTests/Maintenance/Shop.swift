@@ -44,9 +44,7 @@ struct Shop {
     /// Feeds the bytes a few at a time, so that every kind of token is cut in two somewhere.
     func load(
         _ bytes: [UInt8], encoding: TextInput.Encoding = .utf8, _ edit: (inout Importer.Options) -> Void = { _ in }
-    )
-        throws
-    {
+    ) throws {
         var options = Importer.Options()
         edit(&options)
         var rest = bytes[...]

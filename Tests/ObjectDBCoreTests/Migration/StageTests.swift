@@ -1,5 +1,6 @@
-import ObjectDBCore
 import Testing
+
+@testable import ObjectDBCore
 
 struct StageTests {
     private struct Interruption: Error {}

@@ -1,7 +1,8 @@
 import Foundation
-import ObjectDBCore
 import TestSupport
 import Testing
+
+@testable import ObjectDBCore
 
 /// The same rows in a table with indexes, in one without, and in an array.
 private final class World {

@@ -1,5 +1,6 @@
-import ObjectDBCore
 import Testing
+
+@testable import ObjectDBCore
 
 /// Ann has Rex (3) and Fido (7); Bob has Rex twice, and Ann as his boss; Cy has nothing, and Bob as his boss.
 private struct Kennel {
@@ -178,8 +179,8 @@ private struct Kennel {
 
     @Test func oneRowCanBeRetestedAndPlaced() throws {
         let kennel = try Kennel()
-        let stage = try kennel.people.matching("SUBQUERY(dogs, $d, $d.age > 5).@count > 0").ordered("-boss.age").stages[
-            0]
+        let people = try kennel.people.matching("SUBQUERY(dogs, $d, $d.age > 5).@count > 0").ordered("-boss.age")
+        let stage = people.stages[0]
         func names(_ footprint: Footprint) -> [[String]] {
             footprint.paths.map { $0.map { if case .column(let column) = $0 { column.qualifiedName } else { "" } } }
         }

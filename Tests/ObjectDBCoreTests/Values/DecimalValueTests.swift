@@ -1,7 +1,8 @@
 import Foundation
-import ObjectDBCore
 import TestSupport
 import Testing
+
+@testable import ObjectDBCore
 
 @Suite struct DecimalValueTests {
     private static let nines = String(repeating: "9", count: 34)

@@ -4,7 +4,7 @@
 package final class LiveQuery {
     package let selection: Selection
     /// How many elements have been tested again one by one, and how often the whole query has been run.
-    package private(set) var cost: (retested: Int, runs: Int) = (0, 0)
+    private(set) var cost: (retested: Int, runs: Int) = (0, 0)
     /// The version that the answer is for. Nil if it is for none.
     var version: UInt64?
     let source: any LiveSource
@@ -75,8 +75,7 @@ package final class LiveQuery {
         return cost.runs == 1 ? CollectionChanges() : CollectionChanges(from: old, to: result.order.all, in: source)
     }
 
-    /// Filters and sorts gather until a distinct or a limit needs their outcome. Each sort has the earlier ones break
-    /// its ties.
+    /// Filters and sorts gather until a distinct or a limit needs their outcome. Earlier sorts break later ones' ties.
     private func buildSteps() {
         var filters: [Filter] = []
         var order: Ordering?

@@ -1,5 +1,4 @@
-/// One link in the chain that keeps a query's answer: it filters its input, holds the rest in order, and passes some
-/// on.
+/// One link in the chain that keeps a query's answer: it filters its input, keeps that in order, and passes some on.
 ///
 /// A step remembers what each member was sorted by, so it can find one again after the data has changed.
 final class LiveStep {

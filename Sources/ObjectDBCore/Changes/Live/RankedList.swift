@@ -101,12 +101,7 @@ struct RankedList: ~Copyable {
 
     /// How many ids at the front satisfy `isBefore`, which no later one may.
     func partitionPoint(where isBefore: (MemberID) -> Bool) -> Int {
-        var (low, high): (Int, Int) = (0, count)
-        while low < high {
-            let middle: Int = (low + high) / 2
-            if isBefore(self[middle]) { low = middle + 1 } else { high = middle }
-        }
-        return low
+        (0..<count).partitionPoint { isBefore(self[$0]) }
     }
 
     mutating func insert(_ id: MemberID, at index: Int) {

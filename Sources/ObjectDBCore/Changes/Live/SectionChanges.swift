@@ -47,8 +47,8 @@ package struct SectionChanges {
         }
         let keptSections: Set<Int> = Set(zip(origins, sectionStays).compactMap { $1 ? $0 : nil })
         deletedSections = old.indices.filter { !keptSections.contains($0) }
-        deletions = oldPlaces.filter { keptSections.contains($0.place.section) && !kept.contains($0.index) }.map(
-            \.place)
+        deletions = oldPlaces.filter { keptSections.contains($0.place.section) && !kept.contains($0.index) }
+            .map(\.place)
     }
 
     package var isEmpty: Bool {

@@ -53,7 +53,9 @@ final class TableRows: Answer {
         }
         scan { foundCount > index }
         guard index < foundCount else { return nil }
-        if index < start(of: recent) || index >= ends[recent] { recent = firstChunk { ends[$0] > index } }
+        if index < start(of: recent) || index >= ends[recent] {
+            recent = chunks.indices.partitionPoint { ends[$0] <= index }
+        }
         return link(
             to: Chunk.row(chunks[recent].number, slot: chunks[recent].slots.slot(atRank: index - start(of: recent))))
     }
@@ -64,7 +66,7 @@ final class TableRows: Answer {
         }
         let number: Chunk.Number = Chunk.number(of: row.key)
         scan { nextChunk ?? .max > number }
-        let place: Int = firstChunk { chunks[$0].number >= number }
+        let place: Int = chunks.indices.partitionPoint { chunks[$0].number < number }
         return start(of: place) + (chunks[place].slots & SlotMask(first: Chunk.slot(of: row.key))).count
     }
 
@@ -79,15 +81,6 @@ final class TableRows: Answer {
     private var foundCount: Int { ends.last ?? 0 }
 
     private func start(of place: Int) -> Int { place == 0 ? 0 : ends[place - 1] }
-
-    private func firstChunk(where isReached: (Int) -> Bool) -> Int {
-        var (low, high): (Int, Int) = (0, chunks.count)
-        while low < high {
-            let middle: Int = (low + high) / 2
-            if isReached(middle) { high = middle } else { low = middle + 1 }
-        }
-        return low
-    }
 
     private func scan(until isEnough: () -> Bool) {
         guard nextChunk != nil else { return }

@@ -1,5 +1,5 @@
 /// A condition checked against a schema, ready to test one element or a whole chunk of rows.
-package final class Filter {
+final class Filter {
     enum Test {
         /// One column of the element against constants.
         case column(ColumnTest)
@@ -21,7 +21,7 @@ package final class Filter {
 
     /// Whether one live element passes.
     /// - Parameter key: Its key, if the source is a map.
-    package func matches(_ element: Value, key: Value = .null) -> Bool {
+    func matches(_ element: Value, key: Value = .null) -> Bool {
         var scope: Scope = Scope(element: element, key: key)
         return matches(in: &scope)
     }
@@ -51,9 +51,7 @@ package final class Filter {
 
     private func slots(
         among candidates: SlotMask, passing position: Int, inChunk number: Chunk.Number, of table: SchemaID
-    )
-        -> SlotMask
-    {
+    ) -> SlotMask {
         if case .column(let test) = tests[position] { return test.matchingSlots(among: candidates, inChunk: number) }
         return candidates.keeping { slot in
             var scope: Scope = Scope(element: .link(RowID(table: table, key: Chunk.row(number, slot: slot))))

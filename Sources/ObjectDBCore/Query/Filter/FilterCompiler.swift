@@ -15,8 +15,7 @@ struct FilterCompiler {
     private var pending: [(filter: Filter, variables: [Variable])] = []
 
     static func compile(_ condition: Condition, over element: ElementType, in session: Session, isUntrusted: Bool)
-        throws(DatabaseError)
-        -> Filter
+        throws(DatabaseError) -> Filter
     {
         let root: Filter = Filter(try Decision(condition))
         var compiler: FilterCompiler = FilterCompiler(session: session, element: element, isUntrusted: isUntrusted)
@@ -191,9 +190,7 @@ struct FilterCompiler {
 
     private func check(
         _ relation: Comparison.Operator, appliesTo type: ElementType, named name: @autoclosure () -> String
-    )
-        throws(DatabaseError)
-    {
+    ) throws(DatabaseError) {
         let value: ValueType = type.value
         if value == .any || value.isText { return }
         if relation.isTextSearch || relation.isOrdering && !value.isNumber && value != .date {

@@ -1,9 +1,9 @@
 /// What a filter or an ordering reads, so that a live query can tell which changes concern it.
-package struct Footprint {
+struct Footprint {
     /// Each path from the element to a column that is read. Every member on the way is read too.
-    package private(set) var paths: [[Table.Member]] = []
+    private(set) var paths: [[Table.Member]] = []
     /// Whether it also reads inside values of type `any`, or every backlink, which no path can describe.
-    package fileprivate(set) var isOpenEnded: Bool = false
+    fileprivate(set) var isOpenEnded: Bool = false
 
     /// - Parameter prefix: The path to where the route starts.
     /// - Returns: The path to where it ends.
@@ -39,7 +39,7 @@ package struct Footprint {
 }
 
 extension Filter {
-    package var footprint: Footprint {
+    var footprint: Footprint {
         var footprint: Footprint = Footprint()
         var pending: [(filter: Filter, variables: [[Table.Member]])] = [(self, [])]
         while let (filter, variables) = pending.popLast() {

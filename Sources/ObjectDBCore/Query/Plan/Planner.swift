@@ -12,7 +12,7 @@ struct IndexLookup {
 /// Chooses between a table's indexes and a scan, by what each would cost on the data as it is now.
 struct Planner {
     /// Rough costs in nanoseconds. Only their ratios matter.
-    enum Cost {
+    private enum Cost {
         static let seek: Int = 600
         static let countingEntry: Int = 5
         static let fetchingEntry: Int = 60

@@ -1,5 +1,5 @@
 /// The paths of a sort or a distinct, checked against a schema.
-package struct Ordering {
+struct Ordering {
     struct Key {
         let route: Route
         let isAscending: Bool
@@ -31,12 +31,12 @@ package struct Ordering {
     }
 
     /// What one live element is ordered by: a value for each path, or nil where the path crosses a nil link.
-    package func key(of element: Value) -> [Value?] {
+    func key(of element: Value) -> [Value?] {
         keys.map { $0.route.value(in: Scope(element: element)) }
     }
 
     /// Negative, zero or positive as an element with the key `left` comes before, ties with or follows `right`.
-    package func compare(_ left: [Value?], _ right: [Value?]) -> Int {
+    func compare(_ left: [Value?], _ right: [Value?]) -> Int {
         for (position, key) in keys.enumerated() {
             let order: Int = Self.compare(left[position], right[position])
             if order != 0 { return key.isAscending ? order : -order }
@@ -50,7 +50,7 @@ package struct Ordering {
         return left.compare(right)
     }
 
-    package var footprint: Footprint {
+    var footprint: Footprint {
         var footprint: Footprint = Footprint()
         for key: Key in keys { footprint.add(key.route) }
         return footprint

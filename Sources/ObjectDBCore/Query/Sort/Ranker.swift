@@ -8,8 +8,8 @@ struct SortItem {
 
 /// Turns one sort key into 64-bit ranks that order as the values do.
 ///
-/// A value that does not fit has further ranks at greater depths, which settle its ties: a string's are seven bytes
-/// each.
+/// A value that does not fit has further ranks, at greater depths, to settle its ties. A string has one for each
+/// seven bytes.
 struct Ranker {
     private enum Rank {
         static var null: UInt64 { 0 }

@@ -26,8 +26,7 @@ package struct PropertyPath: Hashable, Sendable {
     /// The subquery variable that the path starts from, or nil for the element being tested.
     package var variable: String?
     package var steps: [Step]
-    /// Whether a predicate string wrote it in a subquery with neither a variable nor `SELF`, which leaves its start
-    /// open.
+    /// Whether its start is left open: a predicate string wrote it in a subquery, with no variable or `SELF`.
     var isUnanchored: Bool = false
 
     package init(_ steps: [Step] = [], from variable: String? = nil) {

@@ -57,8 +57,8 @@ struct TextMatcher {
         case .equal(let bytes), .prefix(let bytes), .suffix(let bytes), .substring(let bytes):
             bytes.isEmpty ? nil : bytes
         case .wildcards(let bytes):
-            bytes.split { $0 == UInt8(ascii: "*") || $0 == UInt8(ascii: "?") }.max { $0.count < $1.count }.map(
-                Array.init)
+            bytes.split { $0 == UInt8(ascii: "*") || $0 == UInt8(ascii: "?") }.max { $0.count < $1.count }
+                .map(Array.init)
         case .oneOf, .range, .expression: nil
         }
     }

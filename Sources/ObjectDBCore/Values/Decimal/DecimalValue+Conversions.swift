@@ -32,7 +32,7 @@ extension DecimalValue {
     }
 
     /// The integer that equals this number, if there is one.
-    package var exactInteger: Int64? {
+    var exactInteger: Int64? {
         guard isFinite else { return nil }
         let (coefficient, exponent): (UInt128, Int) = exponent == 0 ? (coefficient, 0) : reduced
         guard exponent >= 0, coefficient.digitCount + exponent <= 19 else { return nil }
@@ -41,7 +41,7 @@ extension DecimalValue {
     }
 
     /// The `Double` that compares equal to this number, if there is one.
-    package var exactDouble: Double? {
+    var exactDouble: Double? {
         guard isFinite else { return doubleValue }
         // Without its factors of two, the number must be an integer of 53 bits.
         let (coefficient, exponent): (UInt128, Int) = reduced

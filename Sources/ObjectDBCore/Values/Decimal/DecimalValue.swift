@@ -12,18 +12,18 @@ package struct DecimalValue: Sendable {
 
     package static let zero: DecimalValue = DecimalValue(0 as Int64)
     package static let nan: DecimalValue = DecimalValue(bitPattern: 0b11111 << 122)
-    package static let infinity: DecimalValue = DecimalValue(bitPattern: 0b11110 << 122)
+    static let infinity: DecimalValue = DecimalValue(bitPattern: 0b11110 << 122)
     package static let greatestFiniteMagnitude: DecimalValue = DecimalValue(
         isNegative: false, coefficient: coefficientLimit - 1, exponent: exponents.upperBound)
 
     package var isNaN: Bool { bitPattern >> 122 & 0b11111 == 0b11111 }
 
-    package var isFinite: Bool { bitPattern >> 123 & 0b1111 != 0b1111 }
+    var isFinite: Bool { bitPattern >> 123 & 0b1111 != 0b1111 }
 
-    package var isZero: Bool { isFinite && coefficient == 0 }
+    var isZero: Bool { isFinite && coefficient == 0 }
 
     /// Whether the sign bit is set, as it also is for negative zero.
-    package var isNegative: Bool { bitPattern & Self.signBit != 0 }
+    var isNegative: Bool { bitPattern & Self.signBit != 0 }
 
     package var magnitude: DecimalValue { withSign(negative: false) }
 

@@ -1,6 +1,6 @@
 extension UInt128 {
     /// Any number of this many decimal digits fits.
-    static let safeDigitCount: Int = 38
+    private static let safeDigitCount: Int = 38
 
     private static let powersOfTen: [UInt128] = (0..<safeDigitCount).reduce(into: [1]) { powers, index in
         powers.append(powers[index] * 10)
