@@ -8,11 +8,13 @@ enum Console {
 
     static func print(_ line: String) throws {
         var line: String = line + "\n"
-        guard line.withUTF8({ fwrite($0.baseAddress, 1, $0.count, output) == $0.count }) else { throw failure }
+        guard let output, line.withUTF8({ fwrite($0.baseAddress, 1, $0.count, output) == $0.count }) else {
+            throw failure
+        }
     }
 
     static func flush() throws {
-        guard fflush(output) == 0 else { throw failure }
+        guard output == nil || fflush(output) == 0 else { throw failure }
     }
 
     static func complain(_ message: String) {
@@ -27,7 +29,7 @@ enum Console {
         _ = write(STDERR_FILENO, text, text.utf8.count)
     }
 
-    // The tool has one thread, and C's streams lock themselves.
+    // The tool has one thread, and C's streams lock themselves. It is nil if standard output is closed.
     private nonisolated(unsafe) static let output: UnsafeMutablePointer<FILE>? = fdopen(STDOUT_FILENO, "w")
 
     private static var failure: DatabaseError {

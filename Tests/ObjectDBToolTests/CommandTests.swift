@@ -47,6 +47,12 @@ struct CommandTests {
         #expect(try directory.contents() == ["test.realm", "test.realm-lock"])
     }
 
+    @Test(arguments: [">&-", ">/dev/full"]) func outputThatCannotBeWrittenIsAFailure(redirection: String) async throws {
+        let program = Command.buildDirectory.appending(path: "objectdb").path
+        let outcome = try await Command.run(["sh", "-c", #""$0" export "$1" "# + redirection, program, path])
+        #expect(outcome.status == 1 && outcome.errors.contains("Cannot write the output"))
+    }
+
     @Test func schemaAndStatDescribeTheFile() async throws {
         let schema =
             "Schema version: 0\n\nDog\n  id      Int     primary key\n  name    String  indexed\n  friend  Dog?\n"

@@ -8,7 +8,8 @@ struct DamageTests {
     }
 
     final class Dog: Object {
-        @Persisted var name: String
+        @Persisted var name: String?
+        @Persisted var number: Int
     }
 
     private let directory: TemporaryDirectory
@@ -21,7 +22,7 @@ struct DamageTests {
         let realm = try Realm(configuration: configuration)
         try realm.write {
             realm.create(Cat.self, value: ["Tom"])
-            for number in 0..<1000 { realm.create(Dog.self, value: ["Rex, dog number \(number)"]) }
+            for number in 0..<1000 { realm.create(Dog.self, value: ["Rex, dog number \(number)", number]) }
         }
     }
 
@@ -29,6 +30,11 @@ struct DamageTests {
         var bytes = try Data(contentsOf: directory.file())
         change(&bytes, try #require(bytes.firstRange(of: Data("Rex, dog number 0".utf8))))
         try bytes.write(to: directory.file())
+    }
+
+    /// Makes the first chunk of names impossible to decode. Its offsets lie just before its text.
+    private func damageOffsets() throws {
+        try damage { $0[$1.lowerBound - 400..<$1.lowerBound - 390] = Data(repeating: 0xff, count: 10) }
     }
 
     @Test func aChangedValueIsReportedAndNotCopied() async throws {
@@ -44,21 +50,36 @@ struct DamageTests {
         #expect(try directory.contents() == ["test.realm", "test.realm-lock"])
     }
 
-    @Test func anExportOfAChangedValueFailsButCanBeRestored() async throws {
-        try damage { $0[$1.lowerBound] = UInt8(ascii: "T") }
+    @Test func aCrashBecomesAMessageAndKeepsWhatWasPrinted() async throws {
+        try damageOffsets()
+        let query = try await Command.run(product: "objectdb", ["query", path, "Dog", "--format", "csv"])
+        #expect(query.status == 1 && query.errors.contains("'\(path)' ended in a crash"))
+        #expect(query.output.hasPrefix("name,number\n\"Rex, dog number 0\",0\n") && query.output.hasSuffix("\n"))
+    }
+
+    @Test func anExportFailsButSavesAllThatIsSound() async throws {
+        try damageOffsets()
         let export = try await Command.run(product: "objectdb", ["export", path])
         #expect(export.status == 1 && export.errors.contains(path) && export.errors.contains("'Dog.name'"))
         try Data(export.output.utf8).write(to: directory.file("dump"))
-        #expect(try await tool("import", path + ".new", directory.file("dump").path) == "Imported 1001 objects.\n")
+        let restored = path + ".new"
+        #expect(try await tool("import", restored, directory.file("dump").path) == "Imported 1001 objects.\n")
+        #expect(try await tool("query", restored, "Dog", "name != nil AND number >= 496", "--count") == "504\n")
+        #expect(try await tool("query", restored, "Dog", "name == nil AND number < 496", "--count") == "496\n")
     }
 
-    @Test func dataThatCannotBeDecodedEndsNoCommandWithASignal() async throws {
-        // The offsets of the names lie just before them.
-        try damage { $0[$1.lowerBound - 400..<$1.lowerBound - 390] = Data(repeating: 0xff, count: 10) }
-        #expect(try await tool("query", path, "Dog", status: 1).contains("'\(path)' ended in a crash"))
-        #expect(try await tool("query", path, "Cat") == "name\nTom\n")
+    @Test func anExportGoesOnPastAPageThatLMDBCannotFollow() async throws {
+        // A long value has pages of its own. Its entry says so in its flags, and has their number after its key.
+        try damage { bytes, name in
+            let page = withUnsafeBytes(of: name.lowerBound / Int(getpagesize())) { Data($0) }
+            for number in bytes.ranges(of: page) where number.lowerBound > 14 {
+                if bytes[..<(number.lowerBound - 10)].suffix(4) == Data([1, 0, 10, 0]) {
+                    bytes[number.upperBound - 4] = 1
+                }
+            }
+        }
         let export = try await Command.run(product: "objectdb", ["export", path])
-        #expect(export.status == 1 && export.errors.contains(path))
-        #expect(export.output.contains("Tom") && export.output.hasSuffix("\"}}\n"))
+        #expect(export.status == 1 && export.errors.contains("MDB_PAGE_NOTFOUND"), "\(export.errors)")
+        #expect(export.output.contains("Rex, dog number 999") && export.output.hasSuffix("{\"objects\":1001}\n"))
     }
 }

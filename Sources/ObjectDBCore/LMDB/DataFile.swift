@@ -55,6 +55,7 @@ final class DataFile: Sendable {
 
     /// Opens the file, for writing if that is allowed. With `creating`, a missing file is made, empty.
     convenience init(path: String, creating: Bool) throws(DatabaseError) {
+        reserveStandardDescriptors()
         // O_NONBLOCK keeps a FIFO at the path from hanging us.
         let flags: Int32 = O_CLOEXEC | O_NONBLOCK
         var descriptor: Int32 = open(path, flags | O_RDWR | (creating ? O_CREAT : 0), 0o600)
@@ -70,6 +71,7 @@ final class DataFile: Sendable {
 
     /// Makes a file that exists only in memory, and links `path` to it.
     convenience init(inMemoryAt path: String) throws(DatabaseError) {
+        reserveStandardDescriptors()
         let closeOnExec: UInt32 = 1
         let descriptor: Int32 = memfd_create("objectdb", closeOnExec)
         guard descriptor >= 0 else { throw DatabaseError(code: errno, action: "create", path: path) }

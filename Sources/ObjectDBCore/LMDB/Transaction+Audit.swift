@@ -32,13 +32,17 @@ extension Transaction {
             guard previous.compare(key) < 0, let value: Bytes = try get(key, in: keyspace),
                 value.baseAddress == stored.baseAddress
             else { throw damage("entry \(count + 1) of its \(keyspace) is out of place") }
-            let checksum: UInt32 = stored.loadUnaligned(fromByteOffset: value.count, as: UInt32.self)
-            try visit((key, value), checksum == Self.checksum(of: value, at: key))
+            try visit((key, value), Self.isSound(value, at: key))
             previous = key
             count += 1
         }
         let expected: Int = statistics(of: database).ms_entries
         guard count == expected else { throw damage("its \(keyspace) have \(count) entries instead of \(expected)") }
+    }
+
+    /// Whether a value that a read has returned matches the checksum that is stored just after it.
+    static func isSound(_ value: Bytes, at key: Bytes) -> Bool {
+        value.baseAddress?.loadUnaligned(fromByteOffset: value.count, as: UInt32.self) == checksum(of: value, at: key)
     }
 
     /// Throws if the list of free pages is not sound. Reads never use it, but the next write would.

@@ -22,13 +22,14 @@ package struct Checker {
 
     /// What is wrong with the version that the session reads, a sentence for each of at most `faultLimit` faults.
     package static func faults(in session: Session, progress: ProgressHandler? = nil) -> [String] {
-        var faults: [String] = StorageCheck(session).faults(in: Keyspace.allCases, progress: progress, share: 0...0.2)
+        let faults: [String] = StorageCheck(session).faults(in: Keyspace.allCases, progress: progress, share: 0...0.2)
+        guard faults.isEmpty else { return Array(faults.prefix(faultLimit)) }
         do {
             try session.store.snapshot.verifyFreeList()
         } catch {
-            faults.append(error.message)
+            return [error.message]
         }
-        return faults.isEmpty ? faultsInData(of: session, progress: progress) : Array(faults.prefix(faultLimit))
+        return faultsInData(of: session, progress: progress)
     }
 
     /// The second half alone: counts, nulls, links, owners, indexes and constraints.

@@ -30,7 +30,8 @@ struct StorageCheck {
                     }
                 }
             } catch {
-                faults.insert(error.message)
+                // LMDB reads no more in a transaction that has met a bad page.
+                return faults.sorted() + [error.message]
             }
         }
         return faults.sorted()

@@ -227,6 +227,17 @@ struct FileOpeningTests {
         withExtendedLifetime(session) {}
     }
 
+    @Test func printingToAClosedStreamDoesNotReachTheFile() async throws {
+        let file = try NotesFile(rows: 1)
+        await #expect(processExitsWith: .success) { [path = file.path as String] in
+            for descriptor: Int32 in 0...2 { close(descriptor) }
+            try withExtendedLifetime(NotesFile.open(path)) {
+                for descriptor: Int32 in 0...2 { _ = write(descriptor, [UInt8](repeating: 0, count: 100), 100) }
+            }
+        }
+        #expect(try file.open().notes.count == 1)
+    }
+
     @Test func readersAreLimitedFarAboveRealUse() throws {
         let file = try NotesFile(rows: 1)
         let database = try Database.open(.file(path: file.path), creating: false)

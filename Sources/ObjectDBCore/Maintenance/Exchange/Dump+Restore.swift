@@ -5,6 +5,9 @@ extension Dump {
     /// - Returns: The number of objects.
     package static func restore(_ input: TextInput, to path: String) throws -> Int {
         let draft: DraftFile = try DraftFile(for: path)
+        guard try input.firstVisibleByte() ?? UInt8(ascii: "{") == UInt8(ascii: "{") else {
+            throw DatabaseError.notADump
+        }
         var restorer: Restorer?
         try JSONReader(input: input).forEachRecord { record, line in
             if let restorer { return try restorer.read(record, line: line) }
@@ -26,10 +29,7 @@ private final class Restorer {
     private var hasEnded: Bool = false
 
     init(header json: JSON, line: Int, path: String) throws {
-        guard let format: String = json["objectdb"]?.scalarText else {
-            throw DatabaseError.input(
-                line: line, "this is not a dump made by `objectdb export`. For other data, pass --class")
-        }
+        guard let format: String = json["objectdb"]?.scalarText else { throw DatabaseError.notADump }
         guard format == String(Dump.Header.currentFormat) else {
             throw DatabaseError.input(
                 line: line, "the dump is in format \(format.quotedExcerpt). Use a newer version of ObjectDB")
@@ -114,4 +114,9 @@ private final class Restorer {
     }
 
     private func table(in json: JSON) -> Table? { json["class"]?.scalarText.flatMap { tables[$0] } }
+}
+
+extension DatabaseError {
+    fileprivate static let notADump: DatabaseError = DatabaseError(
+        .invalidValue, "The data is not a dump made by `objectdb export`. To load it into a class, pass --class.")
 }

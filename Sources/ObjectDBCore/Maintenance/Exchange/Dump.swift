@@ -40,6 +40,19 @@ package enum Dump {
     package static func export(_ session: Session, progress: ProgressHandler? = nil, emit: (String) throws -> Void)
         throws
     {
+        let reader: Session = session.frozenCopy()
+        reader.store.source = SoundChunks(of: session)
+        try write(reader, progress: progress, emit: emit)
+        // Nothing in a dump comes from an index.
+        let faults: [String] = StorageCheck(session).faults(
+            in: Keyspace.contents.filter { $0 != .indexes }, progress: progress, share: 0.9...1)
+        guard !faults.isEmpty else { return }
+        let heading: String =
+            "The dump may have wrong or missing values, since '\(session.database.file.path)' is damaged:"
+        throw DatabaseError(.damaged, heading, list: faults)
+    }
+
+    private static func write(_ session: Session, progress: ProgressHandler?, emit: (String) throws -> Void) throws {
         let encoder: JSONEncoder = JSONEncoder()
         encoder.outputFormatting = .sortedKeys
         try emit(String(decoding: encoder.encode(Header(of: session)), as: UTF8.self))
@@ -60,13 +73,6 @@ package enum Dump {
             }
         }
         try emit(JSON.object([("objects", .number(String(count)))]).text)
-        // Nothing in a dump comes from an index.
-        let faults: [String] = StorageCheck(session).faults(
-            in: Keyspace.contents.filter { $0 != .indexes }, progress: progress, share: 0.9...1)
-        guard !faults.isEmpty else { return }
-        let heading: String =
-            "The dump may have wrong or missing values, since '\(session.database.file.path)' is damaged:"
-        throw DatabaseError(.damaged, heading, list: faults)
     }
 
     /// A link is a row key. A value of type `any` says its type, and then a link says its class too.

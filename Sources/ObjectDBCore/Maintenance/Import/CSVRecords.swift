@@ -10,8 +10,8 @@ struct CSVRecords {
         var fields: FieldNames = FieldNames()
         guard let start = try CSVReader.opening(input, isName: { fields.column(named: $0, of: table) != nil }) else {
             let wanted: String = table.columns.map(\.name).joined(separator: ", ")
-            throw DatabaseError.input(
-                line: 1, "there is no header row with the properties of '\(table.name)' (\(wanted))")
+            let cause: String = "the data does not begin as JSON, and has no header row"
+            throw DatabaseError.input(line: 1, "\(cause) with the properties of '\(table.name)' (\(wanted))")
         }
         reader = start.reader
         names = start.header.map(\.trimmed)

@@ -21,7 +21,7 @@ package enum Importer {
         }
         // A failed export leaves an empty file, which must not pass for one without records.
         guard try input.peek() != nil else { throw input.fault("there is no data") }
-        let first: UInt8? = try input.preview(4096).first { $0 > 32 }
+        let first: UInt8? = try input.firstVisibleByte()
         let isJSON: Bool = first == nil || first == UInt8(ascii: "[") || first == UInt8(ascii: "{")
         let csv: CSVRecords? = isJSON ? nil : try CSVRecords(input, of: table)
         var options: Options = options

@@ -59,6 +59,9 @@ package final class TextInput {
         return Array(buffer[position...].prefix(count))
     }
 
+    /// The first byte that is not white space, if one is near. It tells JSON from CSV.
+    func firstVisibleByte() throws -> UInt8? { try preview(4096).first { $0 > 32 } }
+
     func string(from bytes: [UInt8]) throws -> String {
         if let string: String = String(validating: bytes, as: UTF8.self) { return string }
         throw fault("the text is not UTF-8. Save it as UTF-8, or pass --encoding windows-1252")
