@@ -6,10 +6,10 @@ import PackageDescription
 // Exclusivity checks cost more than the rest of a property read. Debug builds, and so the tests, keep them.
 let hotPathSettings: [SwiftSetting] = [.unsafeFlags(["-enforce-exclusivity=unchecked"], .when(configuration: .release))]
 
-/// The directory of the toolchain's own SwiftSyntax, which the macros use in place of the swift-syntax package.
+/// The directory of the toolchain's own SwiftSyntax, which stands in for the swift-syntax package.
 ///
-/// This manifest runs with a library of the same toolchain loaded. If it cannot be found, only the macros fail to
-/// build.
+/// This manifest runs with a library of the same toolchain loaded. If it cannot be found, only the macros and
+/// `objectdb-port` fail to build.
 let syntaxDirectory: String? = FileHandle(forReadingAtPath: "/proc/self/maps").flatMap { maps in
     String(decoding: maps.readDataToEndOfFile(), as: UTF8.self).split(separator: "\n").lazy.compactMap { line in
         guard let start: String.Index = line.firstIndex(of: "/"),
@@ -18,15 +18,21 @@ let syntaxDirectory: String? = FileHandle(forReadingAtPath: "/proc/self/maps").f
         return line[start..<end] + "/host"
     }.first
 }
+let syntaxSettings: [SwiftSetting]? = syntaxDirectory.map { [.unsafeFlags(["-I", $0])] }
+let syntaxLinking: [LinkerSetting]? = syntaxDirectory.map {
+    [.unsafeFlags(["-L", $0, "-Xlinker", "-rpath", "-Xlinker", $0])]
+}
 
 let package: Package = Package(
     name: "ObjectDB",
     products: [
         .executable(name: "objectdb", targets: ["ObjectDBTool"]),
+        .executable(name: "objectdb-port", targets: ["ObjectDBPort"]),
         .library(name: "ObjectDB", targets: ["ObjectDB"]),
         .library(name: "ObjectDBDiffing", targets: ["ObjectDBDiffing"]),
         .library(name: "ObjectDBModels", targets: ["ObjectDBModels"]),
-        .library(name: "RealmSwift", targets: ["RealmSwift"]),
+        .library(name: "Realm", targets: ["Realm"]),
+        .library(name: "RealmSwift", targets: ["RealmSwift", "Realm"]),
         .library(name: "SwiftData", targets: ["SwiftData"]),
     ],
     targets: [
@@ -39,9 +45,8 @@ let package: Package = Package(
             name: "ObjectDB", dependencies: ["CRuntime", "ObjectDBCore", "ObjectDBDiffing", "ObjectDBFoundation"],
             swiftSettings: hotPathSettings),
         .target(name: "RealmSwift", dependencies: ["ObjectDB"]),
-        .macro(
-            name: "ObjectDBMacros", swiftSettings: syntaxDirectory.map { [.unsafeFlags(["-I", $0])] },
-            linkerSettings: syntaxDirectory.map { [.unsafeFlags(["-L", $0, "-Xlinker", "-rpath", "-Xlinker", $0])] }),
+        .target(name: "Realm", dependencies: ["ObjectDB"]),
+        .macro(name: "ObjectDBMacros", swiftSettings: syntaxSettings, linkerSettings: syntaxLinking),
         .target(
             name: "ObjectDBModels", dependencies: ["ObjectDBCore", "ObjectDBFoundation", "ObjectDBMacros"],
             swiftSettings: hotPathSettings),
@@ -52,6 +57,7 @@ let package: Package = Package(
         .executableTarget(name: "trips", dependencies: ["SwiftData"], path: "Examples/Trips", packageAccess: false),
 
         .executableTarget(name: "ObjectDBTool", dependencies: ["ObjectDBCore"]),
+        .executableTarget(name: "ObjectDBPort", swiftSettings: syntaxSettings, linkerSettings: syntaxLinking),
 
         .executableTarget(name: "objectdb-stress", dependencies: ["ObjectDBCore"], path: "Tests/Stress"),
         .target(name: "TestSupport", path: "Tests/TestSupport"),
@@ -63,6 +69,9 @@ let package: Package = Package(
         .testTarget(name: "ObjectDBCoreTests", dependencies: ["ObjectDBCore", "TestSupport"]),
         .testTarget(
             name: "ObjectDBToolTests", dependencies: ["ObjectDB", "ObjectDBCore", "TestSupport"], exclude: ["Fixtures"]),
+        .testTarget(
+            name: "ObjectDBPortTests", dependencies: ["Realm", "RealmSwift", "TestSupport"], exclude: ["Fixtures"]),
+        .testTarget(name: "RealmTests", dependencies: ["Realm", "RealmSwift"]),
         .testTarget(name: "ObjectDBDiffingTests", dependencies: ["ObjectDBDiffing", "TestSupport"]),
         .testTarget(name: "ObjectDBModelsTests", dependencies: ["RealmSwift", "SwiftData", "TestSupport", "trips"]),
         .testTarget(name: "ObjectDBTests", dependencies: ["ObjectDB", "TestSupport"]),

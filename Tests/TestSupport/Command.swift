@@ -23,13 +23,18 @@ public struct Command: Sendable {
 
     /// Type-checks a file against the package's modules and macros.
     public static func typeCheck(_ source: URL, languageMode: String = "6") async throws -> Command {
+        try await run(
+            ["swiftc", "-typecheck", "-parse-as-library", "-swift-version", languageMode, source.path] + moduleOptions)
+    }
+
+    /// What `swiftc` needs to find the package's modules and macros.
+    public static var moduleOptions: [String] {
         let sources = packageDirectory.appending(path: "Sources").path
-        return try await run([
-            "swiftc", "-typecheck", "-parse-as-library", "-swift-version", languageMode, source.path,
+        return [
             "-I", buildDirectory.appending(path: "Modules").path, "-I", "\(sources)/CLMDB", "-I", "\(sources)/CRuntime",
             "-load-plugin-executable", buildDirectory.appending(path: "ObjectDBMacros-tool").path + "#ObjectDBMacros",
             "-module-cache-path", buildDirectory.appending(path: "ModuleCache").path,
-        ])
+        ]
     }
 
     /// Runs a program, which is looked up in `PATH`, with `environment` added to this process's.

@@ -1,7 +1,8 @@
 /// An enum that can be stored as its raw value. A property declared without a value starts as the first case.
 ///
 /// Reading a stored value that has no case gives nil from an optional property, and traps on a required one.
-public protocol PersistableEnum: _PersistableInsideOptional, RawRepresentable, CaseIterable, Comparable, MinMaxType
+public protocol PersistableEnum: _PersistableInsideOptional, RawRepresentable, CaseIterable, Comparable, MinMaxType,
+    RealmEnum
 where RawValue: Comparable, PersistedType == RawValue {}
 
 extension PersistableEnum {

@@ -1,0 +1,117 @@
+import SwiftSyntax
+
+/// The model classes of a project, each with what Realm stored for it.
+final class Models {
+    /// Where a class's superclasses end.
+    enum Root: Equatable {
+        case realm
+        /// A class from outside the sources, or else a protocol.
+        case foreign(String)
+        case none
+    }
+
+    static let baseClasses: Set<String> = ["Object", "EmbeddedObject", "RealmSwiftObject", "RealmSwiftEmbeddedObject"]
+
+    let project: Project
+    /// Each comes after its superclass.
+    private(set) var all: [Model] = []
+    private var byType: [ObjectIdentifier: Model] = [:]
+
+    init(_ project: Project) {
+        self.project = project
+        let lineages: [[TypeDeclaration]] = project.types.map(lineage).filter { $0.root == .realm }.map(\.classes)
+        for classes in lineages.sorted(by: { $0.count < $1.count }) {
+            let model: Model = Model(type: classes[0], parent: classes.dropFirst().first.flatMap(model(for:)))
+            all.append(model)
+            byType[ObjectIdentifier(model.type)] = model
+        }
+        for model in all { model.study(among: self) }
+    }
+
+    func model(for type: TypeDeclaration) -> Model? { byType[ObjectIdentifier(type)] }
+
+    func enclosingModel(of place: Located<some SyntaxProtocol>) -> Model? {
+        project.enclosingType(of: place).flatMap(model(for:))
+    }
+
+    func subclasses(of model: Model) -> [Model] { all.filter { $0.ancestors.contains { $0 === model } } }
+
+    /// Whether the type is a model class, or one of the classes that models inherit from.
+    func isModel(_ type: Located<TypeSyntax>) -> Bool {
+        switch project.meaning(of: type) {
+        case .declared(let type): model(for: type) != nil
+        case .foreign(let type): type.node.foreignName.map(Self.baseClasses.contains) ?? false
+        }
+    }
+
+    /// The class and its superclasses in the sources.
+    func lineage(of type: TypeDeclaration) -> (classes: [TypeDeclaration], root: Root) {
+        var classes: [TypeDeclaration] = []
+        var next: TypeDeclaration = type
+        while let node: ClassDeclSyntax = next.source.node.as(ClassDeclSyntax.self),
+            !classes.contains(where: { $0 === next })
+        {
+            classes.append(next)
+            switch node.inheritedTypes.first.map({ project.meaning(of: next.source.with($0)) }) {
+            case .declared(let parent): next = parent
+            case .foreign(let parent):
+                let name: String = parent.node.foreignName ?? parent.node.trimmedDescription
+                return (classes, Self.baseClasses.contains(name) ? .realm : .foreign(name))
+            case nil: return (classes, .none)
+            }
+        }
+        return (classes, .none)
+    }
+
+    /// The string that `#keyPath(...)` makes, if it starts at a model. Other classes may rename their properties.
+    func string(forKeyPath source: Located<MacroExpansionExprSyntax>) -> String? {
+        guard source.node.macroName.text == "keyPath", let path: [String] = source.node.arguments.first?.expression.path
+        else { return nil }
+        let start: Int? = path.indices.dropFirst().last { count in
+            project.type(named: Array(path[..<count]), at: source).flatMap(model(for:)) != nil
+        }
+        if let start: Int = start ?? (isGenericModel(path[0], at: source) ? 1 : nil) {
+            return path[start...].joined(separator: ".")
+        }
+        let isOwn: Bool = enclosingModel(of: source)?.lineage.contains { $0.type.declares(path[0]) } ?? false
+        return isOwn ? path.joined(separator: ".") : nil
+    }
+
+    /// Whether `name` is a generic parameter that must be a model.
+    func isGenericModel(_ name: String, at place: Located<some SyntaxProtocol>) -> Bool {
+        let scopes: [Syntax] =
+            place.node.ancestors + (project.enclosingType(of: place).map { [Syntax($0.source.node)] } ?? [])
+        return scopes.flatMap { $0.constraints(on: name) }.contains { constraint in
+            let parts: [TypeSyntax] = constraint.as(CompositionTypeSyntax.self)?.elements.map(\.type) ?? [constraint]
+            return parts.contains { isModel(place.with($0)) }
+        }
+    }
+}
+
+extension TypeSyntax {
+    /// The name of a type of Realm, Foundation or Swift, with or without its module.
+    var foreignName: String? {
+        guard let path: [String], path.count == 1 || (path.count == 2 && Project.modules.contains(path[0])) else {
+            return nil
+        }
+        return path.last
+    }
+}
+
+extension Syntax {
+    /// What this declaration requires of a generic parameter or an associated type.
+    fileprivate func constraints(on name: String) -> [TypeSyntax] {
+        let generic: (any WithGenericParametersSyntax)? = asProtocol((any WithGenericParametersSyntax).self)
+        let group: (any DeclGroupSyntax)? = asProtocol((any DeclGroupSyntax).self)
+        let parameters: [TypeSyntax] =
+            generic?.genericParameterClause?.parameters.compactMap { $0.name.text == name ? $0.inheritedType : nil }
+            ?? []
+        let requirements: [TypeSyntax] =
+            (generic?.genericWhereClause ?? group?.genericWhereClause)?.descendants(ConformanceRequirementSyntax.self)
+            .filter { $0.leftType.path == [name] }.map(\.rightType) ?? []
+        let associated: [TypeSyntax] =
+            self.as(ProtocolDeclSyntax.self)?.members.compactMap { $0.as(AssociatedTypeDeclSyntax.self) }
+            .filter { $0.name.text == name }.flatMap { $0.inheritanceClause?.inheritedTypes.map(\.type) ?? [] } ?? []
+        return parameters + requirements + associated
+    }
+}

@@ -1,0 +1,69 @@
+/// Something that Linux or ObjectDB lacks, and that no rewrite can stand in for.
+enum Obstacle: String {
+    case combine = "Combine is not on Linux. Use observe, or `for await` over changes()."
+    case swiftUI = "SwiftUI is not on Linux. Keep this out of the Linux target, or under #if canImport(SwiftUI)."
+    case framework = "This framework is not on Linux. Keep the file out of the Linux target, or use #if canImport."
+    case keyValueObserving = "Key-value observing is not on Linux. Use the object's observe(keyPaths:)."
+    case sync = "ObjectDB has no Sync. Open a local Realm."
+    case encryption = "ObjectDB has no encryption, and opening with a key throws. Encrypt the file system instead."
+    case projection = "ObjectDB has no Projection. Use a struct with computed properties."
+    case geospatial = "ObjectDB has no geospatial queries. Compare the coordinates."
+    case box = "RealmOptional and RealmProperty are not on Linux. Use the type of the value, such as Int?."
+    case objectiveCAPI = "Realm's Objective-C API is not on Linux. Use the RealmSwift one."
+    case objectiveC = "Objective-C is not on Linux. Remove this, or put it under #if canImport(ObjectiveC)."
+    case keyPath = "#keyPath is not on Linux, and this one does not start at a model. Write the string."
+    case overrideInExtension = "On Linux an extension cannot override. Move this into the body of its class."
+    case genericInitializer = "On Linux init() is not a required initializer. Pass (value: [:]) instead of ()."
+
+    private static let frameworks: Set<String> = [
+        "UIKit", "AppKit", "Cocoa", "WatchKit", "WidgetKit", "CoreData", "CloudKit", "CoreLocation", "MapKit",
+        "CoreGraphics", "AVFoundation", "ObjectiveC", "Darwin",
+    ]
+
+    private static let names: [Obstacle: Set<String>] = [
+        .combine: [
+            "collectionPublisher", "changesetPublisher", "valuePublisher", "objectWillChange", "RealmPublishers",
+            "RealmSubscribable",
+        ],
+        .swiftUI: [
+            "ObservedResults", "ObservedSectionedResults", "ObservedRealmObject", "StateRealmObject",
+        ],
+        .keyValueObserving: ["observeValue", "willChangeValue", "didChangeValue", "NSKeyValueObservation"],
+        .sync: [
+            "SyncUser", "SyncConfiguration", "SyncSession", "SyncManager", "SyncCredentials", "syncConfiguration",
+            "syncSession", "syncManager", "flexibleSyncConfiguration", "partitionValue", "AsymmetricObject", "AutoOpen",
+            "AsyncOpen", "QuerySubscription",
+        ],
+        .encryption: ["encryptionKey"],
+        .projection: ["Projection", "Projected"],
+        .geospatial: ["geoWithin", "GeoBox", "GeoCircle", "GeoPolygon"],
+        .box: ["RealmOptional", "RealmProperty", "RealmOptionalType", "RealmPropertyType"],
+        .objectiveCAPI: ["ObjectiveCSupport", "ListBase", "_rlmArray"],
+    ]
+
+    /// What the `Realm` library has of the names that start with `RLM`.
+    private static let providedNames: Set<String> = [
+        "RLMCollection", "RLMDecimal128", "RLMError", "RLMErrorDomain", "RLMIterator", "RLMNotificationToken",
+        "RLMNotVersioned", "RLMObjectBase", "RLMObjectId", "RLMObjectSchema", "RLMProperty", "RLMPropertyType",
+        "RLMSwiftCollectionBase",
+    ]
+
+    init?(module: String) {
+        switch module {
+        case "Combine": self = .combine
+        case "SwiftUI": self = .swiftUI
+        case _ where Self.frameworks.contains(module): self = .framework
+        default: return nil
+        }
+    }
+
+    init?(name: String) {
+        if name.hasPrefix("RLM"), !Self.providedNames.contains(name) {
+            self = .objectiveCAPI
+        } else if let obstacle: Obstacle = Self.names.first(where: { $0.value.contains(name) })?.key {
+            self = obstacle
+        } else {
+            return nil
+        }
+    }
+}

@@ -1,0 +1,114 @@
+import SwiftSyntax
+
+extension ClassRewrite {
+    func rewriteProperties() {
+        for conversion in model.conversions {
+            let property: Property = conversion.property
+            if let signature: String = conversion.signature {
+                let last: Syntax =
+                    Syntax(property.binding.initializer) ?? Syntax(property.binding.typeAnnotation)
+                    ?? Syntax(property.binding.pattern)
+                let range: Range<Int> = property.binding.pattern.range.upperBound..<last.range.upperBound
+                file.edits.replace(range, of: property.binding, with: signature)
+            }
+            warnOfNewBehaviour(in: conversion)
+        }
+        for declaration in convertedDeclarations {
+            rewriteHead(of: declaration)
+            for (previous, binding) in zip(declaration.bindings, declaration.bindings.dropFirst()) {
+                split(binding, from: previous, in: declaration)
+            }
+        }
+    }
+
+    var convertedDeclarations: Set<VariableDeclSyntax> { Set(model.conversions.map(\.property.declaration)) }
+
+    /// Nil if the binding is not stored.
+    private func attribute(for binding: PatternBindingSyntax) -> String? {
+        guard let conversion: Conversion = model.conversions.first(where: { $0.property.binding == binding }) else {
+            return nil
+        }
+        if let origin: String = conversion.originProperty { return "@Persisted(originProperty: \(origin))" }
+        if conversion.property.name == primaryKeyForAttribute { return "@Persisted(primaryKey: true)" }
+        let isIndexed: Bool = model.names(from: .indexedProperties)?.contains(conversion.property.name) == true
+        return isIndexed ? "@Persisted(indexed: true)" : "@Persisted"
+    }
+
+    /// Rewrites what comes before the first name.
+    private func rewriteHead(of declaration: VariableDeclSyntax) {
+        let attribute: String? = declaration.bindings.first.flatMap(attribute(for:))
+        var dropped: [Syntax] = [Syntax(declaration.attribute("objc"))].compactMap(\.self)
+        dropped += Array(declaration.modifiers).filter { Self.drops($0, isStored: attribute != nil) }.map(Syntax.init)
+        if let attribute: String {
+            let start: Syntax = Syntax(declaration.modifiers.first) ?? Syntax(declaration.bindingSpecifier)
+            if let first: Syntax = dropped.first, first == start || first.is(AttributeSyntax.self) {
+                file.edits.replace(dropped.removeFirst(), with: attribute)
+            } else {
+                file.edits.insert(attribute + " ", at: start.range.lowerBound)
+            }
+            file.edits.replace(declaration.bindingSpecifier, with: "var")
+        }
+        for word in dropped { file.edits.remove(word) }
+    }
+
+    /// A property wrapper applies to one variable, so each further one needs a declaration of its own.
+    private func split(
+        _ binding: PatternBindingSyntax, from previous: PatternBindingSyntax, in declaration: VariableDeclSyntax
+    ) {
+        guard let comma: TokenSyntax = previous.trailingComma else { return }
+        let attribute: String? = attribute(for: binding)
+        var words: [String] = Array(declaration.attributes).filter { $0.as(AttributeSyntax.self)?.name != "objc" }
+            .map(\.trimmedDescription)
+        words += attribute.map { [$0] } ?? []
+        words += Array(declaration.modifiers).filter { !Self.drops($0, isStored: attribute != nil) }.map(
+            \.trimmedDescription)
+        words.append(attribute == nil ? declaration.bindingSpecifier.text : "var")
+
+        let text: SourceText = file.edits.text
+        let start: Int = binding.range.lowerBound
+        let lead: String =
+            (text.startsLine(start) ? "" : text.newline(at: start)) + text.indentation(at: declaration.range.lowerBound)
+        file.edits.replace(comma, with: "")
+        file.edits.replace(text.skippingSpaces(before: start)..<start, with: lead + words.joined(separator: " ") + " ")
+
+        // One that is not stored has no conversion to give it the type that it shared.
+        if self.attribute(for: previous) == nil, previous.typeAnnotation == nil,
+            let type: TypeSyntax = model.properties.first(where: { $0.binding == previous })?.annotation
+        {
+            file.edits.insert(": \(type.trimmed)", at: previous.pattern.range.upperBound)
+        }
+    }
+
+    private static func drops(_ modifier: DeclModifierSyntax, isStored: Bool) -> Bool {
+        modifier.name.text == "dynamic" || (isStored && ["weak", "unowned"].contains(modifier.name.text))
+    }
+
+    private func warnOfNewBehaviour(in conversion: Conversion) {
+        let property: Property = conversion.property
+        func warn(_ message: String) { property.note(.warning, "'\(property.name)' \(message)") }
+        if !property.type.isContainer, !property.isDynamic {
+            warn("had a column though it was not dynamic, so it is @Persisted now. Remove that if it was not meant.")
+        }
+        if property.declaration.modifier(.weak, .unowned) != nil {
+            warn("is a strong reference now, so unmanaged objects that link to each other are not freed.")
+        }
+        if property.binding.accessorBlock != nil {
+            warn("now runs its willSet and didSet on managed objects too. Check that they may.")
+        }
+        if case .bridged(let type) = property.type.kind { warn("is a \(type) now, not an NS\(type). Check its uses.") }
+        if property.isConstant, property.value != nil, isDecodedBySynthesis(property.name) {
+            warn("was a constant, which Decodable skips, and is decoded now. Leave it out of CodingKeys to skip it.")
+        }
+    }
+
+    private func isDecodedBySynthesis(_ name: String) -> Bool {
+        let isWrittenOut: Bool = model.type.members.contains {
+            $0.node.as(InitializerDeclSyntax.self)?.signature.parameterClause.parameters.first?.firstName.text == "from"
+        }
+        let keys: TypeDeclaration? = model.type.group.flatMap {
+            models.project.type(named: ["CodingKeys"], at: model.type.source.with($0.memberBlock.members))
+        }
+        return model.type.inherits("Codable", "Decodable") && !isWrittenOut
+            && keys?.cases.contains { $0.name.name == name } != false
+    }
+}

@@ -1,0 +1,17 @@
+import SwiftSyntax
+
+/// Converts one model class.
+struct ClassRewrite {
+    let model: Model
+    let models: Models
+
+    var file: SourceFile { model.type.file }
+
+    func apply() {
+        rewriteProperties()
+        rewriteInitializers()
+        removeHooks()
+        removeObjectiveC()
+        if !model.conversions.isEmpty { file.importRealmSwift() }
+    }
+}

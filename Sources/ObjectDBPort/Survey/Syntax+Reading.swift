@@ -1,0 +1,161 @@
+import SwiftParser
+import SwiftSyntax
+
+extension SyntaxProtocol {
+    /// The node's bytes in its file, without the white space and comments around it.
+    var range: Range<Int> { positionAfterSkippingLeadingTrivia.utf8Offset..<endPositionBeforeTrailingTrivia.utf8Offset }
+
+    /// From the nearest outwards.
+    var ancestors: some Sequence<Syntax> { sequence(first: Syntax(self), next: \.parent).dropFirst() }
+
+    /// The names that occur in the node.
+    var words: Set<String> {
+        Set(
+            tokens(viewMode: .sourceAccurate).compactMap { if case .identifier = $0.tokenKind { $0.name } else { nil } }
+        )
+    }
+
+    /// In the order of the source, and the node itself included.
+    func descendants<Node: SyntaxProtocol>(_ type: Node.Type) -> [Node] {
+        var found: [Node] = []
+        var pending: [Syntax] = [Syntax(self)]
+        while let node: Syntax = pending.popLast() {
+            if let match: Node = node.as(type) { found.append(match) }
+            pending += node.children(viewMode: .sourceAccurate).reversed()
+        }
+        return found
+    }
+
+    func comments(in range: Range<Int>) -> [String] {
+        tokens(viewMode: .sourceAccurate).flatMap { token in
+            (range.contains(token.range.lowerBound - 1) ? token.leadingTrivia.pieces : [])
+                + (range.contains(token.range.upperBound) ? token.trailingTrivia.pieces : [])
+        }.filter(\.isComment).map { Trivia(pieces: [$0]).description }
+    }
+
+    /// The type or extension whose body has this node.
+    var enclosingGroup: (any DeclGroupSyntax)? {
+        ancestors.first { $0.is(MemberBlockSyntax.self) }?.parent?.asProtocol((any DeclGroupSyntax).self)
+    }
+
+    /// Whether a `#if` lies between the node and the type that it is a member of.
+    var isConditionalMember: Bool {
+        ancestors.prefix { !$0.is(MemberBlockSyntax.self) }.contains { $0.is(IfConfigDeclSyntax.self) }
+    }
+}
+
+extension TokenSyntax {
+    /// The text without backticks.
+    var name: String { text.filter { $0 != "`" } }
+}
+
+extension DeclGroupSyntax {
+    /// The members, in every branch of every `#if`.
+    var members: [DeclSyntax] { Self.flattened(memberBlock.members) }
+
+    var inheritedTypes: [TypeSyntax] { inheritanceClause?.inheritedTypes.map(\.type) ?? [] }
+
+    private static func flattened(_ items: MemberBlockItemListSyntax) -> [DeclSyntax] {
+        items.flatMap { item in
+            item.decl.as(IfConfigDeclSyntax.self)?.clauses.flatMap { clause in
+                clause.elements?.as(MemberBlockItemListSyntax.self).map(flattened) ?? []
+            } ?? [item.decl]
+        }
+    }
+}
+
+extension DeclSyntax {
+    /// The names that a function or a variable declaration introduces.
+    var declaredNames: [String] {
+        self.as(FunctionDeclSyntax.self).map { [$0.name.name] }
+            ?? self.as(VariableDeclSyntax.self)?.bindings.compactMap(\.name) ?? []
+    }
+
+    var isOverride: Bool { modifier(.override) != nil }
+}
+
+extension PatternBindingSyntax {
+    var name: String? { pattern.as(IdentifierPatternSyntax.self)?.identifier.name }
+
+    var isComputed: Bool {
+        guard let accessors: AccessorBlockSyntax.Accessors = accessorBlock?.accessors else { return false }
+        return accessors.as(AccessorDeclListSyntax.self)?.contains {
+            !["willSet", "didSet"].contains($0.accessorSpecifier.text)
+        } ?? true
+    }
+}
+
+extension AttributeSyntax {
+    var name: String { attributeName.path?.last ?? attributeName.trimmedDescription }
+}
+
+extension DeclSyntaxProtocol {
+    /// It does not look inside a `#if`.
+    func attribute(_ name: String) -> AttributeSyntax? {
+        Syntax(self).asProtocol((any WithAttributesSyntax).self)?.attributes.compactMap { $0.as(AttributeSyntax.self) }
+            .first { $0.name == name }
+    }
+
+    /// `private(set)` does not count as `private`.
+    func modifier(_ keywords: Keyword...) -> DeclModifierSyntax? {
+        Syntax(self).asProtocol((any WithModifiersSyntax).self)?.modifiers.first { modifier in
+            modifier.detail?.detail.text != "set" && keywords.contains { modifier.name.tokenKind == .keyword($0) }
+        }
+    }
+}
+
+extension TypeSyntax {
+    /// Nil if the text is not a type.
+    init?(parsing text: String) {
+        var parser: Parser = Parser(text)
+        self = TypeSyntax.parse(from: &parser)
+        if hasError { return nil }
+    }
+
+    /// The parts of a name such as `RealmSwift.List<Dog>`, without its generic arguments.
+    var path: [String]? {
+        if let member: MemberTypeSyntax = self.as(MemberTypeSyntax.self) {
+            return member.baseType.path.map { $0 + [member.name.name] }
+        }
+        return self.as(IdentifierTypeSyntax.self).map { [$0.name.name] }
+    }
+
+    var genericArguments: [String] {
+        let clause: GenericArgumentClauseSyntax? =
+            self.as(MemberTypeSyntax.self)?.genericArgumentClause
+            ?? self.as(IdentifierTypeSyntax.self)?.genericArgumentClause
+        return clause?.arguments.map(\.argument.trimmedDescription) ?? []
+    }
+
+    /// What an optional type wraps.
+    var wrapped: TypeSyntax? {
+        if path?.last == "Optional" { return genericArguments.first.flatMap(TypeSyntax.init(parsing:)) }
+        return self.as(OptionalTypeSyntax.self)?.wrappedType
+            ?? self.as(ImplicitlyUnwrappedOptionalTypeSyntax.self)?.wrappedType
+    }
+}
+
+extension ExprSyntax {
+    /// The parts of an expression that is nothing but names and dots.
+    var path: [String]? {
+        if let member: MemberAccessExprSyntax = self.as(MemberAccessExprSyntax.self) {
+            return member.base?.path.map { $0 + [member.declName.baseName.name] }
+        }
+        return self.as(DeclReferenceExprSyntax.self).map { [$0.baseName.name] }
+    }
+
+    /// The name at the end of `a`, `a.b` or `a().b`.
+    var lastName: String? {
+        (self.as(MemberAccessExprSyntax.self)?.declName ?? self.as(DeclReferenceExprSyntax.self))?.baseName.name
+    }
+}
+
+extension FunctionCallExprSyntax {
+    /// What is called, without a final `.init`. Nil for a bare `.init`.
+    var callee: ExprSyntax? {
+        calledExpression.as(MemberAccessExprSyntax.self).flatMap { $0.declName.baseName.text == "init" ? $0 : nil }
+            .map(\.base) ?? calledExpression
+    }
+
+    func argument(_ label: String) -> ExprSyntax? { arguments.first { $0.label?.text == label }?.expression }
+}

@@ -1,0 +1,45 @@
+import Foundation
+
+func complain(_ line: String) {
+    try? FileHandle.standardError.write(contentsOf: Data((line + "\n").utf8))
+}
+
+/// Ports the files, and returns whether none of them, and no model, had to be left out.
+func port(_ arguments: Arguments) throws -> Bool {
+    let search: SourceSearch = try SourceSearch(paths: arguments.paths)
+    let files: [SourceFile] = try search.files.map(SourceFile.init)
+    Porter.port(files)
+
+    let changes: [FileChange] = try files.compactMap { try $0.change() }
+    if arguments.writes {
+        try FileChange.write(changes)
+    } else {
+        for change in changes { try FileHandle.standardOutput.write(contentsOf: change.unifiedDiff) }
+    }
+
+    for link in search.linksNotFollowed {
+        complain("\(link): warning: This link leads out of the given paths. Name it too, if it should be ported.")
+    }
+    for file in files { file.report(afterEdits: arguments.writes).forEach(complain) }
+    let errors: Int = files.flatMap(\.findings).count { $0.severity == .error }
+    let warnings: Int = files.flatMap(\.findings).count - errors + search.linksNotFollowed.count
+    complain(
+        "\(changes.count) of \(counted(files.count, "file")) \(arguments.writes ? "changed" : "would change"), "
+            + "\(counted(errors, "error")), \(counted(warnings, "warning")).")
+    return errors == 0
+}
+
+func counted(_ count: Int, _ noun: String) -> String { "\(count) \(noun)\(count == 1 ? "" : "s")" }
+
+do {
+    if let arguments: Arguments = try Arguments(CommandLine.arguments.dropFirst()) {
+        exit(try port(arguments) ? 0 : 1)
+    }
+    print(Arguments.help)
+} catch let error as Arguments.UsageError {
+    complain("objectdb-port: \(error.message)\nTry 'objectdb-port --help'.")
+    exit(2)
+} catch {
+    complain("objectdb-port: \(error)")
+    exit(1)
+}
