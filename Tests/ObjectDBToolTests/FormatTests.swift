@@ -1,7 +1,8 @@
 import Foundation
-import ObjectDBCore
 import TestSupport
 import Testing
+
+@testable import ObjectDBCore
 
 /// Files of format 1 must be readable for ever. `Fixtures` has one, with its export.
 ///
@@ -109,10 +110,18 @@ private enum EveryType {
         var model = model
         try session.open(model)
         try session.write { try fill(session.table(named: "Sample")!) }
+        try session.write { for table in session.tables { table.chunks.foldPatch() } }
         model.version = SchemaVersion(2, 1, 3)
         model.entities[0].properties.append(
             .init(name: "added", type: ColumnType(.int), defaultValue: .constant(.int(7))))
         try session.open(model)
+        // The rest is in the chunks by now, and a small write leaves a patch.
+        try session.write {
+            let table = session.table(named: "Sample")!
+            let edits: [String: Value] = ["added": .int(-8), "bool_single": .null, "json": .string("[]")]
+            for (name, value) in edits { try table.column(storedAs: name)?.set(value, at: 1) }
+            try table.column(storedAs: "data_single")?.set(.data(Data(0...200)), at: 4)
+        }
     }
 
     private static func fill(_ table: Table) throws {

@@ -24,8 +24,12 @@ extension Session {
         let old: Set<SchemaID> = schema.ids
         var edited: StoredSchema = schema
         try edit(&edited)
+        let removed: Set<SchemaID> = old.subtracting(edited.ids)
+        store.flush()
+        // A patch would keep the cells of a removed column.
+        for table in tables where !removed.isDisjoint(with: table.columns.map(\.id)) { table.chunks.foldPatch() }
         try save(edited)
-        for id in old.subtracting(edited.ids) {
+        for id in removed {
             for keyspace in Keyspace.allCases { store.deleteAll(under: StorageKey(id), in: keyspace) }
         }
         for table in tables {

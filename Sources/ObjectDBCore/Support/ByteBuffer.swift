@@ -52,6 +52,11 @@ package struct ByteBuffer: ~Copyable {
         append(byte: UInt8(rest))
     }
 
+    /// The same, with the sign in the lowest bit, so that small negative numbers are short too.
+    mutating func append(zigzag number: Int64) {
+        append(varying: UInt64(bitPattern: (number << 1) ^ (number >> 63)))
+    }
+
     /// Adds `length` bytes for the caller to fill.
     @inline(__always)
     mutating func extend(by length: Int) -> UnsafeMutableRawPointer {

@@ -30,6 +30,11 @@ package struct ByteReader {
         throw .damaged("a stored number is too long")
     }
 
+    mutating func readZigzag() throws(DatabaseError) -> Int64 {
+        let folded: UInt64 = try readVarying()
+        return Int64(folded >> 1) ^ -Int64(folded & 1)
+    }
+
     /// Reads a count, a length or an id that may be at most `limit`.
     package mutating func readVarying(upTo limit: Int) throws(DatabaseError) -> Int {
         let number: UInt64 = try readVarying()

@@ -51,8 +51,7 @@ extension ByteBuffer {
         append(byte: UInt8(place + 1))
         if let target: RowID = value.target { append(varying: UInt64(target.table)) }
         if let word: Int64 = value.word {
-            // The sign goes to the lowest bit, so that small negative numbers are short too.
-            append(varying: UInt64(bitPattern: (word << 1) ^ (word >> 63)))
+            append(zigzag: word)
         } else {
             value.withBytes { bytes in
                 append(varying: UInt64(bytes.count))
@@ -69,8 +68,7 @@ extension ByteReader {
         let type: ValueType = ValueType.tagged[tag - 1]
         guard type.isStoredAsWord else { return try Value(bytes: read(readVarying(upTo: rest.count)), type: type) }
         let target: Int = type == .link ? try readVarying(upTo: Int(SchemaID.max)) : 0
-        let folded: UInt64 = try readVarying()
-        return Value(word: Int64(folded >> 1) ^ -Int64(folded & 1), type: type, target: SchemaID(target))
+        return Value(word: try readZigzag(), type: type, target: SchemaID(target))
     }
 }
 

@@ -22,7 +22,10 @@ struct FuzzTests {
         let rows = (0..<60).map { #"{"id":\#($0 * $0),"fullName":"n\#($0)","price":\#($0),"extra":[\#($0),"x",0.5]}"# }
         let shop = try Shop(Shop.json + rows.dropFirst(2).joined())
         try shop.session.write { shop.session.delete((5..<50).map { RowID(table: shop.items.id, key: $0) }) }
+        try shop.session.write { try shop.items.columns[1].set(.string("renamed"), at: 0) }
         var samples: [[UInt8]] = [[1, 4, 2, 6, 6, 1, 65]]
+        samples += shop.session.store.get(StorageKey(shop.items.id, 0), in: .meta).map { [Array($0)] } ?? []
+        try shop.session.write { shop.items.chunks.foldPatch() }
         for keyspace in [Keyspace.chunks, .indexes] {
             try shop.session.store.snapshot.forEachVerifiedEntry(in: keyspace) { samples.append(Array($0.value)) }
         }
@@ -45,6 +48,12 @@ struct FuzzTests {
                 }
                 if let block = try? IndexBlock(decoding: bytes) {
                     #expect((0..<block.count).compactMap { try? block.entry(at: $0).bytes }.allSatisfy(isInside))
+                }
+                for column in shop.items.columns {
+                    guard let section = try? Patch(decoding: bytes).section(of: column.id) else { continue }
+                    let buffer = ChunkBuffer(holdsWords: random.oneIn(2))
+                    try? Patch.apply(section: section, to: buffer)
+                    #expect(isInside(section) && buffer.editedSlots.end <= Chunk.slotCount)
                 }
                 var reader = ByteReader(bytes)
                 _ = try? CollectionNode(reading: &reader)

@@ -4,21 +4,29 @@
 package final class Cells {
     private typealias Entry = UnsafeMutablePointer<ChunkCache.Entry>
 
-    private let id: SchemaID
+    let id: SchemaID
     private let holdsWords: Bool
     private let store: Store
+    /// The table keeps it alive.
+    private unowned(unsafe) let owner: TableChunks
     /// The table's live rows, which are the ones that the fill value stands for. Nil for the live rows themselves.
     private let liveRows: Cells?
     /// What an absent chunk reads as.
     private var fill: ChunkBuffer?
     private var cache: ChunkCache = ChunkCache()
     private var changed: [Chunk.Number: ChunkBuffer] = [:]
+    /// The chunk that the table's patch applies to, with the patch applied.
+    private var patched: (buffer: ChunkBuffer, number: Chunk.Number, generation: UInt64)?
 
     /// - Parameter fill: Sets the given slot to the fill value. Nil when that is null.
-    init(id: SchemaID, holdsWords: Bool, store: Store, liveRows: Cells?, fill: ((ChunkBuffer, Int) -> Void)? = nil) {
+    init(
+        id: SchemaID, holdsWords: Bool, store: Store, owner: TableChunks, liveRows: Cells?,
+        fill: ((ChunkBuffer, Int) -> Void)? = nil
+    ) {
         self.id = id
         self.holdsWords = holdsWords
         self.store = store
+        self.owner = owner
         self.liveRows = liveRows
         guard let fill else { return }
         let buffer: ChunkBuffer = ChunkBuffer(holdsWords: holdsWords)
@@ -55,7 +63,7 @@ package final class Cells {
     func storedChunk(atOrAfter number: Chunk.Number) -> Chunk.Number? {
         guard let key: Bytes = StorageKey(id, number).withBytes({ store.entry(atOrAfter: $0, in: .chunks)?.key }),
             StorageKey(id).withBytes(key.hasPrefix)
-        else { return nil }
+        else { return owner.patch.flatMap { $0.number >= number ? $0.number : nil } }
         return key[range: StorageKey.idSize..<key.count].bigEndianNumber
     }
 
@@ -70,14 +78,35 @@ package final class Cells {
         if let buffer: ChunkBuffer = changed[number] {
             entry.chunk = buffer.chunk
             entry.buffer = Unmanaged.passUnretained(buffer)
-        } else if let bytes: Bytes = store.get(StorageKey(id, number), in: .chunks) {
-            entry.chunk = trappingOnDamage { () throws(DatabaseError) in
-                try Chunk(decoding: bytes, holdsWords: holdsWords)
-            }
-        } else if let fill {
-            entry.chunk = fill.chunk
+        } else {
+            entry.chunk = patchedChunk(number)?.chunk ?? unpatchedChunk(number)
         }
         return cache.insert(entry)
+    }
+
+    private func unpatchedChunk(_ number: Chunk.Number) -> Chunk {
+        guard let bytes: Bytes = store.get(StorageKey(id, number), in: .chunks) else { return fill?.chunk ?? Chunk() }
+        return trappingOnDamage { () throws(DatabaseError) in try Chunk(decoding: bytes, holdsWords: holdsWords) }
+    }
+
+    /// Nil unless the table's patch changes this chunk.
+    private func patchedChunk(_ number: Chunk.Number) -> ChunkBuffer? {
+        guard let patch: Patch = owner.patch, patch.number == number else { return nil }
+        if let patched, patched.number == number, patched.generation == store.generation { return patched.buffer }
+        return trappingOnDamage { () throws(DatabaseError) in
+            guard let section: Bytes = try patch.section(of: id) else { return nil }
+            let buffer: ChunkBuffer = decode(unpatchedChunk(number), number: number)
+            try Patch.apply(section: section, to: buffer)
+            patched = (buffer, number, store.generation)
+            return buffer
+        }
+    }
+
+    private func decode(_ chunk: Chunk, number: Chunk.Number) -> ChunkBuffer {
+        let slots: SlotMask = (liveRows?.chunk(number) ?? chunk).present
+        return trappingOnDamage { () throws(DatabaseError) in
+            try ChunkBuffer(copying: slots, of: chunk, holdsWords: holdsWords)
+        }
     }
 
     @inline(__always)
@@ -129,24 +158,30 @@ package final class Cells {
 
     @inline(never)
     private func beginChanging(_ entry: Entry) -> Unmanaged<ChunkBuffer> {
-        let chunk: Chunk = entry.pointee.chunk
-        let slots: SlotMask = (liveRows?.chunk(entry.pointee.number) ?? chunk).present
-        let buffer: ChunkBuffer = trappingOnDamage { () throws(DatabaseError) in
-            try ChunkBuffer(copying: slots, of: chunk, holdsWords: holdsWords)
-        }
-        if changed.isEmpty { store.buffer.enlist(self) }
+        let number: Chunk.Number = entry.pointee.number
+        let buffer: ChunkBuffer = patchedChunk(number) ?? decode(entry.pointee.chunk, number: number)
+        owner.willChange()
         store.buffer.size += buffer.size
-        changed[entry.pointee.number] = buffer
+        changed[number] = buffer
         entry.pointee.chunk = buffer.chunk
         entry.pointee.buffer = Unmanaged.passUnretained(buffer)
         return Unmanaged.passUnretained(buffer)
     }
 }
 
-extension Cells: BufferedChanges {
-    var flushOrder: WriteBuffer.Order { .chunks(id) }
+// What `TableChunks` needs to write the changes out.
 
-    func flush() {
+extension Cells {
+    func changedChunk(_ number: Chunk.Number) -> ChunkBuffer? { changed[number] }
+
+    /// Counts the chunk as changed if the patch changes it, so that the patch can go.
+    func takeOverPatch(ofChunk number: Chunk.Number) {
+        if changed[number] == nil { changed[number] = patchedChunk(number) }
+    }
+
+    /// Stores the changed chunks. The patch must not change any of them.
+    func writeChunks() {
+        guard !changed.isEmpty else { return }
         var output: ByteBuffer = ByteBuffer()
         for (number, buffer) in changed.sorted(by: { $0.key < $1.key }) {
             // An absent chunk reads as the fill value, so a chunk of nulls may have to be kept.
@@ -158,10 +193,15 @@ extension Cells: BufferedChanges {
                 store.put(output.bytes, at: StorageKey(id, number), in: .chunks)
             }
         }
-        discard()
+        discardChunks()
     }
 
-    func discard() {
+    func discardChunk(_ number: Chunk.Number) {
+        changed[number] = nil
+    }
+
+    func discardChunks() {
         changed.removeAll()
+        patched = nil
     }
 }

@@ -1,12 +1,13 @@
 /// A chunk decoded so that any slot can change in constant time.
 final class ChunkBuffer {
-    static let fixedSize: Int = 8 * Chunk.slotCount + 2 * SlotMask.byteCount
+    static let fixedSize: Int = 8 * Chunk.slotCount + 3 * SlotMask.byteCount
 
-    private let holdsWords: Bool
-    /// One allocation: the cells, then the two masks.
+    let holdsWords: Bool
+    /// One allocation: the cells, then the three masks.
     private let cells: UnsafeMutablePointer<Int64>
     private let present: UnsafeMutablePointer<UInt8>
     private let external: UnsafeMutablePointer<UInt8>
+    private let edited: UnsafeMutablePointer<UInt8>
     /// Overwritten bytes stay here until the chunk is encoded.
     private var heap: ByteBuffer = ByteBuffer()
 
@@ -16,8 +17,9 @@ final class ChunkBuffer {
         let masks: UnsafeMutableRawPointer = memory + 8 * Chunk.slotCount
         self.holdsWords = holdsWords
         cells = memory.initializeMemory(as: Int64.self, repeating: 0, count: Chunk.slotCount)
-        present = masks.initializeMemory(as: UInt8.self, repeating: 0, count: 2 * SlotMask.byteCount)
+        present = masks.initializeMemory(as: UInt8.self, repeating: 0, count: 3 * SlotMask.byteCount)
         external = present + SlotMask.byteCount
+        edited = external + SlotMask.byteCount
     }
 
     convenience init(copying slots: SlotMask, of chunk: Chunk, holdsWords: Bool) throws(DatabaseError) {
@@ -49,6 +51,9 @@ final class ChunkBuffer {
 
     var size: Int { Self.fixedSize + heap.count }
 
+    /// The slots that were set since the chunk was decoded.
+    var editedSlots: SlotMask { UnsafeRawPointer(edited).loadUnaligned(as: SlotMask.self) }
+
     /// A view that follows later changes, except that setting bytes may move the heap.
     var chunk: Chunk {
         Chunk(
@@ -60,6 +65,7 @@ final class ChunkBuffer {
     func set(_ word: Int64?, at slot: Int) {
         cells[slot] = word ?? 0
         Self.set(bit: slot, of: present, to: word != nil)
+        Self.set(bit: slot, of: edited, to: true)
     }
 
     func set(_ cell: Chunk.Cell, at slot: Int) {

@@ -38,7 +38,8 @@ package final class Column {
         liveRows = table.liveRows
         holdsWords = schema.type.value.isStoredAsWord && !schema.type.isCollection
         cells = Cells(
-            id: id, holdsWords: holdsWords, store: store, liveRows: table.liveRows, fill: Self.filler(for: schema))
+            id: id, holdsWords: holdsWords, store: store, owner: table.chunks, liveRows: table.liveRows,
+            fill: Self.filler(for: schema))
         backlinks = schema.type.canHoldLinks ? Backlinks(column: id, store: store) : nil
         collections = CollectionCache(id: id, cells: cells, store: store)
         changedRows = RowRecorder(.changed(column: id), store: store)

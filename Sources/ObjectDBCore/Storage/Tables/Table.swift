@@ -25,6 +25,7 @@ package final class Table {
     private(set) var linkColumns: [Column] = []
     /// A row lives if its slot here is not null.
     let liveRows: Cells
+    let chunks: TableChunks
     let counters: RowCounters
     /// The session's `changeStamp` just after rows last came or went, or the version or the schema changed.
     private(set) var changeStamp: UInt64 = 0
@@ -36,8 +37,9 @@ package final class Table {
         self.session = session
         self.schema = schema
         name = schema.name
-        liveRows = Cells(id: id, holdsWords: true, store: session.store, liveRows: nil)
         counters = RowCounters(table: id, store: session.store, file: session.database.uuid)
+        chunks = TableChunks(table: id, store: session.store, counters: counters)
+        liveRows = Cells(id: id, holdsWords: true, store: session.store, owner: chunks, liveRows: nil)
         insertedRows = RowRecorder(.inserted, store: session.store)
         deletedRows = RowRecorder(.deleted, store: session.store)
     }
@@ -70,6 +72,7 @@ package final class Table {
                     schema: index, columns: index.columns.flatMap { id in columns.filter { $0.id == id } }, store: store
                 )
         }
+        chunks.members = [liveRows] + columns.map(\.cells).sorted { $0.id < $1.id }
         primaryIndex = indexes.first { $0.schema.kind == .primaryKey }
         keyPosition = columns.firstIndex { $0 === primaryKey }
         linkColumns = columns.filter { $0.backlinks != nil }
