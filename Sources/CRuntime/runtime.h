@@ -19,6 +19,14 @@ const void *swift_reflectionMirror_recursiveChildMetadata(const void *type, intp
 // Calls `visit` with the section table of each loaded image, while it returns true.
 void swift_enumerateAllMetadataSections(bool (*visit)(const void *sections, void *context), void *context);
 
+// Retains the object and returns it, or returns null if it is null or being deinitialized.
+void *swift_tryRetain(void *object);
+
+// A number that the Swift side gives each thread, or zero. Being weak, the variable is one for the whole program.
+__attribute__((weak)) _Thread_local intptr_t objectdb_threadNumberStorage;
+static inline intptr_t objectdb_threadNumber(void) { return objectdb_threadNumberStorage; }
+static inline void objectdb_setThreadNumber(intptr_t number) { objectdb_threadNumberStorage = number; }
+
 void *swift_task_getCurrent(void);
 uint64_t swift_task_getJobTaskId(void *job);
 

@@ -12,6 +12,7 @@ let bench: Bench = try Bench(
 
 try ItemCases.run(bench)
 try runLive(bench)
+try runObservers(bench)
 runSnapshotDiff(bench)
 try runFootprint(bench)
 try runRandomKeys(bench)

@@ -186,7 +186,6 @@ extension ManagedCollection {
         fileprivate let epoch: Int
         /// The elements' class, if they are objects of one class. It spares each of them the search for it.
         fileprivate let binding: Unmanaged<ClassBinding>?
-        fileprivate let lease: Lease
 
         @usableFromInline
         mutating func next() -> _Datum? {
@@ -195,7 +194,7 @@ extension ManagedCollection {
                 binding._withUnsafeGuaranteedRef({ $0.admitsCaller(since: epoch) })
             {
                 return binding._withUnsafeGuaranteedRef {
-                    _Datum(object: $0.makeAccessor(row.key, epoch: epoch, lease: lease))
+                    _Datum(object: $0.makeAccessor(row.key, epoch: epoch))
                 }
             }
             let realm: RealmInstance = collection.realm
@@ -214,8 +213,7 @@ extension ManagedCollection {
         read {
             Iterator(
                 collection: self, values: matches.makeIterator(), epoch: realm.session.rollbackCount,
-                binding: selection.elementTable.map { .passUnretained(realm.binding(for: $0, dynamic: isDynamic)) },
-                lease: Lease(realm))
+                binding: selection.elementTable.map { .passUnretained(realm.binding(for: $0, dynamic: isDynamic)) })
         }
     }
 }

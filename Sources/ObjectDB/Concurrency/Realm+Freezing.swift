@@ -48,7 +48,7 @@ extension RealmInstance {
         let frozen: RealmInstance = RealmInstance(
             file: file, session: copy, configuration: configuration, classes: classes, confinement: confinement)
         frozen.autorefresh = false
-        return file.instances.insert(frozen, for: key)
+        return file.instances.insert(frozen, for: key, by: frozen.tether)
     }
 
     fileprivate func invalidate() {

@@ -52,23 +52,21 @@ final class Scheduler: Sendable {
 
     private func runJobs() {
         for job in backlog.withLock({ exchange(&$0, with: Backlog()).jobs }) {
-            if let instance: RealmInstance = job.mailbox.instance { job.work(instance) }
+            if let instance: RealmInstance = job.mailbox.instance.object { job.work(instance) }
         }
     }
 }
 
 /// Reaches a Realm from any thread, without keeping it open.
-///
-/// `@unchecked Sendable`: `instance` is set once, and read only where that Realm may be used.
-final class RealmMailbox: @unchecked Sendable {
+final class RealmMailbox: Sendable {
     typealias Work = @Sendable (RealmInstance) -> Void
 
     let scheduler: Scheduler
-    fileprivate private(set) weak var instance: RealmInstance?
+    fileprivate let instance: Tether<RealmInstance>
     private let closed: Atomic<Bool> = Atomic(false)
 
     init(for instance: RealmInstance, on scheduler: Scheduler) {
-        self.instance = instance
+        self.instance = instance.tether
         self.scheduler = scheduler
     }
 

@@ -5,25 +5,25 @@ final class ClassBinding {
     /// It owns this binding, and whoever uses the binding holds it.
     unowned(unsafe) let realm: RealmInstance
     let info: ClassInfo
+    let type: ObjectBase.Type
     let table: Table
     /// One for each property. For backlinks, the column that they follow backwards.
     let columns: [Column]
-    /// For each property, the place of its column in `table.columns`.
-    let columnPositions: [Int]
     /// For each property, whether it reads as a collection.
     let isCollection: [Bool]
     /// The properties that are written along with their row, and the other stored ones.
     let plainPositions: [Int]
     let linkingPositions: [Int]
     let isDynamic: Bool
-    /// A value that each of the table's columns can hold. In a migration, the class does not have them all.
+    /// For each of the table's columns, its property if that is a plain one. In a migration, some have no property.
+    let plainPositionsByColumn: [Int?]
+    /// A value that each of the table's columns can hold.
     let blankRow: [Value]
     /// Copied into each accessor, with its row.
     let shortcut: Shortcut
     private let shortcutColumns: Shortcut.Columns
     private let keyColumn: Column?
     private let session: Session
-    private let type: ObjectBase.Type
 
     init(info: ClassInfo, table: Table, realm: RealmInstance) {
         self.realm = realm
@@ -37,7 +37,6 @@ final class ClassBinding {
             }
             return column
         }
-        columnPositions = columns.map { column in table.columns.firstIndex { $0 === column } ?? -1 }
         isCollection = info.properties.map(\.type.isCollection)
         plainPositions = info.properties.indices.filter { info.properties[$0].isPlain }
         linkingPositions = info.properties.indices.filter {
@@ -49,7 +48,11 @@ final class ClassBinding {
         session = realm.session
         type = info.type
         shortcutColumns = Shortcut.Columns(
-            zip(info.properties, columns).map { $0.isPlain ? $1 : nil }, key: keyColumn, slots: info.slots)
+            zip(info.properties, columns).map { $0.isPlain && $0.type.value == $1.type.value ? $1 : nil },
+            key: keyColumn, slots: info.slots)
+        plainPositionsByColumn = table.columns.map { [columns, plainPositions] column in
+            plainPositions.first { columns[$0] === column }
+        }
         shortcut = Shortcut(
             caller: realm.confinement.usualCaller, columns: shortcutColumns, keyPosition: info.primaryKey ?? -1)
     }
@@ -60,23 +63,40 @@ final class ClassBinding {
 
     /// - Parameter epoch: The session's rollback count when `row` was read, if that was not just now.
     @inline(__always)
-    func makeAccessor(_ row: RowKey, epoch: Int? = nil, key: Value? = nil, lease: Lease? = nil) -> ObjectBase {
+    func makeAccessor(_ row: RowKey, epoch: Int? = nil, key: Value? = nil) -> ObjectBase {
         let object: ObjectBase = type.init(_blank: ())
-        attach(object, to: row, epoch: epoch, key: key, lease: lease)
+        attach(object, to: row, epoch: epoch, key: key)
         return object
     }
 
     /// Makes `object` read and write the row from now on.
     @inline(__always)
-    func attach(_ object: ObjectBase, to row: RowKey, epoch: Int? = nil, key: Value? = nil, lease: Lease? = nil) {
+    func attach(_ object: ObjectBase, to row: RowKey, epoch: Int? = nil, key: Value? = nil) {
         let epoch: Int = epoch ?? session.rollbackCount
         let key: Value =
             if let key { key } else { shortcutColumns.key?._withUnsafeGuaranteedRef { $0.value(at: row) } ?? .null }
-        object.handle = ObjectHandle(keeper: lease ?? realm, binding: self, row: row, epoch: epoch, key: key)
+        object.handle = ObjectHandle(realm: realm, binding: self, row: row, epoch: epoch, key: key)
         object.shortcut = shortcut.leading(to: row, epoch: epoch)
         for position in shortcutColumns.slots.indices {
             shortcutColumns.slots[position].redirect(in: object, index: position)
         }
+    }
+
+    /// Adds a row with the plain values of an unmanaged object. Links and collections are left empty.
+    @inline(__always)
+    func insertRow(from object: ObjectBase) throws(DatabaseError) -> RowKey {
+        try withTemporaryElements(count: blankRow.count) { (column: Int) -> Value in
+            guard let position: Int = plainPositionsByColumn[column] else { return blankRow[column] }
+            return shortcutColumns.slots[position].unmanagedDatum(in: object).scalar ?? .null
+        } _: { values throws(DatabaseError) in
+            try table.insert(values)
+        }
+    }
+
+    /// Drops the values that `object` held while it was unmanaged.
+    @inline(__always)
+    func clearValues(of object: ObjectBase) {
+        for position in shortcutColumns.slots.indices { shortcutColumns.slots[position].clear(in: object) }
     }
 
     /// Refuses a value that the column would take, but that would trap when read back as an Int8 or an enum.

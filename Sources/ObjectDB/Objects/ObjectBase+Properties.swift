@@ -14,6 +14,13 @@ extension ObjectBase {
         writeThroughHandle(datum, to: position)
     }
 
+    /// The commonest types skip the datum where the shortcut lets them.
+    @usableFromInline
+    final func readWord(_ position: Int) -> Int64? { shortcut.readWord(position) }
+
+    @usableFromInline
+    final func write(word: Int64, to position: Int) -> Bool { shortcut.write(word: word, to: position) }
+
     @inline(never)
     private func writeThroughHandle(_ datum: _Datum, to position: Int) {
         guard let handle else { return }

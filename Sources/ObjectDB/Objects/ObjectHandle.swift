@@ -2,8 +2,7 @@ import ObjectDBCore
 
 /// What makes an object managed. It never changes once set, so identity can be read from any thread.
 struct ObjectHandle {
-    /// The Realm, or a lease on it.
-    let keeper: AnyObject
+    let realm: RealmInstance
     /// The Realm owns it.
     unowned(unsafe) let binding: ClassBinding
     let row: RowKey
@@ -11,8 +10,6 @@ struct ObjectHandle {
     let epoch: Int
     /// The primary key, if there is one. It is kept so that hashing needs no read, and works after a deletion.
     let key: Value
-
-    var realm: RealmInstance { binding.realm }
 
     var rowID: RowID { RowID(table: binding.table.id, key: row) }
 
@@ -48,14 +45,5 @@ struct ObjectHandle {
         realm.access("An object of class '\(binding.info.name)'") {
             realm.binding(for: binding.table, dynamic: true).makeAccessor(row, epoch: epoch, key: key)
         }
-    }
-}
-
-/// Keeps a Realm open for the objects of one loop. A Realm has weak references, which makes it slow to retain.
-final class Lease {
-    private let realm: RealmInstance
-
-    init(_ realm: RealmInstance) {
-        self.realm = realm
     }
 }

@@ -55,16 +55,32 @@ struct Shortcut {
 
     @inline(__always)
     func read(_ position: Int) -> Value? {
-        guard let column: Unmanaged<Column> = columns?[position], admitsCaller else { return nil }
-        return column._withUnsafeGuaranteedRef { $0.value(at: row, ifLiveSince: epoch) }
+        column(position)?._withUnsafeGuaranteedRef { $0.value(at: row, ifLiveSince: epoch) }
+    }
+
+    /// For a property that is stored as a word. It declines null too.
+    @inline(__always)
+    func readWord(_ position: Int) -> Int64? {
+        column(position)?._withUnsafeGuaranteedRef { $0.word(at: row, ifLiveSince: epoch) }
+    }
+
+    @inline(__always)
+    func readString(_ position: Int) -> String? {
+        column(position)?._withUnsafeGuaranteedRef { $0.string(at: row, ifLiveSince: epoch) }
     }
 
     /// Returns false, and changes nothing, if there is anything to object to.
     @inline(__always)
     func write(_ value: Value, to position: Int) -> Bool {
-        guard let column: Unmanaged<Column> = columns?[position], position != keyPosition, admitsCaller else {
-            return false
-        }
-        return column._withUnsafeGuaranteedRef { $0.set(value, at: row, ifLiveSince: epoch) }
+        position != keyPosition
+            && column(position)?._withUnsafeGuaranteedRef { $0.set(value, at: row, ifLiveSince: epoch) } == true
     }
+
+    @inline(__always)
+    func write(word: Int64, to position: Int) -> Bool {
+        column(position)?._withUnsafeGuaranteedRef { $0.set(word: word, at: row, ifLiveSince: epoch) } == true
+    }
+
+    @inline(__always)
+    private func column(_ position: Int) -> Unmanaged<Column>? { admitsCaller ? columns?[position] : nil }
 }

@@ -17,6 +17,14 @@ extension _PersistableInteger {
 
     @inlinable
     public var _datum: _Datum { _Datum(integer: Int64(truncatingIfNeeded: self)) }
+
+    @inlinable
+    public static func _read(_ position: Int, of object: ObjectBase) -> Self? {
+        object.readWord(position).flatMap(Self.init(exactly:))
+    }
+
+    @inlinable
+    public var _word: Int64? { Int64(truncatingIfNeeded: self) }
 }
 
 extension _Datum {
@@ -47,6 +55,12 @@ extension Bool: _PersistableInsideOptional, _Indexable, _PrimaryKey, SortableTyp
     }
 
     public var _datum: _Datum { _Datum(.bool(self)) }
+
+    public static func _read(_ position: Int, of object: ObjectBase) -> Bool? {
+        object.readWord(position).map { $0 != 0 }
+    }
+
+    public var _word: Int64? { self ? 1 : 0 }
 }
 
 extension Float: _PersistableInsideOptional, SortableType, MinMaxType, AddableType {
@@ -75,6 +89,12 @@ extension Double: _PersistableInsideOptional, SortableType, MinMaxType, AddableT
     }
 
     public var _datum: _Datum { _Datum(.double(self)) }
+
+    public static func _read(_ position: Int, of object: ObjectBase) -> Double? {
+        object.readWord(position).map(Double.init(word:))
+    }
+
+    public var _word: Int64? { word }
 }
 
 extension Decimal128: _PersistableInsideOptional, SortableType, MinMaxType, AddableType {
@@ -103,6 +123,8 @@ extension String: _PersistableInsideOptional, _Indexable, _PrimaryKey, SortableT
     }
 
     public var _datum: _Datum { _Datum(.string(self)) }
+
+    public static func _read(_ position: Int, of object: ObjectBase) -> String? { object.shortcut.readString(position) }
 }
 
 extension Data: _PersistableInsideOptional {

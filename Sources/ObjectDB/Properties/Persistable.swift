@@ -16,6 +16,10 @@ public protocol _Persistable: SendableMetatype {
     var _datum: _Datum { get }
     static func _datum(at place: _ValuePlace) -> _Datum
     static func _clear(_ place: _ValuePlace)
+    /// A quicker way to read a managed object's property than by a datum. Nil if there is none, or it declines.
+    static func _read(_ position: Int, of object: ObjectBase) -> Self?
+    /// The value as it is stored, for a type that offers a quicker way to write it than by a datum.
+    var _word: Int64? { get }
 }
 
 extension _Persistable {
@@ -23,6 +27,12 @@ extension _Persistable {
     public static var _isAssignedInPlace: Bool { false }
 
     public func _replaceContents(with other: Self) {}
+
+    @inlinable
+    public static func _read(_ position: Int, of object: ObjectBase) -> Self? { nil }
+
+    @inlinable
+    public var _word: Int64? { nil }
 
     /// The value of an unmanaged object's property. A default is made at the first read, and then kept.
     @inlinable @inline(__always)

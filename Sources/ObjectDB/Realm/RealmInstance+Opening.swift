@@ -43,7 +43,7 @@ extension RealmInstance {
                 file: file, session: session, configuration: effective, classes: setup.classes, confinement: confinement
             )
             scheduler().map(instance.attach)
-            return file.instances.insert(instance, for: key)
+            return file.instances.insert(instance, for: key, by: instance.tether)
         }
     }
 

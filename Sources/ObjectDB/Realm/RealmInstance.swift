@@ -8,6 +8,8 @@ final class RealmInstance {
     let configuration: Realm.Configuration
     let classes: ModelClasses
     let confinement: Confinement
+    /// Every accessor retains this object, so refer to it through this and never with `weak`.
+    let tether: Tether<RealmInstance> = Tether()
     /// Only a frozen Realm has one. Reads fill the session's caches, so its callers take turns.
     let frozenLock: NSRecursiveLock?
     /// Set on the two Realms that a migration block's objects belong to.
@@ -40,9 +42,11 @@ final class RealmInstance {
         self.classes = classes
         self.confinement = confinement
         frozenLock = confinement.frozenVersion == nil ? nil : NSRecursiveLock()
+        tether.tie(to: self)
     }
 
     deinit {
+        tether.cut()
         mailbox?.close()
     }
 
@@ -117,7 +121,7 @@ final class RealmInstance {
     // MARK: Classes
 
     func binding(for type: ObjectBase.Type) -> ClassBinding {
-        if let latestBinding, latestBinding.info.type == type { return latestBinding }
+        if let latestBinding, latestBinding.type == type { return latestBinding }
         latestBinding = typedBindings[ObjectIdentifier(type)]
         if let latestBinding { return latestBinding }
         guard let info: ClassInfo = classes.all.first(where: { $0.type == type }),

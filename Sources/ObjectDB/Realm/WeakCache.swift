@@ -5,7 +5,10 @@ import Foundation
 /// `@unchecked Sendable`: `lock` guards the table. An object that is confined has its owner in its key.
 final class WeakCache<Key: Hashable, Object: AnyObject>: @unchecked Sendable {
     private struct Reference {
-        weak var object: Object?
+        weak var weakObject: Object?
+        var tether: Tether<Object>?
+
+        var object: Object? { tether?.object ?? weakObject }
     }
 
     private let lock: NSLock = NSLock()
@@ -26,7 +29,8 @@ final class WeakCache<Key: Hashable, Object: AnyObject>: @unchecked Sendable {
     }
 
     /// Stores `object`, unless the key has a live one already, and returns whichever the key has now.
-    func insert(_ object: Object, for key: Key) -> Object {
+    /// - Parameter tether: What to reach the object by, in place of a weak reference.
+    func insert(_ object: Object, for key: Key, by tether: Tether<Object>? = nil) -> Object {
         // Objects looked at under the lock are kept past it, since their deinitializers may come back here.
         var survivors: [Object] = []
         defer { withExtendedLifetime(survivors) {} }
@@ -37,7 +41,7 @@ final class WeakCache<Key: Hashable, Object: AnyObject>: @unchecked Sendable {
                 references = references.filter { $0.value.object != nil }
                 pruneThreshold = 2 * references.count + 16
             }
-            references[key] = Reference(object: object)
+            references[key] = Reference(weakObject: tether == nil ? object : nil, tether: tether)
             return object
         }
     }

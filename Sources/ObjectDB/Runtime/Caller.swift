@@ -1,6 +1,5 @@
 internal import CRuntime
 import Dispatch
-import Glibc
 import Synchronization
 
 /// Says who is running, in a few nanoseconds, since every read of a property asks.
@@ -17,7 +16,7 @@ enum Caller {
         @inline(__always)
         var isRunning: Bool {
             switch self {
-            case .thread(let thread): Caller.thread == thread
+            case .thread(let thread): objectdb_threadNumber() == thread
             case .task(let task): Caller.task == task
             case .queue(let queue): Caller.queue == queue
             case .executor(let executor): Caller.executor == executor
@@ -26,19 +25,12 @@ enum Caller {
         }
     }
 
-    private static let threadKey: pthread_key_t = {
-        var key: pthread_key_t = 0
-        pthread_key_create(&key, nil)
-        return key
-    }()
     private static let threadCount: Atomic<Int> = Atomic(0)
 
     /// A positive number that no other thread has had. A `pthread_t` would not do: they are reused.
     static var thread: Int {
-        if let known: UnsafeMutableRawPointer = pthread_getspecific(threadKey) { return Int(bitPattern: known) }
-        let number: Int = threadCount.add(1, ordering: .relaxed).newValue
-        pthread_setspecific(threadKey, UnsafeRawPointer(bitPattern: number))
-        return number
+        if objectdb_threadNumber() == 0 { objectdb_setThreadNumber(threadCount.add(1, ordering: .relaxed).newValue) }
+        return objectdb_threadNumber()
     }
 
     /// The id of the running task. Unlike its address, it is never reused.

@@ -93,7 +93,7 @@ extension ObjectWriter {
                 withPrimaryKey: try source.plainValue(at: position, of: binding, orDefault: true) ?? .null)
         }
         if let found { try update(found, of: binding, from: &source) }
-        let row: RowKey = if let found { found } else { try table.insert(source.newRow(of: binding)) }
+        let row: RowKey = if let found { found } else { try source.insertRow(of: binding) }
         try realm.migration?.setOtherProperties(from: properties, of: binding, at: row)
 
         let adopted: ObjectBase? = copies ? nil : source.unmanagedInstance
@@ -129,13 +129,12 @@ extension ObjectWriter {
     private func adopt(_ object: ObjectBase, as row: RowKey, of binding: ClassBinding, isNew: Bool) {
         binding.attach(object, to: row)
         if isNew { object.bequeathHash() }
-        for position in binding.info.slots.indices {
-            if binding.isCollection[position], let handle: ObjectHandle = object.handle {
-                let collection: (any _Persistable)? = binding.info.slots[position].unmanagedValue(in: object)
-                (collection as? any OwnedCollection)?.becomeManaged(handle.collection(at: position))
-            }
-            binding.info.slots[position].clear(in: object)
+        for position in binding.isCollection.indices where binding.isCollection[position] {
+            guard let handle: ObjectHandle = object.handle else { continue }
+            let collection: (any _Persistable)? = binding.info.slots[position].unmanagedValue(in: object)
+            (collection as? any OwnedCollection)?.becomeManaged(handle.collection(at: position))
         }
+        binding.clearValues(of: object)
     }
 }
 

@@ -35,20 +35,14 @@ struct RowSource {
         return value
     }
 
-    /// A value for each column of the table. Links and collections are left empty.
-    mutating func newRow(of binding: ClassBinding) throws(DatabaseError) -> [Value] {
+    /// Adds a row with the plain values. Links and collections are left empty.
+    mutating func insertRow(of binding: ClassBinding) throws(DatabaseError) -> RowKey {
+        // An instance's own values have the right types already.
+        if case .instance(let object, _) = given, object.handle == nil { return try binding.insertRow(from: object) }
         var values: [Value] = binding.blankRow
-        let instance: ObjectBase? = unmanagedInstance
-        for position in binding.plainPositions {
-            // An instance's own values have the right types already.
-            let value: Value? =
-                if let instance {
-                    binding.info.slots[position].unmanagedDatum(in: instance).scalar
-                } else {
-                    try plainValue(at: position, of: binding, orDefault: true)
-                }
-            values[binding.columnPositions[position]] = value ?? .null
+        for case (let column, let position?) in binding.plainPositionsByColumn.enumerated() {
+            values[column] = try plainValue(at: position, of: binding, orDefault: true) ?? .null
         }
-        return values
+        return try binding.table.insert(values)
     }
 }

@@ -18,8 +18,16 @@ final class DataFile: Sendable {
         }
 
         init?(path: String) {
+            // Once a file's times have been asked for, the next write to it dirties its inode, and so slows a commit.
+            var brief: statx = statx()
             var status: stat = stat()
-            guard stat(path, &status) == 0 else { return nil }
+            if statx(AT_FDCWD, path, 0, STATX_INO, &brief) == 0 {
+                status.st_dev = objectdb_device(brief.stx_dev_major, brief.stx_dev_minor)
+                status.st_ino = ino_t(brief.stx_ino)
+            } else if stat(path, &status) != 0 {
+                // Some sandboxes refuse the newer call, so its failure alone says nothing.
+                return nil
+            }
             self.init(status)
         }
     }
@@ -96,9 +104,10 @@ final class DataFile: Sendable {
     /// False once the file has been deleted, moved or replaced.
     var isStillAtPath: Bool { Identity(path: path) == identity }
 
-    /// Sets the modification time, which wakes the processes that watch the file.
+    /// Sets the modification time, which wakes the processes that watch the file. It costs the next commit a write of
+    /// the inode, so it is left out while no other process has the file open.
     func touch() {
-        futimens(descriptor, nil)
+        if (try? isOpenElsewhere) != false { futimens(descriptor, nil) }
     }
 
     /// Reads up to `count` bytes without the memory map, so that a short file cannot raise a signal.
@@ -133,7 +142,7 @@ final class DataFile: Sendable {
         return false
     }
 
-    /// Whether anyone has announced their presence. Ask under the opening lock.
+    /// Whether anyone else has announced their presence. Only under the opening lock does the answer last.
     var isOpenElsewhere: Bool {
         get throws(DatabaseError) { try otherPresence(from: 0) != nil }
     }

@@ -196,7 +196,8 @@ final class Environment: @unchecked Sendable {
             if code == 0 { return (0, handle) }
             mdb_env_close(handle)
             mapSize /= 2
-            guard code == ENOMEM, mapSize >= max(fileSize, 16 << 20) else { return (code, nil) }
+            // Valgrind refuses a large map with EINVAL.
+            guard code == ENOMEM || code == EINVAL, mapSize >= max(fileSize, 16 << 20) else { return (code, nil) }
         }
     }
 }

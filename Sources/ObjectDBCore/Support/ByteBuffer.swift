@@ -37,9 +37,10 @@ package struct ByteBuffer: ~Copyable {
     }
 
     /// Appends the low `length` bytes of `number`, most significant first, so that bytes sort as numbers do.
+    @inline(__always)
     package mutating func append(bigEndian number: UInt64, length: Int) {
-        append(raw: (number << (64 - 8 * length)).bigEndian)
-        count -= 8 - length
+        append(raw: (number &<< UInt64(truncatingIfNeeded: 64 &- 8 &* length)).bigEndian)
+        count &-= 8 &- length
     }
 
     /// Appends seven bits to a byte, so that small numbers are short.

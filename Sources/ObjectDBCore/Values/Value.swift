@@ -28,6 +28,7 @@ package enum Value: Sendable {
     static let sizeLimit: Int = 256 << 20
 
     /// The value's type, or nil for null.
+    @inline(__always)
     package var type: ValueType? {
         switch self {
         case .null: nil
@@ -55,6 +56,7 @@ package enum Value: Sendable {
     }
 
     /// The length of a string or data value, and zero for the types of fixed size.
+    @inline(__always)
     var variableSize: Int {
         switch self {
         case .string(let string): string.utf8.count

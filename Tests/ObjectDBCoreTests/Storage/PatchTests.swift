@@ -24,7 +24,8 @@ struct PatchTests {
 
         func contents(of session: Session) -> [RowKey: [[Value]]] {
             let table = session.table(named: "Item")!
-            return Dictionary(uniqueKeysWithValues: table.rows.map { row in (row, table.columns.map { $0.values(at: row) }) })
+            return Dictionary(
+                uniqueKeysWithValues: table.rows.map { row in (row, table.columns.map { $0.values(at: row) }) })
         }
 
         for step in 0..<240 {

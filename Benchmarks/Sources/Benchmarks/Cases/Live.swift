@@ -16,15 +16,42 @@ func runLive(_ bench: Bench) throws {
     }
     bench.report("live", best.full, against: best.sqlite, target: 0.02)
     bench.report("live, against a tenth of the rows", best.full, against: best.tenth, target: 2)
+}
 
-    let tokens: [NotificationToken] = (0..<1000).map { rank in
-        tenth.realm.objects(Item.self).where { $0.rank > 1000 * rank && $0.rank <= 1000 * (rank + 1) }.observe { _ in }
+/// Small commits under 1,000 observers, each of a range of the indexed rank that holds about a hundred items.
+///
+/// SQLite has no live queries, so after each commit it runs every query again to see which results have changed.
+@MainActor
+func runObservers(_ bench: Bench) throws {
+    guard bench.wants("observers") else { return }
+    let rows: Int = bench.rows / 10
+    let realm: Realm = try .withItems(rows, at: bench.newFile())
+    let sqlite: SQLite = .withItems(rows, at: bench.newFile())
+    let starts: [Int] = (0..<1000).map { 1000 * $0 }
+    var callbacks: Int = 0
+    let tokens: [NotificationToken] = starts.map { start in
+        realm.objects(Item.self).where { $0.rank.contains(start..<start + 1000) }.observe { _ in callbacks += 1 }
     }
-    tenth.realm.refresh()
-    let crowded: [Double] = try (0..<Bench.repeats).map { run in
-        try Bench.time { try tenth.commit(run: Bench.repeats + run) }.milliseconds
+    realm.refresh()
+    let select: SQLite.Statement = sqlite.prepare("select sum(score) from item where rank between ?1 and ?1 + 999")
+    let update: SQLite.Statement = sqlite.prepare("update item set score = score + 1 where id = ?")
+    var sums: [Int] = starts.map(select.integer)
+
+    let keys: [Int] = (0..<20).map { mix($0 + 13, below: rows) }
+    try bench.compare("observers") {
+        callbacks = 0
+        for key in keys {
+            try realm.write { realm.object(ofType: Item.self, forPrimaryKey: key)?.score += 1 }
+            realm.refresh()
+        }
+        return callbacks
+    } sqlite: {
+        keys.reduce(0) { total, key in
+            update.run(key)
+            let old: [Int] = exchange(&sums, with: starts.map(select.integer))
+            return total + zip(old, sums).count { $0 != $1 }
+        }
     }
-    bench.report("live, 1,000 more observers", crowded.min() ?? 0, against: best.tenth, target: nil)
     for token in tokens { token.invalidate() }
 }
 

@@ -84,7 +84,8 @@ struct MigrationCases {
         }
     }
 
-    /// The baseline for time is SQLite's `update` case, and that for the heap is the size of the write buffer.
+    /// The baseline for time is SQLite's `update` case, and that for the heap is the write buffer, and LMDB's dirty
+    /// pages for the old and the new scores.
     private func rewrite() throws {
         guard bench.wants("migrate rewrite", "migrate heap") else { return }
         let sqlite: SQLite = .withItems(bench.rows, at: bench.newFile())
@@ -97,7 +98,7 @@ struct MigrationCases {
         bench.check("migrate rewrite", total, is: sqlite.integer("select sum(score) from item"))
 
         let peak: Double = try Bench.peakHeap { try large.upgrade(to: Item.self, Self.raiseScores) }
-        bench.report("migrate heap", peak, against: Double(32 << 20) / 1e6, target: 1, unit: "MB")
+        bench.report("migrate heap", peak, against: Double(32 << 20 + 8 * bench.rows) / 1e6, target: 1, unit: "MB")
     }
 
     private static func renaming(_ oldName: String, to newName: String) -> MigrationBlock {

@@ -85,6 +85,6 @@ package final class Index {
 
     private func encodeKey(of row: RowKey) {
         key.reset()
-        columns.borrowEach { column, _ in key.append(column.value(at: row)) }
+        columns.borrowEach { column, _ in key.append(column, at: row) }
     }
 }

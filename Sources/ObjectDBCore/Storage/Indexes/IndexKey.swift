@@ -51,17 +51,32 @@ package struct IndexKey: ~Copyable {
         }
     }
 
+    /// Appends a row's value, if possible without making a `Value` of it.
+    @inline(__always)
+    mutating func append(_ column: Column, at row: RowKey) {
+        if column.valueType == .int, let word: Int64 = column.cells.word(at: row) {
+            append(word: word)
+        } else if column.valueType == .string, let bytes: Bytes = column.cells.bytes(at: row) {
+            append(prefix: bytes)
+            buffer.append(raw: UInt16(0))
+        } else {
+            append(column.value(at: row))
+        }
+    }
+
     /// Appends the part that the keys of all strings, or all data, beginning with `prefix` share.
     package mutating func append(prefix: Value) {
+        prefix.withBytes { append(prefix: $0) }
+    }
+
+    private mutating func append(prefix bytes: Bytes) {
         buffer.append(byte: Tag.bytes)
-        prefix.withBytes { bytes in
-            let kept: Bytes = bytes[range: 0..<min(bytes.count, Self.lengthLimit)]
-            guard kept.contains(0) else { return buffer.append(kept) }
-            // Two zeros end the value, so a zero within it is followed by something else.
-            for byte in kept {
-                buffer.append(byte: byte)
-                if byte == 0 { buffer.append(byte: 0xff) }
-            }
+        let kept: Bytes = bytes[range: 0..<min(bytes.count, Self.lengthLimit)]
+        guard kept.contains(0) else { return buffer.append(kept) }
+        // Two zeros end the value, so a zero within it is followed by something else.
+        for byte in kept {
+            buffer.append(byte: byte)
+            if byte == 0 { buffer.append(byte: 0xff) }
         }
     }
 

@@ -11,6 +11,8 @@ struct PendingEntries: ~Copyable {
         let change: Int16
     }
 
+    private typealias Records = UnsafeMutableBufferPointer<Record>
+
     /// Random, so that no one can choose keys that collide.
     private static let hashSeed: UInt64 = .random(in: 0 ... .max)
 
@@ -58,9 +60,7 @@ struct PendingEntries: ~Copyable {
 
     /// Puts the entries in order for merging. Keys cannot be looked up afterwards.
     mutating func sort() {
-        let heap: Bytes = heap.bytes
-        var records: UnsafeMutableBufferPointer<Record> = UnsafeMutableBufferPointer(mutating: records)
-        if !isSorted { records.sort { Self.precedes($0, $1, in: heap) } }
+        if !isSorted { Self.sort(Records(mutating: records), in: heap.bytes) }
     }
 
     /// Passes `visit` the changes under `key`, latest first, for as long as it returns true.
@@ -96,6 +96,34 @@ struct PendingEntries: ~Copyable {
 
     private static func longBytes(of record: Record, in heap: Bytes) -> Bytes {
         heap[range: Int(record.start)..<Int(record.start) + Int(record.length)]
+    }
+
+    /// Splits the records in place by the highest eight bits in which their heads differ, until few are left.
+    private static func sort(_ records: Records, in heap: Bytes) {
+        var (lowest, highest): (UInt64, UInt64) = (.max, .min)
+        for record in records {
+            (lowest, highest) = (min(lowest, record.head.bigEndian), max(highest, record.head.bigEndian))
+        }
+        guard records.count > 48, lowest < highest else {
+            var records: Records = records
+            return records.sort { precedes($0, $1, in: heap) }
+        }
+        let shift: Int = max(0, 56 - (highest - lowest).leadingZeroBitCount)
+        func digit(_ record: Record) -> Int { Int(truncatingIfNeeded: (record.head.bigEndian &- lowest) &>> shift) }
+        var ends: [Int] = Array(repeating: 0, count: 256)
+        for record in records { ends[digit(record)] &+= 1 }
+        for bucket in 1..<256 { ends[bucket] += ends[bucket - 1] }
+        var next: [Int] = [0] + ends.dropLast()
+        var start: Int = 0
+        for bucket in 0..<256 {
+            while next[bucket] < ends[bucket] {
+                let home: Int = digit(records[next[bucket]])
+                records.swapAt(next[bucket], next[home])
+                next[home] &+= 1
+            }
+            if ends[bucket] - start > 1 { sort(Records(rebasing: records[start..<ends[bucket]]), in: heap) }
+            start = ends[bucket]
+        }
     }
 
     @inline(__always)

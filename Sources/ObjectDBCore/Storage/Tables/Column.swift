@@ -21,8 +21,9 @@ package final class Column {
 
     // What every read needs, at hand.
     let isCollection: Bool
-    private let valueType: ValueType
+    let valueType: ValueType
     private let holdsWords: Bool
+    private let hasFill: Bool
     private let store: Store
     private let liveRows: Cells
     private var targetID: SchemaID = 0
@@ -34,6 +35,7 @@ package final class Column {
         name = schema.name
         isCollection = schema.type.isCollection
         valueType = schema.type.value
+        hasFill = !schema.fill.isNull
         self.store = store
         liveRows = table.liveRows
         holdsWords = schema.type.value.isStoredAsWord && !schema.type.isCollection
@@ -74,6 +76,22 @@ package final class Column {
         epoch == store.undisturbedEpoch && liveRows.isPresent(row) ? value(at: row) : nil
     }
 
+    /// The same for a column of words, and nil for null too.
+    package func word(at row: RowKey, ifLiveSince epoch: Int) -> Int64? {
+        isNullUnlessLive(row, since: epoch) ? cells.word(at: row) : nil
+    }
+
+    package func string(at row: RowKey, ifLiveSince epoch: Int) -> String? {
+        guard isNullUnlessLive(row, since: epoch), let bytes: Bytes = cells.bytes(at: row) else { return nil }
+        return String(decoding: bytes, as: UTF8.self)
+    }
+
+    /// Deleting a row clears its cells, so only a fill value can be read where no row lives.
+    @inline(__always)
+    private func isNullUnlessLive(_ row: RowKey, since epoch: Int) -> Bool {
+        epoch == store.undisturbedEpoch && (!hasFill || liveRows.isPresent(row))
+    }
+
     package func collection(at row: RowKey) -> StoredCollection {
         StoredCollection(column: self, owner: row)
     }
@@ -103,20 +121,37 @@ package final class Column {
     /// The same, but false unless a write is open, the row lives, nothing was rolled back since `epoch` and the value
     /// fits.
     package func set(_ value: Value, at row: RowKey, ifLiveSince epoch: Int) -> Bool {
-        guard store.isWriting, epoch == store.undisturbedEpoch, liveRows.isPresent(row) else {
-            return false
-        }
-        return (try? set(value, at: row)) != nil
+        isWritable(row, since: epoch) && (try? set(value, at: row)) != nil
+    }
+
+    /// The same for a word of the column's type, which must not be a link. It is false too if there is an index to keep.
+    package func set(word: Int64, at row: RowKey, ifLiveSince epoch: Int) -> Bool {
+        guard indexes.isEmpty, isWritable(row, since: epoch) else { return false }
+        cells.set(word: word, at: row)
+        didChange(row)
+        return true
+    }
+
+    @inline(__always)
+    private func isWritable(_ row: RowKey, since epoch: Int) -> Bool {
+        store.isWriting && epoch == store.undisturbedEpoch && liveRows.isPresent(row)
     }
 
     /// Throws unless the column, or an element of its collections, can hold `value`.
     @inline(__always)
     package func check(_ value: Value) throws(DatabaseError) {
-        guard value.type != valueType || !holdsWords || valueType == .link else { return }
-        guard let type: ValueType = value.type else {
-            if schema.type.isOptional { return }
-            throw refusal(of: "nil")
-        }
+        if !plainlyHolds(value) { try checkInFull(value) }
+    }
+
+    /// True for most values that the column can hold, and for no other.
+    @inline(__always)
+    func plainlyHolds(_ value: Value) -> Bool {
+        guard let type: ValueType = value.type else { return schema.type.isOptional }
+        return type == valueType && type != .link && value.variableSize <= Value.sizeLimit
+    }
+
+    private func checkInFull(_ value: Value) throws(DatabaseError) {
+        guard let type: ValueType = value.type else { throw refusal(of: "nil") }
         guard type == valueType || valueType == .any else { throw refusal(of: "\(value), of type \(type)") }
         if let row: RowID = value.target, !table.session.allowsForwardLinks { try checkLink(to: row) }
         try checkSize(of: value)
@@ -179,6 +214,7 @@ package final class Column {
         }
     }
 
+    @inline(__always)
     private static func withCell(for value: Value, type: ValueType, _ body: (Bytes?) -> Void) {
         if value.isNull { return body(nil) }
         guard type == .any else { return value.withBytes(body) }

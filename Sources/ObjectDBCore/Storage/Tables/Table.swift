@@ -133,10 +133,20 @@ package final class Table {
     /// Adds a row, or throws and adds nothing.
     /// - Parameter values: One for each of `columns`. A collection starts empty, and its value here is ignored.
     package func insert(_ values: [Value]) throws(DatabaseError) -> RowKey {
+        try insert(values.span)
+    }
+
+    package func insert(_ values: Span<Value>) throws(DatabaseError) -> RowKey {
         precondition(values.count == columns.count)
         let checksKey: Bool = !session.defersPrimaryKeys
-        try columns.borrowEach { column, position throws(DatabaseError) in
-            if !column.isCollection { try column.check(values[position]) }
+        var arePlain: Bool = true
+        columns.borrowEach { column, position in
+            if !column.isCollection, !column.plainlyHolds(values[position]) { arePlain = false }
+        }
+        if !arePlain {
+            for (position, column) in columns.enumerated() where !column.isCollection {
+                try column.check(values[position])
+            }
         }
         if checksKey, let keyPosition, let primaryIndex, primaryIndex.firstRow(with: values[keyPosition]) != nil {
             throw primaryIndex.duplicateError([values[keyPosition]])

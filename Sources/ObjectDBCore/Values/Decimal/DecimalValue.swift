@@ -3,12 +3,16 @@
 /// A finite number is a coefficient of up to 34 digits times a power of ten. Trailing zeros are kept, so 1.5 and 1.50
 /// are equal but have different bit patterns. Whatever does not fit is rounded to nearest, with ties to even.
 package struct DecimalValue: Sendable {
-    /// Every bit pattern is valid.
-    package var bitPattern: UInt128
+    // A `UInt128` would align every `Value` to 16 bytes, which makes it and each accessor bigger and slower to allocate.
+    private let high: UInt64
+    private let low: UInt64
 
+    /// Every bit pattern is valid.
     package init(bitPattern: UInt128) {
-        self.bitPattern = bitPattern
+        (high, low) = (UInt64(bitPattern >> 64), UInt64(truncatingIfNeeded: bitPattern))
     }
+
+    package var bitPattern: UInt128 { UInt128(high) << 64 | UInt128(low) }
 
     package static let zero: DecimalValue = DecimalValue(0 as Int64)
     package static let nan: DecimalValue = DecimalValue(bitPattern: 0b11111 << 122)
@@ -63,7 +67,7 @@ package struct DecimalValue: Sendable {
             coefficient *= .powerOfTen(padding)
         }
         let biased: UInt128 = UInt128(min(exponent, Self.exponents.upperBound) - Self.exponents.lowerBound)
-        bitPattern = (isNegative ? Self.signBit : 0) | biased << 113 | coefficient
+        self.init(bitPattern: (isNegative ? Self.signBit : 0) | biased << 113 | coefficient)
     }
 
     /// The coefficient of a finite number. The standard reads one that is too long as zero.
