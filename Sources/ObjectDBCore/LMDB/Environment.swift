@@ -112,13 +112,6 @@ final class Environment: @unchecked Sendable {
         return Extent(size: (info.me_last_pgno + 1) * pageSize, mapSize: info.me_mapsize, pageSize: pageSize)
     }
 
-    /// The bytes of all the pages in the file, free ones included.
-    var sizeOfPages: Int {
-        var info: MDB_envinfo = MDB_envinfo()
-        mdb_env_info(handle, &info)
-        return (Int(info.me_last_pgno) + 1) * pageSize
-    }
-
     /// Whoever reads the oldest version, in any process. Every page freed since then has to be kept.
     var oldestReader: FileStatistics.Reader? { readers.min { $0.version < $1.version } }
 

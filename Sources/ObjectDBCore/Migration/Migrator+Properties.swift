@@ -131,11 +131,3 @@ extension Table {
         if case .column(let column)? = members[name] { column } else { column(storedAs: name) }
     }
 }
-
-extension RowSet {
-    package var members: some Sequence<RowID> {
-        chunks.lazy.flatMap { chunk in
-            chunk.slots.lazy.map { RowID(table: chunk.table, key: Chunk.row(chunk.number, slot: $0)) }
-        }
-    }
-}

@@ -10,7 +10,7 @@ struct GrowthCheck {
     /// Call before each write. Returns a warning at most once for each old version.
     mutating func warning(for environment: Environment) -> String? {
         let version: UInt64 = environment.latestVersion
-        let size: Int = environment.sizeOfPages
+        let size: Int = environment.extent.size
         let since: (version: UInt64, size: Int) = checkpoint ?? (version, size)
         checkpoint = since
         guard size - since.size >= Self.leastGrowth, version >= since.version + Self.leastCommits else { return nil }

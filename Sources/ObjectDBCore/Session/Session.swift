@@ -286,7 +286,7 @@ package final class Session {
     @inline(__always)
     func didChange() {
         changeStamp &+= 1
-        if store.buffer.isOverBudget { store.flush() }
+        if store.buffer.isOverBudget { store.makeRoom() }
     }
 
     /// A write that changed nothing makes no new version, and so must not touch the journal.

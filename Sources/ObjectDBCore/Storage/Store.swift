@@ -51,6 +51,13 @@ package final class Store {
         generation += 1
     }
 
+    /// Writes out enough of them to bring the buffer within its budget.
+    func makeRoom() {
+        guard failure == nil else { return }
+        buffer.makeRoom()
+        generation += 1
+    }
+
     func get(_ key: StorageKey, in keyspace: Keyspace) -> Bytes? {
         key.withBytes { key in trappingOnDamage { () throws(DatabaseError) in try current.get(key, in: keyspace) } }
     }

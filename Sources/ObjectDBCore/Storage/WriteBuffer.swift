@@ -1,9 +1,15 @@
 /// Something that holds part of a write in memory.
 protocol BufferedChanges: AnyObject {
     var flushOrder: WriteBuffer.Order { get }
+    /// The memory of changes that cost less to write the more of them are written at once, or zero.
+    var deferrableSize: Int { get }
     /// Writes the changes to the store and lets go of them.
     func flush()
     func discard()
+}
+
+extension BufferedChanges {
+    var deferrableSize: Int { 0 }
 }
 
 /// Keeps track of who holds unwritten changes, and of roughly how much memory they take.
@@ -35,6 +41,16 @@ final class WriteBuffer {
             for holder in batch { holder.flush() }
         }
         size = 0
+    }
+
+    /// Flushes, but leaves deferrable changes where they are while they take at most three quarters of the budget.
+    func makeRoom() {
+        let deferred: [any BufferedChanges] = holders.filter { $0.deferrableSize > 0 }
+        let deferredSize: Int = deferred.reduce(0) { $0 + $1.deferrableSize }
+        guard deferredSize <= Self.budget / 4 * 3 else { return flush() }
+        holders.removeAll { $0.deferrableSize > 0 }
+        flush()
+        (holders, size) = (deferred, deferredSize)
     }
 
     func discard() {

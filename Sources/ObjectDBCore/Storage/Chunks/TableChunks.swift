@@ -37,10 +37,17 @@ final class TableChunks {
             for cells in members { cells.takeOverPatch(ofChunk: number) }
             store.delete(key, in: .meta)
         }
-        for cells in members { cells.writeChunks() }
+        writeChunks()
     }
 
+    /// Whether a key of the meta keyspace is that of a patch.
+    static func isPatchKey(_ key: Bytes) -> Bool { key.count > StorageKey.idSize && StorageKey.id(of: key) != 0 }
+
     private var key: StorageKey { StorageKey(id, 0) }
+
+    private func writeChunks() {
+        for cells in members { cells.writeChunks() }
+    }
 
     /// Every commit rewrites the patch, and every fold rewrites a chunk of each column. For values of usual length,
     /// this limit makes the sum of the two least.
@@ -78,7 +85,7 @@ extension TableChunks: BufferedChanges {
     var flushOrder: WriteBuffer.Order { .chunks(id) }
 
     func flush() {
-        if trappingOnDamage(updatePatch) { members.forEach { $0.writeChunks() } } else { foldPatch() }
+        if trappingOnDamage(updatePatch) { writeChunks() } else { foldPatch() }
         isEnlisted = false
     }
 

@@ -208,6 +208,9 @@ package final class IndexTree {
 extension IndexTree: BufferedChanges {
     var flushOrder: WriteBuffer.Order { .index(id) }
 
+    /// Merging scattered entries rewrites most of the index, however many they are.
+    var deferrableSize: Int { pending.isSorted ? 0 : pending.size }
+
     func flush() {
         mergePending()
         discard()

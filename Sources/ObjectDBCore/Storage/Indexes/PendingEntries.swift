@@ -18,7 +18,7 @@ struct PendingEntries: ~Copyable {
 
     private var heap: ByteBuffer = ByteBuffer()
     private var storage: ByteBuffer = ByteBuffer()
-    private var isSorted: Bool = true
+    private(set) var isSorted: Bool = true
     /// An open-addressed table from a key to its latest record. It is brought up to date only when it is needed.
     private var latest: [Int32] = []
     /// For each record in the table, the one before it with the same key, or -1.
@@ -27,6 +27,8 @@ struct PendingEntries: ~Copyable {
     private static var inlineSize: Int { 16 }
 
     var count: Int { records.count }
+
+    var size: Int { storage.count + heap.count }
 
     /// The memory that one more entry with this key takes.
     static func size(of key: Bytes) -> Int {

@@ -51,6 +51,13 @@ package struct RowSet: Sendable {
         }
     }
 
+    /// The rows by table, and then in creation order.
+    package var members: some Sequence<RowID> {
+        chunks.lazy.flatMap { chunk in
+            chunk.slots.lazy.map { RowID(table: chunk.table, key: Chunk.row(chunk.number, slot: $0)) }
+        }
+    }
+
     /// The rows chunk by chunk, by table and then in creation order.
     package var chunks: [(table: SchemaID, number: Chunk.Number, slots: SlotMask)] {
         masks.map { ($0.key.table, $0.key.chunk, $0.value) }.sorted { ($0.0, $0.1) < ($1.0, $1.1) }
