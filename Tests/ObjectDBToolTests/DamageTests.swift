@@ -68,6 +68,16 @@ struct DamageTests {
         #expect(try await tool("query", restored, "Dog", "name == nil AND number < 496", "--count") == "496\n")
     }
 
+    @Test func anExportGoesOnPastADamagedPatch() async throws {
+        var bytes = try Data(contentsOf: directory.file())
+        let name = try #require(bytes.firstRange(of: Data("Rex, dog number 999".utf8)))
+        bytes[name.lowerBound - 1] = 0xff
+        try bytes.write(to: directory.file())
+        let export = try await Command.run(product: "objectdb", ["export", path])
+        #expect(export.status == 1 && export.errors.contains("checksum"), "\(export.errors)")
+        #expect(export.output.contains("Rex, dog number 991") && export.output.hasSuffix("{\"objects\":993}\n"))
+    }
+
     @Test func anExportGoesOnPastAPageThatLMDBCannotFollow() async throws {
         // A long value has pages of its own. Its entry says so in its flags, and has their number after its key.
         try damage { bytes, name in

@@ -1,4 +1,4 @@
-/// A version of the file without its damaged chunks, which then read as never written.
+/// A version of the file without its damaged chunks and patches, which then read as never written.
 ///
 /// Decoding one could stop an export, and so cost all the data that comes after it.
 final class SoundChunks: KeyValues {
@@ -13,7 +13,9 @@ final class SoundChunks: KeyValues {
     }
 
     func get(_ key: Bytes, in keyspace: Keyspace) throws(DatabaseError) -> Bytes? {
-        guard keyspace == .chunks else { return try reader.get(key, in: keyspace) }
+        guard keyspace == .chunks || keyspace == .meta && TableChunks.isPatchKey(key) else {
+            return try reader.get(key, in: keyspace)
+        }
         do {
             return try reader.get(key, in: keyspace).flatMap { Transaction.isSound($0, at: key) ? $0 : nil }
         } catch {
