@@ -39,6 +39,22 @@ import Testing
             """, findings: ["2: warning: Objective-C is not on Linux", "3: warning: 'Dog' was not converted"])
     }
 
+    @Test func aClassUnderTheAppsOwnObjectIsListed() async throws {
+        let ported = try await Ported([
+            "A.swift": "class Dog: Object { let a = List<Int>() }", "B.swift": "enum Object {}",
+        ])
+        ported.expectFindings(["write RealmSwift.Object"])
+    }
+
+    @Test(arguments: [
+        ("#!/usr/bin/swift\n", "#!/usr/bin/swift\nimport RealmSwift\n\n"),
+        ("import Foundation;", "import Foundation;\nimport RealmSwift\n"),
+    ])
+    func theImportGetsALineOfItsOwn(head: String, result: String) async throws {
+        let ported = try await Ported(["A.swift": head + "class Dog: Object { let a = List<Int>() }"])
+        #expect(ported.files["A.swift"] == result + "class Dog: Object { @Persisted var a: List<Int> }")
+    }
+
     @Test func aSubclassThatIsLeftKeepsWhatItInherits() async throws {
         let child = "class Dog: Base { dynamic var a = 0; var b = Defaults.b }"
         try await expectPort(
@@ -115,6 +131,9 @@ import Testing
             findings: [
                 "4: warning: Objective-C", "5: warning: Objective-C", "8: warning: On Linux an extension", "9: ",
             ])
+        try await expectPort(
+            "@objcMembers class Dog: Object {}\nclass Puppy: Dog { func tick() { run(#selector(tick)) } }",
+            findings: ["2: warning: Objective-C", "3: warning: Objective-C"])
         try await expectPort(
             "class Dog: Object {}\n@objc extension Dog { func bark() {} }",
             "class Dog: Object {}\nextension Dog { func bark() {} }")

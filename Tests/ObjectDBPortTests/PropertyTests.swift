@@ -139,6 +139,7 @@ import Testing
         ("@objc dynamic var a: NSDate = epoch()", "does not take NSDate"),
         ("@objc(other) dynamic var a = 0", "another name in Objective-C"),
         ("@objc @Clamped dynamic var a = 0", "has @Clamped"),
+        ("@IBInspectable var a = 0", "has @IBInspectable"),
         ("@objc dynamic var (a, b) = pair()", "is a tuple"),
         ("let a = { List<Int>() }()", "may be one of Realm's collections"),
         ("let a = make(); static func make() -> List<Int> { List() }", "may be one of Realm's collections"),
@@ -174,10 +175,15 @@ import Testing
         ported.expectFindings(["as in RealmSwift.List<Dog>"])
     }
 
-    @Test func aConstantThatIsNowDecodedIsListed() async throws {
+    @Test func changesToCodingAreListed() async throws {
+        for (method, findings) in [("", ["synthesized encoding"]), ("func encode(to encoder: any Encoder) {}", [])] {
+            try await expectPort(
+                "class A: Object, Codable { @objc dynamic var a = 0; \(method) }",
+                "class A: Object, Codable { @Persisted var a = 0; \(method) }", findings: findings)
+        }
         try await expectPort(
-            "class A: Object, Codable { let a = List<Int>(); let b = List<Int>(); enum CodingKeys { case a } }",
-            "class A: Object, Codable { @Persisted var a: List<Int>; @Persisted var b: List<Int>; "
+            "class A: Object, Decodable { let a = List<Int>(); let b = List<Int>(); enum CodingKeys { case a } }",
+            "class A: Object, Decodable { @Persisted var a: List<Int>; @Persisted var b: List<Int>; "
                 + "enum CodingKeys { case a } }", findings: ["'a' was a constant"])
     }
 

@@ -40,7 +40,8 @@ import Testing
             extension Dog { static let key = #keyPath(age) }
             func key<T: Dog>(_: T) -> String { #keyPath(T.age) }
             #if os(iOS)
-            f(#keyPath(Dog.age))
+            f(#keyPath(Dog.age), #keyPath(Row.dog.age), #keyPath(Row.isHidden))
+            class Row: UIView { @objc var dog: Dog? }
             #endif
             f(#keyPath(UIView.isHidden))
             """,
@@ -49,10 +50,11 @@ import Testing
             extension Dog { static let key = "age" }
             func key<T: Dog>(_: T) -> String { "age" }
             #if os(iOS)
-            f("age")
+            f("age", "dog.age", #keyPath(Row.isHidden))
+            class Row: UIView { @objc var dog: Dog? }
             #endif
             f(#keyPath(UIView.isHidden))
-            """, findings: ["9: warning: #keyPath"])
+            """, findings: ["10: warning: #keyPath"])
     }
 
     @Test func whatLinuxLacksIsListedByLine() async throws {

@@ -82,11 +82,13 @@ final class SourceFile {
         hasAddedImport = true
         let newline: String = edits.text.newline(at: 0)
         if let last: CodeBlockItemSyntax = tree.statements.last(where: { $0.item.is(ImportDeclSyntax.self) }) {
-            edits.insert(newline + "import RealmSwift", at: last.endPosition.utf8Offset)
+            let end: Int = last.endPosition.utf8Offset
+            edits.insert(newline + "import RealmSwift" + (edits.text.endsLine(end) ? "" : newline), at: end)
         } else {
             // Above the first declaration's own comment, but below the file's header.
             let start: Int = edits.text.paragraphStart(before: tree.statements)
-            edits.insert("import RealmSwift" + newline + newline, at: start)
+            let line: Int = edits.text.startsLine(start) ? start : edits.text.nextLineStart(at: start)
+            edits.insert("import RealmSwift" + newline + newline, at: line)
         }
     }
 

@@ -55,7 +55,7 @@ final class Model {
                 }
             }
         }
-        checkSurroundings()
+        checkSurroundings(ignoring: ignored)
         guard isConvertible else { return }
         for case (let property, .notStored(let warning?)) in verdicts { property.note(.warning, warning) }
     }
@@ -74,7 +74,7 @@ final class Model {
         return property.neverStored("its class uses @Persisted")
     }
 
-    private func checkSurroundings() {
+    private func checkSurroundings(ignoring ignored: [String]) {
         if let blocked: Model = ancestors.last(where: { !$0.isConvertible }) {
             if !conversions.isEmpty { refuse(at: type.source, "Mend its superclass '\(blocked.type.name)'") }
             isConvertible = false
@@ -84,7 +84,9 @@ final class Model {
 
         // Swift 3 inferred @objc from dynamic, and so does a superclass that has lost its @objcMembers since.
         if !hasObjCMembers, !properties.contains(where: \.isMarkedObjC),
-            let property: Property = properties.first(where: { $0.isDynamic && !$0.isConstant && !$0.type.isContainer })
+            let property: Property = properties.first(where: {
+                $0.isDynamic && !$0.isConstant && !$0.type.isContainer && !ignored.contains($0.name)
+            })
         {
             refuse(
                 at: type.source.with(property.binding),

@@ -15,15 +15,22 @@ final class Models {
     let project: Project
     /// Each comes after its superclass.
     private(set) var all: [Model] = []
+    /// The hooks that the app calls itself, other than through `super`.
+    let calledHooks: [Hook.Kind]
     private var byType: [ObjectIdentifier: Model] = [:]
+    private var descendants: [ObjectIdentifier: [Model]] = [:]
 
     init(_ project: Project) {
         self.project = project
+        calledHooks = Hook.Kind.allCases.filter {
+            project.references[$0.rawValue]?.contains(where: \.node.isCalled) == true
+        }
         let lineages: [[TypeDeclaration]] = project.types.map(lineage).filter { $0.root == .realm }.map(\.classes)
         for classes in lineages.sorted(by: { $0.count < $1.count }) {
             let model: Model = Model(type: classes[0], parent: classes.dropFirst().first.flatMap(model(for:)))
             all.append(model)
             byType[ObjectIdentifier(model.type)] = model
+            for ancestor in model.ancestors { descendants[ObjectIdentifier(ancestor), default: []].append(model) }
         }
         for model in all { model.study(among: self) }
     }
@@ -34,7 +41,7 @@ final class Models {
         project.enclosingType(of: place).flatMap(model(for:))
     }
 
-    func subclasses(of model: Model) -> [Model] { all.filter { $0.ancestors.contains { $0 === model } } }
+    func subclasses(of model: Model) -> [Model] { descendants[ObjectIdentifier(model)] ?? [] }
 
     /// Whether the type is a model class, or one of the classes that models inherit from.
     func isModel(_ type: Located<TypeSyntax>) -> Bool {
@@ -63,18 +70,21 @@ final class Models {
         return (classes, .none)
     }
 
-    /// The string that `#keyPath(...)` makes, if it starts at a model. Other classes may rename their properties.
+    /// The string that `#keyPath(...)` makes. Nil if a property on the path may have another name in Objective-C.
     func string(forKeyPath source: Located<MacroExpansionExprSyntax>) -> String? {
         guard source.node.macroName.text == "keyPath", let path: [String] = source.node.arguments.first?.expression.path
         else { return nil }
-        let start: Int? = path.indices.dropFirst().last { count in
-            project.type(named: Array(path[..<count]), at: source).flatMap(model(for:)) != nil
+        let start: Int =
+            path.indices.dropFirst().last { project.type(named: Array(path[..<$0]), at: source) != nil } ?? 0
+        if start == 0, path.count > 1, isGenericModel(path[0], at: source) { return path[1...].joined(separator: ".") }
+        guard let root: TypeDeclaration = project.type(named: start == 0 ? ["Self"] : Array(path[..<start]), at: source)
+        else { return nil }
+        let isOwn: Bool = ([root] + lineage(of: root).classes).contains { $0.declares(path[start]) }
+        let keepsNames: Bool = path[start...].allSatisfy { name in
+            project.declarations[name]?.allSatisfy { $0.node.attribute("objc")?.arguments == nil } ?? false
         }
-        if let start: Int = start ?? (isGenericModel(path[0], at: source) ? 1 : nil) {
-            return path[start...].joined(separator: ".")
-        }
-        let isOwn: Bool = enclosingModel(of: source)?.lineage.contains { $0.type.declares(path[0]) } ?? false
-        return isOwn ? path.joined(separator: ".") : nil
+        let isCertain: Bool = model(for: root) == nil ? isOwn && keepsNames : isOwn || start > 0
+        return isCertain ? path[start...].joined(separator: ".") : nil
     }
 
     /// Whether `name` is a generic parameter that must be a model.
@@ -95,6 +105,17 @@ extension TypeSyntax {
             return nil
         }
         return path.last
+    }
+}
+
+extension DeclReferenceExprSyntax {
+    /// Whether the name is that of a function which is being called, on anything but `super`.
+    fileprivate var isCalled: Bool {
+        guard let member: MemberAccessExprSyntax = parent?.as(MemberAccessExprSyntax.self) else {
+            return keyPathInParent == \FunctionCallExprSyntax.calledExpression
+        }
+        return member.declName == self && member.keyPathInParent == \FunctionCallExprSyntax.calledExpression
+            && member.base?.is(SuperExprSyntax.self) != true
     }
 }
 

@@ -43,7 +43,7 @@ struct Property {
 
     var isDynamic: Bool { declaration.modifier(.dynamic) != nil }
 
-    var isMarkedObjC: Bool { declaration.attribute("objc") != nil }
+    var isMarkedObjC: Bool { ["objc", "IBInspectable", "IBOutlet"].contains { declaration.attribute($0) != nil } }
 
     var isPersisted: Bool { declaration.attribute("Persisted") != nil }
 

@@ -11,7 +11,7 @@ enum Obstacle: String {
     case box = "RealmOptional and RealmProperty are not on Linux. Use the type of the value, such as Int?."
     case objectiveCAPI = "Realm's Objective-C API is not on Linux. Use the RealmSwift one."
     case objectiveC = "Objective-C is not on Linux. Remove this, or put it under #if canImport(ObjectiveC)."
-    case keyPath = "#keyPath is not on Linux, and this one does not start at a model. Write the string."
+    case keyPath = "#keyPath is not on Linux, and this one names a property from elsewhere. Write the string."
     case overrideInExtension = "On Linux an extension cannot override. Move this into the body of its class."
     case genericInitializer = "On Linux init() is not a required initializer. Pass (value: [:]) instead of ()."
 

@@ -50,19 +50,24 @@ final class ObstacleSearch: SyntaxVisitor {
         }
     }
 
-    /// A class that looks like a model may be one, through a superclass that was not given.
+    /// A class that looks like a model may be one, through a superclass that was not given or was mistaken.
     override func visitPost(_ node: ClassDeclSyntax) {
         guard let type: TypeDeclaration = models.project.enclosingType(of: Located(node.memberBlock.members, in: file)),
-            case .foreign(let root) = models.lineage(of: type).root, !root.hasPrefix("NS"), !root.hasPrefix("UI")
+            let parent: String = node.inheritedTypes.first?.trimmedDescription, models.model(for: type) == nil
         else { return }
         let properties: [Property] = node.members.flatMap { Property.all(in: Located($0, in: file), among: models) }
         guard !properties.contains(where: \.isPersisted),
             properties.contains(where: { $0.isDynamic || ($0.type.isContainer && $0.call != nil) })
         else { return }
-        file.note(
-            .warning, at: node.name,
-            "'\(type.name)' was not converted, since '\(root)' is not among the files. If that is a model, give its "
-                + "source too.")
+        let reason: String
+        if Models.baseClasses.contains(parent) {
+            reason = "the files declare another '\(parent)'. If Realm's is meant, write RealmSwift.\(parent)."
+        } else if case .foreign(let root) = models.lineage(of: type).root, !root.contains(/^(NS|UI)[A-Z][a-z]/) {
+            reason = "'\(root)' is not among the files. If that is a model, give its source too."
+        } else {
+            return
+        }
+        file.note(.warning, at: node.name, "'\(type.name)' was not converted, since \(reason)")
     }
 
     override func visitPost(_ node: FunctionCallExprSyntax) {

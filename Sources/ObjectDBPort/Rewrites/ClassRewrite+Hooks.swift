@@ -11,7 +11,8 @@ extension ClassRewrite {
         guard let name: String = model.hooks.first(where: { $0.kind == .primaryKey })?.names?.first,
             model.conversions.contains(where: { $0.property.name == name }),
             model.parent.map({ $0.names(from: .primaryKey) == [] }) ?? true,
-            models.subclasses(of: model).allSatisfy({ $0.names(from: .primaryKey) == [name] }), !isCalled(.primaryKey)
+            models.subclasses(of: model).allSatisfy({ $0.names(from: .primaryKey) == [name] }),
+            !models.calledHooks.contains(.primaryKey)
         else { return nil }
         return name
     }
@@ -34,7 +35,8 @@ extension ClassRewrite {
 
     private func isSpent(_ hook: Hook) -> Bool {
         if hook.kind == .primaryKey { return primaryKeyForAttribute != nil }
-        guard let names: [String] = hook.names, !model.conversions.isEmpty, !isCalled(hook.kind) else { return false }
+        guard let names: [String] = hook.names, !model.conversions.isEmpty, !models.calledHooks.contains(hook.kind)
+        else { return false }
         // Without it, an ignored collection would look like one that was overlooked.
         if hook.kind == .ignoredProperties,
             model.properties.contains(where: { $0.type.isContainer && names.contains($0.name) })
@@ -59,13 +61,4 @@ extension ClassRewrite {
         }
     }
 
-    private func isCalled(_ kind: Hook.Kind) -> Bool {
-        (models.project.references[kind.rawValue] ?? []).contains { reference in
-            let member: MemberAccessExprSyntax? = reference.node.parent?.as(MemberAccessExprSyntax.self)
-            let callee: Syntax =
-                member?.declName == reference.node ? Syntax(member) ?? Syntax(reference.node) : Syntax(reference.node)
-            return callee.keyPathInParent == \FunctionCallExprSyntax.calledExpression
-                && member?.base?.is(SuperExprSyntax.self) != true
-        }
-    }
 }

@@ -11,7 +11,6 @@ extension ClassRewrite {
                 let range: Range<Int> = property.binding.pattern.range.upperBound..<last.range.upperBound
                 file.edits.replace(range, of: property.binding, with: signature)
             }
-            warnOfNewBehaviour(in: conversion)
         }
         for declaration in convertedDeclarations {
             rewriteHead(of: declaration)
@@ -83,32 +82,4 @@ extension ClassRewrite {
         modifier.name.text == "dynamic" || (isStored && ["weak", "unowned"].contains(modifier.name.text))
     }
 
-    private func warnOfNewBehaviour(in conversion: Conversion) {
-        let property: Property = conversion.property
-        func warn(_ message: String) { property.note(.warning, "'\(property.name)' \(message)") }
-        if !property.type.isContainer, !property.isDynamic {
-            warn("had a column though it was not dynamic, so it is @Persisted now. Remove that if it was not meant.")
-        }
-        if property.declaration.modifier(.weak, .unowned) != nil {
-            warn("is a strong reference now, so unmanaged objects that link to each other are not freed.")
-        }
-        if property.binding.accessorBlock != nil {
-            warn("now runs its willSet and didSet on managed objects too. Check that they may.")
-        }
-        if case .bridged(let type) = property.type.kind { warn("is a \(type) now, not an NS\(type). Check its uses.") }
-        if property.isConstant, property.value != nil, isDecodedBySynthesis(property.name) {
-            warn("was a constant, which Decodable skips, and is decoded now. Leave it out of CodingKeys to skip it.")
-        }
-    }
-
-    private func isDecodedBySynthesis(_ name: String) -> Bool {
-        let isWrittenOut: Bool = model.type.members.contains {
-            $0.node.as(InitializerDeclSyntax.self)?.signature.parameterClause.parameters.first?.firstName.text == "from"
-        }
-        let keys: TypeDeclaration? = model.type.group.flatMap {
-            models.project.type(named: ["CodingKeys"], at: model.type.source.with($0.memberBlock.members))
-        }
-        return model.type.inherits("Codable", "Decodable") && !isWrittenOut
-            && keys?.cases.contains { $0.name.name == name } != false
-    }
 }

@@ -12,6 +12,8 @@ struct ClassRewrite {
         rewriteInitializers()
         removeHooks()
         removeObjectiveC()
-        if !model.conversions.isEmpty { file.importRealmSwift() }
+        guard !model.conversions.isEmpty else { return }
+        file.importRealmSwift()
+        warnOfNewBehaviour()
     }
 }

@@ -48,7 +48,7 @@ final class UseRewrite: SyntaxVisitor {
 
     override func visitPost(_ node: PatternBindingSyntax) {
         guard let value: ExprSyntax = node.initializer?.value, value.is(MemberAccessExprSyntax.self),
-            let name: String = value.lastName, boxes[name] != nil, isOnlyDeclaredAsBox(name),
+            let name: String = value.lastName, boxes[name] != nil, namesakes(of: name).isEmpty,
             value.as(MemberAccessExprSyntax.self)?.base?.lastName.flatMap({ boxes[$0] }) == nil
         else { return }
         file.note(
@@ -84,8 +84,6 @@ final class UseRewrite: SyntaxVisitor {
             } ?? true
         }
     }
-
-    private func isOnlyDeclaredAsBox(_ name: String) -> Bool { namesakes(of: name).isEmpty }
 
     /// The other members of types that have the name of a box.
     private func namesakes(of name: String) -> [Located<DeclSyntax>] {
