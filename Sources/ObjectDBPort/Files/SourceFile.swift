@@ -26,12 +26,14 @@ final class SourceFile {
     let isSound: Bool
     var edits: Edits
     private(set) var findings: [Finding] = []
+    private let pathComponents: [String]
     private let contents: [UInt8]
     private var hasAddedImport: Bool = false
 
     init(path: String) throws {
         guard let data: Data = FileManager.default.contents(atPath: path) else { throw FileError(cannot: "read", path) }
         self.path = path
+        pathComponents = path.components(separatedBy: "/")
         contents = Array(data)
         let bytes: [UInt8] = Array(contents.trimmingPrefix(Self.byteOrderMark))
         let isUTF16: Bool = bytes.starts(with: [0xff, 0xfe]) || bytes.starts(with: [0xfe, 0xff])
@@ -51,6 +53,11 @@ final class SourceFile {
             findings = [Finding(severity: .error, offset: fault?.offset ?? 0, message: message)]
         }
         isSound = findings.isEmpty
+    }
+
+    /// How much of its path the file shares with another.
+    func nearness(to other: SourceFile) -> Int {
+        pathComponents.indices.first { pathComponents[$0] != other.pathComponents[$0] } ?? pathComponents.count
     }
 
     // MARK: Findings

@@ -15,16 +15,11 @@ final class Models {
     let project: Project
     /// Each comes after its superclass.
     private(set) var all: [Model] = []
-    /// The hooks that the app calls itself, other than through `super`.
-    let calledHooks: [Hook.Kind]
     private var byType: [ObjectIdentifier: Model] = [:]
     private var descendants: [ObjectIdentifier: [Model]] = [:]
 
     init(_ project: Project) {
         self.project = project
-        calledHooks = Hook.Kind.allCases.filter {
-            project.references[$0.rawValue]?.contains(where: \.node.isCalled) == true
-        }
         let lineages: [[TypeDeclaration]] = project.types.map(lineage).filter { $0.root == .realm }.map(\.classes)
         for classes in lineages.sorted(by: { $0.count < $1.count }) {
             let model: Model = Model(type: classes[0], parent: classes.dropFirst().first.flatMap(model(for:)))
@@ -105,17 +100,6 @@ extension TypeSyntax {
             return nil
         }
         return path.last
-    }
-}
-
-extension DeclReferenceExprSyntax {
-    /// Whether the name is that of a function which is being called, on anything but `super`.
-    fileprivate var isCalled: Bool {
-        guard let member: MemberAccessExprSyntax = parent?.as(MemberAccessExprSyntax.self) else {
-            return keyPathInParent == \FunctionCallExprSyntax.calledExpression
-        }
-        return member.declName == self && member.keyPathInParent == \FunctionCallExprSyntax.calledExpression
-            && member.base?.is(SuperExprSyntax.self) != true
     }
 }
 

@@ -12,7 +12,7 @@ extension ClassRewrite {
             model.conversions.contains(where: { $0.property.name == name }),
             model.parent.map({ $0.names(from: .primaryKey) == [] }) ?? true,
             models.subclasses(of: model).allSatisfy({ $0.names(from: .primaryKey) == [name] }),
-            !models.calledHooks.contains(.primaryKey)
+            !isCalled(.primaryKey)
         else { return nil }
         return name
     }
@@ -35,7 +35,7 @@ extension ClassRewrite {
 
     private func isSpent(_ hook: Hook) -> Bool {
         if hook.kind == .primaryKey { return primaryKeyForAttribute != nil }
-        guard let names: [String] = hook.names, !model.conversions.isEmpty, !models.calledHooks.contains(hook.kind)
+        guard let names: [String] = hook.names, !model.conversions.isEmpty, !isCalled(hook.kind)
         else { return false }
         // Without it, an ignored collection would look like one that was overlooked.
         if hook.kind == .ignoredProperties,
@@ -61,4 +61,5 @@ extension ClassRewrite {
         }
     }
 
+    private func isCalled(_ kind: Hook.Kind) -> Bool { models.project.called.contains(kind.rawValue) }
 }

@@ -5,13 +5,12 @@ extension ClassRewrite {
     func removeObjectiveC() {
         let converted: Set<SyntaxIdentifier> = Set(convertedDeclarations.map(\.id))
         for member in model.type.members where !converted.contains(member.node.id) {
-            guard !member.node.isProtocol((any DeclGroupSyntax).self), !member.file.edits.covers(member.node),
-                !needsObjectiveC(member, of: model)
-            else { continue }
             let attribute: AttributeSyntax? = member.node.attribute("objc")
-            if let attribute: AttributeSyntax { member.file.edits.remove(attribute) }
             // A `dynamic` that never meant @objc stays, and so does the warning about it.
-            guard attribute != nil || model.hasObjCMembers else { continue }
+            guard attribute != nil || model.hasObjCMembers, !member.node.isProtocol((any DeclGroupSyntax).self),
+                !member.file.edits.covers(member.node), !needsObjectiveC(member, of: model)
+            else { continue }
+            if let attribute: AttributeSyntax { member.file.edits.remove(attribute) }
             if let modifier: DeclModifierSyntax = member.node.modifier(.dynamic) { member.file.edits.remove(modifier) }
         }
         for source in model.type.extensions {
@@ -40,21 +39,21 @@ extension ClassRewrite {
     private func needsObjectiveC(_ member: Located<DeclSyntax>, of model: Model) -> Bool {
         let relatives: [Model] = model.lineage + models.subclasses(of: model)
         return member.node.declaredNames.filter { Hook.Kind(rawValue: $0) == nil }.contains { name in
-            let namesakes: [DeclSyntax] = relatives.flatMap(\.type.members).map(\.node)
-                .filter { $0.declaredNames.contains(name) }
-            if namesakes.contains(where: \.isOverride), namesakes.contains(where: { !$0.isOverride }),
-                namesakes.contains(where: { $0.enclosingGroup?.is(ExtensionDeclSyntax.self) == true })
-            {
-                return true
-            }
-            return (models.project.references[name] ?? []).contains { isSelector($0, ofOneOf: relatives) }
+            isOverriddenWithExtension(name, among: relatives)
+                || (models.project.selectors[name] ?? []).contains { isSelector($0, ofOneOf: relatives) }
         }
     }
 
+    private func isOverriddenWithExtension(_ name: String, among relatives: [Model]) -> Bool {
+        guard models.project.overridden.contains(name) else { return false }
+        let namesakes: [DeclSyntax] = relatives.flatMap(\.type.members).map(\.node).filter {
+            $0.declaredNames.contains(name)
+        }
+        return namesakes.contains(where: \.isOverride) && namesakes.contains { !$0.isOverride }
+            && namesakes.contains { $0.enclosingGroup?.is(ExtensionDeclSyntax.self) == true }
+    }
+
     private func isSelector(_ reference: Located<DeclReferenceExprSyntax>, ofOneOf relatives: [Model]) -> Bool {
-        let macro: MacroExpansionExprSyntax? = reference.node.ancestors.lazy
-            .compactMap { $0.as(MacroExpansionExprSyntax.self) }.first
-        guard macro?.macroName.text == "selector" else { return false }
         let base: [String] = reference.node.parent?.as(MemberAccessExprSyntax.self)?.base?.path ?? ["self"]
         guard let owner: TypeDeclaration = models.project.type(named: base == ["self"] ? ["Self"] : base, at: reference)
         else { return base != ["self"] && base[0].first?.isLowercase == true }

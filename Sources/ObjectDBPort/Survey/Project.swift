@@ -22,8 +22,12 @@ final class Project {
     private(set) var extensions: [Located<ExtensionDeclSyntax>] = []
     /// The functions and variables, by name.
     private(set) var declarations: [String: [Located<DeclSyntax>]] = [:]
-    /// The uses of each name in an expression.
-    private(set) var references: [String: [Located<DeclReferenceExprSyntax>]] = [:]
+    /// The names of the members that some class overrides.
+    private(set) var overridden: Set<String> = []
+    /// The names of the functions that are called, other than on `super`.
+    private(set) var called: Set<String> = []
+    /// The names that occur inside a `#selector`.
+    private(set) var selectors: [String: [Located<DeclReferenceExprSyntax>]] = [:]
     private var typesByPath: [[String]: [TypeDeclaration]] = [:]
     private var typeNames: Set<String> = []
 
@@ -77,12 +81,18 @@ final class Project {
     }
 
     private func record(_ source: Located<Syntax>) {
-        if let reference: DeclReferenceExprSyntax = source.node.as(DeclReferenceExprSyntax.self) {
-            references[reference.baseName.name, default: []].append(source.with(reference))
+        if let callee: ExprSyntax = source.node.as(FunctionCallExprSyntax.self)?.calledExpression {
+            let isOnSuper: Bool = callee.as(MemberAccessExprSyntax.self)?.base?.is(SuperExprSyntax.self) == true
+            if let name: String = callee.lastName, !isOnSuper { called.insert(name) }
+        } else if source.node.as(MacroExpansionExprSyntax.self)?.macroName.text == "selector" {
+            for reference in source.node.descendants(DeclReferenceExprSyntax.self) {
+                selectors[reference.baseName.name, default: []].append(source.with(reference))
+            }
         } else if let node: ExtensionDeclSyntax = source.node.as(ExtensionDeclSyntax.self) {
             extensions.append(source.with(node))
         } else if let node: DeclSyntax = source.node.as(DeclSyntax.self) {
             for name in node.declaredNames { declarations[name, default: []].append(source.with(node)) }
+            if node.isOverride { overridden.formUnion(node.declaredNames) }
             guard let type: TypeDeclaration = TypeDeclaration(source.with(node)) else { return }
             types.append(type)
             typeNames.insert(type.name)
@@ -96,14 +106,12 @@ final class Project {
         var paths: [[String]] = (0...scope.count).reversed().map { scope.prefix($0) + path }
         // What comes first may be the name of the app's own module.
         if !typeNames.contains(path[0]) { paths.append(Array(path.dropFirst())) }
-        func nearness(_ type: TypeDeclaration) -> Int {
-            zip(type.file.path.split(separator: "/"), place.file.path.split(separator: "/")).prefix { $0 == $1 }.count
+        for path in paths {
+            let visible: [TypeDeclaration] = typesByPath[path]?.filter { !$0.isPrivate || $0.file === place.file } ?? []
+            let ranked: [(type: TypeDeclaration, rank: Int)] = visible.map { ($0, $0.file.nearness(to: place.file)) }
+            if let nearest: TypeDeclaration = ranked.max(by: { $0.rank < $1.rank })?.type { return nearest }
         }
-        return paths.lazy.compactMap { path in
-            self.typesByPath[path]?.filter { !$0.isPrivate || $0.file === place.file }.max {
-                nearness($0) < nearness($1)
-            }
-        }.first
+        return nil
     }
 
     /// The names of the types around a node, from the outermost.

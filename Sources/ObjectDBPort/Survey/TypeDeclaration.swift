@@ -20,6 +20,7 @@ struct Located<Node: SyntaxProtocol> {
 final class TypeDeclaration {
     let name: String
     let source: Located<DeclSyntax>
+    let isPrivate: Bool
     var extensions: [Located<ExtensionDeclSyntax>] = []
 
     /// Nil if the declaration is of something else.
@@ -29,16 +30,13 @@ final class TypeDeclaration {
         else { return nil }
         name = named.name.name
         self.source = source
+        isPrivate = source.node.modifier(.private, .fileprivate) != nil
     }
 
     var file: SourceFile { source.file }
 
     /// Nil for an alias.
     var group: (any DeclGroupSyntax)? { source.node.asProtocol((any DeclGroupSyntax).self) }
-
-    var isPrivate: Bool {
-        source.node.modifier(.private, .fileprivate) != nil
-    }
 
     /// Those of its extensions too.
     var members: [Located<DeclSyntax>] {
