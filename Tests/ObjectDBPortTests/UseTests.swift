@@ -1,3 +1,5 @@
+import Foundation
+import TestSupport
 import Testing
 
 /// Code that uses models: what is rewritten, and what is listed.
@@ -83,6 +85,14 @@ import Testing
         try await expectUses(
             lines.map(\.0).joined(separator: "\n") + "\nprotocol Repository { associatedtype Model: Object }",
             findings: lines.enumerated().map { "A.swift:\($0 + 3): warning: \($1.1)" })
+    }
+
+    @Test func theNamesOfTheRealmModuleAreNotListed() async throws {
+        let module = Command.packageDirectory.appending(path: "Sources/Realm")
+        let names = try FileManager.default.contentsOfDirectory(at: module, includingPropertiesForKeys: nil)
+            .flatMap { try String(contentsOf: $0, encoding: .utf8).matches(of: /public \w+ (RLM\w+)/).map(\.1) }
+        #expect(names.contains("RLMError"))
+        try await expectUses(names.map { "print(\($0).self)" }.joined(separator: "\n"))
     }
 
     @Test func whatWorksOrIsFencedOffIsNotListed() async throws {
