@@ -11,7 +11,7 @@ struct ItemCases {
         guard
             bench.wants(
                 "insert", "file size", "enumerate", "lookup", "filter", "sum", "contains", "top", "sort", "range",
-                "search", "update", "commit", "delete")
+                "search", "update", "commit", "two syncs", "delete")
         else { return }
         let files: (realm: URL, sqlite: URL) = (bench.newFile(), bench.newFile())
         let ours: (milliseconds: Double, result: Realm) = try Bench.time { try .withItems(bench.rows, at: files.realm) }
@@ -113,18 +113,36 @@ struct ItemCases {
         }
 
         let keys: [Int] = (0..<500).map { mix($0 + 7, below: bench.rows) }
+        let update: SQLite.Statement = sqlite.prepare("update item set score = score + 1 where id = ?")
+        func commitEach() -> Int {
+            keys.reduce(0) { total, key in
+                update.run(key)
+                return total + sqlite.changes
+            }
+        }
         try bench.compare("commit", target: 1.5) {
             for key in keys { try realm.write { realm.object(ofType: Item.self, forPrimaryKey: key)?.score += 1 } }
             return keys.count
         } sqlite: {
-            let update: SQLite.Statement = sqlite.prepare("update item set score = score + 1 where id = ?")
-            return keys.reduce(0) { total, key in
-                update.bind(1, key)
-                update.run()
-                return total + sqlite.changes
-            }
+            commitEach()
         }
         bench.check("update", items.sum(of: \.score), is: sqlite.integer("select sum(score) from item"))
+
+        // The least that LMDB can ask of this disk: it syncs new pages, and then the page that makes them current.
+        let scratch: URL = bench.newFile()
+        let page: Data = Data(repeating: 1, count: 4096)
+        try (page + page).write(to: scratch)
+        let file: FileHandle = try FileHandle(forWritingTo: scratch)
+        try bench.compare("two syncs", target: nil) {
+            for offset: UInt64 in keys.flatMap({ _ in [4096, 0] }) {
+                try file.seek(toOffset: offset)
+                try file.write(contentsOf: page)
+                fdatasync(file.fileDescriptor)
+            }
+            return keys.count
+        } sqlite: {
+            commitEach()
+        }
 
         try bench.compare("delete", target: 0.75, answer: 333_334, repeats: 1) {
             try realm.write { realm.delete(items.where { $0.done }) }

@@ -52,7 +52,7 @@ final class Bench {
     /// Runs both sides in turns, and reports their best times. Both must give the same answer every time.
     /// - Parameter answer: The known answer of the first run at 1,000,000 rows, if there is one.
     func compare(
-        _ name: String, target: Double = 2, answer: Int? = nil, repeats: Int = Bench.repeats,
+        _ name: String, target: Double? = 2, answer: Int? = nil, repeats: Int = Bench.repeats,
         objectDB: () throws -> Int, sqlite: () throws -> Int
     ) rethrows {
         guard wants(name) else { return }
@@ -60,7 +60,8 @@ final class Bench {
     }
 
     private func measure(
-        _ name: String, target: Double, answer: Int?, repeats: Int, objectDB: () throws -> Int, sqlite: () throws -> Int
+        _ name: String, target: Double?, answer: Int?, repeats: Int, objectDB: () throws -> Int,
+        sqlite: () throws -> Int
     ) rethrows {
         var best: (objectDB: Double, sqlite: Double) = (.infinity, .infinity)
         for run in 0..<repeats {
