@@ -4,8 +4,7 @@ import Synchronization
 
 /// An open LMDB environment. A process must have only one for each file, which ``Database`` sees to.
 ///
-/// `@unchecked Sendable`: LMDB allows any thread to use an environment, and nothing changes between opening and
-/// closing.
+/// `@unchecked Sendable`: LMDB allows any thread to use an environment, and nothing changes while it is open.
 final class Environment: @unchecked Sendable {
     /// How much of the map the newest commit takes, free pages included.
     struct Extent {

@@ -46,8 +46,7 @@ final class HeldChanges {
         nearest(to: key, steppingBack: false).flatMap { $0.key.compare(key) == 0 ? $0 : nil }
     }
 
-    /// The first entry at or after `key`, or the last before it, with these changes laid over those that `stored`
-    /// finds.
+    /// The first entry at or after `key`, or the last before it, with these changes laid over the stored ones.
     func seek(
         _ key: Bytes, steppingBack: Bool, stored: (Bytes) throws(DatabaseError) -> Transaction.Entry?
     ) throws(DatabaseError) -> Transaction.Entry? {

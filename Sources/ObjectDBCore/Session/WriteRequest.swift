@@ -57,33 +57,3 @@ package final class WriteRequest: Sendable {
         database.standingOffer.withLock { $0 = nil }
     }
 }
-
-/// A commit whose flush to disk is under way on another thread.
-package final class PendingCommit: Sendable {
-    let version: UInt64
-    private let result: Guarded<Result<Void, DatabaseError>> = Guarded(.success(()))
-    private let flushed: DispatchGroup = DispatchGroup()
-    /// It is serial, so that commits are reported in order.
-    private let queue: DispatchQueue
-
-    init(_ writer: Transaction, of database: Database) {
-        version = writer.version
-        queue = database.flushQueue
-        let flush: @Sendable () -> Void = { [self] in
-            let outcome: Result<Void, DatabaseError> = Result { () throws(DatabaseError) in try writer.commit() }
-            result.withLock { $0 = outcome }
-            database.announceCommit()
-        }
-        if writer.canEndOnAnyThread { queue.async(group: flushed, execute: flush) } else { flush() }
-    }
-
-    /// Calls `body` on another thread, once the commit is durable or has failed.
-    package func notify(_ body: @escaping @Sendable (Result<Void, DatabaseError>) -> Void) {
-        queue.async { body(self.wait()) }
-    }
-
-    func wait() -> Result<Void, DatabaseError> {
-        flushed.wait()
-        return result.withLock { $0 }
-    }
-}

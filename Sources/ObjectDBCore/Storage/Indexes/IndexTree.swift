@@ -39,8 +39,8 @@ package final class IndexTree {
         return count
     }
 
-    /// Passes `visit` each row under exactly `key`, with its multiplicity, in ascending order and while it returns
-    /// true.
+    /// Passes `visit` each row under exactly `key`, with its multiplicity, in ascending order and while it
+    /// returns true.
     ///
     /// Unlike a scan it leaves pending changes where they are, so that a bulk insert can check each key cheaply.
     /// `visit` must not use any index.

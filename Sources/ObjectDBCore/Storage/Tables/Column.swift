@@ -118,8 +118,8 @@ package final class Column {
         deleteOwnedTargets(of: [old])
     }
 
-    /// The same, but false unless a write is open, the row lives, nothing was rolled back since `epoch` and the value
-    /// fits.
+    /// The same, but false unless a write is open, the row lives, nothing was rolled back since `epoch`, and the
+    /// value fits.
     package func set(_ value: Value, at row: RowKey, ifLiveSince epoch: Int) -> Bool {
         isWritable(row, since: epoch) && (try? set(value, at: row)) != nil
     }
