@@ -10,6 +10,7 @@ enum Porter {
         EnumRewrite(models: models).apply()
         for file in files where file.isSound {
             UseRewrite(file: file, models: models).walk(file.tree)
+            UpdatePolicyRewrite(file: file, project: project).walk(file.tree)
             ObstacleSearch(file: file, models: models).walk(file.tree)
         }
     }

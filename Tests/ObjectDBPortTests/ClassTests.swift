@@ -60,7 +60,7 @@ import Testing
         try await expectPort(
             "@objcMembers class Base: Object { dynamic var id = 0 }\n" + child,
             "@objcMembers class Base: Object { @Persisted var id = 0 }\n" + child,
-            findings: ["2: warning: Objective-C", "3: error: The class 'Dog'"])
+            findings: ["3: error: The class 'Dog'"])
     }
 
     @Test func aSuperclassThatIsLeftHoldsBackItsSubclasses() async throws {

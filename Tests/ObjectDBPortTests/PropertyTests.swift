@@ -198,6 +198,7 @@ import Testing
             }
             init(c: Int) { self.a = c }
             init(d: Int) { super.init(); a = d }
+            override init() {}
             convenience init(e: Int) { self.init(); a = e }
             """,
             """
@@ -209,6 +210,7 @@ import Testing
             }
             init(c: Int) { super.init(); self.a = c }
             init(d: Int) { super.init(); a = d }
+            override init() {}
             convenience init(e: Int) { self.init(); a = e }
             """)
         let rest = "var a = 0\nlet b: Int\noverride init() { a = 1; b = 2; super.init() }"

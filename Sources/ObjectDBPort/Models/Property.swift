@@ -91,6 +91,8 @@ struct Property {
         case (.unknown, _):
             if isMarkedObjC || isDynamic { return .stored }
             return .unclear("The type of '\(name)' decides whether Realm stores it. Mark it dynamic if so, or @nonobjc")
+        case (.cgFloat, false):
+            return .unclear("'\(name)' is a CGFloat, which Realm stored as a Double. Make it a Double")
         case (.link, false): return .unclear("'\(name)' is a link, which must be optional")
         default:
             if isMarkedObjC {

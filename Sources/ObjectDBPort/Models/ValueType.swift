@@ -9,6 +9,8 @@ struct ValueType {
         case scalar
         /// `NSString`, `NSDate` or `NSData`, which `@Persisted` takes only in their Swift forms.
         case bridged(to: String)
+        /// Early versions of Realm stored it as a `Double`, and later ones refuse it.
+        case cgFloat
         case link
         case objcEnum(TypeDeclaration)
         case collection
@@ -51,7 +53,7 @@ struct TypeReader {
     ]
     private static let unsupported: Set<String> = [
         "Array", "Set", "Dictionary", "Any", "AnyObject", "UInt", "UInt8", "UInt16", "UInt32", "UInt64", "Character",
-        "CGFloat", "Decimal", "URL", "NSNumber", "NSDecimalNumber", "NSURL", "NSArray", "NSDictionary", "AnyRealmValue",
+        "Decimal", "URL", "NSNumber", "NSDecimalNumber", "NSURL", "NSArray", "NSDictionary", "AnyRealmValue",
         "Results", "NotificationToken", "DateFormatter", "NumberFormatter", "UIImage", "UIColor",
     ]
 
@@ -100,6 +102,7 @@ struct TypeReader {
 
     private func kind(named name: String, argument: String?) -> ValueType.Kind {
         switch name {
+        case "CGFloat": .cgFloat
         case "RealmOptional": .box(of: argument.map { $0 + "?" })
         case "RealmProperty": .box(of: argument)
         case "LinkingObjects": .backlinks(origin: argument)

@@ -14,6 +14,14 @@ enum Obstacle: String {
     case keyPath = "#keyPath is not on Linux, and this one names a property from elsewhere. Write the string."
     case overrideInExtension = "On Linux an extension cannot override. Move this into the body of its class."
     case genericInitializer = "On Linux init() is not a required initializer. Pass (value: [:]) instead of ()."
+    case retiredInitializer = "Object no longer has this initializer. Move its work to init(), and remove it."
+    case superValueInitializer = "init(value:) is a convenience initializer now. Call self.init(value:) from another."
+    case notificationBlock = "This is observe now, and its token's stop() is invalidate()."
+    case objectChange = "This case has the object now too. Write .change(_, let properties)."
+    case retiredLabel = "This label is gone. Write sorted(byKeyPath:) or remove(at:)."
+    case submodule = "Submodules are not on Linux. Import Realm or RealmSwift whole."
+    case sortDescriptor = "NSSortDescriptor(key:) is not on Linux. Use RealmSwift.SortDescriptor(keyPath:)."
+    case expression = "NSExpression and NSComparisonPredicate are not on Linux. Use NSPredicate(format:)."
 
     private static let frameworks: Set<String> = [
         "UIKit", "AppKit", "Cocoa", "WatchKit", "WidgetKit", "CoreData", "CloudKit", "CoreLocation", "MapKit",
@@ -39,6 +47,10 @@ enum Obstacle: String {
         .geospatial: ["geoWithin", "GeoBox", "GeoCircle", "GeoPolygon"],
         .box: ["RealmOptional", "RealmProperty", "RealmOptionalType", "RealmPropertyType"],
         .objectiveCAPI: ["ObjectiveCSupport", "ListBase", "_rlmArray"],
+        .objectiveC: ["Selector", "NSSelectorFromString"],
+        .notificationBlock: ["addNotificationBlock"],
+        .retiredLabel: ["byProperty", "objectAtIndex"],
+        .expression: ["NSExpression", "NSComparisonPredicate"],
     ]
 
     /// What the `Realm` library has of the names that start with `RLM`.

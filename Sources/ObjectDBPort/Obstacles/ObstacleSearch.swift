@@ -20,7 +20,18 @@ final class ObstacleSearch: SyntaxVisitor {
     override func visit(_ node: ImportDeclSyntax) -> SyntaxVisitorContinueKind {
         if let obstacle: Obstacle = node.path.first.flatMap({ Obstacle(module: $0.name.text) }) {
             note(obstacle, at: node)
+        } else if node.importKindSpecifier == nil, node.path.count > 1,
+            ["Realm", "RealmSwift"].contains(node.path.first?.name.text)
+        {
+            note(.submodule, at: node)
         }
+        return .skipChildren
+    }
+
+    override func visit(_ node: InitializerDeclSyntax) -> SyntaxVisitorContinueKind {
+        guard node.overridesRetiredInitializer, let model: Model = models.enclosingModel(of: Located(node, in: file))
+        else { return .visitChildren }
+        if model.isConvertible { note(.retiredInitializer, at: node) }
         return .skipChildren
     }
 
@@ -35,7 +46,14 @@ final class ObstacleSearch: SyntaxVisitor {
     }
 
     override func visitPost(_ node: AttributeSyntax) {
-        if Self.objectiveCAttributes.contains(node.name), !isInClassLeftAsItIs(node) { note(.objectiveC, at: node) }
+        guard Self.objectiveCAttributes.contains(node.name), !isInClassLeftAsItIs(node) else { return }
+        // Without it, a subclass that was left as it is would lose its properties.
+        if node.name == "objcMembers", let model: Model = model(around: node),
+            !models.subclasses(of: model).allSatisfy(\.isConvertible)
+        {
+            return
+        }
+        note(.objectiveC, at: node)
     }
 
     override func visitPost(_ node: MacroExpansionExprSyntax) {
@@ -79,15 +97,29 @@ final class ObstacleSearch: SyntaxVisitor {
             note(.keyValueObserving, at: node.arguments)
         } else if name == "App", first?.label?.text == "id", !models.project.declares("App") {
             note(.sync, at: node)
+        } else if name == "NSSortDescriptor", first?.label?.text == "key" {
+            note(.sortDescriptor, at: node)
+        } else if node.callee?.is(SuperExprSyntax.self) == true, node.arguments.count == 1,
+            first?.label?.text == "value",
+            let model: Model = model(around: node), model.parent == nil
+        {
+            note(.superValueInitializer, at: node)
+        } else if isOldObjectChange(node) {
+            note(.objectChange, at: node)
         } else if first == nil, node.trailingClosure == nil, makesModelOfUnknownClass(node) {
             note(.genericInitializer, at: node)
         }
     }
 
+    /// Whether it is the pattern `.change(let properties)`, in the closure of an `observe`.
+    private func isOldObjectChange(_ call: FunctionCallExprSyntax) -> Bool {
+        call.calledExpression.trimmedDescription == ".change" && call.arguments.count == 1
+            && call.parent?.is(ExpressionPatternSyntax.self) == true
+            && call.ancestors.contains { $0.as(FunctionCallExprSyntax.self)?.calledExpression.lastName == "observe" }
+    }
+
     private func makesModelOfUnknownClass(_ call: FunctionCallExprSyntax) -> Bool {
-        guard let callee: ExprSyntax = call.callee,
-            callee.is(DeclReferenceExprSyntax.self) || callee.as(FunctionCallExprSyntax.self)?.callee?.path == ["type"]
-        else { return false }
+        guard let callee: ExprSyntax = call.callee?.withoutParentheses else { return false }
         let place: Located<FunctionCallExprSyntax> = Located(call, in: file)
         let function: FunctionDeclSyntax? = call.ancestors.lazy.compactMap { $0.as(FunctionDeclSyntax.self) }.first
         let name: String = callee.trimmedDescription
@@ -97,18 +129,30 @@ final class ObstacleSearch: SyntaxVisitor {
             let extended: TypeSyntax? = call.enclosingGroup?.as(ExtensionDeclSyntax.self)?.extendedType
             return extended.map { models.isModel(place.with($0)) } == true || models.isGenericModel("Self", at: place)
         }
-        // Such as `type.init()`, where `type` is a parameter.
-        let type: TypeSyntax? = function?.signature.parameterClause.parameters
-            .first { ($0.secondName ?? $0.firstName).text == name }?.type.as(MetatypeTypeSyntax.self)?.baseType
-        return type.map { models.isModel(place.with($0)) || models.isGenericModel($0.trimmedDescription, at: place) }
-            ?? false
+        guard let type: TypeSyntax = instanceType(of: callee) else { return false }
+        return models.isModel(place.with(type)) || models.isGenericModel(type.trimmedDescription, at: place)
+    }
+
+    /// The `T` of a value of `T.Type` that is a parameter, a cast, or the `type(of:)` of a parameter.
+    private func instanceType(of metatype: ExprSyntax) -> TypeSyntax? {
+        if let call: FunctionCallExprSyntax = metatype.as(FunctionCallExprSyntax.self), call.callee?.path == ["type"] {
+            return call.argument("of").flatMap { call.typeOfParameter($0.trimmedDescription) }
+        }
+        let cast: TypeSyntax? = metatype.as(SequenceExprSyntax.self)?.elements.last?.as(TypeExprSyntax.self)?.type
+        let name: String? = metatype.as(DeclReferenceExprSyntax.self)?.baseName.text
+        return (cast ?? name.flatMap(metatype.typeOfParameter))?.as(MetatypeTypeSyntax.self)?.baseType
     }
 
     /// Such a class has an error of its own, and the next run deals with the rest of it.
     private func isInClassLeftAsItIs(_ node: some SyntaxProtocol) -> Bool {
+        model(around: node)?.isConvertible == false
+    }
+
+    /// The model that has the node in its body, or as an attribute.
+    private func model(around node: some SyntaxProtocol) -> Model? {
         let owner: ClassDeclSyntax? = node.parent?.parent?.as(ClassDeclSyntax.self)
         let place: Syntax = Syntax(owner?.memberBlock.members) ?? Syntax(node)
-        return models.enclosingModel(of: Located(place, in: file))?.isConvertible == false
+        return models.enclosingModel(of: Located(place, in: file))
     }
 
     private func note(_ obstacle: Obstacle, at node: some SyntaxProtocol) {

@@ -81,5 +81,4 @@ extension ClassRewrite {
     private static func drops(_ modifier: DeclModifierSyntax, isStored: Bool) -> Bool {
         modifier.name.text == "dynamic" || (isStored && ["weak", "unowned"].contains(modifier.name.text))
     }
-
 }

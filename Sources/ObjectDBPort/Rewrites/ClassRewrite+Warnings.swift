@@ -38,11 +38,6 @@ extension ClassRewrite {
     }
 
     private func hasMember(taking type: String) -> Bool {
-        model.type.members.contains { member in
-            let signature: FunctionSignatureSyntax? =
-                member.node.as(FunctionDeclSyntax.self)?.signature
-                ?? member.node.as(InitializerDeclSyntax.self)?.signature
-            return signature?.words.contains(type) == true
-        }
+        model.type.members.contains { $0.node.signature?.words.contains(type) == true }
     }
 }

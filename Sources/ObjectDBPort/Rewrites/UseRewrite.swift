@@ -24,11 +24,11 @@ final class UseRewrite: SyntaxVisitor {
 
     override func visitPost(_ node: MemberAccessExprSyntax) {
         guard node.declName.baseName.text == "value", let base: ExprSyntax = node.base,
-            let name: String = base.lastName,
+            let name: String = base.withoutParentheses.lastName,
             boxes[name] != nil, node.keyPathInParent != \FunctionCallExprSyntax.calledExpression
         else { return }
         let isBox: Bool? =
-            switch base.path {
+            switch base.withoutParentheses.path {
             case ["self", name]: isOwnBox(name, at: node)
             case [name]: node.isInScope(ofLocal: name) ? nil : isOwnBox(name, at: node)
             default: isAlwaysBox(name) ? true : nil

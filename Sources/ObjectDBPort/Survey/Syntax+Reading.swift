@@ -38,6 +38,12 @@ extension SyntaxProtocol {
         ancestors.first { $0.is(MemberBlockSyntax.self) }?.parent?.asProtocol((any DeclGroupSyntax).self)
     }
 
+    /// The type of the parameter with this name, in the functions and initializers around the node.
+    func typeOfParameter(_ name: String) -> TypeSyntax? {
+        ancestors.compactMap { $0.as(DeclSyntax.self)?.signature }.flatMap(\.parameterClause.parameters)
+            .first { ($0.secondName ?? $0.firstName).text == name }?.type
+    }
+
     /// Whether a `#if` lies between the node and the type that it is a member of.
     var isConditionalMember: Bool {
         ancestors.prefix { !$0.is(MemberBlockSyntax.self) }.contains { $0.is(IfConfigDeclSyntax.self) }
@@ -71,7 +77,27 @@ extension DeclSyntax {
             ?? self.as(VariableDeclSyntax.self)?.bindings.compactMap(\.name) ?? []
     }
 
+    /// That of a function or an initializer.
+    var signature: FunctionSignatureSyntax? {
+        self.as(FunctionDeclSyntax.self)?.signature ?? self.as(InitializerDeclSyntax.self)?.signature
+    }
+
     var isOverride: Bool { modifier(.override) != nil }
+}
+
+extension InitializerDeclSyntax {
+    var labels: [String] { signature.parameterClause.parameters.map(\.firstName.text) }
+
+    /// Whether it overrides a designated initializer that `Object` had before RealmSwift gained `@Persisted`.
+    var overridesRetiredInitializer: Bool {
+        switch labels {
+        case ["realm", "schema"], ["value", "schema"]: signature.words.contains { $0.hasPrefix("RLM") }
+        case ["value"]:
+            modifier(.override) != nil
+                && ["Any", "AnyObject"].contains(signature.parameterClause.parameters.first?.type.trimmedDescription)
+        default: false
+        }
+    }
 }
 
 extension PatternBindingSyntax {
@@ -142,6 +168,13 @@ extension ExprSyntax {
             return member.base?.path.map { $0 + [member.declName.baseName.name] }
         }
         return self.as(DeclReferenceExprSyntax.self).map { [$0.baseName.name] }
+    }
+
+    var withoutParentheses: ExprSyntax {
+        guard let group: LabeledExprListSyntax = self.as(TupleExprSyntax.self)?.elements, group.count == 1 else {
+            return self
+        }
+        return group[group.startIndex].expression.withoutParentheses
     }
 
     /// The name at the end of `a`, `a.b` or `a().b`.
