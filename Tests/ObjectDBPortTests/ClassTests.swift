@@ -139,6 +139,12 @@ import Testing
             "class Dog: Object {}\nextension Dog { func bark() {} }")
     }
 
+    @Test func noAdviceTakesObjectiveCFromTheEnumOfAClassThatIsLeft() async throws {
+        try await expectPort(
+            "@objc enum Kind: Int { case a }\n@objcMembers class Dog: Object { var kind = Kind.a, size = measure() }",
+            findings: ["3: error: The class 'Dog'"])
+    }
+
     @Test func storedEnumsBecomePersistable() async throws {
         let ported = try await Ported([
             "A.swift": """

@@ -94,7 +94,12 @@ import Testing
             dog.observe { if case .change(let properties) = $0 {} }
             dog.observe { if case .change(_, let properties) = $0 { send(.change(properties)) } }
             if case .change(let amount) = payment {}
-            """, findings: ["2: warning: This is observe", "3: warning: This label", "4: warning: This case"])
+            (value as? ListBase)?._rlmArray
+            """,
+            findings: [
+                "2: warning: This is observe", "3: warning: This label", "4: warning: This case",
+                "7: warning: ListBase",
+            ])
     }
 
     @Test func aCGFloatIsNotDropped() async throws {

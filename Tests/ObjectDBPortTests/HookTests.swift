@@ -53,6 +53,15 @@ import Testing
             constants + ["a", "b", "c"].map { "@Persisted(indexed: true) var \($0) = 0" }.joined(separator: "\n"))
     }
 
+    @Test func parenthesesAndAnEmptyArrayAreRead() async throws {
+        try await expectMembers(
+            """
+            @objc dynamic var id = 0
+            override class func primaryKey() -> String? { return ("id") }
+            override class func ignoredProperties() -> [String] { return [String]() }
+            """, "@Persisted(primaryKey: true) var id = 0")
+    }
+
     @Test func hooksAreFoundInExtensions() async throws {
         let ported = try await Ported([
             "A.swift": "import RealmSwift\nclass Dog: Object { @objc dynamic var id = 0, age = 0 }\n",

@@ -50,7 +50,7 @@ private struct NameReader {
             return lists.count == parts.count ? lists.flatMap(\.self) : nil
         }
         guard depth < Project.depthLimit else { return nil }
-        switch source.node.as(ExprSyntaxEnum.self) {
+        switch source.node.withoutParentheses.as(ExprSyntaxEnum.self) {
         case .nilLiteralExpr: return []
         case .stringLiteralExpr(let literal): return literal.representedLiteralValue.map { [$0] }
         case .macroExpansionExpr(let macro): return models.string(forKeyPath: source.with(macro)).map { [$0] }
@@ -63,6 +63,7 @@ private struct NameReader {
             }
             return isOfArrays ? joined(operands) : nil
         case .functionCallExpr(let call):
+            if call.trimmedDescription == "[String]()" { return [] }
             guard call.trimmedDescription == "super.\(hook)()" else { return nil }
             return parent.map { $0.names(from: hook) } ?? []
         default: return source.node.path.flatMap { constant($0, at: source, depth: depth) }

@@ -19,6 +19,7 @@ enum Obstacle: String {
     case notificationBlock = "This is observe now, and its token's stop() is invalidate()."
     case objectChange = "This case has the object now too. Write .change(_, let properties)."
     case retiredLabel = "This label is gone. Write sorted(byKeyPath:) or remove(at:)."
+    case listBase = "ListBase is gone. Import Realm, and use RLMSwiftCollectionBase and its _rlmCollection."
     case submodule = "Submodules are not on Linux. Import Realm or RealmSwift whole."
     case sortDescriptor = "NSSortDescriptor(key:) is not on Linux. Use RealmSwift.SortDescriptor(keyPath:)."
     case expression = "NSExpression and NSComparisonPredicate are not on Linux. Use NSPredicate(format:)."
@@ -46,7 +47,8 @@ enum Obstacle: String {
         .projection: ["Projection", "Projected"],
         .geospatial: ["geoWithin", "GeoBox", "GeoCircle", "GeoPolygon"],
         .box: ["RealmOptional", "RealmProperty", "RealmOptionalType", "RealmPropertyType"],
-        .objectiveCAPI: ["ObjectiveCSupport", "ListBase", "_rlmArray"],
+        .objectiveCAPI: ["ObjectiveCSupport"],
+        .listBase: ["ListBase", "RLMListBase", "_rlmArray"],
         .objectiveC: ["Selector", "NSSelectorFromString"],
         .notificationBlock: ["addNotificationBlock"],
         .retiredLabel: ["byProperty", "objectAtIndex"],
@@ -70,10 +72,10 @@ enum Obstacle: String {
     }
 
     init?(name: String) {
-        if name.hasPrefix("RLM"), !Self.providedNames.contains(name) {
-            self = .objectiveCAPI
-        } else if let obstacle: Obstacle = Self.names.first(where: { $0.value.contains(name) })?.key {
+        if let obstacle: Obstacle = Self.names.first(where: { $0.value.contains(name) })?.key {
             self = obstacle
+        } else if name.hasPrefix("RLM"), !Self.providedNames.contains(name) {
+            self = .objectiveCAPI
         } else {
             return nil
         }

@@ -46,11 +46,7 @@ final class ObstacleSearch: SyntaxVisitor {
     }
 
     override func visitPost(_ node: AttributeSyntax) {
-        guard Self.objectiveCAttributes.contains(node.name), !isInClassLeftAsItIs(node) else { return }
-        // Without it, a subclass that was left as it is would lose its properties.
-        if node.name == "objcMembers", let model: Model = model(around: node),
-            !models.subclasses(of: model).allSatisfy(\.isConvertible)
-        {
+        guard Self.objectiveCAttributes.contains(node.name), !isInClassLeftAsItIs(node), !isNeededByNextRun(node) else {
             return
         }
         note(.objectiveC, at: node)
@@ -146,6 +142,16 @@ final class ObstacleSearch: SyntaxVisitor {
     /// Such a class has an error of its own, and the next run deals with the rest of it.
     private func isInClassLeftAsItIs(_ node: some SyntaxProtocol) -> Bool {
         model(around: node)?.isConvertible == false
+    }
+
+    /// Whether a class that was left as it is would seem to store less without the attribute.
+    private func isNeededByNextRun(_ attribute: AttributeSyntax) -> Bool {
+        if attribute.name == "objcMembers", let model: Model = model(around: attribute) {
+            return !models.subclasses(of: model).allSatisfy(\.isConvertible)
+        }
+        return models.all.filter { !$0.isConvertible }.flatMap(\.properties).contains {
+            if case .objcEnum(let type) = $0.type.kind { type.group?.attribute("objc") == attribute } else { false }
+        }
     }
 
     /// The model that has the node in its body, or as an attribute.
