@@ -62,6 +62,15 @@ extension ByteBuffer {
 }
 
 extension ByteReader {
+    /// Steps over a value without making it.
+    mutating func skipTaggedValue() throws(DatabaseError) {
+        let tag: Int = try readVarying(upTo: ValueType.tagged.count)
+        guard tag > 0 else { return }
+        let type: ValueType = ValueType.tagged[tag - 1]
+        if type == .link { _ = try readVarying() }
+        if type.isStoredAsWord { _ = try readVarying() } else { _ = try read(readVarying(upTo: rest.count)) }
+    }
+
     package mutating func readTaggedValue() throws(DatabaseError) -> Value {
         let tag: Int = try readVarying(upTo: ValueType.tagged.count)
         guard tag > 0 else { return .null }

@@ -9,6 +9,8 @@ final class CollectionCache {
     private var trees: [RowKey: CollectionTree] = [:]
     private var changedRows: [RowKey] = []
     private var weight: Int = 0
+    /// Whether more has been read than fits, so that a leaf is unlikely to be kept until it is next needed.
+    private(set) var hasOverflowed: Bool = false
 
     init(id: SchemaID, cells: Cells, store: Store) {
         self.id = id
@@ -18,10 +20,7 @@ final class CollectionCache {
 
     /// Use the tree at once: asking for another may drop it.
     func tree(of row: RowKey) -> CollectionTree {
-        if weight > Self.weightLimit {
-            trees = trees.filter(\.value.isChanged)
-            weight = 0
-        }
+        if weight > Self.weightLimit { makeRoom() }
         if let tree: CollectionTree = trees[row] { return tree }
         let tree: CollectionTree = trappingOnDamage { () throws(DatabaseError) in
             try CollectionTree(cell: cells.bytes(at: row), row: row, cache: self)
@@ -29,6 +28,11 @@ final class CollectionCache {
         trees[row] = tree
         weight += 256
         return tree
+    }
+
+    func makeRoom() {
+        trees = trees.filter(\.value.isChanged)
+        (weight, hasOverflowed) = (0, true)
     }
 
     static func weight(of node: CollectionNode) -> Int {
@@ -73,6 +77,6 @@ extension CollectionCache: BufferedChanges {
     func discard() {
         trees.removeAll()
         changedRows.removeAll()
-        weight = 0
+        (weight, hasOverflowed) = (0, false)
     }
 }

@@ -40,6 +40,14 @@ package final class CollectionNode {
         isChanged = false
     }
 
+    /// One value of a stored node, or nil if the node is a branch.
+    static func value(at index: Int, inStored bytes: Bytes) throws(DatabaseError) -> Value? {
+        var reader: ByteReader = ByteReader(bytes)
+        guard try reader.readVarying().isMultiple(of: 2) else { return nil }
+        for _ in 0..<index { try reader.skipTaggedValue() }
+        return try reader.readTaggedValue()
+    }
+
     func encode(into output: inout ByteBuffer) {
         output.append(varying: UInt64(isLeaf ? 2 * values.count : 2 * children.count + 1))
         for value in values { output.append(tagged: value) }

@@ -7,6 +7,7 @@ final class CollectionTree {
     private let row: RowKey
     private var root: CollectionNode = CollectionNode()
     private var nextNodeID: UInt32 = 0
+    private var peekedNodeID: UInt32?
     private(set) var count: Int = 0
 
     var isChanged: Bool { root.isChanged }
@@ -30,10 +31,21 @@ final class CollectionTree {
         var rest: Int = index
         while !node.isLeaf {
             let place: (child: Int, index: Int) = node.locate(rest)
+            if cache.hasOverflowed, let value: Value = peek(at: place.index, in: node.children[place.child]) {
+                return value
+            }
             node = child(place.child, of: node)
             rest = place.index
         }
         return node.values[rest]
+    }
+
+    /// Reads in a stored leaf without decoding the rest of it, unless the last such read was in the same leaf.
+    private func peek(at index: Int, in child: CollectionNode.Child) -> Value? {
+        guard child.node == nil, exchange(&peekedNodeID, with: child.id) != child.id,
+            let bytes: Bytes = cache.store.get(key(for: child.id), in: .values)
+        else { return nil }
+        return trappingOnDamage { () throws(DatabaseError) in try CollectionNode.value(at: index, inStored: bytes) }
     }
 
     /// Passes `visit` the values in order, a leaf at a time, for as long as it returns true.
