@@ -55,6 +55,7 @@ struct MigrationCases {
             bench: bench, large: try Releases(rows: bench.rows, at: bench.newFile()))
         try cases.changeSchema()
         try cases.rewrite()
+        try cases.measureHeap()
     }
 
     /// The baseline is the same change to 1,000 rows.
@@ -84,10 +85,9 @@ struct MigrationCases {
         }
     }
 
-    /// The baseline for time is SQLite's `update` case, and that for the heap is the write buffer, and LMDB's dirty
-    /// pages for the old and the new scores.
+    /// The baseline is SQLite's `update` case.
     private func rewrite() throws {
-        guard bench.wants("migrate rewrite", "migrate heap") else { return }
+        guard bench.wants("migrate rewrite") else { return }
         let sqlite: SQLite = .withItems(bench.rows, at: bench.newFile())
         try bench.compare("migrate rewrite", target: 2) {
             try large.upgrade(to: Item.self, Self.raiseScores).objects(Item.self).count
@@ -96,9 +96,17 @@ struct MigrationCases {
         }
         let total: Int = try large.upgrade(to: Item.self).objects(Item.self).sum(of: \.score)
         bench.check("migrate rewrite", total, is: sqlite.integer("select sum(score) from item"))
+    }
 
-        let peak: Double = try Bench.peakHeap { try large.upgrade(to: Item.self, Self.raiseScores) }
-        bench.report("migrate heap", peak, against: Double(32 << 20 + 8 * bench.rows) / 1e6, target: 1, unit: "MB")
+    /// The baseline is the write buffer and LMDB's dirty pages. A new file has no free pages, and so grows by those.
+    private func measureHeap() throws {
+        guard bench.wants("migrate heap") else { return }
+        let url: URL = bench.newFile()
+        let file: Releases = try Releases(rows: bench.rows, at: url)
+        let before: Double = Bench.megabytes(of: url)
+        let peak: Double = try Bench.peakHeap { try file.upgrade(to: Item.self, Self.raiseScores) }
+        let allowed: Double = Double(32 << 20) / 1e6 + Bench.megabytes(of: url) - before
+        bench.report("migrate heap", peak, against: allowed, target: 1, unit: "MB")
     }
 
     private static func renaming(_ oldName: String, to newName: String) -> MigrationBlock {
