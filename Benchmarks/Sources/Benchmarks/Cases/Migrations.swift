@@ -30,7 +30,8 @@ private final class Releases {
 
     init(rows: Int, at url: URL) throws {
         self.url = url
-        _ = try Realm.withItems(rows, at: url)
+        // A copy has no free pages, so it grows by whatever a write dirties.
+        try Realm.withItems(rows, at: url.appendingPathExtension("original")).writeCopy(toFile: url)
     }
 
     /// Opens the file, which is closed, and migrates it.
@@ -98,7 +99,7 @@ struct MigrationCases {
         bench.check("migrate rewrite", total, is: sqlite.integer("select sum(score) from item"))
     }
 
-    /// The baseline is the write buffer and LMDB's dirty pages. A new file has no free pages, and so grows by those.
+    /// The baseline is the write buffer and LMDB's dirty pages.
     private func measureHeap() throws {
         guard bench.wants("migrate heap") else { return }
         let url: URL = bench.newFile()

@@ -98,14 +98,18 @@ final class Bench {
     /// The most megabytes that `work` adds to the heap. Sampling slows it down, so do not time the same run.
     static func peakHeap(of work: () throws -> Void) rethrows -> Double {
         let start: Double = heap
-        let peak: Mutex<Double> = Mutex(start)
+        let peak: Mutex<(size: Double, nextSample: ContinuousClock.Instant)> = Mutex((start, .now))
         let sampler: any DispatchSourceTimer = DispatchSource.makeTimerSource(queue: .global())
-        sampler.setEventHandler { @Sendable in peak.withLock { $0 = max($0, heap) } }
+        sampler.setEventHandler { @Sendable in
+            let begun: ContinuousClock.Instant = .now
+            // A sample locks and walks the heap, so on a large one it would leave no time for the work.
+            peak.withLock { if begun >= $0.nextSample { $0 = (max($0.size, heap), .now + (.now - begun) * 2) } }
+        }
         sampler.schedule(deadline: .now(), repeating: .microseconds(200))
         sampler.activate()
         defer { sampler.cancel() }
         try work()
-        return peak.withLock { $0 } - start
+        return peak.withLock { $0.size } - start
     }
 
     static func megabytes(of file: URL) -> Double {
