@@ -99,15 +99,6 @@ final class ClassBinding {
         for position in shortcutColumns.slots.indices { shortcutColumns.slots[position].clear(in: object) }
     }
 
-    /// Refuses a value that the column would take, but that would trap when read back as an Int8 or an enum.
-    func checkThatItReads(_ value: Value, at position: Int) throws(DatabaseError) {
-        guard !isDynamic, info.slots[position].valueType._from(_Datum(value)) == nil else { return }
-        throw DatabaseError(
-            .invalidValue,
-            "\(info.qualifiedName(of: position)) is of type \(info.slots[position].valueType), and cannot hold "
-                + "\(value).")
-    }
-
     func object(withPrimaryKey datum: _Datum) -> ObjectBase? {
         guard let keyColumn else { trap("'\(info.name)' has no primary key. Find its objects with a query instead.") }
         guard let key: Value = datum.scalar?.coerced(to: keyColumn.type.value),

@@ -103,7 +103,7 @@ extension ObjectWriter {
             if table.isEmbedded { steps.append(.leave(copy)) }
         }
         for position in binding.linkingPositions.reversed() {
-            guard let given: _Datum = source.datum(at: position, of: binding, orDefault: found == nil),
+            guard let given: _Datum = try source.datum(at: position, of: binding, orDefault: found == nil),
                 found != nil || !given.isNull
             else { continue }
             // Managing a collection empties the instance, so take its elements first.

@@ -15,8 +15,11 @@ struct RowSource {
         if case .instance(let object, _) = given, object.handle == nil { object } else { nil }
     }
 
-    mutating func datum(at position: Int, of binding: ClassBinding, orDefault: Bool) -> _Datum? {
-        if let datum: _Datum = given[position] { return datum }
+    mutating func datum(at position: Int, of binding: ClassBinding, orDefault: Bool) throws(DatabaseError) -> _Datum? {
+        if let datum: _Datum = given[position] {
+            if case .values = given { try binding.info.checkThatItReads(datum, at: position) }
+            return datum
+        }
         guard orDefault else { return nil }
         guard !binding.isDynamic else { return _Datum(binding.columns[position].schema.fill) }
         if defaults == nil { defaults = binding.info.type.init(_blank: ()) }
@@ -26,12 +29,11 @@ struct RowSource {
     mutating func plainValue(at position: Int, of binding: ClassBinding, orDefault: Bool) throws(DatabaseError)
         -> Value?
     {
-        guard let datum: _Datum = datum(at: position, of: binding, orDefault: orDefault) else { return nil }
+        guard let datum: _Datum = try datum(at: position, of: binding, orDefault: orDefault) else { return nil }
         guard let scalar: Value = datum.scalar else { throw binding.columns[position].refusal(of: datum.summary) }
         if case .instance = given { return scalar }
         let value: Value = scalar.coerced(to: binding.columns[position].type.value)
         try binding.columns[position].check(value)
-        try binding.checkThatItReads(value, at: position)
         return value
     }
 

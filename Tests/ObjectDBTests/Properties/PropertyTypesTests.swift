@@ -135,6 +135,9 @@ import Testing
         let realm = try makeRealm(Box<Size>.self)
         let box = try realm.write { realm.create(Box<Size>.self, value: ["list": ["large"], "optionals": ["huge"]]) }
         expectError(.invalidInput, mentioning: "Box.\(key)", "huge") { try realm.write { box[key] = value } }
+        expectError(.invalidInput, mentioning: "Box.\(key)", "huge") {
+            try realm.write { realm.create(Box<Size>.self, value: [key: value]) }
+        }
         #expect(box.value == .small && Array(box.list) == [.large] && Array(box.optionals) == [nil])
     }
 
