@@ -16,14 +16,16 @@ extension KeyedDecodingContainer {
 extension Persisted: Encodable where Value: Encodable {
     /// Encodes the value of a managed or an unmanaged object. It throws if objects link to each other in a cycle.
     public func encode(to encoder: any Encoder) throws {
-        let index: Int = Int(header.index)
-        let current: Value? = header.owner.map { owner in
-            let object: ObjectBase = owner.takeUnretainedValue()
-            return Value._from(object.read(index)) ?? object.substitute(forUnreadable: index)
-        }
         var container: any SingleValueEncodingContainer = encoder.singleValueContainer()
-        guard let value: Value = current ?? value ?? Value._makeDefault() else { return try container.encodeNil() }
+        guard let value: Value = currentValue else { return try container.encodeNil() }
         try EncodingTrail.visit(value, at: encoder.codingPath) { try container.encode(value) }
+    }
+
+    private var currentValue: Value? {
+        guard let object: ObjectBase = header.owner?.takeUnretainedValue() else { return value ?? Value._makeDefault() }
+        let index: Int = Int(header.index)
+        if index >= 0 { return Value._from(object.read(index)) ?? object.substitute(forUnreadable: index) }
+        return value ?? Value._from(object.datum(at: GeneratedDefaults.index(forUnmanaged: index)))
     }
 }
 

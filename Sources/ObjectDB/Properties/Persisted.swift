@@ -116,9 +116,9 @@ public enum ObjectDeleteRule: Sendable {
 /// The part of a `Persisted` that does not depend on its type.
 @usableFromInline
 struct _PropertyHeader {
-    /// The managed object that holds the wrapper. Encoding needs it, since it is handed only the wrapper.
+    /// The object that holds the wrapper, if it is managed or has ``GeneratedDefaults``. Only encoding needs it.
     @usableFromInline var owner: Unmanaged<ObjectBase>?
-    /// The property's place in its class, or -1 while the object is unmanaged.
+    /// The property's place in its class, or a negative number while the object is unmanaged.
     @usableFromInline var index: Int32 = -1
     @usableFromInline let options: PropertyOptions
 

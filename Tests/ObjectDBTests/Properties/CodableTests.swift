@@ -36,6 +36,23 @@ import Testing
         #expect(try encode(realm.objects(Post.self).limit(1)) == "[\(Self.json)]")
     }
 
+    final class Receipt: Object, Codable {
+        @Persisted var note: String
+        @Persisted(primaryKey: true) var id: ObjectId
+        @Persisted var token: UUID
+        @Persisted var date: Date
+    }
+
+    @Test func encodingCountsAsTheFirstReadOfAGeneratedDefault() throws {
+        let (receipt, realm) = (Receipt(), try makeRealm(Receipt.self))
+        let json = try encode(receipt)
+        #expect(try encode(receipt) == json && encode(Receipt()) != json)
+        try realm.write { realm.add(receipt) }
+        let decoded = try JSONDecoder().decode(Receipt.self, from: Data(json.utf8))
+        #expect((decoded.id, decoded.token, decoded.date) == (receipt.id, receipt.token, receipt.date))
+        #expect(try encode(decoded) == json && encode(realm.objects(Receipt.self)[0]) == json)
+    }
+
     @Test func onlyOptionalsMayBeMissing() throws {
         #expect(try decode(#"{"id":1,"replies":[],"tags":[],"votes":{}}"#).title == nil)
         #expect(throws: DecodingError.self) { try decode(#"{"replies":[],"tags":[],"votes":{}}"#) }
