@@ -19,13 +19,14 @@ extension ModelContext {
         let outcome: Result<Void, any Error> = Result {
             try SwiftDataError.translating { try write(writers, noting: &committed) }
         }
+        let unannounced: [StoreView] = committed.filter(\.mayReachOthers).map(\.view)
         for writer in committed { writer.finish(noting: &saved) }
         prunePending()
         if committed.contains(where: \.hasMerged) {
             // Undoing such an insert would delete an object that was there before it.
             undoManager?.removeAllActions(withTarget: self)
         }
-        for writer in committed where writer.hasMerged { try? writer.view.read {} }
+        for view in unannounced { try? view.read {} }
         // A live query that leaves out unsaved changes sees them only now.
         for listener in listeners
         where saved.values.joined().contains(where: { listener.classNames.contains($0.entityName) }) {

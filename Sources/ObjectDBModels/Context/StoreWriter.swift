@@ -17,6 +17,10 @@ final class StoreWriter {
 
     var hasMerged: Bool { !merged.isEmpty }
 
+    /// Whether the engine may have changed objects that the context did not: by a merge, or through links that others
+    /// have saved meanwhile. What it did is then known only from the journal.
+    var mayReachOthers: Bool { hasMerged || view.epoch != view.epochOfLastSave }
+
     /// Makes the changes in the open write. Edits to an object that someone else has deleted go with it.
     func apply() throws {
         // Each pass over a big save misses the cache for every object, so there are as few as can be.
@@ -44,8 +48,7 @@ final class StoreWriter {
 
     func commit() throws {
         let version: UInt64 = view.session.version + 1
-        // What a merge does to other objects is known only from the journal.
-        if !hasMerged { view.registry.skip(version) }
+        if !mayReachOthers { view.registry.skip(version) }
         do {
             try view.session.commit()
         } catch {
@@ -58,9 +61,7 @@ final class StoreWriter {
 
     /// Makes the objects those of the store, once it has the changes.
     func finish(noting saved: inout [ModelContext.NotificationKey: [PersistentIdentifier]]) {
-        // The engine may have reached objects that the context did not.
-        let wasOvertaken: Bool = view.epoch != view.epochOfLastSave
-        if hasMerged || wasOvertaken || states.contains(where: { $0.phase == .deleted }) { view.epoch += 1 }
+        if mayReachOthers || states.contains(where: { $0.phase == .deleted }) { view.epoch += 1 }
         view.epochOfLastSave = view.epoch
         var (inserted, updated, deleted): ([PersistentIdentifier], [PersistentIdentifier], [PersistentIdentifier]) = (
             [], [], []

@@ -63,6 +63,20 @@ import Testing
         #expect(owner.values == [true] && book.shelf == nil)
     }
 
+    @Test func aSaveFiresForALinkThatOnlyTheEngineKnewOf() async throws {
+        let context = try ModelContext.fresh()
+        let (shelf, tag, other) = (try context.saved(Shelf("s")), try context.saved(Library.Tag("t")), context.sibling)
+        context.delete(tag)
+        let linked = track { shelf.favourite as Any }
+        try other.all(Shelf.self)[0].favourite = other.all(Library.Tag.self)[0]
+        try other.save()
+        try await wait { !linked.values.isEmpty }
+        let unlinked = track { shelf.favourite as Any }
+        try context.save()
+        try await wait { !unlinked.values.isEmpty }
+        #expect(shelf.favourite == nil)
+    }
+
     @Test func anotherProcessesSaveFires() async throws {
         let directory = try TemporaryDirectory()
         let url = directory.file()
