@@ -28,8 +28,13 @@ extension RealmKeyedCollection {
     public func object(forKey key: Key) -> AnyObject? { value(forKey: key._string).map { $0 as AnyObject } }
 
     /// The value stored under a key or, for a path that starts with an operator such as `@sum`, that of all the values.
+    ///
+    /// A path that is not itself a key may go on into the object under its first part, as in `"hall.name"`.
     public func value(forKeyPath keyPath: String) -> Any? {
-        keyPath.hasPrefix("@") ? _values.value(forKeyPath: keyPath) : value(forKey: keyPath)
+        if keyPath.hasPrefix("@") { return _values.value(forKeyPath: keyPath) }
+        let parts: [String] = keyPath.split(separator: ".", maxSplits: 1).map(String.init)
+        guard parts.count == 2, self[Key(_string: keyPath)] == nil else { return value(forKey: keyPath) }
+        return (value(forKey: parts[0]) as? ObjectBase)?.value(forKeyPath: parts[1])
     }
 }
 

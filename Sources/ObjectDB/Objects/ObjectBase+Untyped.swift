@@ -6,13 +6,15 @@ import ObjectDBCore
 extension ObjectBase {
     /// The value at the end of a path such as `"owner.name"`, or nil if a link on the way is nil.
     ///
-    /// A path through a collection gives an array, or a number if it goes on with `@count`, `@sum` and their kin.
+    /// A path through a collection gives an array, or a number if it goes on with `@count`, `@sum` and their kin. After
+    /// a map it goes on with one of those, or with a key.
     public func value(forKeyPath keyPath: String) -> Any? {
         let parts: [Substring] = keyPath.split(separator: ".", maxSplits: 1)
         guard parts.count == 2 else { return value(forKey: keyPath) }
         return switch value(forKey: String(parts[0])) {
         case let object as ObjectBase: object.value(forKeyPath: String(parts[1]))
         case let collection as any RealmCollection: collection.value(forKeyPath: String(parts[1]))
+        case let map as any RealmKeyedCollection: map.value(forKeyPath: String(parts[1]))
         case nil: nil
         default: trap("The path '\(keyPath)' goes on past '\(classInfo.name).\(parts[0])', which is not a link.")
         }

@@ -47,6 +47,15 @@ import Testing
         #expect(person.pet == nil)
     }
 
+    @Test(arguments: [false, true]) func aPathGoesThroughAMap(managed: Bool) throws {
+        let person = managed ? try Zoo.writing().person : Person()
+        person["dogsByRoom"] = ["hall": ["Rex", 5], "1.2": ["Fido", 2]]
+        #expect(person.value(forKeyPath: "dogsByRoom.hall.name") as? String == "Rex")
+        #expect((person.value(forKeyPath: "dogsByRoom.1.2") as? Zoo.Dog)?.name == "Fido")
+        #expect(person.value(forKeyPath: "dogsByRoom.@sum.age") as? Int == 7)
+        #expect(person.value(forKeyPath: "dogsByRoom.attic.name") == nil)
+    }
+
     @Test func dynamicObjectsShareTheData() throws {
         let (realm, person) = try Zoo.writing()
         let dynamic = try #require(realm.dynamicObject(ofType: "Person", forPrimaryKey: 1))
