@@ -74,6 +74,7 @@ open class ObjectBase: NSObject {
     /// It is safe on any thread. On one that the Realm does not belong to, it answers for the newest commit.
     open var isInvalidated: Bool { handle?.exists == false }
 
+    /// The stored properties of the object's class.
     public var objectSchema: ObjectSchema { ObjectSchema(info: classInfo) }
 
     final var classInfo: ClassInfo { handle?.binding.info ?? ClassInfo.of(type(of: self)) }
@@ -108,22 +109,3 @@ open class ObjectBase: NSObject {
     /// The same as the subscript. Observers such as `didSet` do not run.
     open func setValue(_ value: Any?, forKey key: String) { self[key] = value }
 }
-
-/// The base class of models. Mark the properties to store with ``Persisted``.
-///
-/// An instance is unmanaged, and keeps its values in memory, until it is added to a Realm. A managed instance holds no
-/// values: it is an accessor that reads the Realm's current version. Each subclass has its own table, with copies of
-/// the properties that it inherits, so a query for a class does not find objects of its subclasses.
-open class Object: ObjectBase {
-    /// The name of the primary key, as an alternative to `@Persisted(primaryKey: true)`.
-    open class func primaryKey() -> String? { nil }
-
-    /// Not consulted: use `@Persisted(indexed: true)`.
-    open class func indexedProperties() -> [String] { [] }
-}
-
-/// The base class of models whose objects belong to exactly one other object.
-///
-/// An embedded object is stored by assigning it to its owner, and is deleted when it is replaced, removed, or its owner
-/// is deleted. Assigning one that has an owner already stores a copy.
-open class EmbeddedObject: ObjectBase {}

@@ -20,29 +20,36 @@ public struct Persisted<Value: _Persistable> {
         self.value = value
     }
 
+    /// Starts the property with its type's default.
     @inlinable
     public init() { self.init(nil) }
 
+    /// Starts the property with the value that it is declared with.
     @inlinable
     public init(wrappedValue: Value) { self.init(wrappedValue) }
 
     /// - Parameter unique: Whether a write that leaves two objects with one value fails. Any number may have nil.
     public init(unique: Bool) { self.init(nil, options: unique ? .unique : []) }
 
+    /// The same, for a property that is declared with a value.
     public init(wrappedValue: Value, unique: Bool) { self.init(wrappedValue, options: unique ? .unique : []) }
 
     /// - Parameter onDelete: What deleting this object does to the objects that this link or collection leads to.
     public init(onDelete: ObjectDeleteRule) { self.init(nil, options: onDelete.option) }
 
+    /// The same, for a property that is declared with a value.
     public init(wrappedValue: Value, onDelete: ObjectDeleteRule) { self.init(wrappedValue, options: onDelete.option) }
 
+    /// A wrapper must declare it, but every access goes through the subscript, which has the object.
     @available(*, unavailable, message: "@Persisted works only on properties of an Object or an EmbeddedObject")
     public var wrappedValue: Value {
         get { fatalError() }
         set { fatalError() }
     }
 
-    // Inlining lets the compiler turn the key paths into plain loads, which makes a read ten times faster.
+    /// The getter and setter of the property.
+    ///
+    /// Inlining lets the compiler turn the key paths into plain loads, which makes a read ten times faster.
     @inlinable
     public static subscript<Owner: ObjectBase>(
         _enclosingInstance object: Owner,
@@ -73,6 +80,7 @@ extension Persisted where Value.PersistedType: _Indexable {
     @inlinable
     public init(indexed: Bool) { self.init(nil, options: indexed ? .indexed : []) }
 
+    /// The same, for a property that is declared with a value.
     @inlinable
     public init(wrappedValue: Value, indexed: Bool) { self.init(wrappedValue, options: indexed ? .indexed : []) }
 }
@@ -82,6 +90,7 @@ extension Persisted where Value.PersistedType: _PrimaryKey {
     @inlinable
     public init(primaryKey: Bool) { self.init(nil, options: primaryKey ? .primaryKey : []) }
 
+    /// The same, for a property that is declared with a value.
     @inlinable
     public init(wrappedValue: Value, primaryKey: Bool) {
         self.init(wrappedValue, options: primaryKey ? .primaryKey : [])
@@ -93,53 +102,4 @@ extension Persisted {
     public init<Origin>(originProperty: String) where Value == LinkingObjects<Origin> {
         self.init(LinkingObjects(fromType: Origin.self, property: originProperty))
     }
-}
-
-/// What deleting an object does to the objects that one of its properties links to.
-public enum ObjectDeleteRule: Sendable {
-    /// They stay. This is what happens without a rule.
-    case nullify
-    /// They are deleted too.
-    case cascade
-    /// The write fails, unless they were unlinked before or are deleted by its end.
-    case deny
-
-    fileprivate var option: PropertyOptions {
-        switch self {
-        case .nullify: []
-        case .cascade: .cascade
-        case .deny: .deny
-        }
-    }
-}
-
-/// The part of a `Persisted` that does not depend on its type.
-@usableFromInline
-struct _PropertyHeader {
-    /// The object that holds the wrapper, if it is managed or has ``GeneratedDefaults``. Only encoding needs it.
-    @usableFromInline var owner: Unmanaged<ObjectBase>?
-    /// The property's place in its class, or a negative number while the object is unmanaged.
-    @usableFromInline var index: Int32 = -1
-    @usableFromInline let options: PropertyOptions
-
-    @inlinable
-    init(options: PropertyOptions) {
-        self.options = options
-    }
-}
-
-@usableFromInline
-struct PropertyOptions: OptionSet, Sendable {
-    @usableFromInline let rawValue: UInt8
-
-    @inlinable
-    init(rawValue: UInt8) {
-        self.rawValue = rawValue
-    }
-
-    @inlinable static var indexed: PropertyOptions { PropertyOptions(rawValue: 1) }
-    @inlinable static var primaryKey: PropertyOptions { PropertyOptions(rawValue: 2) }
-    static var unique: PropertyOptions { PropertyOptions(rawValue: 4) }
-    static var cascade: PropertyOptions { PropertyOptions(rawValue: 8) }
-    static var deny: PropertyOptions { PropertyOptions(rawValue: 16) }
 }

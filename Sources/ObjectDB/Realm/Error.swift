@@ -105,6 +105,9 @@ extension Realm.Error {
     public static let invalidDatabase: Code = .invalidDatabase
     /// Never thrown.
     public static let incompatibleHistories: Code = .incompatibleHistories
+
+    /// An error for a program's own use, when a call gave it neither a result nor an error.
+    public static let callFailed: Realm.Error = Realm.Error(.fail, userInfo: [NSLocalizedDescriptionKey: "Call failed"])
 }
 
 extension Realm.Error: LocalizedError, CustomNSError {

@@ -68,8 +68,7 @@ final class RealmInstance {
     /// Whether `access` would admit the caller.
     var admitsCaller: Bool { confinement.admitsCaller || isFrozen }
 
-    /// Whether the Realm was invalidated after its session's rollback count was `epoch`. Only for callers that it
-    /// admits.
+    /// Whether the Realm was invalidated since its rollback count was `epoch`. Only for callers that it admits.
     func wasInvalidated(since epoch: Int) -> Bool {
         frozenLock?.withLock { session.isSuspended } ?? (epoch < session.firstValidEpoch)
     }
