@@ -126,11 +126,12 @@ import Testing
             let fixture = try Depot.fixture()
             let keeper = try await Depot.Keeper(fixture.configuration)
             let growth = try await onNewThread {
-                let sizes = try (0..<2).map { _ in
+                // The first measuring itself makes the runtime allocate type metadata, 16 KB at a time.
+                let sizes = try (0..<3).map { _ in
                     for _ in 0..<200 { _ = try fixture.open() }
                     return allocatedBytes()
                 }
-                return sizes[1] - sizes[0]
+                return sizes[2] - sizes[1]
             }
             #expect(growth < 10_000)
             withExtendedLifetime(keeper) {}
