@@ -43,9 +43,20 @@ public struct _CollectionSource<Element: RealmCollectionValue> {
 public struct RLMIterator<Element: RealmCollectionValue>: IteratorProtocol {
     @usableFromInline var managed: ManagedCollection.Iterator?
     @usableFromInline var unmanaged: IndexingIterator<[Element]>
+    /// Whether `Element` is the very class of the managed objects.
+    @usableFromInline let yieldsObjects: Bool
+
+    init(managed: ManagedCollection.Iterator?, unmanaged: IndexingIterator<[Element]>) {
+        self.managed = managed
+        self.unmanaged = unmanaged
+        yieldsObjects = managed?.objectType == Element.self
+    }
 
     @inlinable
     public mutating func next() -> Element? {
+        if yieldsObjects, let object: ObjectBase = managed?.nextObject() {
+            return unsafeBitCast(object, to: Element.self)
+        }
         guard let datum: _Datum = managed?.next() else { return unmanaged.next() }
         if let element: Element = Element._from(datum) { return element }
         return managed?.collection.element(from: datum)

@@ -187,16 +187,21 @@ extension ManagedCollection {
         /// The elements' class, if they are objects of one class. It spares each of them the search for it.
         fileprivate let binding: Unmanaged<ClassBinding>?
 
+        var objectType: ObjectBase.Type? { binding?.takeUnretainedValue().type }
+
+        /// The next of elements that are all of `objectType`, without the retains that a datum costs. Where it gives
+        /// nil, ask `next()`.
+        @usableFromInline
+        mutating func nextObject() -> ObjectBase? {
+            guard let binding, binding._withUnsafeGuaranteedRef({ $0.admitsCaller(since: epoch) }),
+                case .link(let row)? = values.next()
+            else { return nil }
+            return binding._withUnsafeGuaranteedRef { $0.makeAccessor(row.key, epoch: epoch) }
+        }
+
         @usableFromInline
         mutating func next() -> _Datum? {
             guard let value: Value = values.next() else { return nil }
-            if case .link(let row) = value, let binding,
-                binding._withUnsafeGuaranteedRef({ $0.admitsCaller(since: epoch) })
-            {
-                return binding._withUnsafeGuaranteedRef {
-                    _Datum(object: $0.makeAccessor(row.key, epoch: epoch))
-                }
-            }
             let realm: RealmInstance = collection.realm
             return realm.access(collection.subject) {
                 if epoch < realm.session.firstValidEpoch {

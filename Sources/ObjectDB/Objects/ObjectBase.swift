@@ -17,7 +17,7 @@ open class ObjectBase: NSObject {
     /// Creates an unmanaged object. It also runs for every object that is fetched, so keep an override cheap.
     public override init() {
         super.init()
-        GeneratedDefaults.introduce(self)
+        GeneratedDefaults.of(Self.self)?.introduce(self)
     }
 
     /// Creates an unmanaged object from a dictionary by property name, an array in property order, or another object.

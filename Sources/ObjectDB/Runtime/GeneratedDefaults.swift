@@ -19,35 +19,38 @@ final class GeneratedDefaults: Sendable {
 
     private let type: ObjectIdentifier
     private let slots: [(position: Int, slot: PropertySlot)]
+    private let isEmpty: Bool
 
     private init(of type: ObjectBase.Type) {
         self.type = ObjectIdentifier(type)
         let all: [PropertySlot] = type is any Encodable.Type ? PropertySlot.slots(of: type) : []
         slots = zip(all.indices, all).filter { $1.valueType._type.hasGeneratedDefault }
+        isEmpty = slots.isEmpty
     }
 
-    /// Call with each new object, once its properties are initialized.
+    /// Nil for a class that has none.
     @inline(__always)
-    static func introduce(_ object: ObjectBase) {
-        let type: ObjectIdentifier = ObjectIdentifier(Swift.type(of: object))
+    static func of(_ objectType: ObjectBase.Type) -> GeneratedDefaults? {
+        let type: ObjectIdentifier = ObjectIdentifier(objectType)
         let place: UnsafeMutablePointer<Atomic<Reference?>> = recent + Int(UInt(bitPattern: type) / 8 % recentCount)
-        var reference: Reference = place.pointee.load(ordering: .acquiring) ?? remember(object, at: place)
-        if reference._withUnsafeGuaranteedRef({ $0.type != type }) { reference = remember(object, at: place) }
-        reference._withUnsafeGuaranteedRef { if !$0.slots.isEmpty { $0.redirect(in: object) } }
+        var reference: Reference = place.pointee.load(ordering: .acquiring) ?? remember(objectType, at: place)
+        if reference._withUnsafeGuaranteedRef({ $0.type != type }) { reference = remember(objectType, at: place) }
+        return reference._withUnsafeGuaranteedRef { $0.isEmpty } ? nil : reference.takeUnretainedValue()
     }
 
     /// What the header of an introduced wrapper holds in place of its position. It is below -1, and its own inverse.
     static func index(forUnmanaged position: Int) -> Int { -2 - position }
 
+    /// Call with each new object, once its properties are initialized.
     @inline(never)
-    private func redirect(in object: ObjectBase) {
+    func introduce(_ object: ObjectBase) {
         for (position, slot) in slots { slot.redirect(in: object, index: Self.index(forUnmanaged: position)) }
     }
 
     @inline(never)
-    private static func remember(_ object: ObjectBase, at place: UnsafeMutablePointer<Atomic<Reference?>>) -> Reference
+    private static func remember(_ type: ObjectBase.Type, at place: UnsafeMutablePointer<Atomic<Reference?>>)
+        -> Reference
     {
-        let type: ObjectBase.Type = Swift.type(of: object)
         let reference: Reference = .passUnretained(known.value(for: ObjectIdentifier(type)) { .init(of: type) })
         place.pointee.store(reference, ordering: .releasing)
         return reference
