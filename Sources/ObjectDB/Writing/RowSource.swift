@@ -40,7 +40,7 @@ struct RowSource {
     /// Adds a row with the plain values. Links and collections are left empty.
     mutating func insertRow(of binding: ClassBinding) throws(DatabaseError) -> RowKey {
         // An instance's own values have the right types already.
-        if case .instance(let object, _) = given, object.handle == nil { return try binding.insertRow(from: object) }
+        if let object: ObjectBase = unmanagedInstance { return try binding.insertRow(from: object) }
         var values: [Value] = binding.blankRow
         for case (let column, let position?) in binding.plainPositionsByColumn.enumerated() {
             values[column] = try plainValue(at: position, of: binding, orDefault: true) ?? .null

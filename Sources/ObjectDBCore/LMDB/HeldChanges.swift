@@ -72,16 +72,7 @@ final class HeldChanges {
 
     /// Where the first change that is not before `key` is. Only in the last run can that be past the end.
     private func place(of key: Bytes) -> (run: Int, index: Int) {
-        let run: Int = Self.first(below: runs.count - 1) { runs[$0][runs[$0].count - 1].key.compare(key) >= 0 }
-        return (run, Self.first(below: runs[run].count) { runs[run][$0].key.compare(key) >= 0 })
-    }
-
-    private static func first(below limit: Int, where isReached: (Int) -> Bool) -> Int {
-        var range: Range<Int> = 0..<limit
-        while !range.isEmpty {
-            let middle: Int = range.lowerBound + range.count / 2
-            range = isReached(middle) ? range.lowerBound..<middle : middle + 1..<range.upperBound
-        }
-        return range.lowerBound
+        let run: Int = (0..<runs.count - 1).partitionPoint { runs[$0][runs[$0].count - 1].key.compare(key) < 0 }
+        return (run, runs[run].indices.partitionPoint { runs[run][$0].key.compare(key) < 0 })
     }
 }

@@ -50,12 +50,6 @@ package struct IndexBlock {
 
     /// The position of the first entry that is not less than `bound`.
     func position(of bound: Bytes) -> Int {
-        var low: Int = 0
-        var high: Int = count
-        while low < high {
-            let middle: Int = (low + high) / 2
-            if self[middle].bytes.compare(bound) < 0 { low = middle + 1 } else { high = middle }
-        }
-        return low
+        (0..<count).partitionPoint { self[$0].bytes.compare(bound) < 0 }
     }
 }

@@ -41,9 +41,7 @@ package struct IndexKey: ~Copyable {
         case .link(let row):
             append(word: Int64(row.table))
             append(word: Int64(row.key))
-        case .string, .data:
-            append(prefix: value)
-            buffer.append(raw: UInt16(0))
+        case .string, .data: value.withBytes { append(whole: $0) }
         case .decimal(let decimal): append(decimal: decimal)
         case .uuid, .objectId:
             buffer.append(byte: Tag.bytes)
@@ -57,8 +55,7 @@ package struct IndexKey: ~Copyable {
         if column.valueType == .int, let word: Int64 = column.cells.word(at: row) {
             append(word: word)
         } else if column.valueType == .string, let bytes: Bytes = column.cells.bytes(at: row) {
-            append(prefix: bytes)
-            buffer.append(raw: UInt16(0))
+            append(whole: bytes)
         } else {
             append(column.value(at: row))
         }
@@ -67,6 +64,11 @@ package struct IndexKey: ~Copyable {
     /// Appends the part that the keys of all strings, or all data, beginning with `prefix` share.
     package mutating func append(prefix: Value) {
         prefix.withBytes { append(prefix: $0) }
+    }
+
+    private mutating func append(whole bytes: Bytes) {
+        append(prefix: bytes)
+        buffer.append(raw: UInt16(0))
     }
 
     private mutating func append(prefix bytes: Bytes) {
