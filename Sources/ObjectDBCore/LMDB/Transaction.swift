@@ -23,6 +23,8 @@ package final class Transaction: @unchecked Sendable {
     let lock: NSLock = NSLock()
     private(set) var handle: OpaquePointer?
     private var growth: GrowthEstimate?
+    /// Whether LMDB has been given a change. Without one, a commit makes no version.
+    private var isDirty: Bool = false
     /// One for each keyspace once the write may be running out of room, and until then none.
     private var held: [HeldChanges] = []
 
@@ -86,9 +88,12 @@ package final class Transaction: @unchecked Sendable {
     }
 
     /// Makes the write durable. It is over afterwards, even if this throws.
-    func commit() throws(DatabaseError) {
+    /// - Returns: The version that it made, or nil if it changed nothing. The next writer then takes that number.
+    @discardableResult
+    func commit() throws(DatabaseError) -> UInt64? {
         try storeHeldChanges()
         _ = try found(end { mdb_txn_commit($0) }, "write to")
+        return isDirty ? version : nil
     }
 
     func abort() {
@@ -123,9 +128,10 @@ package final class Transaction: @unchecked Sendable {
         var storedKey: MDB_val = MDB_val(key)
         let database: MDB_dbi = environment.keyspaces[keyspace.rawValue]
         guard let value else {
-            _ = try found(mdb_del(handle, database, &storedKey, nil), "write to")
+            if try found(mdb_del(handle, database, &storedKey, nil), "write to") { isDirty = true }
             return
         }
+        isDirty = true
         var room: MDB_val = MDB_val(mv_size: value.count + Self.checksumSize, mv_data: nil)
         _ = try found(mdb_put(handle, database, &storedKey, &room, UInt32(MDB_RESERVE | flags)), "write to")
         UnsafeMutableRawBufferPointer(start: room.mv_data, count: value.count).copyMemory(from: value)

@@ -2,17 +2,15 @@ import Foundation
 
 /// A commit whose flush to disk is under way on another thread.
 package final class PendingCommit: Sendable {
-    let version: UInt64
-    private let result: Guarded<Result<Void, DatabaseError>> = Guarded(.success(()))
+    private let result: Guarded<Result<UInt64?, DatabaseError>> = Guarded(.success(nil))
     private let flushed: DispatchGroup = DispatchGroup()
     /// It is serial, so that commits are reported in order.
     private let queue: DispatchQueue
 
     init(_ writer: Transaction, of database: Database) {
-        version = writer.version
         queue = database.flushQueue
         let flush: @Sendable () -> Void = { [self] in
-            let outcome: Result<Void, DatabaseError> = Result { () throws(DatabaseError) in try writer.commit() }
+            let outcome = Result { () throws(DatabaseError) in try writer.commit() }
             result.withLock { $0 = outcome }
             database.announceCommit()
         }
@@ -21,10 +19,10 @@ package final class PendingCommit: Sendable {
 
     /// Calls `body` on another thread, once the commit is durable or has failed.
     package func notify(_ body: @escaping @Sendable (Result<Void, DatabaseError>) -> Void) {
-        queue.async { body(self.wait()) }
+        queue.async { body(self.wait().map { _ in }) }
     }
 
-    func wait() -> Result<Void, DatabaseError> {
+    func wait() -> Result<UInt64?, DatabaseError> {
         flushed.wait()
         return result.withLock { $0 }
     }

@@ -75,10 +75,13 @@ extension Session {
     }
 
     /// Makes the open write durable, or rolls it back and throws.
-    package func commit() throws(DatabaseError) {
+    /// - Returns: The version that it made, or nil if it changed nothing.
+    @discardableResult
+    package func commit() throws(DatabaseError) -> UInt64? {
         let writer: Transaction = try prepareCommit()
-        try finishCommit(of: writer.version, outcome: Result { () throws(DatabaseError) in try writer.commit() })
+        let made = try finishCommit(Result { () throws(DatabaseError) in try writer.commit() })
         database.announceCommit()
+        return made
     }
 
     /// The same, but flushes on another thread if the write can end on one. The session is suspended meanwhile.
@@ -94,7 +97,7 @@ extension Session {
     package func finishPendingCommit() {
         guard let commit: PendingCommit = pendingCommit.take() else { return }
         isSuspended = false
-        try? finishCommit(of: commit.version, outcome: commit.wait())
+        _ = try? finishCommit(commit.wait())
     }
 
     private func prepareCommit() throws(DatabaseError) -> Transaction {
@@ -113,15 +116,17 @@ extension Session {
         return writer
     }
 
-    private func finishCommit(of version: UInt64, outcome: Result<Void, DatabaseError>) throws(DatabaseError) {
+    private func finishCommit(_ outcome: Result<UInt64?, DatabaseError>) throws(DatabaseError) -> UInt64? {
+        let made: UInt64?
         do {
-            try outcome.get()
+            made = try outcome.get()
         } catch {
             forgetWrite()
             throw error
         }
         for table in tables { table.counters.didCommit() }
-        moveOnAfterCommit(version)
+        moveOnAfterCommit(made ?? version)
+        return made
     }
 
     package func rollBack() {

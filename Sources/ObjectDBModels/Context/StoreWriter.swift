@@ -49,14 +49,15 @@ final class StoreWriter {
     func commit() throws {
         let version: UInt64 = view.session.version + 1
         if !mayReachOthers { view.registry.skip(version) }
+        let made: UInt64?
         do {
-            try view.session.commit()
+            made = try view.session.commit()
         } catch {
             view.registry.stopSkipping(version)
             throw error
         }
-        if view.session.version < version { view.registry.stopSkipping(version) }
-        if view.session.version > version { view.epoch += 1 }
+        if made == nil { view.registry.stopSkipping(version) }
+        if view.session.version != made ?? version - 1 { view.epoch += 1 }
     }
 
     /// Makes the objects those of the store, once it has the changes.
