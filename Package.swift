@@ -12,8 +12,8 @@ let hotPathSettings: [SwiftSetting] = [.unsafeFlags(["-enforce-exclusivity=unche
 /// `objectdb-port` fail to build.
 let syntaxDirectory: String? = FileHandle(forReadingAtPath: "/proc/self/maps").flatMap { maps in
     String(decoding: maps.readDataToEndOfFile(), as: UTF8.self).split(separator: "\n").lazy.compactMap { line in
-        guard let start: String.Index = line.firstIndex(of: "/"),
-            let end: String.Index = line.range(of: "/pm/ManifestAPI/")?.lowerBound
+        guard let start = line.firstIndex(of: "/"),
+            let end = line.range(of: "/pm/ManifestAPI/")?.lowerBound
         else { return nil }
         return line[start..<end] + "/host"
     }.first

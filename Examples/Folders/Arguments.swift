@@ -5,7 +5,7 @@ struct Arguments {
     private var literals: [String]
 
     init(_ words: [String]) {
-        let end: Int = words.firstIndex(of: "--") ?? words.count
+        let end = words.firstIndex(of: "--") ?? words.count
         self.words = Array(words[..<end])
         literals = Array(words[end...].dropFirst())
     }
@@ -16,7 +16,7 @@ struct Arguments {
     }
 
     mutating func option(_ name: String) throws -> String? {
-        guard let index: Int = words.firstIndex(of: name) else { return nil }
+        guard let index = words.firstIndex(of: name) else { return nil }
         guard index + 1 < words.count else { throw UsageError("\(name) needs a value.") }
         defer { words.removeSubrange(index...index + 1) }
         return words[index + 1]
@@ -24,19 +24,19 @@ struct Arguments {
 
     /// The next word that is not an option. Take the options first.
     mutating func next(_ name: String) throws -> String {
-        if let word: String = words.first, word.hasPrefix("--") { throw UsageError("Unknown option '\(word)'.") }
+        if let word = words.first, word.hasPrefix("--") { throw UsageError("Unknown option '\(word)'.") }
         guard !words.isEmpty || !literals.isEmpty else { throw UsageError("\(name) is missing.") }
         return words.isEmpty ? literals.removeFirst() : words.removeFirst()
     }
 
     mutating func number(_ name: String) throws -> Int {
-        let word: String = try next(name)
-        guard let number: Int = Int(word) else { throw UsageError("\(name) must be a number, not '\(word)'.") }
+        let word = try next(name)
+        guard let number = Int(word) else { throw UsageError("\(name) must be a number, not '\(word)'.") }
         return number
     }
 
     func finish() throws {
-        if let extra: String = (words + literals).first { throw UsageError("Unexpected '\(extra)'.") }
+        if let extra = (words + literals).first { throw UsageError("Unexpected '\(extra)'.") }
     }
 }
 

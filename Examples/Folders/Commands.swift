@@ -27,16 +27,16 @@ let usage: String = """
 
 /// Carries out a command line. The file is opened only once the whole line has been understood.
 func run(_ words: [String]) throws {
-    var arguments: Arguments = Arguments(words)
+    var arguments = Arguments(words)
     if arguments.flag("--help") || arguments.flag("-h") { return print(usage) }
-    let file: URL? = try arguments.option("--file").map { URL(filePath: $0) }
-    let command: String = try arguments.next("COMMAND")
+    let file = try arguments.option("--file").map { URL(filePath: $0) }
+    let command = try arguments.next("COMMAND")
     if command == "demo" {
         guard file == nil else { throw UsageError("The demo uses a temporary file, and takes no --file.") }
         try arguments.finish()
         return try runDemo()
     }
-    let action: (Library) throws -> Void = try action(for: command, &arguments)
+    let action = try action(for: command, &arguments)
     try arguments.finish()
     try action(Library(file: file))
 }
@@ -44,33 +44,34 @@ func run(_ words: [String]) throws {
 private func action(for command: String, _ arguments: inout Arguments) throws -> (Library) throws -> Void {
     switch command {
     case "add":
-        let name: String = try arguments.next("FOLDER")
+        let name = try arguments.next("FOLDER")
         return { try $0.addFolder(named: name) }
     case "list":
-        let text: String? = try arguments.option("--containing")
-        let (favorites, newest): (Bool, Bool) = (arguments.flag("--favorites"), arguments.flag("--newest"))
+        let text = try arguments.option("--containing")
+        let favorites = arguments.flag("--favorites")
+        let newest = arguments.flag("--newest")
         return { show($0.folders(favoritesOnly: favorites, containing: text, newestFirst: newest)) }
     case "rename":
-        let (name, newName): (String, String) = try (arguments.next("FOLDER"), arguments.next("NAME"))
+        let (name, newName) = try (arguments.next("FOLDER"), arguments.next("NAME"))
         return { try $0.rename(name, to: newName) }
     case "favorite", "favourite":
-        let (isOff, name): (Bool, String) = try (arguments.flag("--off"), arguments.next("FOLDER"))
+        let (isOff, name) = try (arguments.flag("--off"), arguments.next("FOLDER"))
         return { try $0.setFavorite(!isOff, of: name) }
     case "memo":
-        let (name, text): (String, String) = try (arguments.next("FOLDER"), arguments.next("TEXT"))
+        let (name, text) = try (arguments.next("FOLDER"), arguments.next("TEXT"))
         return { try $0.setMemo(text, of: name) }
     case "clear-memo":
-        let name: String = try arguments.next("FOLDER")
+        let name = try arguments.next("FOLDER")
         return { try $0.clearMemo(of: name) }
     case "add-item":
-        let (name, title): (String, String) = try (arguments.next("FOLDER"), arguments.next("TITLE"))
+        let (name, title) = try (arguments.next("FOLDER"), arguments.next("TITLE"))
         return { try $0.addItem(title, to: name) }
     case "move-item":
-        let name: String = try arguments.next("FOLDER")
-        let (source, destination): (Int, Int) = try (arguments.number("FROM"), arguments.number("TO"))
+        let name = try arguments.next("FOLDER")
+        let (source, destination) = try (arguments.number("FROM"), arguments.number("TO"))
         return { try $0.moveItem(in: name, from: source, to: destination) }
     case "delete":
-        let (heir, name): (String?, String) = try (arguments.option("--move-to"), arguments.next("FOLDER"))
+        let (heir, name) = try (arguments.option("--move-to"), arguments.next("FOLDER"))
         return { try $0.deleteFolder(named: name, movingItemsTo: heir) }
     case "watch":
         return { watch($0.realm.objects(Folder.self)) }
@@ -83,7 +84,7 @@ private func show(_ folders: Results<Folder>) {
     if folders.isEmpty { print("No folders.") }
     for folder in folders {
         print("\(folder.name)\(folder.favorite ? " ★" : "") (\(folder.nameDescription))")
-        if let memo: Memo = folder.memo { print("  memo: \(memo.content)") }
+        if let memo = folder.memo { print("  memo: \(memo.content)") }
         for (index, item) in folder.detail.enumerated() { print("  \(index + 1). \(item.title)") }
     }
 }

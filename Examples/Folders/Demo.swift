@@ -11,10 +11,10 @@ private enum Version0 {
 }
 
 func runDemo() throws {
-    let directory: URL = URL.temporaryDirectory.appending(path: "folders-\(UUID())")
+    let directory = URL.temporaryDirectory.appending(path: "folders-\(UUID())")
     try FileManager.default.createDirectory(at: directory, withIntermediateDirectories: false)
     defer { try? FileManager.default.removeItem(at: directory) }
-    let file: URL = directory.appending(path: "demo.realm")
+    let file = directory.appending(path: "demo.realm")
 
     func step(_ words: String...) throws {
         print("$ folders", words.map { $0.contains(" ") ? "'\($0)'" : $0 }.joined(separator: " "))
@@ -41,7 +41,7 @@ func runDemo() throws {
 }
 
 private func writeVersion0(to file: URL) throws {
-    let realm: Realm = try Realm(configuration: Realm.Configuration(fileURL: file, objectTypes: [Version0.Folder.self]))
+    let realm = try Realm(configuration: Realm.Configuration(fileURL: file, objectTypes: [Version0.Folder.self]))
     try realm.write {
         realm.create(Version0.Folder.self, value: ["name": "Ideas", "detail": [["title": "Learn Swift"]]])
         realm.create(Version0.Folder.self, value: ["name": "Recipes", "memo": ["content": "Ask for the soup"]])

@@ -15,7 +15,7 @@ struct Library {
     }
 
     func folders(favoritesOnly: Bool, containing text: String?, newestFirst: Bool) -> Results<Folder> {
-        var folders: Results<Folder> = realm.objects(Folder.self)
+        var folders = realm.objects(Folder.self)
         if favoritesOnly { folders = folders.where { $0.favorite } }
         if let text { folders = folders.where { $0.name.contains(text, options: .caseInsensitive) } }
         return newestFirst ? folders.sorted(by: \.id, ascending: false) : folders.sorted(by: \.name)
@@ -23,7 +23,7 @@ struct Library {
 
     func addFolder(named name: String) throws {
         try realm.write {
-            let folder: Folder = Folder()
+            let folder = Folder()
             try give(folder, name: name)
             realm.add(folder)
         }
@@ -39,7 +39,7 @@ struct Library {
 
     func setMemo(_ content: String, of name: String) throws {
         try realm.write {
-            let folder: Folder = try folder(named: name)
+            let folder = try folder(named: name)
             if folder.memo == nil { folder.memo = Memo() }
             folder.memo?.content = content
             folder.memo?.editDate = Date()
@@ -57,7 +57,7 @@ struct Library {
     /// Positions count from one.
     func moveItem(in name: String, from source: Int, to destination: Int) throws {
         try realm.write {
-            let items: List<Item> = try folder(named: name).detail
+            let items = try folder(named: name).detail
             for position in [source, destination] where position < 1 || position > items.count {
                 throw Failure("'\(name)' has no item \(position); it has \(items.count).")
             }
@@ -68,8 +68,8 @@ struct Library {
     /// Deletes a folder and its memo. Its items move to `heir`, or are deleted if there is none.
     func deleteFolder(named name: String, movingItemsTo heir: String?) throws {
         try realm.write {
-            let doomed: Folder = try folder(named: name)
-            if let heir: Folder = try heir.map(folder(named:)) {
+            let doomed = try folder(named: name)
+            if let heir = try heir.map(folder(named:)) {
                 guard heir != doomed else { throw Failure("The items cannot move to the folder being deleted.") }
                 heir.detail.append(objectsIn: doomed.detail)
             } else {
@@ -84,7 +84,7 @@ struct Library {
     }
 
     private func folder(named name: String) throws -> Folder {
-        guard let folder: Folder = find(name) else { throw Failure("There is no folder called '\(name)'.") }
+        guard let folder = find(name) else { throw Failure("There is no folder called '\(name)'.") }
         return folder
     }
 

@@ -9,12 +9,12 @@ struct Tour {
     private let context: ModelContext
 
     static func main() throws {
-        let directory: URL = FileManager.default.temporaryDirectory.appending(path: "trips-\(UUID())")
+        let directory = FileManager.default.temporaryDirectory.appending(path: "trips-\(UUID())")
         try FileManager.default.createDirectory(at: directory, withIntermediateDirectories: true)
         defer { try? FileManager.default.removeItem(at: directory) }
         try writeFirstRelease(to: directory.appending(path: "trips.store"))
 
-        let tour: Tour = Tour(context: try ModelContainer.trips(in: directory).mainContext)
+        let tour = Tour(context: try ModelContainer.trips(in: directory).mainContext)
         print("Migrated from version 1: \(try tour.census())")
         try tour.upsert()
         try tour.countReservations()
@@ -24,9 +24,8 @@ struct Tour {
     }
 
     private static func writeFirstRelease(to url: URL) throws {
-        let schema: Schema = Schema(versionedSchema: TripsSchemaV1.self)
-        let context: ModelContext = ModelContext(
-            try ModelContainer(for: schema, configurations: ModelConfiguration(url: url)))
+        let schema = Schema(versionedSchema: TripsSchemaV1.self)
+        let context = ModelContext(try ModelContainer(for: schema, configurations: ModelConfiguration(url: url)))
         for (name, title) in [("Spring", "Temples"), ("Spring", "Tea house"), ("Winter", "Skiing")] {
             let trip: TripsSchemaV1.Trip = .init(
                 name: name, destination: "Japan", startDate: departure, endDate: departure + 86400)
@@ -65,7 +64,7 @@ struct Tour {
 
     private func enumerate() throws {
         for day in 0..<1000 {
-            let date: Date = Self.departure + Double(day) * 86400
+            let date = Self.departure + Double(day) * 86400
             context.insert(Trip(name: "Day \(day)", destination: "Coast", startDate: date, endDate: date + 86400))
         }
         try context.save()
@@ -87,9 +86,9 @@ struct Tour {
     }
 
     private func census() throws -> String {
-        let trips: Int = try context.fetchCount(FetchDescriptor<Trip>())
-        let items: Int = try context.fetchCount(FetchDescriptor<BucketListItem>())
-        let accommodations: Int = try context.fetchCount(FetchDescriptor<LivingAccommodation>())
+        let trips = try context.fetchCount(FetchDescriptor<Trip>())
+        let items = try context.fetchCount(FetchDescriptor<BucketListItem>())
+        let accommodations = try context.fetchCount(FetchDescriptor<LivingAccommodation>())
         return "trips \(trips), items \(items), accommodations \(accommodations)"
     }
 }

@@ -16,7 +16,7 @@ enum TripsMigrationPlan: SchemaMigrationPlan {
     private static func removeDuplicates(in context: ModelContext) throws {
         var kept: [String: TripsSchemaV1.Trip] = [:]
         for trip in try context.fetch(FetchDescriptor<TripsSchemaV1.Trip>(sortBy: [SortDescriptor(\.start_date)])) {
-            guard let first: TripsSchemaV1.Trip = kept[trip.name] else {
+            guard let first = kept[trip.name] else {
                 kept[trip.name] = trip
                 continue
             }
@@ -31,10 +31,8 @@ enum TripsMigrationPlan: SchemaMigrationPlan {
 extension ModelContainer {
     /// The app's two stores, in `directory`.
     static func trips(in directory: URL) throws -> ModelContainer {
-        let trips: ModelConfiguration = ModelConfiguration(
-            schema: Schema([Trip.self]), url: directory.appending(path: "trips.store"))
-        let people: ModelConfiguration = ModelConfiguration(
-            schema: Schema([Person.self]), url: directory.appending(path: "people.store"))
+        let trips = ModelConfiguration(schema: Schema([Trip.self]), url: directory.appending(path: "trips.store"))
+        let people = ModelConfiguration(schema: Schema([Person.self]), url: directory.appending(path: "people.store"))
         return try ModelContainer(
             for: Trip.self, Person.self, migrationPlan: TripsMigrationPlan.self, configurations: trips, people)
     }

@@ -5,9 +5,9 @@ package func longestAscendingRun(in values: [Int?]) -> [Bool] {
     // For each length, the lowest value in which a run of that length ends, and the index of that value.
     var lastValues: [Int] = []
     var lastIndices: [Int] = []
-    var predecessors: [Int] = Array(repeating: -1, count: values.count)
+    var predecessors = Array(repeating: -1, count: values.count)
     for case (let index, let value?) in values.enumerated() {
-        let length: Int = countOfValues(below: value, in: lastValues)
+        let length = countOfValues(below: value, in: lastValues)
         if length > 0 { predecessors[index] = lastIndices[length - 1] }
         if length == lastValues.count {
             lastValues.append(value)
@@ -17,8 +17,8 @@ package func longestAscendingRun(in values: [Int?]) -> [Bool] {
         }
     }
 
-    var isMember: [Bool] = Array(repeating: false, count: values.count)
-    var index: Int = lastIndices.last ?? -1
+    var isMember = Array(repeating: false, count: values.count)
+    var index = lastIndices.last ?? -1
     while index >= 0 {
         isMember[index] = true
         index = predecessors[index]
@@ -28,10 +28,11 @@ package func longestAscendingRun(in values: [Int?]) -> [Bool] {
 
 private func countOfValues(below limit: Int, in ascending: [Int]) -> Int {
     // Most changes leave most things in order.
-    guard let last: Int = ascending.last, last >= limit else { return ascending.count }
-    var (low, high): (Int, Int) = (0, ascending.count - 1)
+    guard let last = ascending.last, last >= limit else { return ascending.count }
+    var low = 0
+    var high = ascending.count - 1
     while low < high {
-        let middle: Int = (low + high) / 2
+        let middle = (low + high) / 2
         if ascending[middle] < limit { low = middle + 1 } else { high = middle }
     }
     return low

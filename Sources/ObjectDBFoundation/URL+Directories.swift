@@ -15,7 +15,7 @@ extension URL {
 
     /// The XDG specification says to ignore a path that is not absolute.
     private static func directory(inVariable name: String) -> URL? {
-        guard let path: String = getenv(name).map({ String(cString: $0) }), path.hasPrefix("/") else { return nil }
+        guard let path = getenv(name).map({ String(cString: $0) }), path.hasPrefix("/") else { return nil }
         return URL(filePath: path, directoryHint: .isDirectory)
     }
 }

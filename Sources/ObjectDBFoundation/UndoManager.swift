@@ -85,18 +85,18 @@ open class UndoManager: NSObject {
 
     /// Reverses the latest group. What its actions register becomes the group that `redo()` performs.
     open func undo() {
-        guard let group: Group = takeLast(of: \.undoStack) else { return }
+        guard let group = takeLast(of: \.undoStack) else { return }
         isUndoing = true
         defer { isUndoing = false }
-        if let reverse: Group = perform(group) { redoStack.append(reverse) }
+        if let reverse = perform(group) { redoStack.append(reverse) }
     }
 
     /// Performs again the group that was undone last.
     open func redo() {
-        guard let group: Group = takeLast(of: \.redoStack) else { return }
+        guard let group = takeLast(of: \.redoStack) else { return }
         isRedoing = true
         defer { isRedoing = false }
-        if let reverse: Group = perform(group) { undoStack.append(reverse) }
+        if let reverse = perform(group) { undoStack.append(reverse) }
     }
 
     /// Ignores new actions until a matching ``enableUndoRegistration()``.

@@ -34,7 +34,7 @@ open class ValueTransformer: NSObject {
 
     /// Registers a transformer for the whole process. Nil removes the one that has the name.
     open class func setValueTransformer(_ transformer: ValueTransformer?, forName name: NSValueTransformerName) {
-        let entry: Registered = Registered(transformer: transformer)
+        let entry = Registered(transformer: transformer)
         registry.withLock { $0[name] = entry }
     }
 

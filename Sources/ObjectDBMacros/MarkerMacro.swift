@@ -7,7 +7,7 @@ struct MarkerMacro: PeerMacro, DeclarationMacro {
         of node: AttributeSyntax, providingPeersOf declaration: some DeclSyntaxProtocol,
         in context: some MacroExpansionContext
     ) -> [DeclSyntax] {
-        let name: String = node.attributeName.trimmedDescription
+        let name = node.attributeName.trimmedDescription
         if !name.hasSuffix("Transient"), StoredProperty(declaration) == nil {
             context.refuse(node, "@\(name) applies only to a stored instance property; remove it")
         }

@@ -12,7 +12,7 @@ struct ModelActorMacro: MemberMacro, ExtensionMacro {
             context.refuse(node, "@ModelActor applies only to an actor; declare this as one")
             return []
         }
-        let access: String = declaration.witnessAccess
+        let access = declaration.witnessAccess
         return [
             "\(raw: access)nonisolated let modelExecutor: any ObjectDBModels.ModelExecutor",
             "\(raw: access)nonisolated let modelContainer: ObjectDBModels.ModelContainer",

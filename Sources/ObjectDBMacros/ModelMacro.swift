@@ -8,14 +8,15 @@ struct ModelMacro: MemberMacro, MemberAttributeMacro, ExtensionMacro {
         of node: AttributeSyntax, providingMembersOf declaration: some DeclGroupSyntax,
         conformingTo protocols: [TypeSyntax], in context: some MacroExpansionContext
     ) -> [DeclSyntax] {
-        guard let model: ClassDeclSyntax = modelClass(declaration) else {
+        guard let model = modelClass(declaration) else {
             context.refuse(node, "@Model applies only to a class that is not generic; declare this as such a class")
             return []
         }
         check(model, in: context)
-        let (name, access): (String, String) = (model.name.text, model.witnessAccess)
-        let properties: [String] = properties(of: model).filter(\.isManaged).map { $0.description(in: name) }
-        let statements: [String] = (properties + constraints(of: model, named: name)).map { "        $0.add(\($0))\n" }
+        let name = model.name.text
+        let access = model.witnessAccess
+        let properties = properties(of: model).filter(\.isManaged).map { $0.description(in: name) }
+        let statements = (properties + constraints(of: model, named: name)).map { "        $0.add(\($0))\n" }
         return [
             """
             \(raw: access)nonisolated static let _modelClass = ObjectDBModels._ModelClass(\(raw: name).self) {
@@ -30,9 +31,9 @@ struct ModelMacro: MemberMacro, MemberAttributeMacro, ExtensionMacro {
         of node: AttributeSyntax, attachedTo declaration: some DeclGroupSyntax,
         providingAttributesFor member: some DeclSyntaxProtocol, in context: some MacroExpansionContext
     ) -> [AttributeSyntax] {
-        guard let model: ClassDeclSyntax = modelClass(declaration),
-            let property: StoredProperty = StoredProperty(member),
-            let slot: Int = properties(of: model).filter(\.isManaged).firstIndex(where: { $0.name == property.name })
+        guard let model = modelClass(declaration),
+            let property = StoredProperty(member),
+            let slot = properties(of: model).filter(\.isManaged).firstIndex(where: { $0.name == property.name })
         else { return [] }
         return ["@_Stored(\(raw: slot))"]
     }
@@ -66,9 +67,9 @@ struct ModelMacro: MemberMacro, MemberAttributeMacro, ExtensionMacro {
             context.refuse(model.name, "@Model requires an initializer; add one to '\(model.name.text)'")
         }
         for property in properties(of: model) {
-            if let fault: String = property.fault {
+            if let fault = property.fault {
                 context.refuse(property.binding, fault)
-            } else if property.isManaged, let observers: AccessorBlockSyntax = property.binding.accessorBlock {
+            } else if property.isManaged, let observers = property.binding.accessorBlock {
                 context.warn(
                     observers,
                     "willSet and didSet do not run on '\(property.name)', which @Model stores; "
@@ -76,7 +77,7 @@ struct ModelMacro: MemberMacro, MemberAttributeMacro, ExtensionMacro {
             }
         }
         for block in model.memberBlock.members.compactMap({ $0.decl.as(IfConfigDeclSyntax.self) }) {
-            let members: [MemberBlockItemSyntax] = block.clauses.flatMap {
+            let members = block.clauses.flatMap {
                 $0.elements?.as(MemberBlockItemListSyntax.self) ?? []
             }
             for property in members.compactMap({ StoredProperty($0.decl) }) where !property.isTransient {

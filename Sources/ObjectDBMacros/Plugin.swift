@@ -14,7 +14,7 @@ struct Plugin: PluginProvider {
 
     func resolveMacro(moduleName: String, typeName: String) throws -> any Macro.Type {
         let macros: [any Macro.Type] = [ModelMacro.self, StoredMacro.self, MarkerMacro.self, ModelActorMacro.self]
-        guard let macro: any Macro.Type = macros.first(where: { "\($0)" == typeName }) else {
+        guard let macro = macros.first(where: { "\($0)" == typeName }) else {
             throw MacroExpansionErrorMessage("ObjectDB has no macro named '\(typeName)'")
         }
         return macro

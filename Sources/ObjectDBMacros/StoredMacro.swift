@@ -8,7 +8,7 @@ struct StoredMacro: AccessorMacro {
         of node: AttributeSyntax, providingAccessorsOf declaration: some DeclSyntaxProtocol,
         in context: some MacroExpansionContext
     ) -> [AccessorDeclSyntax] {
-        guard let slot: String = node.arguments?.trimmedDescription else { return [] }
+        guard let slot = node.arguments?.trimmedDescription else { return [] }
         let accessors: [AccessorDeclSyntax] = [
             "get { _modelState.value(at: \(raw: slot)) }",
             "set { _modelState.set(newValue, at: \(raw: slot), of: self) }",

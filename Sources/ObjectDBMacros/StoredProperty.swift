@@ -6,8 +6,8 @@ struct StoredProperty {
     let binding: PatternBindingSyntax
 
     init?(_ member: some DeclSyntaxProtocol) {
-        guard let declaration: VariableDeclSyntax = member.as(VariableDeclSyntax.self),
-            let binding: PatternBindingSyntax = declaration.bindings.first,
+        guard let declaration = member.as(VariableDeclSyntax.self),
+            let binding = declaration.bindings.first,
             !declaration.modifiers.contains(where: { ["static", "class"].contains($0.name.text) })
         else { return nil }
         switch binding.accessorBlock?.accessors {
@@ -35,8 +35,8 @@ struct StoredProperty {
     /// What is wrong with the declaration, and what to do about it.
     var fault: String? {
         if isTransient {
-            let isOptional: Bool = binding.typeAnnotation?.type.trimmedDescription.last.map("?!".contains) == true
-            let isWrapped: Bool = declaration.attributes.count > 1
+            let isOptional = binding.typeAnnotation?.type.trimmedDescription.last.map("?!".contains) == true
+            let isWrapped = declaration.attributes.count > 1
             return binding.initializer != nil || isOptional && !isConstant || isWrapped
                 ? nil : "@Transient '\(name)' needs a default value, which it has after each fetch"
         }
@@ -46,7 +46,7 @@ struct StoredProperty {
         if isConstant {
             return "@Model cannot store the constant '\(name)'; make it 'private(set) var', or mark it @Transient"
         }
-        if let modifier: String = declaration.modifiers.map(\.name.text).first(
+        if let modifier = declaration.modifiers.map(\.name.text).first(
             where: ["lazy", "weak", "unowned"].contains)
         {
             return "@Model cannot store the \(modifier) property '\(name)'; remove '\(modifier)', or mark it @Transient"
@@ -59,11 +59,11 @@ struct StoredProperty {
 
     /// The expression that describes the property to the library. Its overloads check the property's type.
     func description(in className: String) -> String {
-        let (label, attribute): (String, AttributeSyntax?) =
+        let (label, attribute) =
             declaration.attributes["Relationship"].map { ("relationship", $0) }
             ?? ("attribute", declaration.attributes["Attribute"])
-        let arguments: String = attribute?.arguments?.trimmedDescription ?? ""
-        let maker: String =
+        let arguments = attribute?.arguments?.trimmedDescription ?? ""
+        let maker =
             attribute == nil
             ? "stored" : arguments.contains(".transformable") || arguments.contains(".ephemeral") ? "unchecked" : label
         return ".\(maker)(\"\(name)\", \\\(className).\(spelling)\(arguments.isEmpty ? "" : ", " + arguments))"

@@ -15,7 +15,7 @@ extension MacroExpansionContext {
 extension DeclGroupSyntax {
     /// The modifier, with its space, that a member needs to satisfy a public protocol.
     var witnessAccess: String {
-        let names: [String] = modifiers.map(\.name.text)
+        let names = modifiers.map(\.name.text)
         return names.contains("public") || names.contains("open")
             ? "public " : names.contains("package") ? "package " : ""
     }

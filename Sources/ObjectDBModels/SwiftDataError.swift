@@ -42,7 +42,7 @@ public struct SwiftDataError: Error, Hashable, CustomStringConvertible, Localize
 
     /// An error of this kind that names its cause.
     func because(_ message: String) -> SwiftDataError {
-        var error: SwiftDataError = self
+        var error = self
         error.description = message
         return error
     }
@@ -53,7 +53,7 @@ public struct SwiftDataError: Error, Hashable, CustomStringConvertible, Localize
         do {
             return try body()
         } catch let error as DatabaseError {
-            let isInData: Bool = error.kind == .constraint || error.kind == .invalidValue
+            let isInData = error.kind == .constraint || error.kind == .invalidValue
             throw (kind ?? (isInData ? .modelValidationFailure : .storeAccessFailure)).because(error.message)
         }
     }

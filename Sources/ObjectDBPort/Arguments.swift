@@ -22,7 +22,7 @@ struct Arguments {
 
     /// Nil if the line asks for help.
     init?(_ words: ArraySlice<String>) throws {
-        let leading: ArraySlice<String> = words.prefix { $0 != "--" }
+        let leading = words.prefix { $0 != "--" }
         if leading.contains("--help") || leading.contains("-h") { return nil }
         for word in leading {
             if word == "--write" {

@@ -2,8 +2,8 @@
 enum Porter {
     static func port(_ files: [SourceFile]) {
         // Even a file that cannot be rewritten tells which classes are models, and what they inherit.
-        let project: Project = Project(files)
-        let models: Models = Models(project)
+        let project = Project(files)
+        let models = Models(project)
         for model in models.all where model.isConvertible {
             ClassRewrite(model: model, models: models).apply()
         }

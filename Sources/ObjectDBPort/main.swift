@@ -6,11 +6,11 @@ func complain(_ line: String) {
 
 /// Ports the files, and returns whether none of them, and no model, had to be left out.
 func port(_ arguments: Arguments) throws -> Bool {
-    let search: SourceSearch = try SourceSearch(paths: arguments.paths)
-    let files: [SourceFile] = try search.files.map(SourceFile.init)
+    let search = try SourceSearch(paths: arguments.paths)
+    let files = try search.files.map(SourceFile.init)
     Porter.port(files)
 
-    let changes: [FileChange] = try files.compactMap { try $0.change() }
+    let changes = try files.compactMap { try $0.change() }
     if arguments.writes {
         try FileChange.write(changes)
     } else {
@@ -21,8 +21,8 @@ func port(_ arguments: Arguments) throws -> Bool {
         complain("\(link): warning: This link leads out of the given paths. Name it too, if it should be ported.")
     }
     for file in files { file.report(afterEdits: arguments.writes).forEach(complain) }
-    let errors: Int = files.flatMap(\.findings).count { $0.severity == .error }
-    let warnings: Int = files.flatMap(\.findings).count - errors + search.linksNotFollowed.count
+    let errors = files.flatMap(\.findings).count { $0.severity == .error }
+    let warnings = files.flatMap(\.findings).count - errors + search.linksNotFollowed.count
     complain(
         "\(changes.count) of \(counted(files.count, "file")) \(arguments.writes ? "changed" : "would change"), "
             + "\(counted(errors, "error")), \(counted(warnings, "warning")).")
@@ -32,7 +32,7 @@ func port(_ arguments: Arguments) throws -> Bool {
 func counted(_ count: Int, _ noun: String) -> String { "\(count) \(noun)\(count == 1 ? "" : "s")" }
 
 do {
-    if let arguments: Arguments = try Arguments(CommandLine.arguments.dropFirst()) {
+    if let arguments = try Arguments(CommandLine.arguments.dropFirst()) {
         exit(try port(arguments) ? 0 : 1)
     }
     print(Arguments.help)

@@ -11,25 +11,25 @@ struct Arguments {
 
     /// Nil if the line asks for help, which is then printed.
     init?(_ words: [String]) throws {
-        guard let name: String = words.first else { throw UsageError(message: "A command is missing.") }
-        let asksForHelp: Bool = name == "help" || words.prefix { $0 != "--" }.contains { $0 == "--help" || $0 == "-h" }
+        guard let name = words.first else { throw UsageError(message: "A command is missing.") }
+        let asksForHelp = name == "help" || words.prefix { $0 != "--" }.contains { $0 == "--help" || $0 == "-h" }
         if asksForHelp {
             try Console.print(Command.all.first { words.prefix(2).contains($0.name) }?.help ?? Command.overview)
             return nil
         }
-        guard let command: Command = Command.all.first(where: { $0.name == name }) else {
+        guard let command = Command.all.first(where: { $0.name == name }) else {
             throw UsageError(message: "There is no command '\(name)'.")
         }
         self.command = command
-        var rest: ArraySlice<String> = words.dropFirst()
-        while let word: String = rest.popFirst() {
+        var rest = words.dropFirst()
+        while let word = rest.popFirst() {
             if word == "--" {
                 operands += rest
                 break
             }
             if word.hasPrefix("--") { try readOption(word, from: &rest) } else { operands.append(word) }
         }
-        let required: Int = command.operands.count { !$0.hasPrefix("[") }
+        let required = command.operands.count { !$0.hasPrefix("[") }
         guard (required...command.operands.count).contains(operands.count) else {
             throw UsageError(message: "Usage: objectdb \(command.synopsis)")
         }
@@ -42,18 +42,18 @@ struct Arguments {
     func values(_ option: String) -> [String] { options[option] ?? [] }
 
     func choice<Choice: RawRepresentable<String> & CaseIterable>(_ option: String) throws -> Choice? {
-        guard let text: String = values(option).last else { return nil }
-        if let choice: Choice = Choice(rawValue: text.lowercased()) { return choice }
+        guard let text = values(option).last else { return nil }
+        if let choice = Choice(rawValue: text.lowercased()) { return choice }
         throw UsageError(message: "--\(option) takes \(Choice.allCases.map(\.rawValue).joined(separator: " or ")).")
     }
 
     private mutating func readOption(_ word: String, from rest: inout ArraySlice<String>) throws {
-        let parts: [String] = word.dropFirst(2).split(separator: "=", maxSplits: 1, omittingEmptySubsequences: false)
+        let parts = word.dropFirst(2).split(separator: "=", maxSplits: 1, omittingEmptySubsequences: false)
             .map(String.init)
-        guard let option: Command.Option = command.options.first(where: { $0.name == parts.first }) else {
+        guard let option = command.options.first(where: { $0.name == parts.first }) else {
             throw UsageError(message: "'\(command.name)' has no option '\(word)'.")
         }
-        let value: String? = parts.count > 1 ? parts[1] : option.value == nil ? nil : rest.popFirst()
+        let value = parts.count > 1 ? parts[1] : option.value == nil ? nil : rest.popFirst()
         guard (value == nil) == (option.value == nil) else {
             throw UsageError(message: "--\(option.name) takes \(option.value ?? "no value").")
         }

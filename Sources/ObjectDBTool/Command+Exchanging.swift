@@ -29,16 +29,14 @@ extension Command {
         options.spelling.dateOrder = try arguments.choice("date-order")
         let encoding: TextInput.Encoding = try arguments.choice("encoding") ?? .utf8
         if !arguments.has("class"),
-            let option: Option = arguments.command.options.first(where: { arguments.has($0.name) })
+            let option = arguments.command.options.first(where: { arguments.has($0.name) })
         {
             throw UsageError(message: "--\(option.name) needs --class.")
         }
-        let count: Int = try withProgressBar("Importing") { progress in
-            let input: TextInput = try TextInput(path: arguments.operands[1], encoding: encoding, progress: progress)
-            guard let name: String = arguments.values("class").last else {
-                return try restore(input, to: arguments.file)
-            }
-            let session: Session = try Session(path: arguments.file)
+        let count = try withProgressBar("Importing") { progress in
+            let input = try TextInput(path: arguments.operands[1], encoding: encoding, progress: progress)
+            guard let name = arguments.values("class").last else { return try restore(input, to: arguments.file) }
+            let session = try Session(path: arguments.file)
             return try withExtendedLifetime(session) {
                 try Importer.load(input, into: session.requireClass(name), options: options)
             }

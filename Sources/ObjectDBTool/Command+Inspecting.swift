@@ -4,14 +4,14 @@ extension Command {
     static let schema: Command = Command(
         name: "schema", operands: ["FILE"], summary: "Print the classes, their properties and their indexes."
     ) { arguments in
-        let session: Session = try Session(path: arguments.file)
+        let session = try Session(path: arguments.file)
         try Console.print("Schema version: \(session.schema.version?.description ?? "none")")
         defer { withExtendedLifetime(session) {} }
         for table in session.classes {
             try Console.print("\n" + table.name.harmless + (table.isEmbedded ? " (embedded)" : ""))
             try TextTable.print(table.columns.map { ["  " + $0.name, $0.type.description, $0.traits] })
             for index in table.indexes where index.columns.count > 1 {
-                let names: String = index.columns.map(\.name.harmless).joined(separator: ", ")
+                let names = index.columns.map(\.name.harmless).joined(separator: ", ")
                 try Console.print("  \(index.schema.kind.label): (\(names))")
             }
         }
@@ -20,12 +20,12 @@ extension Command {
     static let stat: Command = Command(
         name: "stat", operands: ["FILE"], summary: "Print the rows and bytes of each class, free space and readers."
     ) { arguments in
-        let session: Session = try Session(path: arguments.file)
-        let statistics: FileStatistics = try withProgressBar("Measuring") {
+        let session = try Session(path: arguments.file)
+        let statistics = try withProgressBar("Measuring") {
             try FileStatistics(of: session, progress: $0)
         }
-        let old: [FileStatistics.Reader] = statistics.readers.filter { $0.version < session.version }
-        let summary: [[String]] = [
+        let old = statistics.readers.filter { $0.version < session.version }
+        let summary = [
             ["File size", "\(statistics.fileSize) bytes"],
             ["Free space", "\(max(0, statistics.fileSize - statistics.usedSize)) bytes"],
             ["File format", "\(statistics.format)"],
@@ -33,7 +33,7 @@ extension Command {
             ["Latest commit", "\(session.version)"],
             ["Other readers", "\(statistics.readers.count)"],
         ]
-        let readers: [[String]] = old.map { reader in
+        let readers = old.map { reader in
             [
                 "Old reader",
                 "process \(reader.process), \(counted(Int(session.version - reader.version), "commit")) behind",
@@ -41,7 +41,7 @@ extension Command {
         }
         try TextTable.print(summary + readers)
         try Console.print("")
-        let classes: [[String]] = session.tables.filter { !$0.isNestedCollection || $0.count > 0 }.map { table in
+        let classes = session.tables.filter { !$0.isNestedCollection || $0.count > 0 }.map { table in
             [table.name, "\(table.count)", "\(statistics.dataSize(of: table))", "\(statistics.indexSize(of: table))"]
         }
         try TextTable.print([["Class", "Rows", "Data bytes", "Index bytes"]] + classes)
@@ -51,9 +51,9 @@ extension Command {
 extension Column {
     /// Its own indexes, its delete rule and its inverse.
     fileprivate var traits: String {
-        var traits: [String] = table.indexes.filter { $0.schema.columns == [id] }.map(\.schema.kind.label)
+        var traits = table.indexes.filter { $0.schema.columns == [id] }.map(\.schema.kind.label)
         if schema.onDelete != .nullify { traits.append("on delete \(schema.onDelete)") }
-        if let inverse: String = schema.inverse { traits.append("inverse of \(inverse)") }
+        if let inverse = schema.inverse { traits.append("inverse of \(inverse)") }
         return traits.joined(separator: ", ")
     }
 }

@@ -4,10 +4,10 @@ extension Command {
     static let check: Command = Command(
         name: "check", operands: ["FILE"], summary: "Verify checksums, indexes, links, owners and constraints."
     ) { arguments in
-        let heading: String = "'\(arguments.file)' is damaged:"
+        let heading = "'\(arguments.file)' is damaged:"
         CrashGuard.install(saying: "\(heading) some of its pages cannot be followed. Restore it from a backup.")
-        let session: Session = try Session(path: arguments.file)
-        let faults: [String] = withProgressBar("Checking") { Checker.faults(in: session, progress: $0) }
+        let session = try Session(path: arguments.file)
+        let faults = withProgressBar("Checking") { Checker.faults(in: session, progress: $0) }
         guard faults.isEmpty else { throw DatabaseError(.damaged, heading, list: faults) }
         try Console.print("No faults in \(counted(session.tables.reduce(0) { $0 + $1.count }, "object")).")
     }
@@ -15,14 +15,14 @@ extension Command {
     static let backup: Command = Command(
         name: "backup", operands: ["FILE", "COPY"], summary: "Write a consistent copy, while others go on writing."
     ) { arguments in
-        let session: Session = try Session(path: arguments.file)
+        let session = try Session(path: arguments.file)
         try withProgressBar("Copying") { try session.writeCopy(to: arguments.operands[1], progress: $0) }
     }
 
     static let compact: Command = Command(
         name: "compact", operands: ["FILE"], summary: "Give free space back. The file must not be open elsewhere."
     ) { arguments in
-        let (before, after): (Int, Int) = try withProgressBar("Compacting") {
+        let (before, after) = try withProgressBar("Compacting") {
             try ClosedFile.compact(at: arguments.file, progress: $0)
         }
         try Console.print("Compacted from \(before) to \(after) bytes.")

@@ -13,8 +13,8 @@ extension Command {
             Option("format", "table|json|csv", does: "The default is table."),
         ]
     ) { arguments in
-        let query: Query = try Query(arguments)
-        let session: Session = try Session(path: arguments.file)
+        let query = try Query(arguments)
+        let session = try Session(path: arguments.file)
         guard arguments.has("watch") else { return try query.answer(in: session, emit: Console.print) }
         try query.watch(session)
     }
@@ -39,13 +39,13 @@ private struct Query {
         self.arguments = arguments
         format = try arguments.choice("format") ?? .table
         limit = try arguments.values("limit").last.map { text in
-            guard let limit: Int = Int(text), limit >= 0 else { throw UsageError(message: "--limit takes a count.") }
+            guard let limit = Int(text), limit >= 0 else { throw UsageError(message: "--limit takes a count.") }
             return limit
         }
         sortKeys = try arguments.values("sort").flatMap { $0.split(separator: ",") }.map { key in
-            let parts: [Substring] = key.split { $0 == ":" || $0 == " " }
-            let direction: String = parts.dropFirst().joined().lowercased()
-            guard let path: Substring = parts.first, ["", "asc", "desc"].contains(direction) else {
+            let parts = key.split { $0 == ":" || $0 == " " }
+            let direction = parts.dropFirst().joined().lowercased()
+            guard let path = parts.first, ["", "asc", "desc"].contains(direction) else {
                 throw UsageError(message: "--sort takes properties, each perhaps followed by :asc or :desc.")
             }
             return SortKey(PropertyPath(dotted: String(path)), ascending: direction != "desc")
@@ -54,8 +54,8 @@ private struct Query {
     }
 
     func watch(_ session: Session) throws {
-        let commits: DispatchSemaphore = DispatchSemaphore(value: 0)
-        let watch: CommitWatch = session.database.watchCommits { commits.signal() }
+        let commits = DispatchSemaphore(value: 0)
+        let watch = session.database.watchCommits { commits.signal() }
         defer { withExtendedLifetime(watch) {} }
         var shown: [String]?
         while true {
@@ -72,8 +72,8 @@ private struct Query {
     }
 
     func answer(in session: Session, emit: (String) throws -> Void) throws {
-        let table: Table = try session.requireClass(arguments.operands[1])
-        var selection: Selection = Selection(.table(table))
+        let table = try session.requireClass(arguments.operands[1])
+        var selection = Selection(.table(table))
         if let condition { selection = try selection.filtered(by: condition) }
         selection = try selection.sorted(by: sortKeys)
         if let limit { selection = selection.limited(to: limit) }
@@ -83,9 +83,9 @@ private struct Query {
         }
         if arguments.has("count") { return try emit(String(selection.evaluate().count)) }
 
-        var matches: Matches.Iterator = selection.evaluate().makeIterator()
-        let rows: AnyIterator<[JSON]> = AnyIterator { matches.next()?.target.map { table.fields(of: $0.key) } }
-        let names: [String] = table.columns.map(\.name)
+        var matches = selection.evaluate().makeIterator()
+        let rows = AnyIterator { matches.next()?.target.map { table.fields(of: $0.key) } }
+        let names = table.columns.map(\.name)
         switch format {
         case .table: try writeTable(rows, names: names, emit: emit)
         case .json: try writeJSON(rows, names: names, emit: emit)
@@ -97,11 +97,11 @@ private struct Query {
     }
 
     private func writeTable(_ rows: AnyIterator<[JSON]>, names: [String], emit: (String) throws -> Void) throws {
-        var page: [[JSON]] = Array(rows.prefix(Self.pageLength))
+        var page = Array(rows.prefix(Self.pageLength))
         repeat {
-            let cells: [[String]] = page.map { row in
+            let cells = page.map { row in
                 row.map { field in
-                    let text: String = field.plainText
+                    let text = field.plainText
                     return text.dropFirst(Self.cellLength).isEmpty ? text : text.prefix(Self.cellLength - 1) + "…"
                 }
             }
@@ -112,8 +112,8 @@ private struct Query {
 
     private func writeJSON(_ rows: AnyIterator<[JSON]>, names: [String], emit: (String) throws -> Void) throws {
         try emit("[")
-        var next: [JSON]? = rows.next()
-        while let row: [JSON] = next {
+        var next = rows.next()
+        while let row = next {
             next = rows.next()
             try emit("  " + JSON.object(Array(zip(names, row))).text + (next == nil ? "" : ","))
         }

@@ -37,8 +37,8 @@ struct Command: Sendable {
     var synopsis: String { ([name] + operands).joined(separator: " ") }
 
     var help: String {
-        let lines: [String] = TextTable.lines(options.map { ["  --\($0.name) \($0.value ?? "")", $0.summary] })
-        let parts: [String] = ["Usage: objectdb \(synopsis)", summary, lines.joined(separator: "\n")]
+        let lines = TextTable.lines(options.map { ["  --\($0.name) \($0.value ?? "")", $0.summary] })
+        let parts = ["Usage: objectdb \(synopsis)", summary, lines.joined(separator: "\n")]
         return parts.filter { !$0.isEmpty }.joined(separator: "\n\n")
     }
 }

@@ -7,7 +7,7 @@ enum Console {
     static let showsErrorsOnTerminal: Bool = isatty(STDERR_FILENO) == 1
 
     static func print(_ line: String) throws {
-        var line: String = line + "\n"
+        var line = line + "\n"
         guard let output, line.withUTF8({ fwrite($0.baseAddress, 1, $0.count, output) == $0.count }) else {
             throw failure
         }
@@ -40,9 +40,9 @@ enum Console {
 extension String {
     /// The text with whatever a terminal would obey, or would reorder the line by, spelled out.
     var harmless: String {
-        var text: String = ""
+        var text = ""
         for scalar in unicodeScalars {
-            let isActive: Bool = scalar.properties.generalCategory == .control || scalar.properties.isBidiControl
+            let isActive = scalar.properties.generalCategory == .control || scalar.properties.isBidiControl
             if isActive { text += scalar.escaped(asASCII: true) } else { text.unicodeScalars.append(scalar) }
         }
         return text

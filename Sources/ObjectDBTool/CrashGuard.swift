@@ -11,15 +11,15 @@ enum CrashGuard {
 
     /// Call it again to change the message.
     static func install(saying message: String) {
-        let isInstalled: Bool = report != nil
+        let isInstalled = report != nil
         free(report)
         // On a terminal the line may hold a progress bar.
         report = strdup((Console.showsErrorsOnTerminal ? "\n" : "") + Console.complaint(message))
         guard !isInstalled else { return }
         // The handler needs a stack of its own, in case the crash is an overflow.
-        var stack: stack_t = stack_t(ss_sp: malloc(stackSize), ss_flags: 0, ss_size: stackSize)
+        var stack = stack_t(ss_sp: malloc(stackSize), ss_flags: 0, ss_size: stackSize)
         sigaltstack(&stack, nil)
-        var action: sigaction = sigaction()
+        var action = sigaction()
         action.sa_flags = SA_ONSTACK
         action.__sigaction_handler.sa_handler = { _ in
             // No crash begins inside the stream, which holds only whole lines. Those are worth saving.

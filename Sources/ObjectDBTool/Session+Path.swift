@@ -7,8 +7,8 @@ extension Session {
     }
 
     func requireClass(_ name: String) throws -> Table {
-        if let table: Table = table(storedAs: name) { return table }
-        let known: String = classes.isEmpty ? "none" : classes.map(\.name).joined(separator: ", ")
+        if let table = table(storedAs: name) { return table }
+        let known = classes.isEmpty ? "none" : classes.map(\.name).joined(separator: ", ")
         throw DatabaseError(.invalidQuery, "The file has no class '\(name)'. Its classes are: \(known).")
     }
 }

@@ -7,13 +7,13 @@ extension TextInput {
         func failure() -> DatabaseError {
             DatabaseError(.fileAccess, "Cannot read '\(path)': \(String(cString: strerror(errno))).")
         }
-        let descriptor: Int32 = path == "-" ? STDIN_FILENO : open(path, O_RDONLY | O_CLOEXEC)
-        var status: stat = stat()
+        let descriptor = path == "-" ? STDIN_FILENO : open(path, O_RDONLY | O_CLOEXEC)
+        var status = stat()
         guard descriptor >= 0, fstat(descriptor, &status) == 0 else { throw failure() }
-        var done: Int = 0
+        var done = 0
         try self.init(encoding: encoding) {
             try [UInt8](unsafeUninitializedCapacity: 1 << 16) { buffer, count in
-                let length: Int = read(descriptor, buffer.baseAddress, buffer.count)
+                let length = read(descriptor, buffer.baseAddress, buffer.count)
                 guard length >= 0 else { throw failure() }
                 count = length
                 done += length

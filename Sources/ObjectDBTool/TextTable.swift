@@ -1,10 +1,10 @@
 /// Lines up cells in columns.
 enum TextTable {
     static func lines(_ rows: [[String]]) -> [String] {
-        let rows: [[String]] = rows.map { $0.map(\.harmless) }
-        let widths: [Int] = (rows.first ?? []).indices.map { column in rows.map { width(of: $0[column]) }.max() ?? 0 }
+        let rows = rows.map { $0.map(\.harmless) }
+        let widths = (rows.first ?? []).indices.map { column in rows.map { width(of: $0[column]) }.max() ?? 0 }
         return rows.map { row in
-            var line: String = zip(row, widths).map { $0 + String(repeating: " ", count: $1 + 2 - width(of: $0)) }
+            var line = zip(row, widths).map { $0 + String(repeating: " ", count: $1 + 2 - width(of: $0)) }
                 .joined()
             while line.last == " " { line.removeLast() }
             return line

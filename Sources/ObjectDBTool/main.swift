@@ -2,7 +2,7 @@ import Foundation
 import ObjectDBCore
 
 do {
-    if let arguments: Arguments = try Arguments(Array(CommandLine.arguments.dropFirst())) {
+    if let arguments = try Arguments(Array(CommandLine.arguments.dropFirst())) {
         CrashGuard.install(
             saying: "The work on '\(arguments.file)' ended in a crash. A damaged file does that: try 'objectdb check'.")
         try arguments.command.run(arguments)

@@ -3,7 +3,7 @@ import Foundation
 // Usage: Benchmarks [CASE ...]. ROWS sets the size, and BENCH_DIR the directory, which should be on a real disk.
 
 let environment: [String: String] = ProcessInfo.processInfo.environment
-guard let rows: Int = Int(environment["ROWS"] ?? "1000000"), rows >= 1000 else {
+guard let rows = Int(environment["ROWS"] ?? "1000000"), rows >= 1000 else {
     fail("ROWS must be a whole number of at least 1000")
 }
 let bench: Bench = try Bench(

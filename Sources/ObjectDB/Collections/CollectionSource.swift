@@ -19,7 +19,7 @@ public struct _CollectionSource<Element: RealmCollectionValue> {
 
     @inlinable
     subscript(index: Int) -> Element {
-        guard let element: Element = element(at: index) else { trapOutOfRange(index) }
+        guard let element = element(at: index) else { trapOutOfRange(index) }
         return element
     }
 
@@ -54,11 +54,9 @@ public struct RLMIterator<Element: RealmCollectionValue>: IteratorProtocol {
 
     @inlinable
     public mutating func next() -> Element? {
-        if yieldsObjects, let object: ObjectBase = managed?.nextObject() {
-            return unsafeBitCast(object, to: Element.self)
-        }
-        guard let datum: _Datum = managed?.next() else { return unmanaged.next() }
-        if let element: Element = Element._from(datum) { return element }
+        if yieldsObjects, let object = managed?.nextObject() { return unsafeBitCast(object, to: Element.self) }
+        guard let datum = managed?.next() else { return unmanaged.next() }
+        if let element = Element._from(datum) { return element }
         return managed?.collection.element(from: datum)
     }
 }

@@ -39,7 +39,7 @@ extension LinkingObjects: _Persistable, BacklinksDeclaration {
     public typealias PersistedType = LinkingObjects
 
     public static var _type: _PropertyType {
-        var type: _PropertyType = _PropertyType(.list, of: Element.self)
+        var type = _PropertyType(.list, of: Element.self)
         type.isBacklinks = true
         return type
     }

@@ -9,21 +9,21 @@ extension List {
         _ body: (inout UnsafeMutableBufferPointer<Element>) throws -> Result
     ) rethrows -> Result? {
         guard let managed, managed.stored?.column.type.canHoldLinks == true else { return nil }
-        var elements: [Element] = Array(self)
-        let result: Result = try elements.withUnsafeMutableBufferPointer(body)
+        var elements = Array(self)
+        let result = try elements.withUnsafeMutableBufferPointer(body)
         managed.edit { list, _ in rearrange(as: elements, from: list.elements, in: managed.realm) }
         return result
     }
 
     /// Swaps into place each element that links to something in `stored`, and only then assigns the others.
     private func rearrange(as elements: [Element], from stored: [Value], in realm: RealmInstance) {
-        var stored: [Value] = stored
-        var unplaced: [Value: Int] = Dictionary(zip(stored, stored.indices)) { first, _ in first }
+        var stored = stored
+        var unplaced = Dictionary(zip(stored, stored.indices)) { first, _ in first }
         var others: [Int] = []
         for (position, element) in elements.enumerated() {
-            let datum: _Datum = element._datum
-            guard let link: Value = datum.managed?.owner.map(Value.link) ?? realm.storedValue(of: datum),
-                link.target != nil, let source: Int = unplaced.removeValue(forKey: link)
+            let datum = element._datum
+            guard let link = datum.managed?.owner.map(Value.link) ?? realm.storedValue(of: datum),
+                link.target != nil, let source = unplaced.removeValue(forKey: link)
             else {
                 others.append(position)
                 continue

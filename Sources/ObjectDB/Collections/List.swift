@@ -68,8 +68,8 @@ public final class List<Element: RealmCollectionValue>: RealmCollection, Mutable
     /// Puts any number of elements in place of those in a range. Embedded objects that were there are deleted.
     public func replaceSubrange<C: Collection, R: RangeExpression>(_ subrange: R, with newElements: C)
     where C.Element == Element, R.Bound == Int {
-        let range: Range<Int> = checked(subrange.relative(to: self))
-        let elements: [Element] = Array(newElements)
+        let range = checked(subrange.relative(to: self))
+        let elements = Array(newElements)
         guard let managed else { return unmanaged.replaceSubrange(range, with: elements) }
         managed.edit { list, writer throws(DatabaseError) in
             // The old elements go last, since embedded ones may be the sources of the new.
@@ -132,14 +132,15 @@ public final class List<Element: RealmCollectionValue>: RealmCollection, Mutable
 
     /// Exchanges two elements. Embedded objects stay valid.
     public func swapAt(_ first: Int, _ second: Int) {
-        let (low, high): (Int, Int) = (Swift.min(first, second), Swift.max(first, second))
+        let low = Swift.min(first, second)
+        let high = Swift.max(first, second)
         move(from: high, to: low)
         if low < high { move(from: low + 1, to: high) }
     }
 
     /// Managed lists are equal if they are the same property of the same object. Unmanaged ones compare their elements.
     public static func == (left: List, right: List) -> Bool {
-        if let left: ManagedCollection = left.managed { return right.managed.map(left.isSame) ?? false }
+        if let left = left.managed { return right.managed.map(left.isSame) ?? false }
         return right.managed == nil && left.unmanaged == right.unmanaged
     }
 
@@ -181,11 +182,9 @@ extension List: _Persistable {
     public static func _makeDefault() -> List? { List() }
 
     public static func _from(_ datum: _Datum) -> List? {
-        if let managed: ManagedCollection = datum.managed, managed.stored?.column.type.shape == .list {
-            return List(managed: managed)
-        }
+        if let managed = datum.managed, managed.stored?.column.type.shape == .list { return List(managed: managed) }
         return Element.converting(elementsOf: datum).map { elements in
-            let list: List = List()
+            let list = List()
             list.unmanaged = elements
             return list
         }

@@ -83,7 +83,7 @@ final class ManagedCollection {
     /// Changes the list, set or map.
     func edit(_ body: (StoredCollection, inout ObjectWriter) throws(DatabaseError) -> Void) {
         change { () throws(DatabaseError) in
-            var writer: ObjectWriter = ObjectWriter(realm: realm)
+            var writer = ObjectWriter(realm: realm)
             if let stored { try body(stored, &writer) }
         }
     }
@@ -100,7 +100,7 @@ final class ManagedCollection {
     func attemptNarrowing(_ narrow: (Selection) throws(DatabaseError) -> Selection) throws(DatabaseError)
         -> ManagedCollection
     {
-        let narrowed: Selection = try read { () throws(DatabaseError) in try narrow(selection) }
+        let narrowed = try read { () throws(DatabaseError) in try narrow(selection) }
         return ManagedCollection(narrowed, in: realm, isDynamic: isDynamic, epoch: epoch, isWhole: false)
     }
 
@@ -123,9 +123,9 @@ final class ManagedCollection {
 
     /// The answer as things stand. Only for use inside `read` or `change`.
     var matches: Matches {
-        if let live: Matches = liveQuery?.matches { return live }
+        if let live = liveQuery?.matches { return live }
         if let cached, cached.isCurrent { return cached }
-        let matches: Matches = selection.evaluate()
+        let matches = selection.evaluate()
         cached = matches
         return matches
     }
@@ -137,7 +137,7 @@ final class ManagedCollection {
     @usableFromInline
     func datum(at index: Int) -> _Datum? {
         read {
-            let value: Value? =
+            let value =
                 if let stored { (0..<stored.count).contains(index) ? stored[index] : nil } else {
                     matches.element(at: index)
                 }
@@ -152,7 +152,7 @@ final class ManagedCollection {
 
     func index(of datum: _Datum) -> Int? {
         read {
-            guard let value: Value = realm.storedValue(of: datum) else { return nil }
+            guard let value = realm.storedValue(of: datum) else { return nil }
             return if let stored { stored.firstPosition(of: value) } else { matches.index(of: value) }
         }
     }
@@ -165,7 +165,7 @@ final class ManagedCollection {
     /// Decodes an element, and traps if what is stored is not one of that type.
     @inlinable
     func element<Element: _Persistable>(from datum: _Datum) -> Element {
-        guard let element: Element = Element._from(datum) else { trapUnreadable(datum, as: Element.self) }
+        guard let element = Element._from(datum) else { trapUnreadable(datum, as: Element.self) }
         return element
     }
 
@@ -201,8 +201,8 @@ extension ManagedCollection {
 
         @usableFromInline
         mutating func next() -> _Datum? {
-            guard let value: Value = values.next() else { return nil }
-            let realm: RealmInstance = collection.realm
+            guard let value = values.next() else { return nil }
+            let realm = collection.realm
             return realm.access(collection.subject) {
                 if epoch < realm.session.firstValidEpoch {
                     trap(

@@ -47,7 +47,7 @@ public final class Map<Key: _MapKey, Value: RealmCollectionValue>: RealmKeyedCol
     public subscript(key: Key) -> Value? {
         get {
             guard let managed else { return unmanaged[.string(key._string)]?.value }
-            let position: Int? = managed.read { managed.stored?.position(ofKey: .string(key._string)) }
+            let position = managed.read { managed.stored?.position(ofKey: .string(key._string)) }
             return position.flatMap(managed.datum).map(managed.element(from:))
         }
         set {
@@ -68,9 +68,9 @@ public final class Map<Key: _MapKey, Value: RealmCollectionValue>: RealmKeyedCol
 
     /// The subscript's setter, for a value of any type. It traps if the value does not suit the map.
     public func setValue(_ value: Any?, forKey key: String) {
-        let datum: _Datum = _Datum(optional: value)
+        let datum = _Datum(optional: value)
         guard value != nil else { return removeObject(for: Key(_string: key)) }
-        guard let converted: Value = Value.converting(datum) else {
+        guard let converted = Value.converting(datum) else {
             trap("A map of \(Value.self) cannot hold \(datum.summary).")
         }
         updateValue(converted, forKey: Key(_string: key))
@@ -112,7 +112,7 @@ public final class Map<Key: _MapKey, Value: RealmCollectionValue>: RealmKeyedCol
 extension Map: Hashable {
     /// Managed maps are equal if they are the same property of the same object. Unmanaged ones compare their entries.
     public static func == (left: Map, right: Map) -> Bool {
-        if let left: ManagedCollection = left.managed { return right.managed.map(left.isSame) ?? false }
+        if let left = left.managed { return right.managed.map(left.isSame) ?? false }
         return right.managed == nil && left.unmanaged.mapValues(\.value) == right.unmanaged.mapValues(\.value)
     }
 
@@ -139,11 +139,11 @@ extension Map: _Persistable {
     public static func _makeDefault() -> Map? { Map() }
 
     public static func _from(_ datum: _Datum) -> Map? {
-        if let managed: ManagedCollection = datum.managed { return managed.isMap ? Map(managed: managed) : nil }
-        guard let entries: [(key: String, value: _Datum)] = datum.isNull ? [] : datum.entries else { return nil }
-        let map: Map = Map()
+        if let managed = datum.managed { return managed.isMap ? Map(managed: managed) : nil }
+        guard let entries = datum.isNull ? [] : datum.entries else { return nil }
+        let map = Map()
         for entry in entries {
-            guard let value: Value = Value.converting(entry.value) else { return nil }
+            guard let value = Value.converting(entry.value) else { return nil }
             map.updateValue(value, forKey: Key(_string: entry.key))
         }
         return map

@@ -44,7 +44,7 @@ public final class MutableSet<Element: RealmCollectionValue>: RealmCollection {
     public func remove(_ object: Element) {
         if let managed {
             managed.edit { set, _ in index(of: object).map { set.remove($0..<$0 + 1) } }
-        } else if let position: Int = positions.removeValue(forKey: object._datum.identity) {
+        } else if let position = positions.removeValue(forKey: object._datum.identity) {
             members.swapAt(position, members.count - 1)
             members.removeLast()
             if position < members.count { positions[members[position]._datum.identity] = position }
@@ -77,7 +77,7 @@ public final class MutableSet<Element: RealmCollectionValue>: RealmCollection {
 
     /// Managed sets are equal if they are the same property of the same object. Unmanaged ones compare their members.
     public static func == (left: MutableSet, right: MutableSet) -> Bool {
-        if let left: ManagedCollection = left.managed { return right.managed.map(left.isSame) ?? false }
+        if let left = left.managed { return right.managed.map(left.isSame) ?? false }
         return right.managed == nil && left.count == right.count && left.isSubset(of: right)
     }
 }
@@ -104,11 +104,11 @@ extension MutableSet: _Persistable {
     public static func _makeDefault() -> MutableSet? { MutableSet() }
 
     public static func _from(_ datum: _Datum) -> MutableSet? {
-        if let managed: ManagedCollection = datum.managed, managed.stored?.column.type.shape == .set {
+        if let managed = datum.managed, managed.stored?.column.type.shape == .set {
             return MutableSet(managed: managed)
         }
         return Element.converting(elementsOf: datum).map { elements in
-            let set: MutableSet = MutableSet()
+            let set = MutableSet()
             set.insert(objectsIn: elements)
             return set
         }

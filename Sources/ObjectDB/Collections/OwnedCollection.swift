@@ -33,7 +33,7 @@ extension OwnedCollection {
 extension RealmCollectionValue {
     /// The elements of an untyped sequence, or nil if it is not one or any of them does not suit this type.
     static func converting(elementsOf datum: _Datum) -> [Self]? {
-        guard let datums: [_Datum] = datum.isNull ? [] : datum.elements else { return nil }
+        guard let datums = datum.isNull ? [] : datum.elements else { return nil }
         let elements: [Self] = datums.compactMap(converting)
         return elements.count == datums.count ? elements : nil
     }

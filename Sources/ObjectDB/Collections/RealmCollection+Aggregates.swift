@@ -24,7 +24,7 @@ extension RealmCollection {
     }
 
     func aggregate(_ kind: Aggregate, of path: PropertyPath) -> Value {
-        guard let managed: ManagedCollection = _source.managed else { return aggregateUnmanaged(kind, of: path) }
+        guard let managed = _source.managed else { return aggregateUnmanaged(kind, of: path) }
         do {
             return try managed.read { () throws(DatabaseError) in try managed.selection.aggregate(kind, of: path) }
         } catch {
@@ -34,19 +34,19 @@ extension RealmCollection {
 
     private func aggregateUnmanaged(_ kind: Aggregate, of path: PropertyPath) -> Value {
         var type: (value: ValueType, object: ObjectBase.Type?) = (Element._type.column.value, Element._type.objectType)
-        var datums: [_Datum] = _source.unmanaged.map(\._datum)
+        var datums = _source.unmanaged.map(\._datum)
         for case .property(let name) in path.steps {
-            guard let info: ClassInfo = type.object.map(ClassInfo.of) else {
+            guard let info = type.object.map(ClassInfo.of) else {
                 trap("The elements of a collection of \(Element.self) have no property '\(name)' to aggregate.")
             }
-            let position: Int = info.requirePosition(of: name)
+            let position = info.requirePosition(of: name)
             type = (info.properties[position].type.value, info.properties[position].targetType)
             datums = datums.compactMap { $0.object?.datum(at: position) }
         }
         guard Accumulator.resultType(of: kind, over: type.value) != nil else {
             trap("Values of type \(type.value) in a collection of \(Element.self) have no \(kind).")
         }
-        var accumulator: Accumulator = Accumulator(kind, of: type.value)
+        var accumulator = Accumulator(kind, of: type.value)
         for datum in datums { accumulator.add(datum.scalar ?? .null) }
         return accumulator.result
     }
@@ -56,11 +56,11 @@ extension RealmCollection {
     }
 
     fileprivate func converted<T: _Persistable>(_ result: Value) -> T {
-        var value: Value = result
+        var value = result
         if T._type.column.value == .int, case .double(let real) = result {
             value = Int64(exactly: real.rounded(.towardZero)).map(Value.int) ?? result
         }
-        guard let converted: T = T.converting(_Datum(value)) else {
+        guard let converted = T.converting(_Datum(value)) else {
             trap(
                 "The aggregate is \(_Datum(result).summary), which is not a valid \(T.self). Ask for a type that "
                     + "holds it.")

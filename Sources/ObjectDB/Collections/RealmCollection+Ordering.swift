@@ -8,7 +8,7 @@ extension RealmCollection {
 
     /// Says how the query is answered: which index serves it, or that it scans. The wording may change.
     public func explain() -> String {
-        let managed: ManagedCollection = _source.requireManaged(to: "explain a query")
+        let managed = _source.requireManaged(to: "explain a query")
         return managed.read { managed.selection.explain() }
     }
 

@@ -5,7 +5,7 @@ extension RealmCollection {
     public func sectioned<Key: _Persistable>(by keyPath: KeyPath<Element, Key>, ascending: Bool = true)
         -> SectionedResults<Key, Element> where Element: ObjectBase
     {
-        let order: SortKey = SortKey(KeyPathNames.path(of: keyPath), ascending: ascending)
+        let order = SortKey(KeyPathNames.path(of: keyPath), ascending: ascending)
         return sectioned(sortedBy: [order], isKeySorted: true) { $0[keyPath: keyPath] }
     }
 
@@ -34,7 +34,7 @@ extension RealmCollection {
         sortedBy order: [SortKey], isKeySorted: Bool = false, key: @escaping (Element) -> Key
     ) -> SectionedResults<Key, Element> {
         guard !Key._type.column.isCollection else { trap("A \(Key.self) cannot be the key of a section.") }
-        let sorted: Results<Element> = results(to: "be sectioned") { selection throws(DatabaseError) in
+        let sorted = results(to: "be sectioned") { selection throws(DatabaseError) in
             try selection.sorted(by: order)
         }
         return SectionedResults(Sectioning(sorted.collection, isKeySorted: isKeySorted, key: key))

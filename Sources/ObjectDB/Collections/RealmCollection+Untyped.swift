@@ -12,8 +12,8 @@ extension RealmCollection {
     /// `@unionOfObjects` gives the path's values without the nils, and `@unionOfArrays` the elements of the collections
     /// that it leads to. `@distinctUnionOfObjects` and `@distinctUnionOfArrays` also leave out repeats.
     public func value(forKeyPath keyPath: String) -> Any? {
-        let parts: [String] = keyPath.split(separator: ".", maxSplits: 1).map(String.init)
-        let rest: String = parts.count == 2 ? parts[1] : "self"
+        let parts = keyPath.split(separator: ".", maxSplits: 1).map(String.init)
+        let rest = parts.count == 2 ? parts[1] : "self"
         func aggregated(_ kind: Aggregate) -> Any? { _Datum(aggregate(kind, of: PropertyPath(dotted: rest))).untyped }
         switch parts.first {
         case "@count"?: return count._datum.untyped
@@ -22,7 +22,7 @@ extension RealmCollection {
         case "@sum"?: return aggregated(.sum)
         case "@avg"?: return aggregated(.average)
         case "@unionOfObjects"?, "@distinctUnionOfObjects"?, "@unionOfArrays"?, "@distinctUnionOfArrays"?:
-            var datums: [_Datum] = values(at: rest).map { _Datum(any: $0) }
+            var datums = values(at: rest).map { _Datum(any: $0) }
             if parts[0].hasSuffix("Arrays") { datums = datums.flatMap { $0.elements ?? [] } }
             var seen: Set<_Datum.Identity> = []
             if parts[0].hasPrefix("@distinct") { datums = datums.filter { seen.insert($0.identity).inserted } }
@@ -33,9 +33,9 @@ extension RealmCollection {
 
     /// Sets the property called `key` in each of the objects that the collection has now.
     public func setValue(_ value: Any?, forKey key: String) {
-        let datum: _Datum = _Datum(any: value)
+        let datum = _Datum(any: value)
         for element in self {
-            let member: _Datum = element._datum
+            let member = element._datum
             guard member.object != nil || member.isNull else {
                 trap(
                     "A collection of \(Element.self) has no objects to set '\(key)' in. Assign to its elements instead."

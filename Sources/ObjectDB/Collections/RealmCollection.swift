@@ -61,13 +61,13 @@ extension RealmCollection {
 
     /// The first index of the value or the object. Unlike `firstIndex(of:)`, it makes no objects and ignores `isEqual`.
     public func index(of object: Element) -> Int? {
-        if let managed: ManagedCollection = _source.managed { return managed.index(of: object._datum) }
-        let identity: _Datum.Identity = object._datum.identity
+        if let managed = _source.managed { return managed.index(of: object._datum) }
+        let identity = object._datum.identity
         return _source.unmanaged.firstIndex { $0._datum.identity == identity }
     }
 
     public var description: String {
-        let contents: _Datum = _source.managed.map(_Datum.init) ?? _Datum(elements: _source.unmanaged.map(\._datum))
+        let contents = _source.managed.map(_Datum.init) ?? _Datum(elements: _source.unmanaged.map(\._datum))
         return "\(Self.self) \(contents.description(depth: 0))"
     }
 
@@ -75,7 +75,7 @@ extension RealmCollection {
     var managedSource: ManagedCollection? { _source.managed }
 
     func encodeElements(to encoder: any Encoder) throws where Element: Encodable {
-        var container: any UnkeyedEncodingContainer = encoder.unkeyedContainer()
+        var container = encoder.unkeyedContainer()
         for element in self {
             try EncodingTrail.visit(element, at: encoder.codingPath) { try container.encode(element) }
         }

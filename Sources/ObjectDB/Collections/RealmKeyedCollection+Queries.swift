@@ -32,7 +32,7 @@ extension RealmKeyedCollection {
     /// A path that is not itself a key may go on into the object under its first part, as in `"hall.name"`.
     public func value(forKeyPath keyPath: String) -> Any? {
         if keyPath.hasPrefix("@") { return _values.value(forKeyPath: keyPath) }
-        let parts: [String] = keyPath.split(separator: ".", maxSplits: 1).map(String.init)
+        let parts = keyPath.split(separator: ".", maxSplits: 1).map(String.init)
         guard parts.count == 2, self[Key(_string: keyPath)] == nil else { return value(forKey: keyPath) }
         return (value(forKey: parts[0]) as? ObjectBase)?.value(forKeyPath: parts[1])
     }

@@ -34,7 +34,7 @@ public struct SectionedResults<Key: _Persistable & Hashable, SectionElement: Rea
 
     /// The section at an index, which must be in range.
     public subscript(position: Int) -> Element {
-        let sections: [Sectioning<Key, SectionElement>.Section] = sectioning.layout.sections
+        let sections = sectioning.layout.sections
         guard sections.indices.contains(position) else {
             trap(
                 "\(sectioning.collection.subject) has \(sections.count) sections, so index \(position) is out of range."
@@ -84,7 +84,7 @@ public struct ResultsSection<Key: _Persistable & Hashable, T: RealmCollectionVal
     public var endIndex: Int { positions.count }
 
     public subscript(position: Int) -> T {
-        let positions: [Int] = positions
+        let positions = positions
         guard positions.indices.contains(position) else {
             trap("The section '\(key)' has \(positions.count) elements, so index \(position) is out of range.")
         }

@@ -15,8 +15,8 @@ final class Sectioning<Key: _Persistable & Hashable, Element: RealmCollectionVal
         /// - Parameter keys: One for each element, in order. They are told apart as the database would.
         init(keys: some Sequence<Key>) {
             for (position, key) in keys.enumerated() {
-                let identity: _Datum.Identity = key._datum.identity
-                let place: Int = places[identity] ?? sections.count
+                let identity = key._datum.identity
+                let place = places[identity] ?? sections.count
                 if place == sections.count {
                     places[identity] = place
                     sections.append(Section(key: key))
@@ -53,12 +53,12 @@ final class Sectioning<Key: _Persistable & Hashable, Element: RealmCollectionVal
     /// The sections as things stand.
     var layout: Layout {
         collection.read {
-            let (matches, changeStamp): (Matches, UInt64) = (collection.matches, collection.realm.session.changeStamp)
+            let matches = collection.matches
+            let changeStamp = collection.realm.session.changeStamp
             if let cached, cached.matches === matches, isKeySorted || cached.changeStamp == changeStamp {
                 return cached.layout
             }
-            let layout: Layout = Layout(
-                keys: IteratorSequence(Results<Element>(collection).makeIterator()).lazy.map(key))
+            let layout = Layout(keys: IteratorSequence(Results<Element>(collection).makeIterator()).lazy.map(key))
             cached = (layout, matches, changeStamp)
             return layout
         }

@@ -16,10 +16,10 @@ public struct _Locator<Value>: @unchecked Sendable {
 extension ObjectBase: ThreadConfined {
     public final var _locator: _Locator<Any>? {
         guard let handle else { return nil }
-        let subject: String = "An object of class '\(classInfo.name)'"
+        let subject = "An object of class '\(classInfo.name)'"
         if !handle.realm.access(subject, { handle.isLive }) { trapInvalidated(subject) }
         return _Locator { [row = handle.rowID, isDynamic = handle.binding.isDynamic] realm in
-            guard let table: Table = realm.session.table(row.table), table.contains(row.key) else { return nil }
+            guard let table = realm.session.table(row.table), table.contains(row.key) else { return nil }
             return realm.binding(for: table, dynamic: isDynamic).makeAccessor(row.key)
         }
     }
@@ -27,10 +27,10 @@ extension ObjectBase: ThreadConfined {
 
 extension ManagedCollection {
     var locator: _Locator<ManagedCollection> {
-        let recipe: Selection.Recipe = read { selection.recipe }
+        let recipe = read { selection.recipe }
         return _Locator { [isDynamic, isWhole] realm in
-            guard let selection: Selection = try? recipe.make(in: realm.session) else { return nil }
-            let found: ManagedCollection = ManagedCollection(
+            guard let selection = try? recipe.make(in: realm.session) else { return nil }
+            let found = ManagedCollection(
                 selection, in: realm, isDynamic: isDynamic, epoch: realm.session.rollbackCount, isWhole: isWhole)
             return isWhole && found.isInvalidated ? nil : found
         }

@@ -35,9 +35,9 @@ extension Realm {
         configuration: Configuration = .defaultConfiguration, callbackQueue: DispatchQueue = .main,
         callback: @escaping (Result<Realm, any Swift.Error>) -> Void
     ) -> AsyncOpenTask {
-        let task: AsyncOpenTask = AsyncOpenTask()
+        let task = AsyncOpenTask()
         // It is called once, on the queue that the caller chose for it.
-        nonisolated(unsafe) let callback: (Result<Realm, any Swift.Error>) -> Void = callback
+        nonisolated(unsafe) let callback = callback
         RealmInstance.prepare(configuration) { prepared in
             callbackQueue.async {
                 guard !task.isCancelled else { return }
@@ -67,7 +67,7 @@ extension RealmInstance {
         _ configuration: Realm.Configuration, for actor: (any Actor)?, isolation: isolated (any Actor)?
     ) async throws -> RealmInstance {
         try Task.checkCancellation()
-        let file: SharedFile = try await withCheckedThrowingContinuation { continuation in
+        let file = try await withCheckedThrowingContinuation { continuation in
             prepare(configuration) { continuation.resume(with: $0) }
         }
         defer { withExtendedLifetime(file) {} }

@@ -16,7 +16,7 @@ extension Realm {
         instance.asyncWrites.underWay += 1
         defer { instance.asyncWrites.underWay -= 1 }
 
-        var attempt: Int = 0
+        var attempt = 0
         while try await !beginWriteIfOffered(attempt: attempt, isolation: _isolation) { attempt += 1 }
         let result: Result
         do {
@@ -26,8 +26,8 @@ extension Realm {
             throw error
         }
         guard isInWriteTransaction else { return result }
-        let commit: PendingCommit = try instance.translatingErrors { try instance.beginCommit() }
-        let outcome: Swift.Result<Void, DatabaseError> = await withCheckedContinuation { continuation in
+        let commit = try instance.translatingErrors { try instance.beginCommit() }
+        let outcome = await withCheckedContinuation { continuation in
             commit.notify { continuation.resume(returning: $0) }
         }
         try instance.translatingErrors { try instance.finish(commit, outcome: outcome) }
@@ -38,7 +38,7 @@ extension Realm {
     @discardableResult
     public func asyncRefresh(_isolation: isolated (any Actor)? = #isolation) async -> Bool {
         instance.checkCanSuspend("asyncRefresh")
-        if !isFrozen, let commit: PendingCommit = instance.session.pendingCommit {
+        if !isFrozen, let commit = instance.session.pendingCommit {
             await withCheckedContinuation { continuation in commit.notify { _ in continuation.resume() } }
         }
         return refresh()
@@ -46,10 +46,10 @@ extension Realm {
 
     private func beginWriteIfOffered(attempt: Int, isolation: isolated (any Actor)?) async throws -> Bool {
         let (wakeUps, wake): (AsyncStream<Void>, AsyncStream<Void>.Continuation) = AsyncStream.makeStream()
-        let request: WriteRequest = instance.requestWrite(attempt: attempt) { wake.finish() }
+        let request = instance.requestWrite(attempt: attempt) { wake.finish() }
         defer { request.withdraw() }
         // Cancelling the task ends the stream too.
-        var iterator: AsyncStream<Void>.Iterator = wakeUps.makeAsyncIterator()
+        var iterator = wakeUps.makeAsyncIterator()
         await iterator.next(isolation: isolation)
         try Task.checkCancellation()
         return try instance.translatingErrors { try instance.beginWrite(claiming: request) }
@@ -69,7 +69,7 @@ extension RealmInstance {
             request.withdraw()
             return false
         }
-        var isClaimed: Bool = false
+        var isClaimed = false
         try beginWrite { () throws(DatabaseError) in isClaimed = try session.beginWrite(claiming: request) }
         return isClaimed && session.isWriting
     }

@@ -42,10 +42,10 @@ extension RealmInstance {
     fileprivate func frozen() -> RealmInstance {
         if migration != nil { trap("Objects cannot be frozen during a migration.") }
         let confinement: Confinement = .frozen(version: session.version)
-        let key: SharedFile.InstanceKey = cacheKey(for: confinement)
-        if let shared: RealmInstance = file.instances[key] { return shared }
-        let copy: Session = session.frozenCopy()
-        let frozen: RealmInstance = RealmInstance(
+        let key = cacheKey(for: confinement)
+        if let shared = file.instances[key] { return shared }
+        let copy = session.frozenCopy()
+        let frozen = RealmInstance(
             file: file, session: copy, configuration: configuration, classes: classes, confinement: confinement)
         frozen.autorefresh = false
         return file.instances.insert(frozen, for: key, by: frozen.tether)
@@ -64,7 +64,7 @@ extension RealmInstance {
     }
 
     private func cacheKey(for confinement: Confinement) -> SharedFile.InstanceKey {
-        let setup: SharedFile.Setup = SharedFile.Setup(classes: classes, schemaVersion: configuration.schemaVersion)
+        let setup = SharedFile.Setup(classes: classes, schemaVersion: configuration.schemaVersion)
         return SharedFile.InstanceKey(confinement: confinement, setup: setup, isReadOnly: configuration.readOnly)
     }
 }

@@ -20,7 +20,7 @@ extension Realm {
     /// Queues `asyncWriteBlock` to run in a write, once the lock is free. Unless it commits, the write is rolled back.
     @discardableResult
     public func beginAsyncWrite(_ asyncWriteBlock: @escaping () -> Void) -> AsyncTransactionId {
-        let id: AsyncTransactionId = instance.nextAsyncID()
+        let id = instance.nextAsyncID()
         if instance.isOutsideItsRunLoop {
             trap(
                 "A write was queued on a thread whose run loop is not running, so it might never be made. Use write, "
@@ -40,7 +40,7 @@ extension Realm {
     public func commitAsyncWrite(allowGrouping: Bool = false, _ onComplete: (((any Swift.Error)?) -> Void)? = nil)
         -> AsyncTransactionId
     {
-        let id: AsyncTransactionId = instance.nextAsyncID()
+        let id = instance.nextAsyncID()
         instance.asyncWrites.completions[id] = onComplete
         instance.commitInBackground(id)
         return id
@@ -91,12 +91,12 @@ extension RealmInstance {
 
     fileprivate func requestQueuedWrite(attempt: Int) {
         guard asyncWrites.request == nil, !asyncWrites.blocks.isEmpty else { return }
-        let errand: Errand = Errand(for: self)
+        let errand = Errand(for: self)
         asyncWrites.request = requestWrite(attempt: attempt) { errand.finish { $0.runQueuedWrite(attempt: attempt) } }
     }
 
     private func runQueuedWrite(attempt: Int) {
-        guard let request: WriteRequest = asyncWrites.request.take() else { return }
+        guard let request = asyncWrites.request.take() else { return }
         guard !asyncWrites.blocks.isEmpty else { return request.withdraw() }
         do {
             guard try beginWrite(claiming: request) else { return requestQueuedWrite(attempt: attempt + 1) }
@@ -114,9 +114,9 @@ extension RealmInstance {
     fileprivate func commitInBackground(_ id: Realm.AsyncTransactionId) {
         asyncWrites.underWay += 1
         if isOutsideItsRunLoop { return complete(id) { try Realm(self).commitWrite() } }
-        let errand: Errand = Errand(for: self)
+        let errand = Errand(for: self)
         do {
-            let commit: PendingCommit = try beginCommit()
+            let commit = try beginCommit()
             commit.notify { outcome in
                 errand.finish { realm in realm.complete(id) { try realm.finish(commit, outcome: outcome) } }
             }
@@ -129,7 +129,7 @@ extension RealmInstance {
         var failure: (any Error)?
         do { try translatingErrors(finish) } catch { failure = error }
         asyncWrites.underWay -= 1
-        if let completion: ((any Error)?) -> Void = asyncWrites.completions.removeValue(forKey: id) {
+        if let completion = asyncWrites.completions.removeValue(forKey: id) {
             completion(failure)
         } else if let failure {
             Log.write(.error, "\(subject) lost an asynchronous write. \(failure)")

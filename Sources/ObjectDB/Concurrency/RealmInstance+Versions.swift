@@ -6,7 +6,7 @@ import Synchronization
 extension RealmInstance {
     /// Runs `move`, which may take the session to a newer version, by a refresh or by beginning a write.
     func advance<Failure>(by move: () throws(Failure) -> Void) throws(Failure) {
-        let before: UInt64 = session.version
+        let before = session.version
         try move()
         notifier?.didAdvance(toNewVersion: session.version != before)
     }
@@ -14,7 +14,7 @@ extension RealmInstance {
     /// Ends a suspension. After `invalidate()` that can be a move to a newer version, of which observers hear later.
     func resume() throws(DatabaseError) {
         session.finishPendingCommit()
-        let before: UInt64 = session.version
+        let before = session.version
         try session.resume()
         if session.version != before { notifier?.hasUnreportedMove = true }
     }
@@ -38,7 +38,7 @@ extension RealmInstance {
     @discardableResult
     func refresh() -> Bool {
         guard !session.isWriting else { return false }
-        let before: UInt64 = session.version
+        let before = session.version
         do throws(DatabaseError) {
             try advance { () throws(DatabaseError) in try session.refresh() }
             refusal = nil
@@ -75,7 +75,7 @@ extension RealmInstance {
     private func followCommits() {
         guard let mailbox else { return }
         // The commits that come while a wake-up is waiting to run share it.
-        let pending: SharedFlag = SharedFlag()
+        let pending = SharedFlag()
         commitWatch = file.database.watchCommits {
             guard !pending.isSet.exchange(true, ordering: .acquiringAndReleasing) else { return }
             mailbox.post { instance in

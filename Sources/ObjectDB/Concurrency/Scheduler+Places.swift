@@ -9,8 +9,8 @@ extension Scheduler {
 
     /// The caller must be running on `queue`.
     static func running(on queue: DispatchQueue) -> Scheduler {
-        let key: ObjectIdentifier = ObjectIdentifier(queue)
-        let scheduler: Scheduler = queue === DispatchQueue.main ? main : queues[key] ?? make(for: queue)
+        let key = ObjectIdentifier(queue)
+        let scheduler = queue === DispatchQueue.main ? main : queues[key] ?? make(for: queue)
         guard scheduler.confinement.admitsCaller else { trapOff(queue) }
         return scheduler === main ? main : queues.insert(scheduler, for: key)
     }
@@ -20,32 +20,32 @@ extension Scheduler {
         if actor is MainActor { return main }
         let confinement: Confinement = .actor(
             UInt(bitPattern: ObjectIdentifier(actor)), executor: Caller.identity(of: actor.unownedExecutor))
-        let reference: ActorReference = ActorReference(actor)
+        let reference = ActorReference(actor)
         let owner: @Sendable () -> (any Actor)? = { reference.actor }
         return Scheduler(confinement, owner: owner) { run in
-            guard let actor: any Actor = reference.actor else { return }
+            guard let actor = reference.actor else { return }
             Task.detached(priority: .high) { await actor.perform(run) }
         }
     }
 
     /// The run loop of the calling thread, which it makes if there is none yet.
     static var currentRunLoop: Scheduler {
-        if let known: Scheduler = runLoops[Caller.thread] { return known }
-        let source: RunLoopSource = RunLoopSource()
+        if let known = runLoops[Caller.thread] { return known }
+        let source = RunLoopSource()
         return runLoops.insert(Scheduler(.thread(Caller.thread), wake: { source.wake($0) }), for: Caller.thread)
     }
 
     /// A run loop costs its thread three descriptors, and Foundation stops the program if it cannot have them. Most
     /// threads never turn one, so they get it unasked only while the process is far from its limit.
     static var canSpareRunLoop: Bool {
-        let lowestFree: Int32 = open("/", O_RDONLY | O_CLOEXEC)
+        let lowestFree = open("/", O_RDONLY | O_CLOEXEC)
         defer { close(lowestFree) }
         return (0..<getdtablesize() / 4).contains(lowestFree)
     }
 
     private static func make(for queue: DispatchQueue) -> Scheduler {
         if queue.label.hasPrefix("com.apple.root.") { trapConcurrent(queue) }
-        let mark: QueueMark = QueueMark(queue)
+        let mark = QueueMark(queue)
         guard Caller.isOnQueue(markedWith: mark.key) else { trapOff(queue) }
         if Caller.isOnConcurrentQueue { trapConcurrent(queue) }
         return Scheduler(.queue(mark.runningQueue, mark: mark.key)) { mark.queue.async(execute: $0) }
@@ -110,7 +110,7 @@ private final class RunLoopSource: @unchecked Sendable {
     private let call: Call = Call()
 
     init() {
-        var context: CFRunLoopSourceContext = CFRunLoopSourceContext()
+        var context = CFRunLoopSourceContext()
         context.info = Unmanaged.passRetained(call).toOpaque()
         context.release = { Unmanaged<Call>.fromOpaque($0!).release() }
         context.perform = { info in

@@ -33,7 +33,7 @@ final class Scheduler: Sendable {
     }
 
     fileprivate func schedule(_ work: @escaping RealmMailbox.Work, for mailbox: RealmMailbox) {
-        let needsWaking: Bool = backlog.withLock { backlog in
+        let needsWaking = backlog.withLock { backlog in
             guard !mailbox.isClosed else { return false }
             backlog.jobs.append(Job(mailbox: mailbox, work: work))
             return !exchange(&backlog.isAwake, with: true)
@@ -45,14 +45,14 @@ final class Scheduler: Sendable {
     fileprivate func dropJobs(for mailbox: RealmMailbox) {
         // They are released outside the lock.
         _ = backlog.withLock { backlog -> [Job] in
-            let kept: [Job] = backlog.jobs.filter { $0.mailbox !== mailbox }
+            let kept = backlog.jobs.filter { $0.mailbox !== mailbox }
             return exchange(&backlog.jobs, with: kept)
         }
     }
 
     private func runJobs() {
         for job in backlog.withLock({ exchange(&$0, with: Backlog()).jobs }) {
-            if let instance: RealmInstance = job.mailbox.instance.object { job.work(instance) }
+            if let instance = job.mailbox.instance.object { job.work(instance) }
         }
     }
 }

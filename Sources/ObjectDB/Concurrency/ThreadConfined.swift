@@ -23,9 +23,9 @@ extension ThreadConfined {
     ///
     /// Inside a write it gives the state before that write.
     public func freeze() -> Self {
-        let (realm, locator): (Realm, _Locator<Self>) = requireManaged(to: "frozen")
+        let (realm, locator) = requireManaged(to: "frozen")
         if realm.isFrozen { return self }
-        guard let frozen: Self = locator.find(in: realm.freeze().instance) else {
+        guard let frozen = locator.find(in: realm.freeze().instance) else {
             trap("A \(Self.self) cannot be frozen in the write that created it. Commit the write first.")
         }
         return frozen
@@ -33,12 +33,12 @@ extension ThreadConfined {
 
     /// The live value, in the Realm that ``Realm/thaw()`` gives, or nil if that Realm does not have it.
     public func thaw() -> Self? {
-        let (realm, locator): (Realm, _Locator<Self>) = requireManaged(to: "thawed")
+        let (realm, locator) = requireManaged(to: "thawed")
         return realm.isFrozen ? locator.find(in: realm.thaw().instance) : self
     }
 
     func requireManaged(to action: String) -> (Realm, _Locator<Self>) {
-        guard let locator: _Locator<Self> = _locator?.map({ $0 as? Self }) else {
+        guard let locator = _locator?.map({ $0 as? Self }) else {
             trap("An unmanaged \(Self.self) cannot be \(action). Add its object to a Realm first.")
         }
         guard let realm else { trapInvalidated(Self.self) }

@@ -48,7 +48,7 @@ public final class ThreadSafe<T: ThreadConfined>: Sendable {
     public var wrappedValue: T? {
         get { whereabouts.withLock { $0 }.flatMap { $0.find(in: Realm(reopening: $0.configuration)) } }
         set {
-            let new: Whereabouts<T>? = newValue.map(Whereabouts.init)
+            let new = newValue.map(Whereabouts.init)
             _ = whereabouts.withLock { exchange(&$0, with: new) }
         }
     }
@@ -65,14 +65,14 @@ private struct Whereabouts<Value: ThreadConfined>: Sendable {
     init(of value: Value) {
         let realm: Realm
         (realm, locator) = value.requireManaged(to: "passed to another thread")
-        let source: RealmInstance = realm.instance
+        let source = realm.instance
         configuration = source.configuration
         file = source.file
         version = source.access("A Realm") { source.session.version + (source.session.isWriting ? 1 : 0) }
     }
 
     func find(in realm: Realm) -> Value? {
-        let target: RealmInstance = realm.instance
+        let target = realm.instance
         guard target.file === file else {
             trap("A reference to a \(Value.self) was resolved in a Realm on another file. Open the one it came from.")
         }

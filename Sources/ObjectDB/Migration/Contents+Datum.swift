@@ -13,14 +13,14 @@ extension Contents {
                 .invalidValue,
                 "A default or a value set in a migration contains itself, or is nested more than \(depth) deep.")
         }
-        if let value: Value = datum.scalar {
+        if let value = datum.scalar {
             self = .value(value)
-        } else if let object: ObjectBase = datum.object, let row: RowID = try link(object) {
+        } else if let object = datum.object, let row = try link(object) {
             self = .value(.link(row))
-        } else if let entries: [(key: String, value: _Datum)] = datum.object?.storedProperties ?? datum.entries {
+        } else if let entries = datum.object?.storedProperties ?? datum.entries {
             self = .entries(
                 try entries.map { entry throws(DatabaseError) in (.string(entry.key), try nested(entry.value)) })
-        } else if let elements: [_Datum] = datum.elements {
+        } else if let elements = datum.elements {
             self = .elements(try elements.map(nested))
         } else {
             throw DatabaseError(.invalidValue, "A migration cannot store \(datum.summary).")

@@ -21,7 +21,7 @@ public struct Migration {
     init(_ migrator: Migrator, to classes: ModelClasses, on file: SharedFile, configuration: Realm.Configuration)
         throws(DatabaseError)
     {
-        var readOnly: Realm.Configuration = configuration
+        var readOnly = configuration
         readOnly.readOnly = true
         self.migrator = migrator
         old = RealmInstance(
@@ -35,7 +35,7 @@ public struct Migration {
 
     /// The classes that the file had.
     public var oldSchema: Schema {
-        let tables: [Table] = migrator.old.tables.filter { !$0.isNestedCollection }
+        let tables = migrator.old.tables.filter { !$0.isNestedCollection }
         return Schema(tables.map(ClassInfo.init(describing:)).sorted { $0.name < $1.name })
     }
 
@@ -67,10 +67,10 @@ public struct Migration {
     ///   an old one. What it leaves out gets the default.
     @discardableResult
     public func create(_ typeName: String, value: Any = [Any]()) -> MigrationObject {
-        let created: MigrationObject? = perform { () throws(DatabaseError) in
-            let table: Table = try migrator.table(toCreateIn: typeName)
-            var writer: ObjectWriter = ObjectWriter(realm: new, copies: true)
-            let row: RowKey = try writer.create(from: _Datum(any: value), in: table)
+        let created = perform { () throws(DatabaseError) in
+            let table = try migrator.table(toCreateIn: typeName)
+            var writer = ObjectWriter(realm: new, copies: true)
+            let row = try writer.create(from: _Datum(any: value), in: table)
             return new.binding(for: table, dynamic: true).dynamicObject(at: row)
         }
         return created ?? MigrationObject()
@@ -80,7 +80,7 @@ public struct Migration {
     public func delete(_ object: MigrationObject) {
         perform {
             // An unmanaged one came from a `create` that failed.
-            guard let handle: ObjectHandle = object.handle else { return }
+            guard let handle = object.handle else { return }
             guard handle.realm.migration?.migrator === migrator else {
                 trap(
                     "An object of class '\(object.classInfo.name)' cannot be deleted by a migration that it is not "

@@ -6,8 +6,8 @@ extension MigrationAccess {
 
     /// The row that a link to `object` has, if it is from either side of this migration and needs no copy.
     func sameRow(as object: ObjectBase) throws(DatabaseError) -> RowID? {
-        guard let handle: ObjectHandle = object.handle, handle.realm.migration?.migrator === migrator,
-            let table: Table = migrator.new.table(handle.rowID.table), !table.isEmbedded
+        guard let handle = object.handle, handle.realm.migration?.migrator === migrator,
+            let table = migrator.new.table(handle.rowID.table), !table.isEmbedded
         else { return nil }
         guard table.contains(handle.row) else {
             throw DatabaseError(
@@ -18,13 +18,11 @@ extension MigrationAccess {
 
     /// The properties of an old object that an object in `table` can take, by the names that they have now.
     func properties(of datum: _Datum, for table: Table) -> _Datum? {
-        guard let object: ObjectBase = datum.object, isOld(object), let handle: ObjectHandle = object.handle else {
-            return nil
-        }
+        guard let object = datum.object, isOld(object), let handle = object.handle else { return nil }
         let entries: [(key: String, value: _Datum)] = handle.binding.table.columns.compactMap { source in
-            guard let target: Column = migrator.column(succeeding: source, in: table) else { return nil }
-            let datum: _Datum = self.datum(in: source, of: handle.binding, at: handle.row)
-            guard let value: Value = datum.scalar else { return (target.name, datum) }
+            guard let target = migrator.column(succeeding: source, in: table) else { return nil }
+            let datum = self.datum(in: source, of: handle.binding, at: handle.row)
+            guard let value = datum.scalar else { return (target.name, datum) }
             if value.isNull, !target.type.isOptional { return nil }
             return (target.name, _Datum(value.converted(to: target.type.value) ?? value))
         }

@@ -37,30 +37,28 @@ final class MigrationAccess {
 
     func value(named name: String, of binding: ClassBinding, at row: RowKey) -> Any? {
         use(name, of: binding, at: row) { () throws(DatabaseError) in
-            if let shortcut: Shortcut = shortcut(name, of: binding) {
-                return _Datum(shortcut.column.value(at: row)).untyped
-            }
+            if let shortcut = shortcut(name, of: binding) { return _Datum(shortcut.column.value(at: row)).untyped }
             if case .backlinks(let origin)? = binding.table.members[name] {
-                let selection: Selection = Selection(.backlinks(origin, to: RowID(table: binding.table.id, key: row)))
+                let selection = Selection(.backlinks(origin, to: RowID(table: binding.table.id, key: row)))
                 return Results<DynamicObject>(ManagedCollection(selection, in: binding.realm, isDynamic: true))
             }
-            let column: Column = try migrator.column(toRead: name, of: binding.table)
+            let column = try migrator.column(toRead: name, of: binding.table)
             addShortcut(name, of: binding, to: column)
-            let datum: _Datum = datum(in: column, of: binding, at: row)
+            let datum = datum(in: column, of: binding, at: row)
             return column.type.isCollection ? column.type.dynamicType._from(datum) : datum.untyped
         }
     }
 
     func setValue(_ value: Any?, named name: String, of binding: ClassBinding, at row: RowKey) {
-        let _: Void? = use(name, of: binding, at: row) { () throws(DatabaseError) in
+        let _ = use(name, of: binding, at: row) { () throws(DatabaseError) in
             guard binding.realm === newRealm else {
                 trap("'\(binding.info.name).\(name)' cannot be set on an old object. Set it on the new one.")
             }
-            let datum: _Datum = _Datum(optional: value)
-            if let scalar: Value = datum.scalar, let shortcut: Shortcut = shortcut(name, of: binding) {
+            let datum = _Datum(optional: value)
+            if let scalar = datum.scalar, let shortcut = shortcut(name, of: binding) {
                 return try shortcut.column.set(scalar.coerced(to: shortcut.type), at: row)
             }
-            if let column: Column = try set(datum, named: name, in: binding.table, at: row) {
+            if let column = try set(datum, named: name, in: binding.table, at: row) {
                 addShortcut(name, of: binding, to: column)
             }
             return ()
@@ -76,7 +74,7 @@ final class MigrationAccess {
                 try set(
                     shape == .map ? _Datum(entries: []) : _Datum(elements: []), named: name, in: binding.table, at: row)
             }
-            let column: Column = try migrator.column(toRead: name, of: binding.table)
+            let column = try migrator.column(toRead: name, of: binding.table)
             guard column.type.value == .any || column.type.value == .link && column.type.shape == shape else {
                 throw DatabaseError(
                     .migration,
@@ -90,16 +88,16 @@ final class MigrationAccess {
     /// - Returns: The column that took the value, unless the value is held.
     @discardableResult
     func set(_ datum: _Datum, named name: String, in table: Table, at row: RowKey) throws(DatabaseError) -> Column? {
-        guard let column: Column = migrator.column(toSet: name, of: table, at: row) else {
-            let columnCount: Int = table.columns.count
+        guard let column = migrator.column(toSet: name, of: table, at: row) else {
+            let columnCount = table.columns.count
             try migrator.hold(try Contents(datum, linking: sameRow), as: name, of: table, at: row)
             if table.columns.count != columnCount { forgetNames() }
             return nil
         }
-        var writer: ObjectWriter = ObjectWriter(realm: newRealm)
+        var writer = ObjectWriter(realm: newRealm)
         try writer.assign(datum, to: column, at: row)
-        let typed: ClassBinding = newRealm.binding(for: table)
-        if let position: Int = typed.columns.firstIndex(where: { $0 === column }) {
+        let typed = newRealm.binding(for: table)
+        if let position = typed.columns.firstIndex(where: { $0 === column }) {
             try typed.info.checkThatItReads(datum, at: position)
         }
         return column
@@ -107,15 +105,15 @@ final class MigrationAccess {
 
     /// An old object may answer from a column of the new one, which may have been deleted.
     func datum(in column: Column, of binding: ClassBinding, at row: RowKey) -> _Datum {
-        let realm: RealmInstance = column.table === binding.table ? binding.realm : newRealm
-        let epoch: Int = realm.session.rollbackCount
+        let realm = column.table === binding.table ? binding.realm : newRealm
+        let epoch = realm.session.rollbackCount
         guard column.table.contains(row) else {
             return column.type.isCollection ? _Datum(elements: []) : _Datum(column.type.zero)
         }
         guard column.type.isCollection else {
             return realm.datum(for: column.value(at: row), dynamic: true, epoch: epoch)
         }
-        let selection: Selection = Selection(.collection(column.collection(at: row)))
+        let selection = Selection(.collection(column.collection(at: row)))
         return _Datum(managed: ManagedCollection(selection, in: realm, isDynamic: true, epoch: epoch))
     }
 
@@ -125,7 +123,7 @@ final class MigrationAccess {
         _ name: String, of binding: ClassBinding, at row: RowKey, _ body: () throws(DatabaseError) -> Result?
     ) -> Result? {
         migrator.checkThatItRuns()
-        let result: Result?? = newRealm.change("'\(binding.info.name).\(name)'") { () throws(DatabaseError) in
+        let result = newRealm.change("'\(binding.info.name).\(name)'") { () throws(DatabaseError) in
             if binding.table.contains(row) { return try body() }
             guard migrator.new.store.failure == nil else { return nil }
             trap("'\(binding.info.name).\(name)' was used, but its object was deleted. Check isInvalidated first.")
@@ -144,8 +142,8 @@ final class MigrationAccess {
     private func addShortcut(_ name: String, of binding: ClassBinding, to column: Column) {
         guard column.table === binding.table, column.type.isPlain, shortcut(name, of: binding) == nil else { return }
         if binding.realm === newRealm {
-            let typed: ClassBinding = newRealm.binding(for: binding.table)
-            guard migrator.isSettled(column), let position: Int = typed.columns.firstIndex(where: { $0 === column }),
+            let typed = newRealm.binding(for: binding.table)
+            guard migrator.isSettled(column), let position = typed.columns.firstIndex(where: { $0 === column }),
                 typed.info.properties[position].narrowType == nil
             else { return }
         }

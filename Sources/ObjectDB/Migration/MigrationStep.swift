@@ -43,12 +43,12 @@ extension Realm.Configuration {
             guard let block else { return nil }
             return { block(try Migration($0, to: classes, on: file, configuration: self), $0.oldVersion.major) }
         }
-        var plan: MigrationPlan = MigrationPlan(erasesInstead: deleteRealmIfMigrationNeeded)
+        var plan = MigrationPlan(erasesInstead: deleteRealmIfMigrationNeeded)
         plan.stages = try migrationSteps.map { step in
             let classes: ModelClasses = try .listing(step.objectTypes)
             return MigrationStage(model: classes.model(version: step.version), migrate: code(step.block, to: classes))
         }
-        if let report: @Sendable (Migration.Progress) -> Void = migrationProgress {
+        if let report = migrationProgress {
             plan.progress = { report(.init(version: $0.version.major, fractionCompleted: $0.fractionCompleted)) }
         }
         try session.open(

@@ -14,7 +14,7 @@ public struct ChangeSequence<Element>: AsyncSequence {
 
         public mutating func next(isolation actor: isolated (any Actor)?) async -> Element? {
             while token.subscription != nil, !Task.isCancelled {
-                if let change: Element = takeChange() { return change }
+                if let change = takeChange() { return change }
                 guard await commits.next(isolation: actor) != nil else { break }
             }
             return nil
@@ -27,7 +27,7 @@ public struct ChangeSequence<Element>: AsyncSequence {
         private func takeChange() -> Element? {
             realm.access("A sequence of changes") {
                 if realm.session.isWriting { realm.notifier?.deliver() } else { realm.refresh() }
-                guard !realm.session.hasUncommittedChanges, let change: Element = observation.next() else { return nil }
+                guard !realm.session.hasUncommittedChanges, let change = observation.next() else { return nil }
                 if observation.isLast(change) { token.invalidate() }
                 return change
             }
@@ -37,7 +37,7 @@ public struct ChangeSequence<Element>: AsyncSequence {
     private let iterator: AsyncIterator
 
     init(_ source: _ChangeSource<Element>) {
-        let realm: RealmInstance = source.realm
+        let realm = source.realm
         realm.checkThatItCanBeObserved()
         let (commits, signal): (AsyncStream<Void>, AsyncStream<Void>.Continuation) = AsyncStream.makeStream(
             bufferingPolicy: .bufferingNewest(1))

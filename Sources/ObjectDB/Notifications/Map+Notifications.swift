@@ -19,14 +19,14 @@ extension Map: _ObservableCollection {
     }
 
     public func _changeSource(keyPaths: [String]?) -> _ChangeSource<RealmMapChange<Map>> {
-        let original: ManagedCollection = _values._source.requireManaged(to: "be observed")
+        let original = _values._source.requireManaged(to: "be observed")
         var source: _ChangeSource<RealmMapChange<Map>> = original.changeSource(keyPaths: keyPaths) {
             managed, observer in
-            let map: Map = managed === original ? self : Map(managed: managed)
+            let map = managed === original ? self : Map(managed: managed)
             return Observation(observer: observer) {
-                guard let event: CollectionObserver.Event = observer.takeEvent() else { return nil }
-                let map: Map = managed.successor.map { Map(managed: $0) } ?? map
-                guard let keys: KeyChanges = event.changes.map(KeyChanges.init) else { return .initial(map) }
+                guard let event = observer.takeEvent() else { return nil }
+                let map = managed.successor.map { Map(managed: $0) } ?? map
+                guard let keys = event.changes.map(KeyChanges.init) else { return .initial(map) }
                 return .update(
                     map, deletions: keys.deleted.map(Key.init(_string:)),
                     insertions: keys.inserted.map(Key.init(_string:)),

@@ -18,7 +18,7 @@ public final class NotificationToken: @unchecked Sendable {
     /// - Returns: Whether this call was the one that stopped it.
     @discardableResult
     public func invalidate() -> Bool {
-        let (ended, wasInvalidated): (Subscription?, Bool) = lock.withLock {
+        let (ended, wasInvalidated) = lock.withLock {
             (current.take(), exchange(&isInvalidated, with: true))
         }
         ended?.end()
@@ -29,7 +29,7 @@ public final class NotificationToken: @unchecked Sendable {
 
     /// Starts the observation, unless the token has been invalidated already.
     func start(_ subscription: Subscription) {
-        let isWanted: Bool = lock.withLock {
+        let isWanted = lock.withLock {
             if !isInvalidated { current = subscription }
             return !isInvalidated
         }

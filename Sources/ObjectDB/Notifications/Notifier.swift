@@ -42,7 +42,7 @@ final class Notifier {
 
     /// - Complexity: Amortized O(1).
     func remove(_ number: Int) {
-        guard let observer: (any ChangeObserver)? = observers.removeValue(forKey: number) else { return }
+        guard let observer = observers.removeValue(forKey: number) else { return }
         observer.map(tracker.remove)
         if entries.count > 2 * observers.count { entries.removeAll { observers.index(forKey: $0.number) == nil } }
     }
@@ -60,7 +60,7 @@ final class Notifier {
     }
 
     func didAdvance(toNewVersion isNew: Bool) {
-        let hasMoved: Bool = exchange(&hasUnreportedMove, with: false) || isNew
+        let hasMoved = exchange(&hasUnreportedMove, with: false) || isNew
         deliver()
         if hasMoved { forEachSubscription { $0.receive?(.didChange) } }
     }
@@ -78,7 +78,7 @@ final class Notifier {
     }
 
     func didCommit() {
-        let skipped: [Int: (() -> Void)?] = hidden
+        let skipped = hidden
         hideNextCommit(from: [])
         for finish in skipped.values { finish?() }
         forEachSubscription(ofRealmOnly: true) { if skipped[$0.number] == nil { $0.receive?(.didChange) } }
@@ -88,7 +88,7 @@ final class Notifier {
         callbackDepth += 1
         defer { callbackDepth -= 1 }
         for entry in entries where !ofRealmOnly || entry.isOfRealm {
-            if let subscription: Subscription = entry.token?.subscription {
+            if let subscription = entry.token?.subscription {
                 body(subscription)
             } else {
                 remove(entry.number)
@@ -99,7 +99,7 @@ final class Notifier {
 
 extension RealmInstance {
     func requireNotifier() -> Notifier {
-        let notifier: Notifier = notifier ?? Notifier(session)
+        let notifier = notifier ?? Notifier(session)
         self.notifier = notifier
         return notifier
     }

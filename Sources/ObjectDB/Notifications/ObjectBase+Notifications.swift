@@ -56,13 +56,14 @@ extension ObjectBase {
     }
 
     fileprivate func changeSource<T: ObjectBase>(keyPaths: [String]?) -> _ChangeSource<ObjectChange<T>> {
-        let name: String = classInfo.name
+        let name = classInfo.name
         guard let handle else { trap("An unmanaged '\(name)' cannot be observed. Add it to a Realm first.") }
         guard handle.realm.access("An object of class '\(name)'", { handle.isLive }) else {
             trap("A deleted '\(name)' cannot be observed. Check isInvalidated first.")
         }
-        guard let original: T = self as? T else { trap("A '\(name)' cannot be observed as a '\(T.self)'.") }
-        let (row, isDynamic): (RowID, Bool) = (handle.rowID, handle.binding.isDynamic)
+        guard let original = self as? T else { trap("A '\(name)' cannot be observed as a '\(T.self)'.") }
+        let row = handle.rowID
+        let isDynamic = handle.binding.isDynamic
         var source: _ChangeSource<ObjectChange<T>> = _ChangeSource(realm: handle.realm) {
             (realm: RealmInstance) throws(DatabaseError) in
             guard let table: Table = realm.session.table(row.table) else {
@@ -95,7 +96,7 @@ extension ObjectBase {
 
     private func describe(_ changes: [ObjectObserver.Change]) -> [PropertyChange] {
         guard let handle else { return [] }
-        let realm: RealmInstance = handle.realm
+        let realm = handle.realm
         return classInfo.properties.enumerated().compactMap { position, property in
             let change: ObjectObserver.Change? = changes.first {
                 switch $0.member {

@@ -22,15 +22,15 @@ public struct _ChangeSource<Change> {
 
     func observe(on queue: DispatchQueue?, _ block: @escaping (Change) -> Void) -> NotificationToken {
         realm.checkThatItCanBeObserved()
-        let token: NotificationToken = NotificationToken()
+        let token = NotificationToken()
         guard let queue else {
             realm.prepareForCallbacks()
             subscribe(observation(), in: realm, for: token, block)
             return token
         }
         // The block is called only on the queue that the caller chose for it.
-        nonisolated(unsafe) let block: (Change) -> Void = block
-        let start: Start = handOver(to: token)
+        nonisolated(unsafe) let block = block
+        let start = handOver(to: token)
         queue.async { start(.running(on: queue), block) }
         return token
     }
@@ -39,12 +39,12 @@ public struct _ChangeSource<Change> {
         on actor: A, isolation: isolated (any Actor)?, _ block: @escaping @Sendable (isolated A, Change) -> Void
     ) async -> NotificationToken {
         realm.checkThatItCanBeObserved()
-        let token: NotificationToken = NotificationToken()
-        let start: Start = handOver(to: token)
+        let token = NotificationToken()
+        let start = handOver(to: token)
         await actor.perform {
             // The actor usually keeps the token.
             start(.running(on: actor)) { [weak actor] change in
-                nonisolated(unsafe) let change: Change = change
+                nonisolated(unsafe) let change = change
                 actor?.assumeIsolated { block($0, change) }
             }
             token.subscription?.end(token, after: actor)
@@ -67,11 +67,11 @@ public struct _ChangeSource<Change> {
     private func handOver(to token: NotificationToken) -> Start {
         // A bad key path traps here, where the mistake is.
         _ = observation()
-        let configuration: Realm.Configuration = realm.configuration
-        nonisolated(unsafe) let source: _ChangeSource = self
+        let configuration = realm.configuration
+        nonisolated(unsafe) let source = self
         return { scheduler, block in
             do {
-                let realm: RealmInstance = try RealmInstance.open(configuration, on: scheduler)
+                let realm = try RealmInstance.open(configuration, on: scheduler)
                 realm.refresh()
                 realm.prepareForCallbacks()
                 source.subscribe(try source.begin(realm), in: realm, for: token, block)
@@ -86,7 +86,7 @@ public struct _ChangeSource<Change> {
         _ observation: Observation<Change>, in realm: RealmInstance, for token: NotificationToken,
         _ block: @escaping (Change) -> Void
     ) {
-        let subscription: Subscription = Subscription(in: realm, observer: observation.observer)
+        let subscription = Subscription(in: realm, observer: observation.observer)
         subscription.deliver = { observation.next().map(block) }
         subscription.willHideCommit = observation.willHideCommit
         token.start(subscription)

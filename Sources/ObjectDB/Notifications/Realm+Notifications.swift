@@ -11,7 +11,8 @@ extension Realm {
     public func observe(_ block: @escaping NotificationBlock) -> NotificationToken {
         instance.checkThatItCanBeObserved()
         instance.prepareForCallbacks()
-        let (token, subscription): (NotificationToken, Subscription) = (.init(), .init(in: instance, observer: nil))
+        let token: NotificationToken = .init()
+        let subscription: Subscription = .init(in: instance, observer: nil)
         subscription.receive = { block($0, self) }
         token.start(subscription)
         return token
@@ -23,7 +24,7 @@ extension Realm {
         -> Result
     {
         try write {
-            let result: Result = try block()
+            let result = try block()
             if isInWriteTransaction { try commitWrite(withoutNotifying: tokens) }
             return result
         }
@@ -31,12 +32,12 @@ extension Realm {
 
     /// Commits the open write, and keeps it from the observers of `tokens`, which must be observing this Realm.
     public func commitWrite(withoutNotifying tokens: [NotificationToken]) throws {
-        let subscriptions: [Subscription] = tokens.compactMap(\.subscription)
+        let subscriptions = tokens.compactMap(\.subscription)
         guard subscriptions.allSatisfy({ $0.realm === instance }) else {
             trap(
                 "A token passed to withoutNotifying belongs to another Realm. Only the Realm that writes can skip one.")
         }
-        let notifier: Notifier? = instance.access("A Realm") { instance.notifier }
+        let notifier = instance.access("A Realm") { instance.notifier }
         notifier?.hideNextCommit(from: subscriptions)
         defer { notifier?.hideNextCommit(from: []) }
         try commitWrite()

@@ -74,7 +74,7 @@ extension RealmCollection {
     public func observeContents(_ receive: @escaping ([(Int, [Element])], [Element]) -> Void) -> AnyObject {
         changeSource(keyPaths: nil) { collection, changes, _ in (collection, changes) }
             .observe(on: nil) { collection, changes in
-                let elements: [Element] = collection.isInvalidated ? [] : Array(collection)
+                let elements = collection.isInvalidated ? [] : Array(collection)
                 receive([(0, elements)], changes?.edited.map { elements[$0.index] } ?? [])
             }
     }
@@ -83,12 +83,12 @@ extension RealmCollection {
     private func changeSource<Change>(
         keyPaths: [String]?, describe: @escaping (Self, CollectionChanges?, Database) -> Change
     ) -> _ChangeSource<Change> {
-        let original: ManagedCollection = _source.requireManaged(to: "be observed")
+        let original = _source.requireManaged(to: "be observed")
         return original.changeSource(keyPaths: keyPaths) { managed, observer in
-            let collection: Self = managed === original ? self : Self(_observed: _CollectionSource(managed))
+            let collection = managed === original ? self : Self(_observed: _CollectionSource(managed))
             return Observation(observer: observer) {
-                guard let event: CollectionObserver.Event = observer.takeEvent() else { return nil }
-                let current: Self = managed.successor.map { Self(_observed: _CollectionSource($0)) } ?? collection
+                guard let event = observer.takeEvent() else { return nil }
+                let current = managed.successor.map { Self(_observed: _CollectionSource($0)) } ?? collection
                 return describe(current, event.changes, managed.realm.file.database)
             }
         }
@@ -99,7 +99,7 @@ extension ManagedCollection {
     /// What to give observers in place of this, once `invalidate()` has invalidated its owner. Nil until then.
     var successor: ManagedCollection? {
         guard owner != nil, realm.wasInvalidated(since: epoch) else { return nil }
-        let successor: ManagedCollection = ManagedCollection(
+        let successor = ManagedCollection(
             selection, in: realm, isDynamic: isDynamic, epoch: realm.session.rollbackCount, isWhole: isWhole)
         successor.liveQuery = liveQuery
         return successor
@@ -111,13 +111,13 @@ extension ManagedCollection {
     ) -> _ChangeSource<Change> {
         read {
             _ChangeSource(realm: realm) { [self] (target: RealmInstance) throws(DatabaseError) in
-                let managed: ManagedCollection =
+                let managed =
                     target === realm
                     ? self
                     : ManagedCollection(
                         try selection.recipe.make(in: target.session), in: target, isDynamic: isDynamic,
                         epoch: target.session.rollbackCount, isWhole: isWhole)
-                let query: LiveQuery = managed.liveQuery ?? LiveQuery(managed.selection)
+                let query = managed.liveQuery ?? LiveQuery(managed.selection)
                 managed.liveQuery = query
                 return makeObservation(managed, try CollectionObserver(query, keyPaths: keyPaths))
             }

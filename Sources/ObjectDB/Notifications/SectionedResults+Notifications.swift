@@ -62,19 +62,15 @@ extension Sectioning {
             let observed: Observed = wrap(sectioning)
             var known: (outline: Outline, version: UInt64)?
             var observation: Observation<SectionedResultsChange<Observed>> = Observation(observer: observer) {
-                let (event, version): (CollectionObserver.Event?, UInt64) = (
-                    observer.takeEvent(), managed.realm.session.version
-                )
+                let event = observer.takeEvent()
+                let version = managed.realm.session.version
                 // A change that the key paths leave out can still put an element in another section.
                 guard event != nil || keyPaths != nil && known.map({ $0.version != version }) == true else {
                     return nil
                 }
-                let new: Outline = sectioning.outline
-                guard let old: Outline = exchange(&known, with: (new, version))?.outline else {
-                    return .initial(observed)
-                }
-                var changes: SectionChanges = SectionChanges(
-                    from: old, to: new, after: event?.changes ?? CollectionChanges())
+                let new = sectioning.outline
+                guard let old = exchange(&known, with: (new, version))?.outline else { return .initial(observed) }
+                var changes = SectionChanges(from: old, to: new, after: event?.changes ?? CollectionChanges())
                 if let section {
                     changes.keep(
                         oldSection: old.firstIndex { $0.id == section }, newSection: new.firstIndex { $0.id == section }
@@ -83,7 +79,7 @@ extension Sectioning {
                 return changes.isEmpty ? nil : SectionedResultsChange(changes, of: observed)
             }
             observation.willHideCommit = {
-                let outline: Outline = sectioning.outline
+                let outline = sectioning.outline
                 return { known?.outline = outline }
             }
             return observation

@@ -30,9 +30,8 @@ final class ClassBinding {
         self.info = info
         self.table = table
         columns = info.properties.map { property in
-            let owner: Table? =
-                property.isBacklinks ? property.type.target.flatMap(realm.session.table(storedAs:)) : table
-            guard let column: Column = owner?.column(storedAs: property.columnName) else {
+            let owner = property.isBacklinks ? property.type.target.flatMap(realm.session.table(storedAs:)) : table
+            guard let column = owner?.column(storedAs: property.columnName) else {
                 trap("The file has no column for '\(info.name).\(property.name)'.")
             }
             return column
@@ -64,7 +63,7 @@ final class ClassBinding {
     /// - Parameter epoch: The session's rollback count when `row` was read, if that was not just now.
     @inline(__always)
     func makeAccessor(_ row: RowKey, epoch: Int? = nil, key: Value? = nil) -> ObjectBase {
-        let object: ObjectBase = type.init(_blank: ())
+        let object = type.init(_blank: ())
         attach(object, to: row, epoch: epoch, key: key)
         return object
     }
@@ -72,8 +71,8 @@ final class ClassBinding {
     /// Makes `object` read and write the row from now on.
     @inline(__always)
     func attach(_ object: ObjectBase, to row: RowKey, epoch: Int? = nil, key: Value? = nil) {
-        let epoch: Int = epoch ?? session.rollbackCount
-        let key: Value =
+        let epoch = epoch ?? session.rollbackCount
+        let key =
             if let key { key } else { shortcutColumns.key?._withUnsafeGuaranteedRef { $0.value(at: row) } ?? .null }
         object.handle = ObjectHandle(realm: realm, binding: self, row: row, epoch: epoch, key: key)
         object.shortcut = shortcut.leading(to: row, epoch: epoch)
@@ -86,7 +85,7 @@ final class ClassBinding {
     @inline(__always)
     func insertRow(from object: ObjectBase) throws(DatabaseError) -> RowKey {
         try withTemporaryElements(count: blankRow.count) { (column: Int) -> Value in
-            guard let position: Int = plainPositionsByColumn[column] else { return blankRow[column] }
+            guard let position = plainPositionsByColumn[column] else { return blankRow[column] }
             return shortcutColumns.slots[position].unmanagedDatum(in: object).scalar ?? .null
         } _: { values throws(DatabaseError) in
             try table.insert(values)
@@ -101,7 +100,7 @@ final class ClassBinding {
 
     func object(withPrimaryKey datum: _Datum) -> ObjectBase? {
         guard let keyColumn else { trap("'\(info.name)' has no primary key. Find its objects with a query instead.") }
-        guard let key: Value = datum.scalar?.coerced(to: keyColumn.type.value),
+        guard let key = datum.scalar?.coerced(to: keyColumn.type.value),
             key.isNull || key.type == keyColumn.type.value
         else {
             trap("The primary key '\(keyColumn.qualifiedName)' is of type \(keyColumn.type), not \(datum.summary).")

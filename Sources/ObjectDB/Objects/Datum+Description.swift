@@ -20,14 +20,14 @@ extension _Datum {
     }
 
     private static func describe(_ object: ObjectBase, depth: Int) -> String {
-        let info: ClassInfo = object.classInfo
-        if let handle: ObjectHandle = object.handle {
-            let key: String = info.primaryKey == nil ? "" : " \(handle.key)"
+        let info = object.classInfo
+        if let handle = object.handle {
+            let key = info.primaryKey == nil ? "" : " \(handle.key)"
             guard handle.realm.admitsCaller else { return "\(info.name)\(key) (of another thread or task)" }
             guard handle.exists else { return "\(info.name)\(key) (invalidated)" }
         }
         guard depth < depthLimit else { return "\(info.name) {…}" }
-        let lines: [String] = info.properties.indices.filter { !info.properties[$0].isBacklinks }.map { position in
+        let lines = info.properties.indices.filter { !info.properties[$0].isBacklinks }.map { position in
             "\(info.properties[position].name) = \(object.datum(at: position).description(depth: depth + 1))"
         }
         return enclose(lines, from: "\(info.name) {", to: "}")
@@ -36,14 +36,14 @@ extension _Datum {
     private static func describe(_ collection: ManagedCollection, depth: Int) -> String {
         guard collection.realm.admitsCaller else { return "[of another thread or task]" }
         guard !collection.isInvalidated else { return "[invalidated]" }
-        let shown: [_Datum] = (0..<min(collection.count, elementLimit)).compactMap(collection.datum(at:))
+        let shown = (0..<min(collection.count, elementLimit)).compactMap(collection.datum(at:))
         return describe(shown, keys: collection.isMap ? collection.keys : nil, count: collection.count, depth: depth)
     }
 
     private static func describe(_ elements: [_Datum], keys: [String]?, count: Int, depth: Int) -> String {
         guard count > 0 else { return "[]" }
         guard depth < depthLimit else { return "[\(count) elements]" }
-        var lines: [String] = elements.prefix(elementLimit).enumerated().map { position, element in
+        var lines = elements.prefix(elementLimit).enumerated().map { position, element in
             "[\(keys?[position].debugDescription ?? "\(position)")] \(element.description(depth: depth + 1))"
         }
         if count > elementLimit { lines.append("… and \(count - elementLimit) more") }

@@ -53,7 +53,7 @@ extension ColumnType {
         guard isOptional, let wrapped = value.dynamicType as? any _PersistableInsideOptional.Type else {
             return shaped(value.dynamicType)
         }
-        let element: any RealmCollectionValue.Type = optional(wrapped)
+        let element = optional(wrapped)
         return shaped(element)
     }
 }

@@ -12,12 +12,12 @@ public final class DynamicObject: Object {
     public override subscript(key: String) -> Any? {
         get {
             guard let handle else { return nil }
-            guard let migration: MigrationAccess = handle.realm.migration else { return super[key] }
+            guard let migration = handle.realm.migration else { return super[key] }
             return migration.value(named: key, of: handle.binding, at: handle.row)
         }
         set {
             guard let handle else { return }
-            guard let migration: MigrationAccess = handle.realm.migration else {
+            guard let migration = handle.realm.migration else {
                 super[key] = newValue
                 return
             }

@@ -5,7 +5,7 @@ extension _ObjectAdditions {
     ///
     /// It costs as much as all that the object reaches. Backlinks are empty in the copy.
     public func detached() -> Self {
-        var copier: Detacher = Detacher()
+        var copier = Detacher()
         return unsafeDowncast(copier.detach(self), to: Self.self)
     }
 }
@@ -16,30 +16,30 @@ private struct Detacher {
     private var unfilled: [(original: ObjectBase, copy: ObjectBase)] = []
 
     mutating func detach(_ root: ObjectBase) -> ObjectBase {
-        let result: ObjectBase = copy(of: root)
+        let result = copy(of: root)
         while let (original, copy) = unfilled.popLast() { fill(copy, from: original) }
         return result
     }
 
     private mutating func copy(of original: ObjectBase) -> ObjectBase {
-        if let known: ObjectBase = copies[.object(original)] { return known }
+        if let known = copies[.object(original)] { return known }
         if original is DynamicObject {
             trap("An object of class '\(original.classInfo.name)' cannot be detached without its model class.")
         }
-        let copy: ObjectBase = type(of: original).init(_blank: ())
+        let copy = type(of: original).init(_blank: ())
         copies[.object(original)] = copy
         unfilled.append((original, copy))
         return copy
     }
 
     private mutating func fill(_ copy: ObjectBase, from original: ObjectBase) {
-        let info: ClassInfo = original.classInfo
+        let info = original.classInfo
         for position in info.properties.indices where !info.properties[position].isBacklinks {
-            let mark: Int = unfilled.count
-            let value: _Datum = detached(original.datum(at: position), depth: 0)
+            let mark = unfilled.count
+            let value = detached(original.datum(at: position), depth: 0)
             // A custom type reads its embedded object as it is assigned, so that must be filled first.
             while info.slots[position].valueType._type.isCustom, unfilled.count > mark {
-                let (embedded, embeddedCopy): (ObjectBase, ObjectBase) = unfilled.removeLast()
+                let (embedded, embeddedCopy) = unfilled.removeLast()
                 fill(embeddedCopy, from: embedded)
             }
             copy.setUntypedValue(value, at: position)
@@ -47,11 +47,11 @@ private struct Detacher {
     }
 
     private mutating func detached(_ datum: _Datum, depth: Int) -> _Datum {
-        if let object: ObjectBase = datum.object { return _Datum(object: copy(of: object)) }
+        if let object = datum.object { return _Datum(object: copy(of: object)) }
         guard depth <= AnyRealmValue.nestingLimit else {
             trap("Collections nest more than \(AnyRealmValue.nestingLimit) deep, or contain themselves.")
         }
-        if let entries: [(key: String, value: _Datum)] = datum.entries {
+        if let entries = datum.entries {
             return _Datum(entries: entries.map { ($0.key, detached($0.value, depth: depth + 1)) })
         }
         return datum.elements.map { _Datum(elements: $0.map { detached($0, depth: depth + 1) }) } ?? datum

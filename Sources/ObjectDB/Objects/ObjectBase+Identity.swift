@@ -33,7 +33,7 @@ extension ObjectBase {
     }
 
     final func hasSameIdentity(as other: ObjectBase) -> Bool {
-        guard let mine: ObjectHandle = handle, let theirs: ObjectHandle = other.handle else { return self === other }
+        guard let mine = handle, let theirs = other.handle else { return self === other }
         // An accessor made after its row was deleted has no key, and so no hash in common with the others.
         guard mine.realm.file === theirs.realm.file, mine.rowID == theirs.rowID, mine.key == theirs.key else {
             return false
@@ -44,16 +44,16 @@ extension ObjectBase {
     }
 
     final var identityHash: Int {
-        if let position: Int = classInfo.primaryKey {
-            let key: Value = handle?.key ?? datum(at: position).scalar ?? .null
+        if let position = classInfo.primaryKey {
+            let key = handle?.key ?? datum(at: position).scalar ?? .null
             return key.word.map(Int.init) ?? key.hashValue
         }
         if let handle {
-            let row: RowID = handle.rowID
+            let row = handle.rowID
             return handle.realm.file.hashTokens.withLock { $0.isEmpty ? nil : $0[row] } ?? Int(row.key)
         }
         if hashToken.load(ordering: .relaxed) == 0 {
-            let token: Int = Self.lastHashToken.subtract(1, ordering: .relaxed).newValue
+            let token = Self.lastHashToken.subtract(1, ordering: .relaxed).newValue
             _ = hashToken.compareExchange(expected: 0, desired: token, ordering: .relaxed)
         }
         return hashToken.load(ordering: .relaxed)
@@ -61,8 +61,8 @@ extension ObjectBase {
 
     /// Call when the object has become the accessor of a new row, so that later accessors of it hash as it did.
     final func bequeathHash() {
-        let token: Int = hashToken.load(ordering: .relaxed)
-        guard token != 0, let row: RowID = handle?.rowID else { return }
+        let token = hashToken.load(ordering: .relaxed)
+        guard token != 0, let row = handle?.rowID else { return }
         handle?.realm.file.hashTokens.withLock { $0[row] = token }
     }
 }

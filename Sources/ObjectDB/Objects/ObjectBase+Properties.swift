@@ -5,7 +5,7 @@ import ObjectDBCore
 extension ObjectBase {
     @usableFromInline
     final func read(_ position: Int) -> _Datum {
-        if let value: Value = shortcut.read(position) { _Datum(value) } else { readThroughHandle(position) }
+        if let value = shortcut.read(position) { _Datum(value) } else { readThroughHandle(position) }
     }
 
     @usableFromInline
@@ -25,7 +25,7 @@ extension ObjectBase {
     private func writeThroughHandle(_ datum: _Datum, to position: Int) {
         guard let handle else { return }
         handle.realm.change(classInfo.qualifiedName(of: position)) { () throws(DatabaseError) in
-            let binding: ClassBinding = handle.binding
+            let binding = handle.binding
             guard handle.isLive else { return trapUnlessWriteHasFailed(at: position) }
             if position == binding.info.primaryKey, !handle.realm.session.defersPrimaryKeys {
                 trap(
@@ -33,7 +33,7 @@ extension ObjectBase {
                         + "is added. Create a new object instead."
                 )
             }
-            if let value: Value = datum.scalar, !binding.isCollection[position] {
+            if let value = datum.scalar, !binding.isCollection[position] {
                 return try binding.columns[position].set(value, at: handle.row)
             }
             if binding.info.properties[position].isBacklinks {
@@ -41,7 +41,7 @@ extension ObjectBase {
                     "\(binding.info.qualifiedName(of: position)) cannot be set. Change the links that it follows "
                         + "instead.")
             }
-            var writer: ObjectWriter = ObjectWriter(realm: handle.realm)
+            var writer = ObjectWriter(realm: handle.realm)
             try writer.assign(datum, to: binding.columns[position], at: handle.row)
         }
     }
@@ -55,7 +55,7 @@ extension ObjectBase {
     @usableFromInline
     final func substitute<T: _Persistable>(forUnreadable position: Int) -> T {
         // After a storage failure parts of the write are gone, and the block must be able to reach its end.
-        if handle?.realm.session.store.failure != nil, let standIn: T = T._makeDefault() { return standIn }
+        if handle?.realm.session.store.failure != nil, let standIn = T._makeDefault() { return standIn }
         if recorder != nil { return trapForMissingDefault(of: T.self) }
         trap(
             "\(classInfo.qualifiedName(of: position)) holds \(read(position).summary), which is not a valid \(T.self). "

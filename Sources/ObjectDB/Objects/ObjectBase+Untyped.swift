@@ -9,7 +9,7 @@ extension ObjectBase {
     /// A path through a collection gives an array, or a number if it goes on with `@count`, `@sum` and their kin. After
     /// a map it goes on with one of those, or with a key.
     public func value(forKeyPath keyPath: String) -> Any? {
-        let parts: [Substring] = keyPath.split(separator: ".", maxSplits: 1)
+        let parts = keyPath.split(separator: ".", maxSplits: 1)
         guard parts.count == 2 else { return value(forKey: keyPath) }
         return switch value(forKey: String(parts[0])) {
         case let object as ObjectBase: object.value(forKeyPath: String(parts[1]))
@@ -22,8 +22,8 @@ extension ObjectBase {
 
     /// Sets the property at the end of a path through links. It does nothing if a link on the way is nil.
     public func setValue(_ value: Any?, forKeyPath keyPath: String) {
-        guard let dot: String.Index = keyPath.lastIndex(of: ".") else { return setValue(value, forKey: keyPath) }
-        let owner: ObjectBase? = self.value(forKeyPath: String(keyPath[..<dot])) as? ObjectBase
+        guard let dot = keyPath.lastIndex(of: ".") else { return setValue(value, forKey: keyPath) }
+        let owner = self.value(forKeyPath: String(keyPath[..<dot])) as? ObjectBase
         owner?.setValue(value, forKey: String(keyPath[dot...].dropFirst()))
     }
 
@@ -53,9 +53,9 @@ extension ObjectBase {
     }
 
     final func untypedValue(at position: Int) -> Any? {
-        let info: ClassInfo = classInfo
-        let property: PropertyInfo = info.properties[position]
-        let datum: _Datum = datum(at: position)
+        let info = classInfo
+        let property = info.properties[position]
+        let datum = datum(at: position)
         guard property.type.isCollection else { return datum.untyped }
         guard info.slots.isEmpty else {
             return handle == nil
@@ -66,12 +66,12 @@ extension ObjectBase {
     }
 
     final func setUntypedValue(_ value: Any?, at position: Int) {
-        let info: ClassInfo = classInfo
-        let datum: _Datum = _Datum(optional: value)
-        if let realm: RealmInstance = handle?.realm {
+        let info = classInfo
+        let datum = _Datum(optional: value)
+        if let realm = handle?.realm {
             realm.change(info.qualifiedName(of: position)) { () throws(DatabaseError) in
                 try info.checkThatItReads(datum, at: position)
-                let type: ValueType = info.properties[position].type.value
+                let type = info.properties[position].type.value
                 write(datum.scalar.map { _Datum($0.coerced(to: type)) } ?? datum, to: position)
             }
             return
@@ -84,11 +84,11 @@ extension ObjectBase {
     }
 
     final func assignProperties(from datum: _Datum) {
-        let info: ClassInfo = classInfo
+        let info = classInfo
         do throws(DatabaseError) {
-            let source: PropertySource = try PropertySource(datum, for: info)
+            let source = try PropertySource(datum, for: info)
             for position in info.properties.indices where !info.properties[position].isBacklinks {
-                if let value: _Datum = source[position] { setUntypedValue(value, at: position) }
+                if let value = source[position] { setUntypedValue(value, at: position) }
             }
         } catch {
             trap(error.message)
@@ -98,11 +98,11 @@ extension ObjectBase {
     /// Nil after a mistake that has doomed the write, which must be able to reach its end.
     private func dynamicCollection(_ name: String, shape: ColumnType.Shape) -> ManagedCollection? {
         if handle == nil, self is DynamicObject { return nil }
-        if let handle, let migration: MigrationAccess = handle.realm.migration {
+        if let handle, let migration = handle.realm.migration {
             return migration.collection(named: name, shape: shape, of: handle.binding, at: handle.row)
         }
-        let position: Int = classInfo.requirePosition(of: name)
-        let property: PropertyInfo = classInfo.properties[position]
+        let position = classInfo.requirePosition(of: name)
+        let property = classInfo.properties[position]
         guard property.type.value == .link, property.type.shape == shape, !property.isBacklinks else {
             trap(
                 "\(classInfo.qualifiedName(of: position)) is of type \(property.type), not a \(shape) of objects. "

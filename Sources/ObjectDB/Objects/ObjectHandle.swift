@@ -29,12 +29,12 @@ struct ObjectHandle {
     @inline(__always)
     func read(_ position: Int) -> _Datum {
         if binding.isCollection[position] { return _Datum(managed: collection(at: position)) }
-        let value: Value = binding.columns[position].value(at: row)
+        let value = binding.columns[position].value(at: row)
         return realm.datum(for: value, dynamic: binding.isDynamic, epoch: realm.session.rollbackCount)
     }
 
     func collection(at position: Int, dynamic: Bool = false) -> ManagedCollection {
-        let column: Column = binding.columns[position]
+        let column = binding.columns[position]
         let source: Selection.Source =
             binding.info.properties[position].isBacklinks
             ? .backlinks(column, to: rowID) : .collection(column.collection(at: row))

@@ -48,7 +48,7 @@ struct Shortcut {
 
     @inline(__always)
     func leading(to row: RowKey, epoch: Int) -> Shortcut {
-        var shortcut: Shortcut = self
+        var shortcut = self
         (shortcut.row, shortcut.epoch) = (row, epoch)
         return shortcut
     }

@@ -31,7 +31,7 @@ public protocol _CustomPersistable: _PersistableInsideOptional {
 
 extension _CustomPersistable {
     public static var _type: _PropertyType {
-        var type: _PropertyType = PersistedType._type
+        var type = PersistedType._type
         type.isCustom = true
         return type
     }

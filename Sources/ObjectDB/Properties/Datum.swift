@@ -36,7 +36,7 @@ public struct _Datum {
     /// Makes sense of a value whose type is not known until now.
     init<T>(any value: T) {
         // Casts that fail, and casts to protocols, are slow. So the commonest types are told by their identity.
-        let exact: Any.Type = type(of: value as Any)
+        let exact = type(of: value as Any)
         let common: Value? =
             if exact == Int.self {
                 (value as? Int).map { .int(Int64($0)) }
@@ -81,7 +81,7 @@ public struct _Datum {
 
     private static func unwrap(_ value: Any) -> _Datum {
         if type(of: value) == AnyHashable.self, let boxed = value as? AnyHashable { return _Datum(any: boxed.base) }
-        let mirror: Mirror = Mirror(reflecting: value)
+        let mirror = Mirror(reflecting: value)
         guard mirror.displayStyle == .optional else { return _Datum(kind: .other(value)) }
         return mirror.children.first.map { _Datum(any: $0.value) } ?? _Datum(.null)
     }
@@ -113,7 +113,7 @@ public struct _Datum {
         case .managed(let collection): return collection.isMap ? nil : collection.datums
         case .unmanaged(let collection): return collection.unmanagedKeys == nil ? collection.unmanagedDatums : nil
         case .other(let value):
-            if let array: [Any] = value as? [Any] { return array.map { _Datum(any: $0) } }
+            if let array = value as? [Any] { return array.map { _Datum(any: $0) } }
             guard !(value is [AnyHashable: Any]), let sequence = value as? any Sequence else { return nil }
             return sequence.map { _Datum(any: $0) }
         }

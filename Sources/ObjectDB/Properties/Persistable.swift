@@ -53,10 +53,10 @@ extension _Persistable {
 
     /// Like `_from`, for a value that the program gave untyped: it converts numbers, and makes objects.
     static func converting(_ datum: _Datum) -> Self? {
-        let type: _PropertyType = _type
+        let type = _type
         guard type.column.shape == .single else { return _from(datum) }
-        if let scalar: Value = datum.scalar { return _from(_Datum(scalar.coerced(to: type.column.value))) }
-        guard let objectType: ObjectBase.Type = type.objectType else { return _from(datum) }
+        if let scalar = datum.scalar { return _from(_Datum(scalar.coerced(to: type.column.value))) }
+        guard let objectType = type.objectType else { return _from(datum) }
         return datum.object.flatMap { Swift.type(of: $0) == objectType ? _from(datum) : nil }
             ?? _from(_Datum(object: objectType.init(value: datum)))
     }
@@ -133,7 +133,7 @@ extension Optional: _Persistable where Wrapped: _PersistableInsideOptional {
     public typealias PersistedType = Wrapped.PersistedType?
 
     public static var _type: _PropertyType {
-        var type: _PropertyType = Wrapped._type
+        var type = Wrapped._type
         type.column.isOptional = true
         return type
     }
@@ -144,7 +144,7 @@ extension Optional: _Persistable where Wrapped: _PersistableInsideOptional {
     @inlinable
     public static func _from(_ datum: _Datum) -> Self? {
         if datum.isNull { return .some(nil) }
-        if let value: Wrapped = Wrapped._from(datum) { return .some(value) }
+        if let value = Wrapped._from(datum) { return .some(value) }
         return holdsUnknownCase(datum) ? .some(nil) : nil
     }
 

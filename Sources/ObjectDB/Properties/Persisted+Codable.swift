@@ -16,14 +16,14 @@ extension KeyedDecodingContainer {
 extension Persisted: Encodable where Value: Encodable {
     /// Encodes the value of a managed or an unmanaged object. It throws if objects link to each other in a cycle.
     public func encode(to encoder: any Encoder) throws {
-        var container: any SingleValueEncodingContainer = encoder.singleValueContainer()
-        guard let value: Value = currentValue else { return try container.encodeNil() }
+        var container = encoder.singleValueContainer()
+        guard let value = currentValue else { return try container.encodeNil() }
         try EncodingTrail.visit(value, at: encoder.codingPath) { try container.encode(value) }
     }
 
     private var currentValue: Value? {
-        guard let object: ObjectBase = header.owner?.takeUnretainedValue() else { return value ?? Value._makeDefault() }
-        let index: Int = Int(header.index)
+        guard let object = header.owner?.takeUnretainedValue() else { return value ?? Value._makeDefault() }
+        let index = Int(header.index)
         if index >= 0 { return Value._from(object.read(index)) ?? object.substitute(forUnreadable: index) }
         return value ?? Value._from(object.datum(at: GeneratedDefaults.index(forUnmanaged: index)))
     }
@@ -38,13 +38,12 @@ enum EncodingTrail {
     static func visit(
         _ value: some _Persistable, at path: @autoclosure () -> [any CodingKey], _ encode: () throws -> Void
     ) throws {
-        guard let object: ObjectBase = value._datum.object else { return try encode() }
-        let trail: [ObjectBase] = Thread.current.threadDictionary[key] as? [ObjectBase] ?? []
-        let isCycle: Bool = trail.contains(where: object.hasSameIdentity)
+        guard let object = value._datum.object else { return try encode() }
+        let trail = Thread.current.threadDictionary[key] as? [ObjectBase] ?? []
+        let isCycle = trail.contains(where: object.hasSameIdentity)
         guard !isCycle, trail.count < depthLimit else {
-            let fault: String = isCycle ? "links back to itself" : "is more than \(depthLimit) links deep"
-            let message: String =
-                "An object of class '\(object.classInfo.name)' \(fault). Leave a link out of its CodingKeys."
+            let fault = isCycle ? "links back to itself" : "is more than \(depthLimit) links deep"
+            let message = "An object of class '\(object.classInfo.name)' \(fault). Leave a link out of its CodingKeys."
             throw EncodingError.invalidValue(
                 object.classInfo.name, EncodingError.Context(codingPath: path(), debugDescription: message))
         }

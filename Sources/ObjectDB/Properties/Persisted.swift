@@ -57,19 +57,19 @@ public struct Persisted<Value: _Persistable> {
         storage storagePath: ReferenceWritableKeyPath<Owner, Persisted>
     ) -> Value {
         @inline(__always) get {
-            let index: Int = Int(object[keyPath: storagePath].header.index)
+            let index = Int(object[keyPath: storagePath].header.index)
             if index >= 0 {
-                if let value: Value = Value._read(index, of: object) { return value }
+                if let value = Value._read(index, of: object) { return value }
                 return Value._from(object.read(index)) ?? object.substitute(forUnreadable: index)
             }
-            if let value: Value = object[keyPath: storagePath].value { return value }
+            if let value = object[keyPath: storagePath].value { return value }
             return Value.valueOrDefault(in: &object[keyPath: storagePath].value)
                 ?? object.trapForMissingDefault(of: Value.self)
         }
         @inline(__always) set {
-            let index: Int = Int(object[keyPath: storagePath].header.index)
+            let index = Int(object[keyPath: storagePath].header.index)
             guard index >= 0 else { return newValue.assign(to: &object[keyPath: storagePath].value) }
-            if let word: Int64 = newValue._word, object.write(word: word, to: index) { return }
+            if let word = newValue._word, object.write(word: word, to: index) { return }
             object.write(newValue._datum, to: index)
         }
     }

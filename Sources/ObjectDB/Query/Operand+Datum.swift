@@ -8,7 +8,7 @@ extension Operand {
         case .value(let value): self = .value(value)
         case .dictionary(let entries): self = .nested(.dictionary(entries))
         case .list(let elements):
-            let values: [Value] = elements.compactMap { if case .value(let value) = $0 { value } else { nil } }
+            let values = elements.compactMap { if case .value(let value) = $0 { value } else { nil } }
             self = values.count == elements.count ? .list(values) : .nested(.list(elements))
         }
     }
@@ -23,11 +23,11 @@ extension NestedValue {
             }
             return try NestedValue(datum, depth: depth + 1, identifying: identify)
         }
-        if let value: Value = datum.scalar ?? datum.object.map(identify) {
+        if let value = datum.scalar ?? datum.object.map(identify) {
             self = .value(value)
-        } else if let elements: [_Datum] = datum.elements {
+        } else if let elements = datum.elements {
             self = .list(try elements.map(inner))
-        } else if let entries: [(key: String, value: _Datum)] = datum.entries {
+        } else if let entries = datum.entries {
             var values: [Value: NestedValue] = [:]
             for (key, value) in entries { values[.string(key)] = try inner(value) }
             self = .dictionary(values)

@@ -32,9 +32,9 @@ extension RealmCollection {
     /// The index of the first element that meets a typed condition. The collection may be unmanaged.
     public func index(matching isIncluded: (Query<Element>) -> Query<Bool>) -> Int? {
         if _source.managed != nil { return settled.where(isIncluded).first.flatMap(index(of:)) }
-        let reader: SubjectReader = SubjectReader(objects: ObjectNumbering())
+        let reader = SubjectReader(objects: ObjectNumbering())
         do throws(DatabaseError) {
-            let condition: Condition = try ConditionBuilder.condition(isIncluded, identifying: reader.value(for:))
+            let condition = try ConditionBuilder.condition(isIncluded, identifying: reader.value(for:))
             for (position, element) in _source.unmanaged.enumerated() {
                 if try condition.evaluate(on: reader.subject(for: element._datum)) { return position }
             }
@@ -57,16 +57,16 @@ extension RealmCollection {
 
     fileprivate func filter(_ format: String, arguments: [Any?]) -> Results<Element> {
         filtered { realm throws(DatabaseError) in
-            let operands: [Operand] = try [_Datum](arguments: arguments).operands(identifying: realm.comparableValue)
+            let operands = try [_Datum](arguments: arguments).operands(identifying: realm.comparableValue)
             return try Condition(format: format, arguments: operands)
         }
     }
 
     fileprivate func matching(_ format: String, arguments: [Any?]) throws -> Results<Element> {
-        let managed: ManagedCollection = _source.requireManaged(to: "be filtered")
+        let managed = _source.requireManaged(to: "be filtered")
         return try Realm.Error.translating(fileURL: nil) {
-            let narrowed: ManagedCollection = try managed.attemptNarrowing { selection throws(DatabaseError) in
-                let operands: [Operand] = try [_Datum](arguments: arguments)
+            let narrowed = try managed.attemptNarrowing { selection throws(DatabaseError) in
+                let operands = try [_Datum](arguments: arguments)
                     .operands(identifying: managed.realm.comparableValue)
                 return try selection.filtered(by: selection.condition(fromUntrusted: format, arguments: operands))
             }
@@ -77,7 +77,7 @@ extension RealmCollection {
     private var settled: Results<Element> { results(to: "be searched") { $0.settled } }
 
     private func filtered(by condition: (RealmInstance) throws(DatabaseError) -> Condition) -> Results<Element> {
-        let managed: ManagedCollection = _source.requireManaged(to: "be filtered")
+        let managed = _source.requireManaged(to: "be filtered")
         return Results(
             managed.narrowed { selection throws(DatabaseError) in try selection.filtered(by: condition(managed.realm)) }
         )

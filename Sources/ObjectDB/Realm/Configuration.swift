@@ -14,7 +14,7 @@ extension Realm {
 
         /// `default.realm` in a directory named after the program, under `$XDG_DATA_HOME` or `~/.local/share`.
         public static var _defaultFileURL: URL {
-            let directory: URL = URL.applicationSupportDirectory.appending(path: ProcessInfo.processInfo.processName)
+            let directory = URL.applicationSupportDirectory.appending(path: ProcessInfo.processInfo.processName)
             return directory.appending(path: "default.realm")
         }
 
@@ -95,7 +95,7 @@ extension Realm {
 extension Realm.Configuration: CustomStringConvertible {
     /// The location and the schema version.
     public var description: String {
-        let location: String = fileURL?.path ?? "\(inMemoryIdentifier ?? "") in memory"
+        let location = fileURL?.path ?? "\(inMemoryIdentifier ?? "") in memory"
         return "Realm.Configuration(\(location), schemaVersion: \(schemaVersion)\(readOnly ? ", readOnly" : ""))"
     }
 }
@@ -142,12 +142,12 @@ extension Realm.Configuration {
         }
         try compactIfWanted()
         let location: Database.Location = .file(path: fileURL.path)
-        let creating: Bool = !readOnly || seedFilePath != nil
+        let creating = !readOnly || seedFilePath != nil
         do {
             return try Database.open(
                 location, creating: creating, seed: seedFilePath?.path, maximumSize: maximumFileSize)
         } catch {
-            let directory: String = Self._defaultFileURL.deletingLastPathComponent().path
+            let directory = Self._defaultFileURL.deletingLastPathComponent().path
             guard error.kind == .fileNotFound, creating, fileURL.deletingLastPathComponent().path == directory else {
                 throw error
             }

@@ -52,7 +52,7 @@ enum Confinement: Hashable, Sendable, BitwiseCopyable {
 
     /// Completes "… was used from the wrong thread or task."
     var advice: String {
-        let remedy: String = "Open another Realm here, and pass objects by objectID or ThreadSafeReference, or frozen."
+        let remedy = "Open another Realm here, and pass objects by objectID or ThreadSafeReference, or frozen."
         return switch self {
         case .main: "It belongs to the main actor. \(remedy)"
         case .thread, .frozen: "It belongs to the thread that opened it. \(remedy)"

@@ -16,7 +16,7 @@ extension Realm {
     /// If that breaks a rule, such as a primary key's, the write goes on but throws at its commit.
     public func add(_ object: Object, update: UpdatePolicy = .error) {
         instance.change("A Realm") { () throws(DatabaseError) in
-            var writer: ObjectWriter = ObjectWriter(realm: instance, policy: update)
+            var writer = ObjectWriter(realm: instance, policy: update)
             try writer.add(object)
         }
     }
@@ -45,9 +45,9 @@ extension Realm {
     }
 
     private func create<T: Object>(_ value: Any, update: UpdatePolicy, as binding: () -> ClassBinding) -> T {
-        let created: ObjectBase? = instance.change("A Realm") { () throws(DatabaseError) in
-            let binding: ClassBinding = binding()
-            var writer: ObjectWriter = ObjectWriter(realm: instance, policy: update, copies: true)
+        let created = instance.change("A Realm") { () throws(DatabaseError) in
+            let binding = binding()
+            var writer = ObjectWriter(realm: instance, policy: update, copies: true)
             return binding.makeAccessor(try writer.create(from: _Datum(any: value), in: binding.table))
         }
         return created as? T ?? T(_blank: ())

@@ -19,7 +19,7 @@ extension Realm {
 
     /// Deletes the objects in the list. To only take them out of it, use `removeAll()`.
     public func delete<Element: ObjectBase>(_ objects: List<Element>) {
-        if let managed: ManagedCollection = objects.managed { delete(in: managed) } else { delete(Array(objects)) }
+        if let managed = objects.managed { delete(in: managed) } else { delete(Array(objects)) }
     }
 
     /// Deletes the objects in the results, without making an accessor for any of them.
@@ -48,8 +48,8 @@ extension Realm {
 
     /// Nil for an object that was deleted through another accessor.
     private func rowToDelete(_ object: ObjectBase) -> RowID? {
-        guard let handle: ObjectHandle = object.handle, object.realm?.instance === instance else {
-            let cause: String = object.handle == nil ? "is unmanaged" : "is deleted already, or from another Realm"
+        guard let handle = object.handle, object.realm?.instance === instance else {
+            let cause = object.handle == nil ? "is unmanaged" : "is deleted already, or from another Realm"
             trap("An object of class '\(object.classInfo.name)' \(cause). A Realm can delete only its own objects.")
         }
         return handle.isLive ? handle.rowID : nil

@@ -15,7 +15,7 @@ extension Realm {
     public func writeCopy(configuration: Configuration) throws {
         try Error.translating(fileURL: configuration.fileURL) {
             try configuration.validate()
-            guard let path: String = configuration.fileURL?.path else {
+            guard let path = configuration.fileURL?.path else {
                 throw DatabaseError(.invalidValue, "A copy needs a configuration with a fileURL.")
             }
             try instance.access("A Realm") { try instance.session.writeCopy(to: path) }
@@ -31,7 +31,7 @@ extension Realm {
     /// - Returns: Whether there was a file to delete.
     @discardableResult
     public static func deleteFiles(for configuration: Configuration) throws -> Bool {
-        guard let fileURL: URL = configuration.fileURL else { return false }
+        guard let fileURL = configuration.fileURL else { return false }
         return try Error.translating(fileURL: fileURL) {
             try Configuration(fileURL: fileURL).validate()
             return try ClosedFile.delete(at: fileURL.path)
@@ -43,8 +43,8 @@ extension Realm.Configuration {
     /// Compacts the file if no one has it open and ``shouldCompactOnLaunch`` says so.
     func compactIfWanted() throws(DatabaseError) {
         // Whatever keeps the file from being measured, opening it either reports or does not mind.
-        guard let shouldCompactOnLaunch, let path: String = fileURL?.path,
-            let sizes: (total: Int, used: Int) = try? ClosedFile.sizes(at: path),
+        guard let shouldCompactOnLaunch, let path = fileURL?.path,
+            let sizes = try? ClosedFile.sizes(at: path),
             shouldCompactOnLaunch(sizes.total, sizes.used)
         else { return }
         do {

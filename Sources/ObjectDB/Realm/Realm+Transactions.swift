@@ -9,7 +9,7 @@ extension Realm {
     public func write<Result>(_ block: () throws -> Result) throws -> Result {
         try instance.translatingErrors { try instance.beginWrite { try instance.session.beginWrite() } }
         defer { if isInWriteTransaction { cancelWrite() } }
-        let result: Result = try block()
+        let result = try block()
         if isInWriteTransaction { try commitWrite() }
         return result
     }
@@ -30,7 +30,7 @@ extension Realm {
 
     /// Makes the open write durable, or rolls it back and throws.
     public func commitWrite() throws {
-        try instance.translatingErrors { try instance.endWrite("commit") { try instance.session.commit() } }
+        try instance.translatingErrors { try instance.endWrite("commit") { _ = try instance.session.commit() } }
         instance.didCommit()
     }
 

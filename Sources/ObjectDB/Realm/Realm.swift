@@ -77,12 +77,10 @@ public struct Realm: Equatable {
 /// The schema version of the file at `fileURL`. It throws if there is no such file, and creates nothing.
 public func schemaVersionAtURL(_ fileURL: URL, encryptionKey: Data? = nil) throws -> UInt64 {
     try Realm.Error.translating(fileURL: fileURL) {
-        let configuration: Realm.Configuration = Realm.Configuration(
-            fileURL: fileURL, encryptionKey: encryptionKey, readOnly: true)
+        let configuration = Realm.Configuration(fileURL: fileURL, encryptionKey: encryptionKey, readOnly: true)
         try configuration.validate()
-        let exists: Bool = FileManager.default.fileExists(atPath: fileURL.path)
-        guard exists, let version: SchemaVersion = try Session(database: configuration.openDatabase()).schema.version
-        else {
+        let exists = FileManager.default.fileExists(atPath: fileURL.path)
+        guard exists, let version = try Session(database: configuration.openDatabase()).schema.version else {
             throw DatabaseError(.notADatabase, "There is no database with a schema at '\(fileURL.path)'.")
         }
         return version.major

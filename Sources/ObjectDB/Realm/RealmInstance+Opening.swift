@@ -3,7 +3,7 @@ import ObjectDBCore
 extension RealmInstance {
     /// Returns the Realm that belongs where `scheduler` runs or, given none, to the caller. It opens one if need be.
     static func open(_ configuration: Realm.Configuration, on scheduler: Scheduler?) throws -> RealmInstance {
-        let confinement: Confinement = scheduler?.confinement ?? .current
+        let confinement = scheduler?.confinement ?? .current
         return try open(configuration, confinement: confinement) {
             switch confinement {
             case .main: .main
@@ -20,16 +20,15 @@ extension RealmInstance {
         try Realm.Error.translating(fileURL: configuration.fileURL) {
             try configuration.validate()
             // A faulty model is reported before a file is made for it.
-            let listed: ModelClasses? = try configuration.objectTypes.map(ModelClasses.listing)
-            let file: SharedFile = SharedFile.shared(for: try configuration.openDatabase())
-            let setup: SharedFile.Setup = try setup(for: configuration, listing: listed, on: file)
-            let key: SharedFile.InstanceKey = SharedFile.InstanceKey(
-                confinement: confinement, setup: setup, isReadOnly: configuration.readOnly)
-            if let open: RealmInstance = file.instances[key] { return open }
+            let listed = try configuration.objectTypes.map(ModelClasses.listing)
+            let file = SharedFile.shared(for: try configuration.openDatabase())
+            let setup = try setup(for: configuration, listing: listed, on: file)
+            let key = SharedFile.InstanceKey(confinement: confinement, setup: setup, isReadOnly: configuration.readOnly)
+            if let open = file.instances[key] { return open }
 
-            var effective: Realm.Configuration = configuration
+            var effective = configuration
             effective.schemaVersion = setup.schemaVersion
-            let session: Session = try Session(database: file.database)
+            let session = try Session(database: file.database)
             if configuration.readOnly {
                 try session.openForReading(setup.classes.model(version: setup.schemaVersion))
             } else {
@@ -39,7 +38,7 @@ extension RealmInstance {
                 $0 > 0 ? UInt64($0) : nil
             }
             file.latestSetup.withLock { $0 = setup }
-            let instance: RealmInstance = RealmInstance(
+            let instance = RealmInstance(
                 file: file, session: session, configuration: effective, classes: setup.classes, confinement: confinement
             )
             scheduler().map(instance.attach)
@@ -51,7 +50,7 @@ extension RealmInstance {
     private static func setup(
         for configuration: Realm.Configuration, listing listed: ModelClasses?, on file: SharedFile
     ) throws(DatabaseError) -> SharedFile.Setup {
-        if let open: SharedFile.Setup = file.latestSetup.withLock({ $0 }),
+        if let open = file.latestSetup.withLock({ $0 }),
             [0, open.schemaVersion].contains(configuration.schemaVersion), listed.map(open.classes.includes) ?? true
         {
             return open

@@ -58,7 +58,7 @@ final class RealmInstance {
     func access<Result, Failure>(
         _ subject: @autoclosure () -> String, _ body: () throws(Failure) -> Result
     ) throws(Failure) -> Result {
-        let isLocked: Bool = confinement.admitsCaller && !session.isSuspended ? false : enter(subject())
+        let isLocked = confinement.admitsCaller && !session.isSuspended ? false : enter(subject())
         defer { if isLocked { frozenLock?.unlock() } }
         return try body()
     }
@@ -123,14 +123,14 @@ final class RealmInstance {
         if let latestBinding, latestBinding.type == type { return latestBinding }
         latestBinding = typedBindings[ObjectIdentifier(type)]
         if let latestBinding { return latestBinding }
-        guard let info: ClassInfo = classes.all.first(where: { $0.type == type }),
-            let table: Table = session.table(storedAs: info.storedName)
+        guard let info = classes.all.first(where: { $0.type == type }),
+            let table = session.table(storedAs: info.storedName)
         else {
             trap(
                 "The class '\(String(reflecting: type))' is not in this Realm's schema. Add it to the configuration's "
                     + "objectTypes. Nested and private classes are never found by themselves.")
         }
-        let binding: ClassBinding = ClassBinding(info: info, table: table, realm: self)
+        let binding = ClassBinding(info: info, table: table, realm: self)
         typedBindings[ObjectIdentifier(type)] = binding
         return binding
     }
@@ -138,13 +138,13 @@ final class RealmInstance {
     /// The binding of the table's model class, or a dynamic one if that is asked for or the table has no class.
     func binding(for table: Table, dynamic: Bool = false) -> ClassBinding {
         if !dynamic, let latestBinding, latestBinding.table === table { return latestBinding }
-        if let known: ClassBinding = dynamic ? dynamicBindings[table.id] : bindingsByTable[table.id] { return known }
+        if let known = dynamic ? dynamicBindings[table.id] : bindingsByTable[table.id] { return known }
         let binding: ClassBinding
         if dynamic {
             binding = ClassBinding(info: ClassInfo(describing: table), table: table, realm: self)
             dynamicBindings[table.id] = binding
         } else {
-            let info: ClassInfo? = classes.all.first { $0.storedName == table.schema.name }
+            let info = classes.all.first { $0.storedName == table.schema.name }
             binding = info.map { self.binding(for: $0.type) } ?? self.binding(for: table, dynamic: true)
             bindingsByTable[table.id] = binding
         }
@@ -158,7 +158,7 @@ final class RealmInstance {
     }
 
     func table(named className: String) -> Table {
-        guard let table: Table = session.table(named: className) else {
+        guard let table = session.table(named: className) else {
             trap(
                 "There is no class '\(className)' in this Realm. Its classes are \(session.schema.tables.map(\.name)).")
         }
@@ -174,12 +174,12 @@ final class RealmInstance {
 
     /// The reverse, for comparing: nil for a collection, or an object that this Realm does not have.
     func storedValue(of datum: _Datum) -> Value? {
-        guard let handle: ObjectHandle = datum.object?.handle else { return datum.scalar }
+        guard let handle = datum.object?.handle else { return datum.scalar }
         return handle.realm.file === file && (handle.realm !== self || handle.isLive) ? .link(handle.rowID) : nil
     }
 
     private func datum(for row: RowID, dynamic: Bool, epoch: Int) -> _Datum {
-        guard let table: Table = session.table(row.table) else { return _Datum(.null) }
+        guard let table = session.table(row.table) else { return _Datum(.null) }
         guard table.isNestedCollection else {
             return _Datum(object: binding(for: table, dynamic: dynamic).makeAccessor(row.key, epoch: epoch))
         }

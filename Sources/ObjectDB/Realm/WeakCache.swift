@@ -22,7 +22,7 @@ final class WeakCache<Key: Hashable, Object: AnyObject>: @unchecked Sendable {
     /// Forgets `object`, if the key still has it.
     func remove(_ object: Object, for key: Key) {
         _ = lock.withLock { () -> Object? in
-            let present: Object? = references[key]?.object
+            let present = references[key]?.object
             if present === object { references[key] = nil }
             return present
         }
@@ -35,7 +35,7 @@ final class WeakCache<Key: Hashable, Object: AnyObject>: @unchecked Sendable {
         var survivors: [Object] = []
         defer { withExtendedLifetime(survivors) {} }
         return lock.withLock {
-            if let existing: Object = references[key]?.object { return existing }
+            if let existing = references[key]?.object { return existing }
             if references.count >= pruneThreshold {
                 survivors = references.values.compactMap(\.object)
                 references = references.filter { $0.value.object != nil }

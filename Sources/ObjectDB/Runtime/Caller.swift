@@ -55,7 +55,7 @@ enum Caller {
 
     /// Whether the running queue was made with the `concurrent` attribute.
     static var isOnConcurrentQueue: Bool {
-        let sample: DispatchQueue = DispatchQueue(label: "sample", attributes: .concurrent)
+        let sample = DispatchQueue(label: "sample", attributes: .concurrent)
         return objectdb_currentQueueKind() == sample.sync { objectdb_currentQueueKind() }
     }
 }

@@ -23,7 +23,7 @@ final class GeneratedDefaults: Sendable {
 
     private init(of type: ObjectBase.Type) {
         self.type = ObjectIdentifier(type)
-        let all: [PropertySlot] = type is any Encodable.Type ? PropertySlot.slots(of: type) : []
+        let all = type is any Encodable.Type ? PropertySlot.slots(of: type) : []
         slots = zip(all.indices, all).filter { $1.valueType._type.hasGeneratedDefault }
         isEmpty = slots.isEmpty
     }
@@ -31,9 +31,9 @@ final class GeneratedDefaults: Sendable {
     /// Nil for a class that has none.
     @inline(__always)
     static func of(_ objectType: ObjectBase.Type) -> GeneratedDefaults? {
-        let type: ObjectIdentifier = ObjectIdentifier(objectType)
-        let place: UnsafeMutablePointer<Atomic<Reference?>> = recent + Int(UInt(bitPattern: type) / 8 % recentCount)
-        var reference: Reference = place.pointee.load(ordering: .acquiring) ?? remember(objectType, at: place)
+        let type = ObjectIdentifier(objectType)
+        let place = recent + Int(UInt(bitPattern: type) / 8 % recentCount)
+        var reference = place.pointee.load(ordering: .acquiring) ?? remember(objectType, at: place)
         if reference._withUnsafeGuaranteedRef({ $0.type != type }) { reference = remember(objectType, at: place) }
         return reference._withUnsafeGuaranteedRef { $0.isEmpty } ? nil : reference.takeUnretainedValue()
     }

@@ -25,14 +25,14 @@ enum LoadedClasses {
         }
         var found: [Found] = []
         for table in tables {
-            let words: UnsafePointer<UInt> = table.assumingMemoryBound(to: UInt.self)
+            let words = table.assumingMemoryBound(to: UInt.self)
             guard knownVersions.contains(words[0]) else {
                 throw DatabaseError(
                     .unsupported,
                     "This Swift runtime lists its types in a way that ObjectDB does not know. "
                         + "Name the model classes in the configuration's objectTypes.")
             }
-            guard let records: UnsafeRawPointer = UnsafeRawPointer(bitPattern: words[8]) else { continue }
+            guard let records = UnsafeRawPointer(bitPattern: words[8]) else { continue }
             found += stride(from: 0, to: Int(words[9]), by: 4).compactMap { follow(records + $0).flatMap(model) }
         }
         return found
@@ -45,11 +45,9 @@ enum LoadedClasses {
         guard descriptor.load(as: UInt32.self) & kindAndGenericBit == classKind,
             descriptor.load(fromByteOffset: 20, as: Int32.self) != 0
         else { return nil }
-        let accessor: UnsafeRawPointer = descriptor + 12 + Int(descriptor.load(fromByteOffset: 12, as: Int32.self))
-        let metadata: UnsafeRawPointer = unsafeBitCast(accessor, to: (@convention(c) (Int) -> UnsafeRawPointer).self)(0)
-        guard let type: ObjectBase.Type = unsafeBitCast(metadata, to: Any.Type.self) as? ObjectBase.Type else {
-            return nil
-        }
+        let accessor = descriptor + 12 + Int(descriptor.load(fromByteOffset: 12, as: Int32.self))
+        let metadata = unsafeBitCast(accessor, to: (@convention(c) (Int) -> UnsafeRawPointer).self)(0)
+        guard let type = unsafeBitCast(metadata, to: Any.Type.self) as? ObjectBase.Type else { return nil }
         let moduleKind: UInt32 = 0
         return Found(
             type: type, isTopLevel: follow(descriptor + 4).map { $0.load(as: UInt32.self) & 0x1f } == moduleKind)
@@ -57,9 +55,9 @@ enum LoadedClasses {
 
     /// Follows a relative pointer, whose lowest bit says that it leads to another pointer.
     private static func follow(_ pointer: UnsafeRawPointer) -> UnsafeRawPointer? {
-        let offset: Int = Int(pointer.load(as: Int32.self))
+        let offset = Int(pointer.load(as: Int32.self))
         guard offset != 0 else { return nil }
-        let target: UnsafeRawPointer = pointer + (offset & ~3)
+        let target = pointer + (offset & ~3)
         return offset & 1 == 0 ? target : target.load(as: UnsafeRawPointer?.self)
     }
 }

@@ -12,15 +12,15 @@ struct PropertySlot: Sendable {
 
     /// The slots of a class, its superclasses' first and then in the order of their declarations.
     static func slots(of type: ObjectBase.Type) -> [PropertySlot] {
-        let metadata: UnsafeRawPointer = unsafeBitCast(type as Any.Type, to: UnsafeRawPointer.self)
+        let metadata = unsafeBitCast(type as Any.Type, to: UnsafeRawPointer.self)
         return (0..<swift_reflectionMirror_recursiveCount(metadata)).compactMap { index in
-            var field: ObjectDBFieldInfo = ObjectDBFieldInfo()
+            var field = ObjectDBFieldInfo()
             let fieldType: UnsafeRawPointer = swift_reflectionMirror_recursiveChildMetadata(metadata, index, &field)
             defer { field.freeName?(field.name) }
             guard let wrapper = unsafeBitCast(fieldType, to: Any.Type.self) as? any PersistedWrapper.Type else {
                 return nil
             }
-            let offset: Int = swift_reflectionMirror_recursiveChildOffset(metadata, index)
+            let offset = swift_reflectionMirror_recursiveChildOffset(metadata, index)
             // The compiler stores the wrapper of `name` as `_name`.
             return PropertySlot(
                 name: String(cString: field.name + 1), valueType: wrapper.valueType, offset: offset,
@@ -47,7 +47,7 @@ struct PropertySlot: Sendable {
     /// Makes the wrapper send its reads and writes to `object`, as the property at `index`.
     @inline(__always)
     func redirect(in object: ObjectBase, index: Int) {
-        let header: UnsafeMutablePointer<_PropertyHeader> = header(in: object)
+        let header = header(in: object)
         header.pointee.owner = Unmanaged.passUnretained(object)
         header.pointee.index = Int32(truncatingIfNeeded: index)
     }

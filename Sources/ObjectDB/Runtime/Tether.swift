@@ -11,12 +11,12 @@ final class Tether<Object: AnyObject>: Sendable {
     /// Nil once the object's last reference has gone.
     var object: Object? {
         // The lock holds the deinitializer back, so the memory is there, and the runtime refuses a dying object.
-        let retained: UInt = address.withLock { UInt(bitPattern: swift_tryRetain(.init(bitPattern: $0))) }
+        let retained = address.withLock { UInt(bitPattern: swift_tryRetain(.init(bitPattern: $0))) }
         return UnsafeRawPointer(bitPattern: retained).map { Unmanaged<Object>.fromOpaque($0).takeRetainedValue() }
     }
 
     func tie(to object: Object) {
-        let identity: UInt = UInt(bitPattern: ObjectIdentifier(object))
+        let identity = UInt(bitPattern: ObjectIdentifier(object))
         address.withLock { $0 = identity }
     }
 

@@ -4,15 +4,15 @@ extension ClassInfo {
     /// The class as the engine needs to know it.
     var entity: Entity {
         // Comparing several instances tells a default such as `UUID()` from a constant.
-        let samples: [ObjectBase] = (0..<8).map { _ in type.init(_blank: ()) }
-        let stored: [Entity.Property] = zip(properties, slots).filter { !$0.0.isBacklinks }.map { property, slot in
+        let samples = (0..<8).map { _ in type.init(_blank: ()) }
+        let stored = zip(properties, slots).filter { !$0.0.isBacklinks }.map { property, slot in
             Entity.Property(
                 name: property.columnName, modelName: property.name, type: property.type,
                 onDelete: property.options.contains(.cascade)
                     ? .cascade : property.options.contains(.deny) ? .deny : .nullify,
                 defaultValue: defaultValue(of: property, in: slot, samples: samples))
         }
-        let backlinks: [Entity.Backlinks] = properties.filter(\.isBacklinks).map {
+        let backlinks = properties.filter(\.isBacklinks).map {
             Entity.Backlinks(name: $0.name, table: $0.type.target ?? "", column: $0.columnName)
         }
         return Entity(
@@ -21,18 +21,18 @@ extension ClassInfo {
     }
 
     private var indexes: [Entity.Index] {
-        var indexes: [Entity.Index] = properties.compactMap { property in
+        var indexes = properties.compactMap { property in
             if property.options.contains(.primaryKey) { return Entity.Index([property.columnName], kind: .primaryKey) }
             if property.options.contains(.unique) { return Entity.Index([property.columnName], kind: .unique) }
             return property.options.contains(.indexed) ? Entity.Index([property.columnName]) : nil
         }
         // A name that is not a property's is passed on as it is, for the engine to report.
-        if let key: String = (type as? Object.Type)?.primaryKey(), position(of: key) == nil {
+        if let key = (type as? Object.Type)?.primaryKey(), position(of: key) == nil {
             indexes.append(Entity.Index([key], kind: .primaryKey))
         }
         for (lists, kind) in [(type.uniqueConstraints(), IndexKind.unique), (type.compoundIndexes(), .plain)] {
             for names in lists {
-                let index: Entity.Index = Entity.Index(names.map(type.columnName), kind: kind)
+                let index = Entity.Index(names.map(type.columnName), kind: kind)
                 if !indexes.contains(index) { indexes.append(index) }
             }
         }
@@ -42,7 +42,7 @@ extension ClassInfo {
     private func defaultValue(of property: PropertyInfo, in slot: PropertySlot, samples: [ObjectBase])
         -> Entity.Property.Default
     {
-        let sample: _Datum = slot.unmanagedDatum(in: samples[0])
+        let sample = slot.unmanagedDatum(in: samples[0])
         if property.type.isCollection, sample.elements?.isEmpty ?? sample.entries?.isEmpty ?? true {
             return .constant(.null)
         }
@@ -51,7 +51,7 @@ extension ClassInfo {
                 try Contents(slot.unmanagedDatum(in: type.init(_blank: ())))
             }
         }
-        let values: [Value] = samples.map { slot.unmanagedDatum(in: $0).scalar ?? .null }
+        let values = samples.map { slot.unmanagedDatum(in: $0).scalar ?? .null }
         guard values.contains(where: { !$0.isIdentical(to: values[0]) }) else { return .constant(values[0]) }
         return .generated { [type] in slot.unmanagedDatum(in: type.init(_blank: ())).scalar ?? .null }
     }

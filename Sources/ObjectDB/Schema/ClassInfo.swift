@@ -34,8 +34,8 @@ final class ClassInfo: Sendable {
     }
 
     private convenience init(reflecting type: ObjectBase.Type) {
-        let sample: ObjectBase = type.init(_blank: ())
-        let slots: [PropertySlot] = PropertySlot.slots(of: type)
+        let sample = type.init(_blank: ())
+        let slots = PropertySlot.slots(of: type)
         self.init(
             type: type, name: type.className(), storedName: type.storedName, isEmbedded: type is EmbeddedObject.Type,
             properties: slots.map { PropertyInfo(slot: $0, sample: sample) }, slots: slots)
@@ -43,11 +43,11 @@ final class ClassInfo: Sendable {
 
     /// Describes a table for dynamic objects.
     convenience init(describing table: Table) {
-        let backlinks: [PropertyInfo] = table.members.sorted { $0.key < $1.key }.compactMap { name, member in
+        let backlinks = table.members.sorted { $0.key < $1.key }.compactMap { name, member in
             if case .backlinks(let origin) = member { PropertyInfo(name: name, backlinksOf: origin) } else { nil }
         }
         // The model's order, where there is one, is the one that arrays of values follow.
-        let declared: [Column]? = table.session.model?[entity: table.schema.name]?.properties.compactMap {
+        let declared = table.session.model?[entity: table.schema.name]?.properties.compactMap {
             table.column(storedAs: $0.name)
         }
         self.init(
@@ -59,7 +59,7 @@ final class ClassInfo: Sendable {
 
     /// Like `position(of:)`, for a name that the program must have right.
     func requirePosition(of name: String) -> Int {
-        guard let position: Int = positions[name] else {
+        guard let position = positions[name] else {
             trap("'\(self.name)' has no property '\(name)'. Its properties are \(properties.map(\.name)).")
         }
         return position
@@ -69,10 +69,10 @@ final class ClassInfo: Sendable {
 
     /// Refuses an untyped value, or an element of one, that would trap when read back as an `Int8` or an enum.
     func checkThatItReads(_ datum: _Datum, at position: Int) throws(DatabaseError) {
-        guard let narrow: any _Persistable.Type = properties[position].narrowType else { return }
-        let type: ColumnType = properties[position].type
+        guard let narrow = properties[position].narrowType else { return }
+        let type = properties[position].type
         for element in type.isCollection ? datum.elements ?? datum.entries?.map(\.value) ?? [] : [datum] {
-            guard let value: Value = element.scalar, narrow._from(_Datum(value.coerced(to: type.value))) == nil
+            guard let value = element.scalar, narrow._from(_Datum(value.coerced(to: type.value))) == nil
             else { continue }
             throw DatabaseError(
                 .invalidValue,

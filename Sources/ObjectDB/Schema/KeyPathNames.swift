@@ -23,9 +23,9 @@ final class KeyPathNames {
     }
 
     private static func record<Root: _Persistable>(_ keyPath: PartialKeyPath<Root>) -> [String] {
-        let recorder: KeyPathNames = KeyPathNames()
-        let root: Root? = Root._type.objectType.flatMap { Root._from(_Datum(object: recorder.makeStandIn($0))) }
-        guard let result: Any = root?[keyPath: keyPath], recorder.isChain, recorder.isLastRead(result) else {
+        let recorder = KeyPathNames()
+        let root = Root._type.objectType.flatMap { Root._from(_Datum(object: recorder.makeStandIn($0))) }
+        guard let result = root?[keyPath: keyPath], recorder.isChain, recorder.isLastRead(result) else {
             trap("The key path \(keyPath) does not lead to a @Persisted property of '\(Root.self)'.")
         }
         return recorder.names
@@ -40,8 +40,8 @@ final class KeyPathNames {
     }
 
     func noteRead(of position: Int, in standIn: ObjectBase) -> _Datum {
-        let info: ClassInfo = standIn.classInfo
-        let property: PropertyInfo = info.properties[position]
+        let info = standIn.classInfo
+        let property = info.properties[position]
         if standIn !== expected { isChain = false }
         expected = nil
         names.append(property.name)
@@ -52,12 +52,12 @@ final class KeyPathNames {
     /// A value for a stand-in's property: if possible, one that a computed property is unlikely to leave as it is.
     private func sample(of property: PropertyInfo, in slot: PropertySlot, of standIn: ObjectBase) -> _Datum {
         guard !property.type.isCollection else { return slot.unmanagedDatum(in: standIn) }
-        if let target: ObjectBase.Type = property.targetType, !slot.valueType._type.isCustom {
+        if let target = property.targetType, !slot.valueType._type.isCustom {
             return _Datum(object: makeStandIn(target))
         }
-        let odd: Value =
+        let odd =
             property.type.value == .string ? .string(" Stand-in é ") : Value.int(-37).coerced(to: property.type.value)
-        let isReadable: Bool =
+        let isReadable =
             !slot.valueType._type.isCustom
             && slot.valueType._from(_Datum(odd))?._datum.scalar?.isIdentical(to: odd) == true
         return isReadable ? _Datum(odd) : slot.unmanagedDatum(in: standIn)
@@ -65,8 +65,8 @@ final class KeyPathNames {
 
     /// False for a computed property that reads a stored one and makes something else of it.
     private func isLastRead(_ result: Any) -> Bool {
-        let datum: _Datum = _Datum(any: result)
-        guard let expected: Value = lastRead?.scalar else { return lastRead != nil && datum.scalar == nil }
+        let datum = _Datum(any: result)
+        guard let expected = lastRead?.scalar else { return lastRead != nil && datum.scalar == nil }
         // A custom type need not give back the very value that it was made from.
         return datum.scalar?.isIdentical(to: expected) == true || Self.isCustom(result)
     }
@@ -76,7 +76,7 @@ final class KeyPathNames {
     }
 
     private func makeStandIn(_ type: ObjectBase.Type) -> ObjectBase {
-        let standIn: ObjectBase = type.init(_blank: ())
+        let standIn = type.init(_blank: ())
         for (position, slot) in ClassInfo.of(type).slots.enumerated() { slot.redirect(in: standIn, index: position) }
         standIn.recorder = self
         expected = standIn

@@ -7,8 +7,8 @@ struct Memoized<Key: Hashable & Sendable, Value: Sendable>: ~Copyable, Sendable 
     /// `make` runs outside the lock, since it may ask for other keys. If threads race, they all get the first result.
     @inline(__always)
     func value<Failure>(for key: Key, orMake make: () throws(Failure) -> Value) throws(Failure) -> Value {
-        if let value: Value = known.withLock({ $0[key] }) { return value }
-        let made: Value = try make()
+        if let value = known.withLock({ $0[key] }) { return value }
+        let made = try make()
         return known.withLock { known in
             if known[key] == nil { known[key] = made }
             return known[key] ?? made

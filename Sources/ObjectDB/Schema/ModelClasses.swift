@@ -11,10 +11,10 @@ final class ModelClasses: Sendable, Hashable {
     private init(_ roots: [ObjectBase.Type]) throws(DatabaseError) {
         var classes: [ClassInfo] = []
         var seen: Set<ObjectIdentifier> = []
-        var pending: [ObjectBase.Type] = roots
-        while let type: ObjectBase.Type = pending.popLast() {
+        var pending = roots
+        while let type = pending.popLast() {
             guard seen.insert(ObjectIdentifier(type)).inserted else { continue }
-            let info: ClassInfo = ClassInfo.of(type)
+            let info = ClassInfo.of(type)
             if info.properties.isEmpty, try Self.isAbstract(type) { continue }
             try Self.check(info, against: classes)
             classes.append(info)
@@ -34,8 +34,8 @@ final class ModelClasses: Sendable, Hashable {
     /// Every top-level model class of the program that does not opt out.
     static func discovered() throws(DatabaseError) -> ModelClasses {
         try known.value(for: nil) { () throws(DatabaseError) in
-            let builtIn: [ObjectBase.Type] = [ObjectBase.self, Object.self, EmbeddedObject.self, DynamicObject.self]
-            let found: [ObjectBase.Type] = try LoadedClasses.models().filter(\.isTopLevel).map(\.type).filter { type in
+            let builtIn = [ObjectBase.self, Object.self, EmbeddedObject.self, DynamicObject.self]
+            let found = try LoadedClasses.models().filter(\.isTopLevel).map(\.type).filter { type in
                 !builtIn.contains { $0 == type } && type.shouldIncludeInDefaultSchema() && !type._realmIgnoreClass()
             }
             return try ModelClasses(found)
@@ -63,7 +63,7 @@ final class ModelClasses: Sendable, Hashable {
                 "The class '\(info.name)' has no @Persisted property. Properties declared with `@objc dynamic` or a "
                     + "plain `let` cannot be stored on Linux: see docs/porting.md.")
         }
-        if let twin: ClassInfo = others.first(where: { $0.name == info.name || $0.storedName == info.storedName }) {
+        if let twin = others.first(where: { $0.name == info.name || $0.storedName == info.storedName }) {
             throw DatabaseError(
                 .invalidSchema,
                 "The classes '\(String(reflecting: twin.type))' and '\(String(reflecting: info.type))' have the same "

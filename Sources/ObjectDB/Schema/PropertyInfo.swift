@@ -19,14 +19,14 @@ struct PropertyInfo: Sendable {
     var isPlain: Bool { type.isPlain }
 
     init(slot: PropertySlot, sample: ObjectBase) {
-        let owner: ObjectBase.Type = Swift.type(of: sample)
-        let declared: _PropertyType = slot.valueType._type
-        var type: ColumnType = declared.column
+        let owner = Swift.type(of: sample)
+        let declared = slot.valueType._type
+        var type = declared.column
         type.target = declared.objectType?.storedName
         if declared.isCustom, type.value == .link, type.shape == .single || type.shape == .map {
             type.isOptional = true
         }
-        let isNamedKey: Bool = (owner as? Object.Type)?.primaryKey() == slot.name
+        let isNamedKey = (owner as? Object.Type)?.primaryKey() == slot.name
 
         name = slot.name
         self.type = type
@@ -35,7 +35,7 @@ struct PropertyInfo: Sendable {
         isBacklinks = declared.isBacklinks
         options = slot.options(in: sample).union(isNamedKey ? .primaryKey : [])
         if isBacklinks {
-            let origin: String = (slot.unmanagedValue(in: sample) as? any BacklinksDeclaration)?.originProperty ?? ""
+            let origin = (slot.unmanagedValue(in: sample) as? any BacklinksDeclaration)?.originProperty ?? ""
             columnName = declared.objectType?.columnName(of: origin) ?? origin
         } else {
             columnName = owner.columnName(of: slot.name)
@@ -44,7 +44,7 @@ struct PropertyInfo: Sendable {
     }
 
     init(column: Column) {
-        let kinds: [IndexKind] = column.table.schema.indexes.filter { $0.columns == [column.id] }.map(\.kind)
+        let kinds = column.table.schema.indexes.filter { $0.columns == [column.id] }.map(\.kind)
         name = column.name
         columnName = column.schema.name
         type = column.type

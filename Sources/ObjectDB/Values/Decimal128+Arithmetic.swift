@@ -3,7 +3,7 @@ import ObjectDBCore
 extension Decimal128: SignedNumeric {
     /// Converts an integer, unless it has more than 34 significant digits.
     public convenience init?(exactly source: some BinaryInteger) {
-        guard let storage: DecimalValue = DecimalValue(exactly: source) else { return nil }
+        guard let storage = DecimalValue(exactly: source) else { return nil }
         self.init(storage)
     }
 

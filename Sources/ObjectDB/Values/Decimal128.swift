@@ -32,7 +32,7 @@ public final class Decimal128: NSObject, Sendable {
 
     /// Converts a number. A `Double` or `Float` gives the digits that it prints as, so 0.1 gives exactly one tenth.
     public convenience init(number: NSNumber) {
-        if let decimal: NSDecimalNumber = number as? NSDecimalNumber {
+        if let decimal = number as? NSDecimalNumber {
             self.init(DecimalValue(decimal.decimalValue))
             return
         }
@@ -46,7 +46,7 @@ public final class Decimal128: NSObject, Sendable {
 
     /// Reads a number such as `-12.50` or `1e-7`, or `NaN`, `Inf` or `Infinity`, and throws on any other string.
     public convenience init(string: String) throws {
-        guard let storage: DecimalValue = DecimalValue(string) else {
+        guard let storage = DecimalValue(string) else {
             throw Realm.Error(DatabaseError(.invalidValue, Self.complaint(about: string)))
         }
         self.init(storage)
@@ -89,7 +89,7 @@ extension Decimal128: ExpressibleByIntegerLiteral, ExpressibleByFloatLiteral, Ex
 
     /// Traps unless the literal is a number.
     public convenience init(stringLiteral literal: String) {
-        guard let storage: DecimalValue = DecimalValue(literal) else { trap(Self.complaint(about: literal)) }
+        guard let storage = DecimalValue(literal) else { trap(Self.complaint(about: literal)) }
         self.init(storage)
     }
 }
@@ -97,16 +97,16 @@ extension Decimal128: ExpressibleByIntegerLiteral, ExpressibleByFloatLiteral, Ex
 extension Decimal128: Codable {
     /// Decodes a string or a number.
     public convenience init(from decoder: any Decoder) throws {
-        let container: any SingleValueDecodingContainer = try decoder.singleValueContainer()
-        if let text: String = try? container.decode(String.self) {
-            guard let storage: DecimalValue = DecimalValue(text) else {
+        let container = try decoder.singleValueContainer()
+        if let text = try? container.decode(String.self) {
+            guard let storage = DecimalValue(text) else {
                 throw DecodingError.dataCorruptedError(in: container, debugDescription: Self.complaint(about: text))
             }
             self.init(storage)
-        } else if let decimal: Decimal = try? container.decode(Decimal.self) {
+        } else if let decimal = try? container.decode(Decimal.self) {
             // JSON gives every digit this way, where a Double would lose some.
             self.init(DecimalValue(decimal))
-        } else if let integer: Int64 = try? container.decode(Int64.self) {
+        } else if let integer = try? container.decode(Int64.self) {
             self.init(DecimalValue(integer))
         } else {
             self.init(DecimalValue(try container.decode(Double.self)))

@@ -19,7 +19,7 @@ public final class ObjectId: NSObject, Sendable {
 
     /// Reads an id from 24 hexadecimal digits, and throws if the string is anything else.
     public convenience init(string: String) throws {
-        guard let storage: ObjectIdValue = ObjectIdValue(hex: string) else {
+        guard let storage = ObjectIdValue(hex: string) else {
             throw Realm.Error(DatabaseError(.invalidValue, Self.complaint(about: string)))
         }
         self.init(storage)
@@ -27,7 +27,7 @@ public final class ObjectId: NSObject, Sendable {
 
     /// Reads an id from a literal of 24 hexadecimal digits, and traps if it is anything else.
     public convenience init(_ literal: StaticString) {
-        guard let storage: ObjectIdValue = ObjectIdValue(hex: literal.description) else {
+        guard let storage = ObjectIdValue(hex: literal.description) else {
             trap(Self.complaint(about: literal.description))
         }
         self.init(storage)
@@ -37,10 +37,10 @@ public final class ObjectId: NSObject, Sendable {
     ///
     /// The time is cut to whole seconds, and clamped to the years 1970 to 2106.
     public convenience init(timestamp: Date, machineId: Int, processId: Int) {
-        let machine: UInt64 = UInt64(machineId & 0xff_ffff)
-        let process: UInt64 = UInt64(processId & 0xffff)
-        let count: UInt64 = Self.counter.wrappingAdd(1, ordering: .relaxed).newValue & 0xff_ffff
-        let suffix: UInt64 = machine << 40 | process << 24 | count
+        let machine = UInt64(machineId & 0xff_ffff)
+        let process = UInt64(processId & 0xffff)
+        let count = Self.counter.wrappingAdd(1, ordering: .relaxed).newValue & 0xff_ffff
+        let suffix = machine << 40 | process << 24 | count
         self.init(ObjectIdValue(seconds: ObjectIdValue.seconds(at: timestamp), suffix: suffix))
     }
 
@@ -79,9 +79,9 @@ extension ObjectId: ExpressibleByStringLiteral {
 extension ObjectId: Codable {
     /// Decodes a string of 24 hexadecimal digits.
     public convenience init(from decoder: any Decoder) throws {
-        let container: any SingleValueDecodingContainer = try decoder.singleValueContainer()
-        let text: String = try container.decode(String.self)
-        guard let storage: ObjectIdValue = ObjectIdValue(hex: text) else {
+        let container = try decoder.singleValueContainer()
+        let text = try container.decode(String.self)
+        guard let storage = ObjectIdValue(hex: text) else {
             throw DecodingError.dataCorruptedError(in: container, debugDescription: Self.complaint(about: text))
         }
         self.init(storage)

@@ -8,7 +8,7 @@ extension ObjectWriter {
             _ = managedRow(of: object)
             return
         }
-        let binding: ClassBinding = realm.binding(for: type(of: object))
+        let binding = realm.binding(for: type(of: object))
         checkPolicy(for: binding.table)
         _ = try write(_Datum(object: object), as: binding, over: nil)
         try finish()
@@ -17,12 +17,12 @@ extension ObjectWriter {
     mutating func create(from datum: _Datum, in table: Table) throws(DatabaseError) -> RowKey {
         if table.isEmbedded { trap("'\(table.name)' is embedded. Store its objects by assigning them to their owner.") }
         checkPolicy(for: table)
-        if let object: ObjectBase = datum.object, let row: RowID = managedRow(of: object), row.table == table.id,
+        if let object = datum.object, let row = managedRow(of: object), row.table == table.id,
             policy != .error
         {
             return row.key
         }
-        let row: RowKey = try write(datum, as: realm.binding(for: table), over: nil)
+        let row = try write(datum, as: realm.binding(for: table), over: nil)
         try finish()
         return row
     }
@@ -32,27 +32,27 @@ extension ObjectWriter {
     mutating func linkedRow(for datum: _Datum, in table: Table, replacing current: RowKey?) throws(DatabaseError)
         -> RowKey
     {
-        if let object: ObjectBase = datum.object {
-            if let row: RowID = try realm.migration?.sameRow(as: object), row.table == table.id { return row.key }
-            let isOfClass: Bool = object.classInfo.storedName == table.schema.name
+        if let object = datum.object {
+            if let row = try realm.migration?.sameRow(as: object), row.table == table.id { return row.key }
+            let isOfClass = object.classInfo.storedName == table.schema.name
             guard isOfClass || copies || table.isEmbedded && realm.migration?.isOld(object) == true else {
                 throw DatabaseError(
                     .invalidValue, "A link to '\(table.name)' cannot lead to \(datum.summary), even a subclass.")
             }
-            if let row: RowID = managedRow(
+            if let row = managedRow(
                 of: object, isCopyable: table.isEmbedded || realm.migration?.isOld(object) == true),
                 row.table == table.id,
                 !table.isEmbedded || row.key == current
             {
                 return row.key
             }
-            if let row: RowKey = copied.isEmpty ? nil : copied[Copy(of: datum.identity, table: table.id)] {
+            if let row = copied.isEmpty ? nil : copied[Copy(of: datum.identity, table: table.id)] {
                 guard table.isEmbedded else { return row }
                 throw DatabaseError(.invalidValue, "An embedded object of class '\(table.name)' contains itself.")
             }
         }
-        let isReserved: Bool = current.map { reserved.contains(RowID(table: table.id, key: $0)) } ?? false
-        let editsInPlace: Bool = policy == .modified && table.primaryKey == nil && !isReserved
+        let isReserved = current.map { reserved.contains(RowID(table: table.id, key: $0)) } ?? false
+        let editsInPlace = policy == .modified && table.primaryKey == nil && !isReserved
         return try write(datum, as: realm.binding(for: table), over: editsInPlace ? current : nil)
     }
 
@@ -64,7 +64,7 @@ extension ObjectWriter {
 
     /// The row of an object that this Realm manages. It traps on an object that cannot be stored at all.
     private func managedRow(of object: ObjectBase, isCopyable: Bool = false) -> RowID? {
-        guard let handle: ObjectHandle = object.handle else { return nil }
+        guard let handle = object.handle else { return nil }
         guard handle.realm === realm else {
             if copies || isCopyable { return nil }
             trap(
@@ -84,30 +84,30 @@ extension ObjectWriter {
     private mutating func write(_ datum: _Datum, as binding: ClassBinding, over existing: RowKey?) throws(DatabaseError)
         -> RowKey
     {
-        let table: Table = binding.table
-        let properties: _Datum = realm.migration?.properties(of: datum, for: table) ?? datum
-        var source: RowSource = RowSource(try PropertySource(properties, for: binding.info))
-        var found: RowKey? = existing
-        if policy != .error, let position: Int = binding.info.primaryKey {
+        let table = binding.table
+        let properties = realm.migration?.properties(of: datum, for: table) ?? datum
+        var source = RowSource(try PropertySource(properties, for: binding.info))
+        var found = existing
+        if policy != .error, let position = binding.info.primaryKey {
             found = table.row(
                 withPrimaryKey: try source.plainValue(at: position, of: binding, orDefault: true) ?? .null)
         }
         if let found { try update(found, of: binding, from: &source) }
-        let row: RowKey = if let found { found } else { try source.insertRow(of: binding) }
+        let row = if let found { found } else { try source.insertRow(of: binding) }
         try realm.migration?.setOtherProperties(from: properties, of: binding, at: row)
 
-        let adopted: ObjectBase? = copies ? nil : source.unmanagedInstance
+        let adopted = copies ? nil : source.unmanagedInstance
         if adopted == nil, datum.object != nil {
-            let copy: Copy = Copy(of: datum.identity, table: table.id)
+            let copy = Copy(of: datum.identity, table: table.id)
             copied[copy] = row
             if table.isEmbedded { steps.append(.leave(copy)) }
         }
         for position in binding.linkingPositions.reversed() {
-            guard let given: _Datum = try source.datum(at: position, of: binding, orDefault: found == nil),
+            guard let given = try source.datum(at: position, of: binding, orDefault: found == nil),
                 found != nil || !given.isNull
             else { continue }
             // Managing a collection empties the instance, so take its elements first.
-            var kept: _Datum = adopted != nil && binding.isCollection[position] ? given.detachedFromCollection : given
+            var kept = adopted != nil && binding.isCollection[position] ? given.detachedFromCollection : given
             if found != nil { kept = secured(kept, for: binding.columns[position], at: row) }
             steps.append(.assign(kept, binding.columns[position], row, depth: 0))
         }
@@ -117,10 +117,8 @@ extension ObjectWriter {
 
     private func update(_ row: RowKey, of binding: ClassBinding, from source: inout RowSource) throws(DatabaseError) {
         for position in binding.plainPositions where position != binding.info.primaryKey {
-            guard let value: Value = try source.plainValue(at: position, of: binding, orDefault: false) else {
-                continue
-            }
-            let column: Column = binding.columns[position]
+            guard let value = try source.plainValue(at: position, of: binding, orDefault: false) else { continue }
+            let column = binding.columns[position]
             if policy != .modified || !column.value(at: row).isIdentical(to: value) { try column.set(value, at: row) }
         }
     }
@@ -130,8 +128,8 @@ extension ObjectWriter {
         binding.attach(object, to: row)
         if isNew { object.bequeathHash() }
         for position in binding.isCollection.indices where binding.isCollection[position] {
-            guard let handle: ObjectHandle = object.handle else { continue }
-            let collection: (any _Persistable)? = binding.info.slots[position].unmanagedValue(in: object)
+            guard let handle = object.handle else { continue }
+            let collection = binding.info.slots[position].unmanagedValue(in: object)
             (collection as? any OwnedCollection)?.becomeManaged(handle.collection(at: position))
         }
         binding.clearValues(of: object)

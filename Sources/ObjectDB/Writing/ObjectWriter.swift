@@ -91,7 +91,7 @@ struct ObjectWriter {
     }
 
     private mutating func runSteps() throws(DatabaseError) {
-        while let step: Step = steps.popLast() {
+        while let step = steps.popLast() {
             switch step {
             case .assign(let datum, let column, let row, let depth):
                 try plan(datum, for: column, at: row, depth: depth)
@@ -117,23 +117,23 @@ struct ObjectWriter {
         guard column.type.isCollection else {
             return try resolve(datum, for: Destination(column: column, row: row, place: .property))
         }
-        let collection: StoredCollection = column.collection(at: row)
+        let collection = column.collection(at: row)
         if datum.managed?.isWhole(collection) == true { return }
-        let isMap: Bool = column.type.shape == .map
-        let entries: [(key: String, value: _Datum)]? = isMap ? datum.entries : nil
-        guard let elements: [_Datum] = datum.isNull ? [] : isMap ? entries?.map(\.value) : datum.elements else {
+        let isMap = column.type.shape == .map
+        let entries = isMap ? datum.entries : nil
+        guard let elements = datum.isNull ? [] : isMap ? entries?.map(\.value) : datum.elements else {
             throw column.refusal(of: datum.summary)
         }
-        var isNamedAgain: Bool = false
+        var isNamedAgain = false
         if policy != .error, column.type.canHoldLinks {
             // An element may name the collection's owner again, usually in short. The outer mention is the one to keep.
-            let cell: Cell = Cell(column: column.id, row: row)
+            let cell = Cell(column: column.id, row: row)
             isNamedAgain = !filling.insert(cell).inserted
             if !isNamedAgain { steps.append(.filled(cell)) }
             reserve(elements)
             reserveRepeats(in: collection)
         }
-        let places: [Place] =
+        let places =
             isNamedAgain
             ? elements.map { _ in .nowhere }
             : isMap
@@ -144,24 +144,24 @@ struct ObjectWriter {
     }
 
     private mutating func makeRoom(forKeys keys: [String], in map: StoredCollection) -> [Place] {
-        let kept: Set<Value> = Set(keys.map(Value.string))
+        let kept = Set(keys.map(Value.string))
         steps.append(.removeKeys(map.keys.filter { !kept.contains($0) }, map))
         return keys.map(Place.key)
     }
 
     private mutating func makeRoom(for elements: [_Datum], in collection: StoredCollection) -> [Place] {
-        let type: ColumnType = collection.column.type
+        let type = collection.column.type
         if policy != .modified {
             collection.remove(0..<collection.count)
         } else if type.shape == .set {
-            let kept: Set<Value> = Set(elements.compactMap { realm.storedValue(of: $0)?.coerced(to: type.value) })
+            let kept = Set(elements.compactMap { realm.storedValue(of: $0)?.coerced(to: type.value) })
             for position in (0..<collection.count).reversed() where !kept.contains(collection[position]) {
                 collection.remove(position..<position + 1)
             }
         } else {
             steps.append(.remove(min(elements.count, collection.count)..<collection.count, collection))
         }
-        let count: Int = collection.count
+        let count = collection.count
         return elements.indices.map { type.shape == .set ? .member : $0 < count ? .replacement($0) : .insertion($0) }
     }
 
@@ -174,11 +174,11 @@ struct ObjectWriter {
             return datum
         }
         if datum.managed?.isWhole(column.collection(at: row)) == true { return datum }
-        if column.type.shape == .map, let entries: [(key: String, value: _Datum)] = datum.entries {
+        if column.type.shape == .map, let entries = datum.entries {
             reserve(entries.lazy.map(\.value))
             return _Datum(entries: entries)
         }
-        guard let elements: [_Datum] = datum.elements else { return datum }
+        guard let elements = datum.elements else { return datum }
         reserve(elements)
         return _Datum(elements: elements)
     }
@@ -186,9 +186,9 @@ struct ObjectWriter {
     private mutating func reserve(_ datums: some Sequence<_Datum>) {
         guard policy == .modified else { return }
         for datum in datums {
-            if let handle: ObjectHandle = datum.object?.handle, handle.realm === realm {
+            if let handle = datum.object?.handle, handle.realm === realm {
                 reserved.insert(handle.rowID)
-            } else if let nested: ManagedCollection = datum.managed, nested.realm === realm, let row = nested.owner {
+            } else if let nested = datum.managed, nested.realm === realm, let row = nested.owner {
                 reserved.insert(row)
             }
         }
@@ -196,21 +196,21 @@ struct ObjectWriter {
 
     /// A keyless object that is in a collection twice cannot take the values of both its successors.
     private mutating func reserveRepeats(in collection: StoredCollection) {
-        guard policy == .modified, let target: Table = collection.column.target, !target.isEmbedded,
+        guard policy == .modified, let target = collection.column.target, !target.isEmbedded,
             target.primaryKey == nil
         else { return }
-        var seen: RowSet = RowSet()
+        var seen = RowSet()
         for case .link(let row) in collection.elements where !seen.insert(row) { reserved.insert(row) }
     }
 
     // MARK: Single values
 
     private mutating func resolve(_ datum: _Datum, for destination: Destination) throws(DatabaseError) {
-        let column: Column = destination.column
-        if let scalar: Value = datum.scalar { return try store(scalar.coerced(to: column.type.value), at: destination) }
-        let mark: Int = steps.count
+        let column = destination.column
+        if let scalar = datum.scalar { return try store(scalar.coerced(to: column.type.value), at: destination) }
+        let mark = steps.count
         let target: RowID
-        if let table: Table = column.target {
+        if let table = column.target {
             let row: RowKey = try linkedRow(
                 for: datum, in: table, replacing: currentValue(at: destination)?.target?.key)
             target = RowID(table: table.id, key: row)
@@ -227,37 +227,37 @@ struct ObjectWriter {
     }
 
     private mutating func anyTarget(for datum: _Datum, at destination: Destination) throws(DatabaseError) -> RowID {
-        let column: Column = destination.column
-        if let object: ObjectBase = datum.object {
+        let column = destination.column
+        if let object = datum.object {
             guard !object.classInfo.isEmbedded else { throw column.refusal(of: "an embedded object") }
             if let row: RowID = try realm.migration?.sameRow(as: object) { return row }
-            let table: Table =
+            let table =
                 object is DynamicObject
                 ? realm.table(named: object.classInfo.name) : realm.binding(for: type(of: object)).table
             return RowID(table: table.id, key: try linkedRow(for: datum, in: table, replacing: nil))
         }
         let nested: TableSchema? = datum.entries != nil ? .nestedDictionary : datum.elements != nil ? .nestedList : nil
-        guard column.type.shape != .set, let table: Table = nested.flatMap({ realm.session.table($0.id) }) else {
+        guard column.type.shape != .set, let table = nested.flatMap({ realm.session.table($0.id) }) else {
             throw column.refusal(of: datum.summary)
         }
         guard destination.depth < AnyRealmValue.nestingLimit else {
             throw column.refusal(of: "collections nested more than \(AnyRealmValue.nestingLimit) deep")
         }
-        var row: RowID? = policy == .modified ? currentValue(at: destination)?.target : nil
-        if let current: RowID = row, current.table != table.id || reserved.contains(current) {
+        var row = policy == .modified ? currentValue(at: destination)?.target : nil
+        if let current = row, current.table != table.id || reserved.contains(current) {
             if current.table == table.id, datum.managed?.isWhole(table.columns[0].collection(at: current.key)) == true {
                 return current
             }
             row = nil
         }
-        let target: RowID = if let row { row } else { RowID(table: table.id, key: try table.insert([.null])) }
+        let target = if let row { row } else { RowID(table: table.id, key: try table.insert([.null])) }
         steps.append(.assign(datum, table.columns[0], target.key, depth: destination.depth + 1))
         return target
     }
 
     /// What is at the destination now, if the new value is to take its place.
     private func currentValue(at destination: Destination) -> Value? {
-        let collection: StoredCollection = destination.column.collection(at: destination.row)
+        let collection = destination.column.collection(at: destination.row)
         return switch destination.place {
         case .property: destination.column.value(at: destination.row)
         case .replacement(let position): position < collection.count ? collection[position] : nil
@@ -267,7 +267,7 @@ struct ObjectWriter {
     }
 
     private func store(_ value: Value, at destination: Destination) throws(DatabaseError) {
-        let collection: StoredCollection = destination.column.collection(at: destination.row)
+        let collection = destination.column.collection(at: destination.row)
         // A storage failure takes rows of the write with it.
         guard collection.isValid else { return }
         if policy == .modified, currentValue(at: destination)?.isIdentical(to: value) == true { return }

@@ -8,17 +8,17 @@ enum PropertySource {
     case values([_Datum?])
 
     init(_ datum: _Datum, for info: ClassInfo) throws(DatabaseError) {
-        if let object: ObjectBase = datum.object, type(of: object) == info.type, !info.slots.isEmpty {
+        if let object = datum.object, type(of: object) == info.type, !info.slots.isEmpty {
             self = .instance(object, info)
             return
         }
-        let stored: [Int] = info.properties.indices.filter { !info.properties[$0].isBacklinks }
+        let stored = info.properties.indices.filter { !info.properties[$0].isBacklinks }
         var values: [_Datum?] = Array(repeating: nil, count: info.properties.count)
-        if let entries: [(key: String, value: _Datum)] = datum.entries {
+        if let entries = datum.entries {
             for (key, value) in entries {
-                if let position: Int = info.position(of: key) { values[position] = value }
+                if let position = info.position(of: key) { values[position] = value }
             }
-        } else if let elements: [_Datum] = datum.elements {
+        } else if let elements = datum.elements {
             guard elements.count <= stored.count else {
                 throw DatabaseError(
                     .invalidValue,
@@ -27,8 +27,8 @@ enum PropertySource {
             for (position, element) in zip(stored, elements) { values[position] = element }
         } else {
             for position in stored {
-                let name: String = info.properties[position].name
-                guard let value: _Datum = Self.member(name, of: datum) else {
+                let name = info.properties[position].name
+                guard let value = Self.member(name, of: datum) else {
                     throw DatabaseError(
                         .invalidValue,
                         "An object of class '\(info.name)' cannot be made from \(datum.summary), which has no "
@@ -51,7 +51,7 @@ enum PropertySource {
 
     /// The stored property called `name`, of a model object or of any other value.
     static func member(_ name: String, of datum: _Datum) -> _Datum? {
-        if let object: ObjectBase = datum.object { return object.classInfo.position(of: name).map(object.datum(at:)) }
+        if let object = datum.object { return object.classInfo.position(of: name).map(object.datum(at:)) }
         guard case .other(let value) = datum.kind else { return nil }
         let children = sequence(first: Mirror(reflecting: value), next: \.superclassMirror).flatMap(\.children)
         return children.first { $0.label == name }.map { _Datum(any: $0.value) }

@@ -16,7 +16,7 @@ struct RowSource {
     }
 
     mutating func datum(at position: Int, of binding: ClassBinding, orDefault: Bool) throws(DatabaseError) -> _Datum? {
-        if let datum: _Datum = given[position] {
+        if let datum = given[position] {
             if case .values = given { try binding.info.checkThatItReads(datum, at: position) }
             return datum
         }
@@ -29,10 +29,10 @@ struct RowSource {
     mutating func plainValue(at position: Int, of binding: ClassBinding, orDefault: Bool) throws(DatabaseError)
         -> Value?
     {
-        guard let datum: _Datum = try datum(at: position, of: binding, orDefault: orDefault) else { return nil }
-        guard let scalar: Value = datum.scalar else { throw binding.columns[position].refusal(of: datum.summary) }
+        guard let datum = try datum(at: position, of: binding, orDefault: orDefault) else { return nil }
+        guard let scalar = datum.scalar else { throw binding.columns[position].refusal(of: datum.summary) }
         if case .instance = given { return scalar }
-        let value: Value = scalar.coerced(to: binding.columns[position].type.value)
+        let value = scalar.coerced(to: binding.columns[position].type.value)
         try binding.columns[position].check(value)
         return value
     }
@@ -40,8 +40,8 @@ struct RowSource {
     /// Adds a row with the plain values. Links and collections are left empty.
     mutating func insertRow(of binding: ClassBinding) throws(DatabaseError) -> RowKey {
         // An instance's own values have the right types already.
-        if let object: ObjectBase = unmanagedInstance { return try binding.insertRow(from: object) }
-        var values: [Value] = binding.blankRow
+        if let object = unmanagedInstance { return try binding.insertRow(from: object) }
+        var values = binding.blankRow
         for case (let column, let position?) in binding.plainPositionsByColumn.enumerated() {
             values[column] = try plainValue(at: position, of: binding, orDefault: true) ?? .null
         }

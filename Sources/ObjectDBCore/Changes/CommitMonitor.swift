@@ -36,11 +36,11 @@ final class CommitMonitor: Sendable {
 
     func add(_ handler: @escaping @Sendable () -> Void, for watch: ObjectIdentifier, on database: Database) {
         state.withLock { state in
-            let key: ObjectIdentifier = ObjectIdentifier(database)
+            let key = ObjectIdentifier(database)
             if state.entries[key] == nil {
                 if state.inotify == nil { state.inotify = startInotify() }
                 if state.poll == nil { state.poll = startPolling() }
-                let path: String = "/proc/self/fd/\(database.file.descriptor)"
+                let path = "/proc/self/fd/\(database.file.descriptor)"
                 state.entries[key] = Entry(
                     environment: database.environment,
                     watchDescriptor: inotify_add_watch(state.inotify?.descriptor ?? -1, path, UInt32(IN_ATTRIB)),
@@ -53,9 +53,9 @@ final class CommitMonitor: Sendable {
     func remove(_ watch: ObjectIdentifier, from database: Database) {
         // The handler is released outside the lock, since what it holds may own other watches.
         _ = state.withLock { state -> Handler? in
-            let key: ObjectIdentifier = ObjectIdentifier(database)
-            let handler: Handler? = state.entries[key]?.handlers.removeValue(forKey: watch)
-            if let entry: Entry = state.entries[key], entry.handlers.isEmpty {
+            let key = ObjectIdentifier(database)
+            let handler = state.entries[key]?.handlers.removeValue(forKey: watch)
+            if let entry = state.entries[key], entry.handlers.isEmpty {
                 inotify_rm_watch(state.inotify?.descriptor ?? -1, entry.watchDescriptor)
                 state.entries[key] = nil
             }
@@ -65,13 +65,13 @@ final class CommitMonitor: Sendable {
     }
 
     func wakeWatchers(of database: Database) {
-        let handlers: [Handler] = state.withLock { $0.entries[ObjectIdentifier(database)]?.announce() ?? [] }
+        let handlers = state.withLock { $0.entries[ObjectIdentifier(database)]?.announce() ?? [] }
         for handler in handlers { handler() }
     }
 
     private func announceNewVersions() {
-        let handlers: [Handler] = state.withLock { state in
-            let changed: [ObjectIdentifier: Entry] = state.entries.filter {
+        let handlers = state.withLock { state in
+            let changed = state.entries.filter {
                 $0.value.environment.latestVersion > $0.value.announcedVersion
             }
             return changed.keys.flatMap { state.entries[$0]?.announce() ?? [] }
@@ -80,9 +80,9 @@ final class CommitMonitor: Sendable {
     }
 
     private func startInotify() -> (descriptor: Int32, source: any DispatchSourceRead)? {
-        let descriptor: Int32 = inotify_init1(O_NONBLOCK | O_CLOEXEC)
+        let descriptor = inotify_init1(O_NONBLOCK | O_CLOEXEC)
         guard descriptor >= 0 else { return nil }
-        let source: any DispatchSourceRead = DispatchSource.makeReadSource(fileDescriptor: descriptor, queue: queue)
+        let source = DispatchSource.makeReadSource(fileDescriptor: descriptor, queue: queue)
         source.setEventHandler { [self] in
             // The events say nothing that the files' versions do not.
             var events: [UInt8] = Array(repeating: 0, count: 1024)
@@ -94,7 +94,7 @@ final class CommitMonitor: Sendable {
     }
 
     private func startPolling() -> any DispatchSourceTimer {
-        let timer: any DispatchSourceTimer = DispatchSource.makeTimerSource(queue: queue)
+        let timer = DispatchSource.makeTimerSource(queue: queue)
         timer.schedule(deadline: .now() + Self.pollInterval, repeating: Self.pollInterval, leeway: .milliseconds(100))
         timer.setEventHandler { [self] in announceNewVersions() }
         timer.activate()

@@ -10,8 +10,8 @@ package struct Edits {
 extension Session {
     /// What the commits after `old` did, up to this session's version. Nil if the journal does not reach that far.
     package func edits(after old: UInt64) -> Edits? {
-        guard let changes: ChangeSet = Journal(store: store).changes(after: old, through: version) else { return nil }
-        var edits: Edits = Edits(deleted: changes[.deleted])
+        guard let changes = Journal(store: store).changes(after: old, through: version) else { return nil }
+        var edits = Edits(deleted: changes[.deleted])
         for (topic, rows) in changes.rows {
             edits.tables.formUnion(rows.chunks.map(\.table))
             if case .changed(let column) = topic { edits.changed[column] = rows }

@@ -19,8 +19,8 @@ final class DataFile: Sendable {
 
         init?(path: String) {
             // Once a file's times have been asked for, the next write to it dirties its inode, and so slows a commit.
-            var brief: statx = statx()
-            var status: stat = stat()
+            var brief = statx()
+            var status = stat()
             if statx(AT_FDCWD, path, 0, STATX_INO, &brief) == 0 {
                 status.st_dev = objectdb_device(brief.stx_dev_major, brief.stx_dev_minor)
                 status.st_ino = ino_t(brief.stx_ino)
@@ -49,10 +49,10 @@ final class DataFile: Sendable {
     var draftPath: String { path + "-new" }
 
     private init(descriptor: Int32, path: String, isWritable: Bool) throws(DatabaseError) {
-        var status: stat = stat()
+        var status = stat()
         guard fstat(descriptor, &status) == 0, status.st_mode & S_IFMT == S_IFREG else {
             close(descriptor)
-            let what: String = status.st_mode & S_IFMT == S_IFDIR ? "a directory" : "not a regular file"
+            let what = status.st_mode & S_IFMT == S_IFDIR ? "a directory" : "not a regular file"
             throw DatabaseError(.fileAccess, "Cannot open '\(path)': it is \(what).")
         }
         self.descriptor = descriptor
@@ -65,13 +65,13 @@ final class DataFile: Sendable {
     convenience init(path: String, creating: Bool) throws(DatabaseError) {
         reserveStandardDescriptors()
         // O_NONBLOCK keeps a FIFO at the path from hanging us.
-        let flags: Int32 = O_CLOEXEC | O_NONBLOCK
-        var descriptor: Int32 = open(path, flags | O_RDWR | (creating ? O_CREAT : 0), 0o600)
-        let failure: Int32 = errno
-        let isWritable: Bool = descriptor >= 0
+        let flags = O_CLOEXEC | O_NONBLOCK
+        var descriptor = open(path, flags | O_RDWR | (creating ? O_CREAT : 0), 0o600)
+        let failure = errno
+        let isWritable = descriptor >= 0
         if !isWritable, [EACCES, EPERM, EROFS].contains(failure) { descriptor = open(path, flags | O_RDONLY) }
         guard descriptor >= 0 else { throw DatabaseError(code: failure, action: "open", path: path) }
-        let resolved: UnsafeMutablePointer<CChar>? = realpath(path, nil)
+        let resolved = realpath(path, nil)
         defer { free(resolved) }
         try self.init(
             descriptor: descriptor, path: resolved.map { String(cString: $0) } ?? path, isWritable: isWritable)
@@ -81,7 +81,7 @@ final class DataFile: Sendable {
     convenience init(inMemoryAt path: String) throws(DatabaseError) {
         reserveStandardDescriptors()
         let closeOnExec: UInt32 = 1
-        let descriptor: Int32 = memfd_create("objectdb", closeOnExec)
+        let descriptor = memfd_create("objectdb", closeOnExec)
         guard descriptor >= 0 else { throw DatabaseError(code: errno, action: "create", path: path) }
         try self.init(descriptor: descriptor, path: path, isWritable: true)
         guard symlink("/proc/self/fd/\(descriptor)", path) == 0 else {
@@ -91,13 +91,13 @@ final class DataFile: Sendable {
 
     deinit {
         // A child between fork and exec shares the descriptor, and would keep the lock past our close.
-        var release: flock = Self.range(F_UNLCK, from: 0, length: 0)
+        var release = Self.range(F_UNLCK, from: 0, length: 0)
         _ = fcntl(descriptor, Self.setLock, &release)
         close(descriptor)
     }
 
     var size: Int {
-        var status: stat = stat()
+        var status = stat()
         return fstat(descriptor, &status) == 0 ? Int(status.st_size) : 0
     }
 
@@ -128,7 +128,7 @@ final class DataFile: Sendable {
     /// Makes sure that the lock file about to be used is the one that every other opener of this file uses.
     /// - Returns: Whether no one else has the file open.
     func prepareLockFile() throws(DatabaseError) -> Bool {
-        guard let offset: off_t = try otherPresence(from: 1) else {
+        guard let offset = try otherPresence(from: 1) else {
             // Whoever still uses this lock file has an earlier file of the same name open.
             unlink(lockPath)
             return true
@@ -148,7 +148,7 @@ final class DataFile: Sendable {
     }
 
     func announcePresence(usingLockFile: Bool) throws(DatabaseError) {
-        var presence: flock = Self.range(F_RDLCK, from: usingLockFile ? presenceOffset : 0, length: 1)
+        var presence = Self.range(F_RDLCK, from: usingLockFile ? presenceOffset : 0, length: 1)
         guard fcntl(descriptor, Self.setLock, &presence) == 0 else {
             throw DatabaseError(code: errno, action: "lock", path: path)
         }
@@ -157,11 +157,11 @@ final class DataFile: Sendable {
     /// Writes a durable copy at `destination`, if this is a database. No one may be writing to it.
     func copy(to destination: String) throws(DatabaseError) {
         try FileInspection.verify(self)
-        let copy: DataFile = try DataFile(path: destination, creating: true)
-        var offset: Int = 0
+        let copy = try DataFile(path: destination, creating: true)
+        var offset = 0
         while offset < size {
-            let bytes: [UInt8] = read(at: offset, count: 1 << 20)
-            let written: Int = bytes.isEmpty ? 0 : write(copy.descriptor, bytes, bytes.count)
+            let bytes = read(at: offset, count: 1 << 20)
+            let written = bytes.isEmpty ? 0 : write(copy.descriptor, bytes, bytes.count)
             guard written > 0 else { throw DatabaseError(code: errno, action: "copy", path: path) }
             offset += written
         }
@@ -170,7 +170,7 @@ final class DataFile: Sendable {
 
     /// Gives another file this one's owner and permissions, as far as that is allowed.
     func lendAccess(to other: String) {
-        var status: stat = stat()
+        var status = stat()
         guard fstat(descriptor, &status) == 0 else { return }
         if lchown(other, status.st_uid, status.st_gid) != 0 { lchown(other, .max, status.st_gid) }
         fchmodat(AT_FDCWD, other, status.st_mode & 0o666, AT_SYMLINK_NOFOLLOW)
@@ -178,7 +178,7 @@ final class DataFile: Sendable {
 
     /// The presence lock of some other opener, from `offset` on.
     private func otherPresence(from offset: off_t) throws(DatabaseError) -> off_t? {
-        var probe: flock = Self.range(F_WRLCK, from: offset, length: 0)
+        var probe = Self.range(F_WRLCK, from: offset, length: 0)
         guard fcntl(descriptor, Self.getLock, &probe) == 0 else {
             throw DatabaseError(code: errno, action: "lock", path: path)
         }

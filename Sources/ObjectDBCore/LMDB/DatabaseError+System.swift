@@ -4,12 +4,12 @@ import Glibc
 extension DatabaseError {
     /// Describes an `errno` or an LMDB result that was met while trying to `action` the file at `path`.
     init(code: Int32, action: String, path: String) {
-        let (kind, cause): (Kind, String) = Self.explain(code)
+        let (kind, cause) = Self.explain(code)
         self.init(kind, "Cannot \(action) '\(path)': \(cause).")
     }
 
     private static func explain(_ code: Int32) -> (Kind, String) {
-        let text: String = String(cString: mdb_strerror(code))
+        let text = String(cString: mdb_strerror(code))
         return switch code {
         case ENOENT: (.fileNotFound, "there is no such file or directory")
         case EEXIST: (.fileExists, "something with that name exists already")

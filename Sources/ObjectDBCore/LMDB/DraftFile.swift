@@ -9,12 +9,12 @@ final class DraftFile {
 
     /// A draft for a place where nothing is.
     init(for destination: String) throws(DatabaseError) {
-        var status: stat = stat()
+        var status = stat()
         guard lstat(destination, &status) != 0 else {
             throw DatabaseError(code: EEXIST, action: "create", path: destination)
         }
-        var template: [CChar] = Array((destination + "-new-XXXXXX").utf8CString)
-        let descriptor: Int32 = mkstemp(&template)
+        var template = Array((destination + "-new-XXXXXX").utf8CString)
+        let descriptor = mkstemp(&template)
         guard descriptor >= 0 else { throw DatabaseError(code: errno, action: "create", path: destination) }
         close(descriptor)
         path = String(decoding: template.dropLast().map(UInt8.init(bitPattern:)), as: UTF8.self)
@@ -41,8 +41,8 @@ final class DraftFile {
         guard replaced == nil ? renameWithoutReplacing() : rename(path, destination) == 0 else {
             throw DatabaseError(code: errno, action: "create", path: destination)
         }
-        let parent: String = URL(filePath: destination).deletingLastPathComponent().path
-        let directory: Int32 = open(parent, O_RDONLY | O_CLOEXEC)
+        let parent = URL(filePath: destination).deletingLastPathComponent().path
+        let directory = open(parent, O_RDONLY | O_CLOEXEC)
         guard directory >= 0 else { return }
         fsync(directory)
         close(directory)

@@ -21,7 +21,7 @@ final class Environment: @unchecked Sendable {
 
     /// A write past the process's file-size limit raises a signal that kills by default. Catching it leaves an error.
     private static let survivesFileSizeLimit: Void = {
-        var current: sigaction = sigaction()
+        var current = sigaction()
         sigaction(SIGXFSZ, nil, &current)
         // Unlike ignoring the signal, a handler is not passed on to other programs.
         if current.__sigaction_handler.sa_handler == nil { signal(SIGXFSZ) { _ in } }
@@ -43,7 +43,7 @@ final class Environment: @unchecked Sendable {
     /// - Parameter isAlone: Whether no one else has the file open with a lock file.
     convenience init(opening file: DataFile, isAlone: Bool, maximumSize: Int?) throws(DatabaseError) {
         // Without a lock file a writer could overwrite what we read, so that is the last resort.
-        let attempts: [Int32] = (file.isWritable ? [0] : []) + [MDB_RDONLY] + (isAlone ? [MDB_RDONLY | MDB_NOLOCK] : [])
+        let attempts = (file.isWritable ? [0] : []) + [MDB_RDONLY] + (isAlone ? [MDB_RDONLY | MDB_NOLOCK] : [])
         var outcome: (code: Int32, handle: OpaquePointer?) = (0, nil)
         for flags in attempts {
             outcome = Self.open(file.path, flags: flags, fileSize: file.size, maximumSize: maximumSize)
@@ -64,21 +64,19 @@ final class Environment: @unchecked Sendable {
     convenience init(creating path: String, inMemory: Bool, expectedSize: Int = 0, maximumSize: Int? = nil)
         throws(DatabaseError)
     {
-        let flags: Int32 = inMemory ? MDB_NOSYNC : MDB_NOLOCK
+        let flags = inMemory ? MDB_NOSYNC : MDB_NOLOCK
         try self.init(
             Self.open(path, flags: flags, fileSize: expectedSize, maximumSize: maximumSize), path: path, creating: true)
     }
 
     private init(_ opened: (code: Int32, handle: OpaquePointer?), path: String, creating: Bool) throws(DatabaseError) {
-        guard let handle: OpaquePointer = opened.handle else {
-            throw DatabaseError(code: opened.code, action: "open", path: path)
-        }
+        guard let handle = opened.handle else { throw DatabaseError(code: opened.code, action: "open", path: path) }
         var flags: UInt32 = 0
         var descriptor: Int32 = -1
         mdb_env_get_flags(handle, &flags)
         mdb_env_get_fd(handle, &descriptor)
         _ = fcntl(descriptor, F_SETFD, FD_CLOEXEC)
-        var statistics: MDB_stat = MDB_stat()
+        var statistics = MDB_stat()
         mdb_env_stat(handle, &statistics)
         pageSize = Int(statistics.ms_psize)
         usesLockFile = flags & UInt32(MDB_NOLOCK) == 0
@@ -100,13 +98,13 @@ final class Environment: @unchecked Sendable {
 
     /// The number of the newest commit, by any process. It may be a moment before readers can see it.
     var latestVersion: UInt64 {
-        var info: MDB_envinfo = MDB_envinfo()
+        var info = MDB_envinfo()
         mdb_env_info(handle, &info)
         return UInt64(info.me_last_txnid)
     }
 
     var extent: Extent {
-        var info: MDB_envinfo = MDB_envinfo()
+        var info = MDB_envinfo()
         mdb_env_info(handle, &info)
         return Extent(size: (info.me_last_pgno + 1) * pageSize, mapSize: info.me_mapsize, pageSize: pageSize)
     }
@@ -116,11 +114,11 @@ final class Environment: @unchecked Sendable {
 
     /// Starts reading the newest commit.
     func beginRead() throws(DatabaseError) -> Transaction {
-        let latest: UInt64 = latestVersion
-        var reader: Transaction = try Transaction(begin(flags: MDB_RDONLY), of: self)
+        let latest = latestVersion
+        var reader = try Transaction(begin(flags: MDB_RDONLY), of: self)
         // Readers lag while a commit is being flushed. If the writer dies just then, they lag until the next write.
         // Taking the write lock mends that, but could wait behind another write, so a slow disk gets half a second.
-        var waits: Int = 0
+        var waits = 0
         while reader.version < latest, waits <= 100, writerCount.load(ordering: .acquiring) == 0 {
             if waits == 100, isWritable {
                 mdb_txn_abort(try begin(flags: 0))
@@ -138,14 +136,14 @@ final class Environment: @unchecked Sendable {
     func beginWrite(on thread: WriterThread? = nil) throws(DatabaseError) -> Transaction {
         // The readers of a killed process would pin their pages for ever.
         mdb_reader_check(handle, nil)
-        let writer: OpaquePointer = try WriterThread.run(on: thread) { () throws(DatabaseError) in try begin(flags: 0) }
+        let writer = try WriterThread.run(on: thread) { () throws(DatabaseError) in try begin(flags: 0) }
         writerCount.add(1, ordering: .releasing)
         return Transaction(writer, of: self, isWrite: true, lockHolder: thread)
     }
 
     private func begin(flags: Int32) throws(DatabaseError) -> OpaquePointer {
         var transaction: OpaquePointer?
-        var code: Int32 = mdb_txn_begin(handle, nil, UInt32(flags), &transaction)
+        var code = mdb_txn_begin(handle, nil, UInt32(flags), &transaction)
         if code == MDB_READERS_FULL {
             mdb_reader_check(handle, nil)
             code = mdb_txn_begin(handle, nil, UInt32(flags), &transaction)
@@ -157,17 +155,17 @@ final class Environment: @unchecked Sendable {
     }
 
     private func openKeyspaces(creating: Bool) throws(DatabaseError) {
-        let transaction: OpaquePointer = try begin(flags: creating ? 0 : MDB_RDONLY)
+        let transaction = try begin(flags: creating ? 0 : MDB_RDONLY)
         for keyspace in Keyspace.allCases {
             var number: MDB_dbi = 0
-            let code: Int32 = mdb_dbi_open(transaction, keyspace.name, creating ? UInt32(MDB_CREATE) : 0, &number)
+            let code = mdb_dbi_open(transaction, keyspace.name, creating ? UInt32(MDB_CREATE) : 0, &number)
             guard code == 0 else {
                 mdb_txn_abort(transaction)
                 throw DatabaseError(code: code, action: "open", path: path)
             }
             keyspaces.append(number)
         }
-        let code: Int32 = mdb_txn_commit(transaction)
+        let code = mdb_txn_commit(transaction)
         guard code == 0 else { throw DatabaseError(code: code, action: "open", path: path) }
     }
 
@@ -176,10 +174,10 @@ final class Environment: @unchecked Sendable {
         code: Int32, handle: OpaquePointer?
     ) {
         _ = survivesFileSizeLimit
-        var mapSize: Int = maximumSize ?? max(usualMapSize, 4 * fileSize)
+        var mapSize = maximumSize ?? max(usualMapSize, 4 * fileSize)
         while true {
             var handle: OpaquePointer?
-            var code: Int32 = mdb_env_create(&handle)
+            var code = mdb_env_create(&handle)
             guard code == 0 else { return (code, nil) }
             mdb_env_set_maxdbs(handle, MDB_dbi(Keyspace.allCases.count))
             mdb_env_set_maxreaders(handle, readerLimit)

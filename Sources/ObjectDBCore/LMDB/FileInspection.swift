@@ -21,10 +21,10 @@ struct FileInspection {
 
     static func verify(_ file: DataFile) throws(DatabaseError) {
         while true {
-            let metas: [Meta] = try metas(of: file)
+            let metas = try metas(of: file)
             do {
-                let meta: Meta = try newest(of: metas, in: file)
-                let pageCount: UInt64 = UInt64(file.size / meta.pageSize)
+                let meta = try newest(of: metas, in: file)
+                let pageCount = UInt64(file.size / meta.pageSize)
                 return try FileInspection(file: file, meta: meta, pageCount: pageCount).verify()
             } catch {
                 // A writer may have reused the pages while we read them.
@@ -35,7 +35,7 @@ struct FileInspection {
 
     private func verify() throws(DatabaseError) {
         if meta.lastPage >= pageCount, !missingPagesAreFree() { throw Self.truncated(file) }
-        let root: [UInt8] = page(meta.mainRoot) ?? []
+        let root = page(meta.mainRoot) ?? []
         guard root.firstRange(of: Array(Keyspace.meta.name.utf8)) == nil else { return }
         // A sound page begins with its own number, and an LMDB file that holds nothing has no root.
         guard meta.mainRoot == .max || root.number(at: 0) == meta.mainRoot else {
@@ -45,9 +45,9 @@ struct FileInspection {
     }
 
     private static func metas(of file: DataFile) throws(DatabaseError) -> [Meta] {
-        let start: [UInt8] = file.read(at: 0, count: 32)
+        let start = file.read(at: 0, count: 32)
         guard start.number(at: 16, as: UInt32.self) == magic else { throw foreign(file, describe(start)) }
-        guard let first: Meta = meta(of: file, at: 0), let second: Meta = meta(of: file, at: first.pageSize) else {
+        guard let first = meta(of: file, at: 0), let second = meta(of: file, at: first.pageSize) else {
             throw truncated(file)
         }
         return [first, second]
@@ -55,17 +55,18 @@ struct FileInspection {
 
     /// Commits take the two pages in turn. If the numbers say otherwise, LMDB might go back a commit without a word.
     private static func newest(of metas: [Meta], in file: DataFile) throws(DatabaseError) -> Meta {
-        let place: Int = metas[1].transaction > metas[0].transaction ? 1 : 0
-        let (newest, older): (Meta, Meta) = (metas[place], metas[1 - place])
-        let isInTurn: Bool = newest.transaction - older.transaction == 1 && newest.transaction % 2 == place
+        let place = metas[1].transaction > metas[0].transaction ? 1 : 0
+        let newest = metas[place]
+        let older = metas[1 - place]
+        let isInTurn = newest.transaction - older.transaction == 1 && newest.transaction % 2 == place
         guard newest.pageSize == older.pageSize, isInTurn || newest.mainRoot == .max else { throw truncated(file) }
         return newest
     }
 
     private static func meta(of file: DataFile, at offset: Int) -> Meta? {
-        let page: [UInt8] = file.read(at: offset, count: 152)
+        let page = file.read(at: offset, count: 152)
         guard page.count == 152, page.number(at: 16, as: UInt32.self) == magic else { return nil }
-        let pageSize: Int = Int(page.number(at: 40, as: UInt32.self))
+        let pageSize = Int(page.number(at: 40, as: UInt32.self))
         guard pageSize.nonzeroBitCount == 1, (512...65536).contains(pageSize) else { return nil }
         return Meta(
             pageSize: pageSize, freeListRoot: page.number(at: 80), mainRoot: page.number(at: 128),
@@ -76,12 +77,12 @@ struct FileInspection {
     private func missingPagesAreFree() -> Bool {
         var free: Set<UInt64> = []
         var visited: Set<UInt64> = []
-        var pending: [UInt64] = [meta.freeListRoot]
-        while let number: UInt64 = pending.popLast() {
-            guard visited.insert(number).inserted, let page: [UInt8] = page(number) else { return false }
-            let isBranch: Bool = page.number(at: 10, as: UInt16.self) & 1 != 0
+        var pending = [meta.freeListRoot]
+        while let number = pending.popLast() {
+            guard visited.insert(number).inserted, let page = page(number) else { return false }
+            let isBranch = page.number(at: 10, as: UInt16.self) & 1 != 0
             for slot in stride(from: Self.pageHeaderSize, to: Int(page.number(at: 12, as: UInt16.self)), by: 2) {
-                let node: Int = Int(page.number(at: slot, as: UInt16.self))
+                let node = Int(page.number(at: slot, as: UInt16.self))
                 if isBranch {
                     pending.append(page.number(at: node) & 0xffff_ffff_ffff)
                 } else {
@@ -94,14 +95,14 @@ struct FileInspection {
 
     /// A record of the free list is a count and then that many page numbers, in its node or on overflow pages.
     private func freePages(inNode node: Int, of page: [UInt8]) -> [UInt64] {
-        let size: Int = min(Int(page.number(at: node, as: UInt32.self)), file.size)
-        let start: Int = node + 8 + Int(page.number(at: node + 6, as: UInt16.self))
-        var record: [UInt8] = Array(page.dropFirst(start).prefix(size))
+        let size = min(Int(page.number(at: node, as: UInt32.self)), file.size)
+        let start = node + 8 + Int(page.number(at: node + 6, as: UInt16.self))
+        var record = Array(page.dropFirst(start).prefix(size))
         if page.number(at: node + 4, as: UInt16.self) & 1 != 0 {
-            let overflow: UInt64 = min(page.number(at: start), pageCount)
+            let overflow = min(page.number(at: start), pageCount)
             record = file.read(at: Int(overflow) * meta.pageSize + Self.pageHeaderSize, count: size)
         }
-        let count: Int = Int(min(record.number(at: 0, as: UInt64.self), UInt64(record.count / 8)))
+        let count = Int(min(record.number(at: 0, as: UInt64.self), UInt64(record.count / 8)))
         return (0..<count).map { record.number(at: 8 + 8 * $0) }
     }
 
@@ -111,8 +112,7 @@ struct FileInspection {
 
     private static func describe(_ start: [UInt8]) -> String {
         if start.isEmpty { return "it is empty" }
-        let remedy: String =
-            "and load that into a file made by your program with `objectdb import FILE DATA --class CLASS`"
+        let remedy = "and load that into a file made by your program with `objectdb import FILE DATA --class CLASS`"
         if start.starts(with: "SQLite format 3".utf8) {
             return "it is a SQLite database. Save each table as CSV or JSON (`sqlite3 -json`), \(remedy)"
         }

@@ -26,8 +26,8 @@ struct GrowthEstimate {
         changes += 1
         added += size + min(3 * size + 64, 2 * start.pageSize)
         // A write copies each page of the file at most once.
-        let path: Int = Self.pagesPerChange * start.pageSize
-        let growth: Int = added + min(changes * path, start.size) + path
+        let path = Self.pagesPerChange * start.pageSize
+        let growth = added + min(changes * path, start.size) + path
         guard start.size + growth <= start.mapSize else { return false }
         guard growth >= nextDiskCheck else { return true }
         nextDiskCheck = growth + Self.diskInterval
@@ -35,14 +35,14 @@ struct GrowthEstimate {
     }
 
     private var roomOnDisk: Int {
-        var status: statvfs = statvfs()
+        var status = statvfs()
         // A file system without a size, such as that of files in memory, reports no blocks.
         guard fstatvfs(environment.descriptor, &status) == 0, status.f_blocks > 0 else { return .max }
         return Int(clamping: status.f_bavail) * Int(status.f_frsize)
     }
 
     private static var fileSizeLimit: Int {
-        var limit: rlimit = rlimit()
+        var limit = rlimit()
         return getrlimit(Int32(RLIMIT_FSIZE.rawValue), &limit) == 0 ? Int(clamping: limit.rlim_cur) : .max
     }
 }

@@ -11,7 +11,7 @@ final class HeldChanges {
 
         init(key: Bytes, value: Bytes?) {
             memory = .allocate(byteCount: key.count + (value?.count ?? 0), alignment: 1)
-            let rest: UnsafeMutableRawBufferPointer = UnsafeMutableRawBufferPointer(rebasing: memory[key.count...])
+            let rest = UnsafeMutableRawBufferPointer(rebasing: memory[key.count...])
             memory.copyMemory(from: key)
             if let value { rest.copyMemory(from: value) }
             self.key = Bytes(rebasing: memory[..<key.count])
@@ -31,7 +31,7 @@ final class HeldChanges {
     var all: some Sequence<Change> { runs.joined() }
 
     func record(_ change: Change) {
-        let (run, index): (Int, Int) = place(of: change.key)
+        let (run, index) = place(of: change.key)
         if index < runs[run].count, runs[run][index].key.compare(change.key) == 0 {
             runs[run][index] = change
             return
@@ -50,14 +50,14 @@ final class HeldChanges {
     func seek(
         _ key: Bytes, steppingBack: Bool, stored: (Bytes) throws(DatabaseError) -> Transaction.Entry?
     ) throws(DatabaseError) -> Transaction.Entry? {
-        var bound: ByteBuffer = ByteBuffer()
+        var bound = ByteBuffer()
         defer { bound.truncate() }
         bound.append(key)
         while true {
-            let entry: Transaction.Entry? = try stored(bound.bytes)
-            guard let change: Change = nearest(to: bound.bytes, steppingBack: steppingBack) else { return entry }
+            let entry = try stored(bound.bytes)
+            guard let change = nearest(to: bound.bytes, steppingBack: steppingBack) else { return entry }
             if let entry, entry.key.compare(change.key) * (steppingBack ? -1 : 1) < 0 { return entry }
-            if let value: Bytes = change.value { return (change.key, value) }
+            if let value = change.value { return (change.key, value) }
             bound.truncate()
             bound.append(change.key)
             if !steppingBack { bound.append(byte: 0) }
@@ -65,14 +65,14 @@ final class HeldChanges {
     }
 
     private func nearest(to key: Bytes, steppingBack: Bool) -> Change? {
-        let (run, index): (Int, Int) = place(of: key)
+        let (run, index) = place(of: key)
         guard steppingBack else { return index < runs[run].count ? runs[run][index] : nil }
         return index > 0 ? runs[run][index - 1] : run > 0 ? runs[run - 1].last : nil
     }
 
     /// Where the first change that is not before `key` is. Only in the last run can that be past the end.
     private func place(of key: Bytes) -> (run: Int, index: Int) {
-        let run: Int = (0..<runs.count - 1).partitionPoint { runs[$0][runs[$0].count - 1].key.compare(key) < 0 }
+        let run = (0..<runs.count - 1).partitionPoint { runs[$0][runs[$0].count - 1].key.compare(key) < 0 }
         return (run, runs[run].indices.partitionPoint { runs[run][$0].key.compare(key) < 0 })
     }
 }

@@ -6,7 +6,7 @@ extension Transaction {
     /// The bytes of the pages that hold data.
     var usedSize: Int {
         let mainDatabase: MDB_dbi = 1
-        let pages: Int = (environment.keyspaces + [mainDatabase]).reduce(2) { $0 + statistics(of: $1).pageCount }
+        let pages = (environment.keyspaces + [mainDatabase]).reduce(2) { $0 + statistics(of: $1).pageCount }
         return pages * environment.extent.pageSize
     }
 
@@ -24,19 +24,19 @@ extension Transaction {
     func forEachEntry(in keyspace: Keyspace, _ visit: (Entry, _ isSound: Bool) throws(DatabaseError) -> Void)
         throws(DatabaseError)
     {
-        let database: MDB_dbi = environment.keyspaces[keyspace.rawValue]
-        var previous: Bytes = Bytes(start: nil, count: 0)
-        var count: Int = 0
+        let database = environment.keyspaces[keyspace.rawValue]
+        var previous = Bytes(start: nil, count: 0)
+        var count = 0
         try forEachRecord(in: database) { key, stored throws(DatabaseError) in
             // The search takes another route through the tree than the walk does, and so tests the upper pages.
-            guard previous.compare(key) < 0, let value: Bytes = try get(key, in: keyspace),
+            guard previous.compare(key) < 0, let value = try get(key, in: keyspace),
                 value.baseAddress == stored.baseAddress
             else { throw damage("entry \(count + 1) of its \(keyspace) is out of place") }
             try visit((key, value), Self.isSound(value, at: key))
             previous = key
             count += 1
         }
-        let expected: Int = statistics(of: database).ms_entries
+        let expected = statistics(of: database).ms_entries
         guard count == expected else { throw damage("its \(keyspace) have \(count) entries instead of \(expected)") }
     }
 
@@ -48,27 +48,27 @@ extension Transaction {
     /// Throws if the list of free pages is not sound. Reads never use it, but the next write would.
     func verifyFreeList() throws(DatabaseError) {
         let freeList: MDB_dbi = 0
-        let extent: Environment.Extent = environment.extent
-        let pageCount: UInt64 = UInt64(extent.size / extent.pageSize)
+        let extent = environment.extent
+        let pageCount = UInt64(extent.size / extent.pageSize)
         var free: Set<UInt64> = []
         try forEachRecord(in: freeList) { _, record throws(DatabaseError) in
-            var reader: ByteReader = ByteReader(record)
+            var reader = ByteReader(record)
             for _ in 0..<(try reader.read(raw: UInt64.self)) {
-                let page: UInt64 = try reader.read(raw: UInt64.self)
+                let page = try reader.read(raw: UInt64.self)
                 guard page >= 2, page < pageCount, free.insert(page).inserted else {
                     throw damage("its list of free pages names page \(page) wrongly")
                 }
             }
         }
         // LMDB tells the length of the newest version only.
-        let counted: Int = usedSize / extent.pageSize + statistics(of: freeList).pageCount + free.count
+        let counted = usedSize / extent.pageSize + statistics(of: freeList).pageCount + free.count
         guard counted == pageCount || environment.latestVersion != version else {
             throw damage("it has \(pageCount) pages, but \(counted) are in use or free")
         }
     }
 
     private func statistics(of database: MDB_dbi) -> MDB_stat {
-        var statistics: MDB_stat = MDB_stat()
+        var statistics = MDB_stat()
         _ = lock.withLock { mdb_stat(handle, database, &statistics) }
         return statistics
     }
@@ -79,8 +79,8 @@ extension Transaction {
         var cursor: OpaquePointer?
         _ = try found(lock.withLock { mdb_cursor_open(handle, database, &cursor) }, "read")
         defer { mdb_cursor_close(cursor) }
-        var key: MDB_val = MDB_val()
-        var value: MDB_val = MDB_val()
+        var key = MDB_val()
+        var value = MDB_val()
         while try found(lock.withLock { mdb_cursor_get(cursor, &key, &value, MDB_NEXT) }, "read") {
             try visit(Bytes(start: key.mv_data, count: key.mv_size), Bytes(start: value.mv_data, count: value.mv_size))
         }
@@ -104,9 +104,8 @@ extension Environment {
             mdb_reader_list(handle, collect, lines)
         }
         return lines.compactMap { line in
-            let fields: [Substring] = line.split(whereSeparator: \.isWhitespace)
-            guard fields.count == 3, let process: Int32 = Int32(fields[0]), let version: UInt64 = UInt64(fields[2])
-            else { return nil }
+            let fields = line.split(whereSeparator: \.isWhitespace)
+            guard fields.count == 3, let process = Int32(fields[0]), let version = UInt64(fields[2]) else { return nil }
             return FileStatistics.Reader(process: process, version: version)
         }
     }

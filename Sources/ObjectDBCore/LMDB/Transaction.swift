@@ -52,13 +52,11 @@ package final class Transaction: @unchecked Sendable {
     var canEndOnAnyThread: Bool { lockHolder != nil }
 
     func get(_ key: Bytes, in keyspace: Keyspace) throws(DatabaseError) -> Bytes? {
-        if !held.isEmpty, let change: HeldChanges.Change = held[keyspace.rawValue].change(at: key) {
-            return change.value
-        }
-        var key: MDB_val = MDB_val(key)
-        var value: MDB_val = MDB_val()
+        if !held.isEmpty, let change = held[keyspace.rawValue].change(at: key) { return change.value }
+        var key = MDB_val(key)
+        var value = MDB_val()
         lock.lock()
-        let code: Int32 = mdb_get(handle, environment.keyspaces[keyspace.rawValue], &key, &value)
+        let code = mdb_get(handle, environment.keyspaces[keyspace.rawValue], &key, &value)
         lock.unlock()
         return try found(code, "read") ? contents(of: value) : nil
     }
@@ -108,7 +106,7 @@ package final class Transaction: @unchecked Sendable {
     }
 
     private func end(_ finish: (OpaquePointer) -> Int32) -> Int32 {
-        guard let handle: OpaquePointer = handle.take() else { return 0 }
+        guard let handle = handle.take() else { return 0 }
         guard isWrite else { return finish(handle) }
         defer { environment.writerCount.subtract(1, ordering: .releasing) }
         return WriterThread.run(on: lockHolder) { finish(handle) }
@@ -125,14 +123,14 @@ package final class Transaction: @unchecked Sendable {
     }
 
     private func store(_ value: Bytes?, at key: Bytes, in keyspace: Keyspace, flags: Int32 = 0) throws(DatabaseError) {
-        var storedKey: MDB_val = MDB_val(key)
-        let database: MDB_dbi = environment.keyspaces[keyspace.rawValue]
+        var storedKey = MDB_val(key)
+        let database = environment.keyspaces[keyspace.rawValue]
         guard let value else {
             if try found(mdb_del(handle, database, &storedKey, nil), "write to") { isDirty = true }
             return
         }
         isDirty = true
-        var room: MDB_val = MDB_val(mv_size: value.count + Self.checksumSize, mv_data: nil)
+        var room = MDB_val(mv_size: value.count + Self.checksumSize, mv_data: nil)
         _ = try found(mdb_put(handle, database, &storedKey, &room, UInt32(MDB_RESERVE | flags)), "write to")
         UnsafeMutableRawBufferPointer(start: room.mv_data, count: value.count).copyMemory(from: value)
         room.mv_data.storeBytes(of: Self.checksum(of: value, at: key), toByteOffset: value.count, as: UInt32.self)
@@ -161,10 +159,10 @@ package final class Transaction: @unchecked Sendable {
     private func seekStored(_ target: Bytes, in keyspace: Keyspace, steppingBack: Bool) throws(DatabaseError) -> Entry?
     {
         var cursor: OpaquePointer?
-        var key: MDB_val = MDB_val(target)
-        var value: MDB_val = MDB_val()
+        var key = MDB_val(target)
+        var value = MDB_val()
         lock.lock()
-        var code: Int32 = mdb_cursor_open(handle, environment.keyspaces[keyspace.rawValue], &cursor)
+        var code = mdb_cursor_open(handle, environment.keyspaces[keyspace.rawValue], &cursor)
         if code == 0 {
             code = mdb_cursor_get(cursor, &key, &value, MDB_SET_RANGE)
             if steppingBack, code == 0 || code == MDB_NOTFOUND {

@@ -23,7 +23,7 @@ final class WriterThread: Sendable {
     private let mailbox: Mailbox = Mailbox()
 
     init() {
-        let thread: Thread = Thread { [mailbox] in
+        let thread = Thread { [mailbox] in
             while mailbox.serve() {}
         }
         thread.name = "ObjectDB writer"
@@ -38,7 +38,7 @@ final class WriterThread: Sendable {
     static func run<Value, Failure>(on thread: WriterThread?, _ body: () throws(Failure) -> Value) throws(Failure)
         -> Value
     {
-        guard let mailbox: Mailbox = thread?.mailbox else { return try body() }
+        guard let mailbox = thread?.mailbox else { return try body() }
         var outcome: Result<Value, Failure>?
         func hand(over job: @escaping () -> Void) {
             mailbox.job = job

@@ -3,7 +3,7 @@ extension Session {
     ///
     /// Writers carry on meanwhile. The file appears whole or not at all.
     package func writeCopy(to path: String, progress: ProgressHandler? = nil) throws(DatabaseError) {
-        let draft: DraftFile = try DraftFile(for: path)
+        let draft = try DraftFile(for: path)
         try store.snapshot.copyContents(to: draft, progress: progress)
         try draft.publish()
     }
@@ -14,10 +14,10 @@ extension Transaction {
     private static let copyBatchSize: Int = 32 << 20
 
     func copyContents(to draft: DraftFile, progress: ProgressHandler?) throws(DatabaseError) {
-        let copy: Environment = try Environment(creating: draft.path, inMemory: false, expectedSize: usedSize)
-        var counter: ProgressCounter = ProgressCounter(total: usedSize, report: progress)
-        var writer: Transaction = try copy.beginWrite()
-        var batch: Int = 0
+        let copy = try Environment(creating: draft.path, inMemory: false, expectedSize: usedSize)
+        var counter = ProgressCounter(total: usedSize, report: progress)
+        var writer = try copy.beginWrite()
+        var batch = 0
         for keyspace in Keyspace.contents {
             try forEachVerifiedEntry(in: keyspace) { key, value throws(DatabaseError) in
                 if keyspace == .meta, StorageKey.schemaStamp.withBytes(key.compare) == 0 {

@@ -22,7 +22,7 @@ package struct Checker {
 
     /// What is wrong with the version that the session reads, a sentence for each of at most `faultLimit` faults.
     package static func faults(in session: Session, progress: ProgressHandler? = nil) -> [String] {
-        let faults: [String] = StorageCheck(session).faults(in: Keyspace.allCases, progress: progress, share: 0...0.2)
+        let faults = StorageCheck(session).faults(in: Keyspace.allCases, progress: progress, share: 0...0.2)
         guard faults.isEmpty else { return Array(faults.prefix(faultLimit)) }
         do {
             try session.store.snapshot.verifyFreeList()
@@ -34,9 +34,9 @@ package struct Checker {
 
     /// The second half alone: counts, nulls, links, owners, indexes and constraints.
     static func faultsInData(of session: Session, progress: ProgressHandler? = nil) -> [String] {
-        let steps: Int = session.tables.reduce(0) { $0 + $1.count * ($1.columns.count + $1.indexes.count) }
-        let counter: ProgressCounter = ProgressCounter(total: steps, report: progress, share: 0.2...1)
-        var checker: Checker = Checker(session: session, counter: counter)
+        let steps = session.tables.reduce(0) { $0 + $1.count * ($1.columns.count + $1.indexes.count) }
+        let counter = ProgressCounter(total: steps, report: progress, share: 0.2...1)
+        var checker = Checker(session: session, counter: counter)
         for table in session.tables { checker.check(table) }
         for table in session.tables where table.isEmbedded {
             for row in table.rows where !checker.owned.contains(RowID(table: table.id, key: row)) {
@@ -51,7 +51,7 @@ package struct Checker {
     }
 
     private mutating func check(_ table: Table) {
-        let count: Int = table.rows.count { _ in true }
+        let count = table.rows.count { _ in true }
         if count != table.count { report("'\(table.name)' has \(count) objects, but its counter says \(table.count).") }
         for column in table.columns { check(column) }
         for index in table.indexes { check(index, of: table) }
@@ -60,38 +60,36 @@ package struct Checker {
     // MARK: Values and links
 
     private mutating func check(_ column: Column) {
-        var links: Tally = Tally()
-        var key: IndexKey = IndexKey()
+        var links = Tally()
+        var key = IndexKey()
         for row in column.table.rows {
             counter.advance()
-            let values: [Value] = column.values(at: row)
+            let values = column.values(at: row)
             var place: String { "'\(column.qualifiedName)' of object \(row)" }
             if column.type.shape == .set || column.type.shape == .map {
-                let keys: [Value] = column.type.shape == .set ? values : column.collection(at: row).keys
+                let keys = column.type.shape == .set ? values : column.collection(at: row).keys
                 if zip(keys, keys.dropFirst()).contains(where: { $0.compare($1) >= 0 }) {
                     report("\(place) is out of order.")
                 }
             }
             for value in values {
-                if let fault: String = fault(in: value, of: column) { report("\(place) \(fault).") }
+                if let fault = fault(in: value, of: column) { report("\(place) \(fault).") }
                 guard value.target != nil else { continue }
                 key.reset()
                 key.append(value)
                 links.add(key: key.bytes, row: row)
             }
         }
-        if let tree: IndexTree = column.backlinks?.tree {
+        if let tree = column.backlinks?.tree {
             compare(tree, with: links, called: "The reverse index of '\(column.qualifiedName)'") { _ in }
         }
     }
 
     private mutating func fault(in value: Value, of column: Column) -> String? {
-        guard let type: ValueType = value.type else {
-            return column.type.isOptional ? nil : "is nil, but is not optional"
-        }
+        guard let type = value.type else { return column.type.isOptional ? nil : "is nil, but is not optional" }
         guard type == column.type.value || column.type.value == .any else { return "holds a value of type \(type)" }
-        guard let link: RowID = value.target else { return nil }
-        guard let target: Table = session.table(link.table), target.contains(link.key) else {
+        guard let link = value.target else { return nil }
+        guard let target = session.table(link.table), target.contains(link.key) else {
             return "links to object \(link.key) of '\(session.table(link.table)?.name ?? "?")', which does not exist"
         }
         guard column.target.map({ $0 === target }) ?? (!target.isEmbedded || target.isNestedCollection) else {
@@ -103,8 +101,8 @@ package struct Checker {
     // MARK: Indexes
 
     private mutating func check(_ index: Index, of table: Table) {
-        var expected: Tally = Tally()
-        var key: IndexKey = IndexKey()
+        var expected = Tally()
+        var key = IndexKey()
         for row in table.rows {
             counter.advance()
             key.reset()
@@ -127,10 +125,10 @@ package struct Checker {
     private mutating func compare(
         _ tree: IndexTree, with expected: Tally, called name: String, visitShared: ([RowKey]) -> Void
     ) {
-        var found: Tally = Tally()
+        var found = Tally()
         var previous: [UInt8] = []
         var rows: [RowKey] = []
-        var isOrdered: Bool = true
+        var isOrdered = true
         tree.scan(from: Bytes(start: nil, count: 0), to: nil) { entry in
             found.add(key: entry.key, row: entry.row, times: entry.count)
             if previous.withUnsafeBytes(entry.bytes.compare) <= 0 { isOrdered = false }

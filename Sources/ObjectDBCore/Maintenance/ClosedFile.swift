@@ -15,9 +15,9 @@ package enum ClosedFile {
     {
         try reading(path, to: "compact") { file, reader throws(DatabaseError) in
             guard file.isWritable else { throw DatabaseError(code: EACCES, action: "compact", path: path) }
-            let draft: DraftFile = DraftFile(replacing: file)
+            let draft = DraftFile(replacing: file)
             try reader.copyContents(to: draft, progress: progress)
-            let size: Int = try DataFile(path: draft.path, creating: false).size
+            let size = try DataFile(path: draft.path, creating: false).size
             try draft.publish()
             return (file.size, size)
         }
@@ -46,7 +46,7 @@ package enum ClosedFile {
     ) throws(DatabaseError) -> Result {
         try alone(with: path, to: action) { file throws(DatabaseError) in
             try FileInspection.verify(file)
-            let environment: Environment = try Environment(reading: file)
+            let environment = try Environment(reading: file)
             _ = try FileHeader.read(from: environment)
             return try body(file, environment.beginRead())
         }
@@ -57,7 +57,7 @@ package enum ClosedFile {
         with path: String, to action: String, _ body: (DataFile) throws(DatabaseError) -> Result
     ) throws(DatabaseError) -> Result {
         while true {
-            let file: DataFile = try DataFile(path: path, creating: false)
+            let file = try DataFile(path: path, creating: false)
             let result: Result? = try file.withOpeningLock { () throws(DatabaseError) in
                 guard file.isStillAtPath else { return nil }
                 guard try !file.isOpenElsewhere else {

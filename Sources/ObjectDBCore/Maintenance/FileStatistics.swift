@@ -17,11 +17,11 @@ package struct FileStatistics {
 
     /// Reads the whole file.
     package init(of session: Session, progress: ProgressHandler? = nil) throws(DatabaseError) {
-        let snapshot: Transaction = session.store.snapshot
+        let snapshot = session.store.snapshot
         fileSize = session.database.fileSize
         usedSize = snapshot.usedSize
         readers = snapshot.environment.readers.filter { $0.process != getpid() }.sorted { $0.version < $1.version }
-        var counter: ProgressCounter = ProgressCounter(total: usedSize, report: progress)
+        var counter = ProgressCounter(total: usedSize, report: progress)
         for keyspace in Keyspace.contents {
             try snapshot.forEachVerifiedEntry(in: keyspace) { key, value in
                 sizes[StorageKey.id(of: key), default: 0] += key.count + value.count

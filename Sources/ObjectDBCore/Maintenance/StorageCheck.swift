@@ -15,14 +15,14 @@ struct StorageCheck {
 
     /// A sentence for each fault, without repeats.
     func faults(in keyspaces: [Keyspace], progress: ProgressHandler?, share: ClosedRange<Double>) -> [String] {
-        var counter: ProgressCounter = ProgressCounter(total: snapshot.usedSize, report: progress, share: share)
+        var counter = ProgressCounter(total: snapshot.usedSize, report: progress, share: share)
         var faults: Set<String> = []
         for keyspace in keyspaces {
-            let hasOwners: Bool = Keyspace.contents.contains(keyspace)
+            let hasOwners = Keyspace.contents.contains(keyspace)
             do {
                 try snapshot.forEachEntry(in: keyspace) { entry, isSound in
                     counter.advance(by: entry.key.count + entry.value.count)
-                    let owner: String? = hasOwners ? owners[StorageKey.id(of: entry.key)] : "the \(keyspace)"
+                    let owner = hasOwners ? owners[StorageKey.id(of: entry.key)] : "the \(keyspace)"
                     if let owner {
                         if !isSound { faults.insert("Some data of \(owner) fails its checksum.") }
                     } else {

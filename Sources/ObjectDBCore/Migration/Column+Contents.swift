@@ -1,7 +1,7 @@
 extension Column {
     func contents(at row: RowKey) -> Contents {
         let values: [Contents] = values(at: row).map { value in
-            guard let link: RowID = value.target, let nested: Table = table.session.table(link.table),
+            guard let link = value.target, let nested = table.session.table(link.table),
                 nested.isNestedCollection
             else { return .value(value) }
             return nested.columns[0].contents(at: link.key)
@@ -19,11 +19,11 @@ extension Column {
     /// - Returns: False if something would be lost. Nested collections made on the way may then have no owner.
     func store(_ contents: Contents, at row: RowKey, makingObjects: Bool) throws(DatabaseError) -> Bool {
         guard type.isCollection else {
-            var contents: Contents = contents
+            var contents = contents
             if type.value != .any, case .elements(let elements) = contents, elements.count == 1 {
                 contents = elements[0]
             }
-            guard let value: Value = try element(for: contents, makingObjects: makingObjects) else { return false }
+            guard let value = try element(for: contents, makingObjects: makingObjects) else { return false }
             try set(value, at: row)
             return true
         }
@@ -38,7 +38,7 @@ extension Column {
         }
         var values: [Value] = []
         for part in parts {
-            guard let value: Value = try element(for: part, makingObjects: makingObjects) else { return false }
+            guard let value = try element(for: part, makingObjects: makingObjects) else { return false }
             values.append(value)
         }
         guard type.shape != .set || Set(values).count == values.count else { return false }
@@ -48,7 +48,7 @@ extension Column {
 
     /// - Parameter keys: For a map, the key of each value.
     func replaceElements(at row: RowKey, with values: [Value], keys: [Value]) throws(DatabaseError) {
-        let collection: StoredCollection = collection(at: row)
+        let collection = collection(at: row)
         collection.remove(0..<collection.count)
         switch type.shape {
         case .map:
@@ -60,7 +60,7 @@ extension Column {
 
     /// Gives the row the default that the model declares.
     func storeDefault(at row: RowKey) throws(DatabaseError) {
-        let contents: Contents =
+        let contents =
             try table.session.model?[entity: table.schema.name]?[property: schema.name]?
             .makeDefault() ?? .value(.null)
         guard try store(contents, at: row, makingObjects: true) else { throw refusal(of: "its default, \(contents)") }
@@ -68,13 +68,13 @@ extension Column {
 
     private func element(for contents: Contents, makingObjects: Bool) throws(DatabaseError) -> Value? {
         if case .value(let value) = contents {
-            guard let converted: Value = value.isNull ? type.zero : value.converted(to: type.value) else { return nil }
+            guard let converted = value.isNull ? type.zero : value.converted(to: type.value) else { return nil }
             return (try? check(converted)) == nil ? nil : converted
         }
         if type.value == .any {
             let schema: TableSchema = if case .elements = contents { .nestedList } else { .nestedDictionary }
-            guard let nested: Table = table.session.table(schema.id) else { return nil }
-            let row: RowKey = try nested.insert([.null])
+            guard let nested = table.session.table(schema.id) else { return nil }
+            let row = try nested.insert([.null])
             return try nested.columns[0].store(contents, at: row, makingObjects: false)
                 ? .link(RowID(table: nested.id, key: row)) : nil
         }
@@ -87,9 +87,9 @@ extension Table {
     /// Returns nil unless every entry has a property that can hold it. The other properties take their defaults.
     fileprivate func insertObject(with entries: [Contents.Entry]) throws(DatabaseError) -> RowKey? {
         guard entries.allSatisfy({ entry in columns.contains { .string($0.name) == entry.key } }) else { return nil }
-        let row: RowKey = try insert(columns.map(\.type.zero))
+        let row = try insert(columns.map(\.type.zero))
         for column in columns {
-            if let contents: Contents = entries.first(where: { $0.key == .string(column.name) })?.contents {
+            if let contents = entries.first(where: { $0.key == .string(column.name) })?.contents {
                 guard try column.store(contents, at: row, makingObjects: true) else { return nil }
             } else {
                 try column.storeDefault(at: row)

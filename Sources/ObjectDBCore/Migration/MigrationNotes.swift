@@ -14,8 +14,8 @@ final class ClassNotes {
     private var columns: [SchemaID: ColumnNotes] = [:]
 
     subscript(column: SchemaID) -> ColumnNotes {
-        if let notes: ColumnNotes = columns[column] { return notes }
-        let notes: ColumnNotes = ColumnNotes()
+        if let notes = columns[column] { return notes }
+        let notes = ColumnNotes()
         columns[column] = notes
         return notes
     }

@@ -16,12 +16,12 @@ package struct MigrationPlan {
 
     /// Runs whether or not the file is old, so that a faulty plan shows on the programmer's machine.
     func validate(leadingTo model: Model) throws(DatabaseError) {
-        let versions: [SchemaVersion] = stages.map(\.model.version)
+        let versions = stages.map(\.model.version)
         for (earlier, later) in zip(versions, versions.dropFirst()) where earlier >= later {
             throw DatabaseError(
                 .migration, "Migration steps must be in ascending order, but version \(later) follows \(earlier).")
         }
-        if let last: SchemaVersion = versions.last, last > model.version {
+        if let last = versions.last, last > model.version {
             throw DatabaseError(
                 .migration, "A migration step leads to version \(last), beyond the schema version \(model.version).")
         }

@@ -32,18 +32,18 @@ final class ProgressMeter {
     func visitRows<Failure>(of table: Table, below limit: RowKey = .max, _ visit: (RowKey) throws(Failure) -> Void)
         throws(Failure)
     {
-        let session: Session = table.session
+        let session = table.session
         expectedRows = max(expectedRows, visitedRows + table.count)
         var next: Chunk.Number = 0
         while let (number, live) = table.nextChunk(from: next) {
             for slot in live {
-                let row: RowKey = Chunk.row(number, slot: slot)
+                let row = Chunk.row(number, slot: slot)
                 guard row < limit, session.doom == nil, session.store.failure == nil else { return }
                 if table.contains(row) { try visit(row) }
             }
             next = number + 1
             visitedRows += live.count
-            let visited: Double = Double(visitedRows) / Double(max(expectedRows, visitedRows) + 1)
+            let visited = Double(visitedRows) / Double(max(expectedRows, visitedRows) + 1)
             advance(to: share.lowerBound + visited * (share.upperBound - share.lowerBound))
         }
     }
@@ -54,7 +54,7 @@ final class ProgressMeter {
     }
 
     private func advance(to fraction: Double) {
-        guard var progress: MigrationProgress = progress else { return }
+        guard var progress = progress else { return }
         progress.fractionCompleted = max(progress.fractionCompleted, fraction)
         self.progress = progress
         report?(progress)

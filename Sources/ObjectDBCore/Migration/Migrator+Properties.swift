@@ -6,12 +6,12 @@ extension Migrator {
     /// An old object that lacks the name follows the renames so far. Failing that it answers from the new object,
     /// which has what the program set under the name, or else the model's default.
     package func column(toRead name: String, of table: Table) throws(DatabaseError) -> Column {
-        if let column: Column = table.column(named: name) { return column }
-        if table.session === old, let present: Table = new.table(table.id),
-            let column: Column = present.column(named: name)
+        if let column = table.column(named: name) { return column }
+        if table.session === old, let present = new.table(table.id),
+            let column = present.column(named: name)
                 ?? notes(on: present).formerNames[name].flatMap(present.column(storedAs:))
         {
-            let stored: Column = notes(on: column).predecessor ?? column
+            let stored = notes(on: column).predecessor ?? column
             return table.columns.first { $0.id == stored.id } ?? column
         }
         throw DatabaseError(
@@ -22,8 +22,8 @@ extension Migrator {
 
     /// The column that takes what the program sets under `name` on a new object, or nil if the value is to be held.
     package func column(toSet name: String, of table: Table, at row: RowKey) -> Column? {
-        guard let column: Column = table.column(named: name) else { return nil }
-        let notes: ColumnNotes = notes(on: column)
+        guard let column = table.column(named: name) else { return nil }
+        let notes = notes(on: column)
         guard !notes.isHeld else { return nil }
         if !notes.isSettled { notes.written.insert(RowID(table: table.id, key: row)) }
         return column
@@ -39,7 +39,7 @@ extension Migrator {
 
     /// The column of a new table that takes an old column's value when an old object is copied into the table.
     package func column(succeeding source: Column, in table: Table) -> Column? {
-        let name: String = classes[source.table.id]?.formerNames[source.name] ?? source.name
+        let name = classes[source.table.id]?.formerNames[source.name] ?? source.name
         return table.column(named: name) ?? table.column(named: source.name)
     }
 
@@ -48,38 +48,38 @@ extension Migrator {
         if table.column(storedAs: name) == nil {
             try addColumn(to: table, named: name, type: ColumnType(.any, isOptional: true)).isHeld = true
         }
-        guard let column: Column = table.column(storedAs: name) else { return }
+        guard let column = table.column(storedAs: name) else { return }
         guard try column.store(contents, at: row, makingObjects: false) else { throw column.refusal(of: "\(contents)") }
         notes(on: column).written.insert(RowID(table: table.id, key: row))
     }
 
     /// Gives up the values under `name` that would otherwise stop the migration. What the program set stays.
     package func discardProperty(_ name: String, of className: String) {
-        guard let table: Table = table(named: className) else { return }
+        guard let table = table(named: className) else { return }
         notes(on: table).discarded.insert(storedName(of: name, in: table))
     }
 
     /// Gives a property's values to the one of another name, in place of its own. Stored values do not move.
     package func renameProperty(of className: String, from oldName: String, to name: String) throws(DatabaseError) {
-        guard let table: Table = table(named: className) else {
+        guard let table = table(named: className) else {
             if unknownClasses[className] != .renamed { unknownClasses[className] = .altered }
             return
         }
-        let newName: String = storedName(of: name, in: table)
+        let newName = storedName(of: name, in: table)
         guard entity(of: table)?[property: oldName] == nil, oldName != newName else {
             throw DatabaseError(
                 .migration,
                 "Cannot rename '\(table.name).\(oldName)' to '\(name)': '\(oldName)' is still in the model.")
         }
-        let history: ClassNotes = notes(on: table)
+        let history = notes(on: table)
         history.formerNames = history.formerNames.mapValues { $0 == oldName ? newName : $0 }
         history.formerNames[oldName] = newName
         history.formerNames[newName] = nil
-        guard let source: Column = table.column(storedAs: oldName) else {
+        guard let source = table.column(storedAs: oldName) else {
             history.missingSource = history.missingSource ?? oldName
             return
         }
-        let target: Column? = table.column(storedAs: newName)
+        let target = table.column(storedAs: newName)
         if notes(on: source).isHeld, let target {
             try fillColumns()
             try copy(notes(on: source).written, from: source, to: target)
@@ -96,11 +96,11 @@ extension Migrator {
 
     /// An object that the program made has the model's properties, and nothing of worth under the old name.
     private func keepNewObjects(of target: Column, in source: Column) throws(DatabaseError) {
-        let table: Table = source.table
+        let table = source.table
         guard source.type.isStored(like: target.type) else { return }
-        var rows: RowSet = RowSet()
+        var rows = RowSet()
         for key in (old.table(table.id)?.counters.nextKey ?? 0)..<table.counters.nextKey {
-            let row: RowID = RowID(table: table.id, key: key)
+            let row = RowID(table: table.id, key: key)
             if !notes(on: source).written.contains(row) { rows.insert(row) }
         }
         if target.type.isOptional, !source.type.isOptional { try edit(source) { $0.type.isOptional = true } }
@@ -108,9 +108,9 @@ extension Migrator {
     }
 
     private func copy(_ rows: RowSet, from source: Column, to target: Column) throws(DatabaseError) {
-        let notes: ColumnNotes = notes(on: target)
+        let notes = notes(on: target)
         for row in rows.members where source.table.contains(row.key) {
-            let contents: Contents = source.contents(at: row.key)
+            let contents = source.contents(at: row.key)
             if case .value(.null) = contents, !target.type.isOptional {
                 try target.storeDefault(at: row.key)
             } else if try !target.store(contents, at: row.key, makingObjects: true) {

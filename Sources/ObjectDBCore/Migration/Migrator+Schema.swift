@@ -8,22 +8,22 @@ extension Migrator {
     ///
     /// Indexes wait until the end, so that a renamed column keeps its own and a new one is built only once.
     func addModel() throws(DatabaseError) {
-        var schema: StoredSchema = new.schema
+        var schema = new.schema
         var displaced: [(table: SchemaID, column: SchemaID, predecessor: SchemaID)] = []
         // The delete rules of classes and properties that are going must not delete what stays.
         for position in schema.tables.indices { schema.tables[position].removeDeleteRules() }
         for entity in model.entities {
-            guard let position: Int = schema.tables.firstIndex(where: { $0.name == entity.name }),
-                let table: Table = new.table(storedAs: entity.name)
+            guard let position = schema.tables.firstIndex(where: { $0.name == entity.name }),
+                let table = new.table(storedAs: entity.name)
             else {
                 schema.addTable(for: entity)
                 continue
             }
-            var edited: TableSchema = schema.tables[position]
+            var edited = schema.tables[position]
             // A class becomes embedded only at the end, when each object can be given one owner.
             edited.isEmbedded = edited.isEmbedded && entity.isEmbedded
             for property in entity.properties {
-                let place: Int? = edited.columns.firstIndex { $0.name == property.name }
+                let place = edited.columns.firstIndex { $0.name == property.name }
                 if let place, edited.columns[place].type.isStored(like: property.type) {
                     if edited.columns[place].type.isOptional, !property.type.isOptional {
                         notes(on: table)[edited.columns[place].id].work = .replaceNulls
@@ -32,7 +32,7 @@ extension Migrator {
                     edited.columns[place].onDelete = property.onDelete
                     continue
                 }
-                let id: SchemaID = schema.makeID()
+                let id = schema.makeID()
                 edited.columns.append(
                     ColumnSchema(
                         id: id, name: property.name, type: property.type, onDelete: property.onDelete,
@@ -53,9 +53,7 @@ extension Migrator {
     /// Undoes the changes of type that came only of a class's new name.
     func restoreLinks(retargetedFrom oldName: String, to newName: String) throws(DatabaseError) {
         for column in tables.flatMap(\.columns) where column.type.target == newName {
-            guard let predecessor: Column = notes(on: column).predecessor, predecessor.type.target == oldName else {
-                continue
-            }
+            guard let predecessor = notes(on: column).predecessor, predecessor.type.target == oldName else { continue }
             try drop([column])
             try edit(predecessor) { $0.name = column.schema.name }
         }
@@ -64,9 +62,9 @@ extension Migrator {
     /// Does the work on rows that `addModel` put off. Call it before anything reads or changes an object.
     func fillColumns() throws(DatabaseError) {
         for column in tables.flatMap(\.columns) {
-            let notes: ColumnNotes = notes(on: column)
+            let notes = notes(on: column)
             notes.isSettled = notes.predecessor == nil && entity(of: column.table)?[property: column.schema.name] != nil
-            guard let work: ColumnNotes.Work = notes.work.take() else { continue }
+            guard let work = notes.work.take() else { continue }
             // A default may make objects of this very class, and those have their values already.
             try meter.visitRows(of: column.table, below: column.table.counters.nextKey) { row throws(DatabaseError) in
                 switch work {
@@ -83,14 +81,14 @@ extension Migrator {
             if !column.cells.isPresent(row) { try column.storeDefault(at: row) }
             return
         }
-        let values: [Value] = column.values(at: row)
+        let values = column.values(at: row)
         guard values.contains(where: \.isNull) else { return }
         try column.replaceElements(
             at: row, with: values.map { $0.isNull ? column.type.zero : $0 }, keys: column.collection(at: row).keys)
     }
 
     private func convert(_ row: RowKey, into column: Column, notes: ColumnNotes) throws(DatabaseError) {
-        guard var contents: Contents = notes.predecessor?.contents(at: row) else { return }
+        guard var contents = notes.predecessor?.contents(at: row) else { return }
         if contents.isEmpty, column.type.value != .any || column.type.isCollection {
             guard column.type.isOptional || column.type.isCollection else { return try column.storeDefault(at: row) }
             contents = .value(.null)
@@ -103,18 +101,18 @@ extension Migrator {
     /// Leaves the model's classes just as the model has them, or throws if that would lose something.
     func finish() throws(DatabaseError) {
         try fillColumns()
-        if let error: DatabaseError = new.store.failure ?? new.doom { throw error }
+        if let error = new.store.failure ?? new.doom { throw error }
         try checkThatNothingIsLost()
-        let dropped: [Table] = tables.filter { notes(on: $0).isDropped }
+        let dropped = tables.filter { notes(on: $0).isDropped }
         try drop(
             tables.flatMap(\.columns).filter { column in
-                guard let entity: Entity = entity(of: column.table) else {
+                guard let entity = entity(of: column.table) else {
                     return dropped.contains { $0 === column.table || $0 === column.target }
                 }
                 return entity[property: column.schema.name] == nil
             })
         try new.changeSchema { $0.tables.removeAll { table in dropped.contains { $0.id == table.id } } }
-        let embedding: [Table] = tables.filter { !$0.isEmbedded && entity(of: $0)?.isEmbedded == true }
+        let embedding = tables.filter { !$0.isEmbedded && entity(of: $0)?.isEmbedded == true }
         for table in embedding { try edit(table) { $0.removeDeleteRules() } }
         if mayHaveOrphans || !embedding.isEmpty { try OwnerAssignment(in: new, embedding: embedding).run(meter: meter) }
         for table in embedding { try edit(table) { $0.isEmbedded = true } }
@@ -135,7 +133,7 @@ extension Migrator {
     /// Deletes columns with their indexes. The embedded objects that they own go at the end.
     func drop(_ columns: [Column]) throws(DatabaseError) {
         guard !columns.isEmpty else { return }
-        let ids: Set<SchemaID> = Set(columns.map(\.id))
+        let ids = Set(columns.map(\.id))
         mayHaveOrphans = mayHaveOrphans || columns.contains { $0.hasOwnedObjects }
         try new.changeSchema { schema in
             for position in schema.tables.indices {

@@ -31,9 +31,9 @@ package final class Migrator {
     static func run(to model: Model, in session: Session, meter: ProgressMeter, _ code: ((Migrator) throws -> Void)?)
         throws
     {
-        let migrator: Migrator = try Migrator(model: model, session: session, meter: meter)
+        let migrator = try Migrator(model: model, session: session, meter: meter)
         do {
-            let savepoint: Savepoint = Savepoint(in: session, for: migrator.old)
+            let savepoint = Savepoint(in: session, for: migrator.old)
             defer {
                 migrator.isRunning = false
                 savepoint.release()
@@ -54,20 +54,20 @@ package final class Migrator {
     package func enumerate(_ className: String, _ visit: (_ old: Table?, _ new: Table?, RowKey) -> Void)
         throws(DatabaseError)
     {
-        guard let table: Table = table(named: className) else {
+        guard let table = table(named: className) else {
             if unknownClasses[className] == nil { unknownClasses[className] = .enumerated }
             return
         }
         try fillColumns()
-        let before: Table? = old.table(table.id)
-        let after: Table? = entity(of: table) == nil ? nil : table
+        let before = old.table(table.id)
+        let after = entity(of: table) == nil ? nil : table
         notes(on: table).wasEnumerated = true
         meter.visitRows(of: table, below: (before ?? table).counters.nextKey) { visit(before, after, $0) }
     }
 
     /// The table that a new object of one of the model's classes goes into.
     package func table(toCreateIn className: String) throws(DatabaseError) -> Table {
-        guard let table: Table = table(named: className), entity(of: table) != nil else {
+        guard let table = table(named: className), entity(of: table) != nil else {
             throw DatabaseError(.migration, "Cannot create an object of class '\(className)': it is not in the model.")
         }
         try fillColumns()
@@ -77,7 +77,7 @@ package final class Migrator {
     /// Deletes a class's objects, and the class too if the model lacks it.
     /// - Returns: Whether there is such a class.
     package func deleteData(of className: String) throws(DatabaseError) -> Bool {
-        guard let table: Table = table(named: className), !notes(on: table).isDropped else { return false }
+        guard let table = table(named: className), !notes(on: table).isDropped else { return false }
         notes(on: table).isDropped = entity(of: table) == nil
         try fillColumns()
         new.deleteAllRows(of: [table])
@@ -92,19 +92,19 @@ package final class Migrator {
             DatabaseError(.migration, "Cannot rename class '\(oldName)' to '\(newName)': \(reason).")
         }
         guard entity(named: oldName) == nil else { throw refusal("'\(oldName)' is still in the model") }
-        let storedName: String = entity(named: newName)?.name ?? newName
+        let storedName = entity(named: newName)?.name ?? newName
         guard oldName != storedName else { return }
         formerClassNames = formerClassNames.mapValues { $0 == oldName ? storedName : $0 }
         formerClassNames[oldName] = storedName
         formerClassNames[storedName] = nil
-        guard let table: Table = new.table(storedAs: oldName) else {
+        guard let table = new.table(storedAs: oldName) else {
             unknownClasses[oldName] = .renamed
             return
         }
         guard !notes(on: table).wasEnumerated else {
             throw refusal("it was enumerated as a removed class, with no new objects. Call renameType first")
         }
-        let replaced: Table? = new.table(storedAs: storedName)
+        let replaced = new.table(storedAs: storedName)
         guard replaced?.count ?? 0 == 0 else { throw refusal("'\(newName)' has objects of its own") }
         notes(on: table).wasRenamed = true
         try restoreLinks(retargetedFrom: oldName, to: storedName)
@@ -129,8 +129,8 @@ package final class Migrator {
     func entity(of table: Table) -> Entity? { model[entity: table.schema.name] }
 
     func notes(on table: Table) -> ClassNotes {
-        if let notes: ClassNotes = classes[table.id] { return notes }
-        let notes: ClassNotes = ClassNotes()
+        if let notes = classes[table.id] { return notes }
+        let notes = ClassNotes()
         classes[table.id] = notes
         return notes
     }

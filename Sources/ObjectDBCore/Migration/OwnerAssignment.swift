@@ -26,7 +26,7 @@ final class OwnerAssignment {
 
     func run(meter: ProgressMeter) throws(DatabaseError) {
         for table in session.tables where !embedded.contains(table.id) {
-            let columns: [Column] = table.columns.filter(canOwn)
+            let columns = table.columns.filter(canOwn)
             guard !columns.isEmpty else { continue }
             try meter.visitRows(of: table) { row throws(DatabaseError) in
                 steps += columns.map { .follow($0, row) }
@@ -45,7 +45,7 @@ final class OwnerAssignment {
     }
 
     private func walk() throws(DatabaseError) {
-        while let step: Step = steps.popLast() {
+        while let step = steps.popLast() {
             switch step {
             case .leave(let row): path.remove(row)
             case .enter(let table, let row):
@@ -59,8 +59,8 @@ final class OwnerAssignment {
 
     private func claimTargets(of column: Column, at row: RowKey) throws(DatabaseError) {
         for (position, value) in column.values(at: row).enumerated() {
-            guard var target: RowID = value.target, embedded.contains(target.table),
-                let table: Table = session.table(target.table)
+            guard var target = value.target, embedded.contains(target.table),
+                let table = session.table(target.table)
             else { continue }
             try check(linkTo: target, of: table, from: column)
             if !claimed.insert(target) {
@@ -91,7 +91,7 @@ final class OwnerAssignment {
 
     /// The copy shares what the original owns, until the walk reaches it.
     private func copy(_ row: RowKey, of table: Table) throws(DatabaseError) -> RowKey {
-        let copy: RowKey = try table.insert(table.columns.map { $0.type.isCollection ? .null : $0.value(at: row) })
+        let copy = try table.insert(table.columns.map { $0.type.isCollection ? .null : $0.value(at: row) })
         for column in table.columns where column.type.isCollection {
             try column.replaceElements(at: copy, with: column.values(at: row), keys: column.collection(at: row).keys)
         }

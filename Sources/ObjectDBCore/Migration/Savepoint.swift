@@ -37,10 +37,10 @@ final class Savepoint: KeyValues {
         // Any change may move the bytes that the reader has been given.
         reader.store.forgetBytes()
         guard key[range: 0..<StorageKey.idSize].bigEndianNumber < firstNewID else { return }
-        let place: ByteBuffer = Self.place(of: key, in: keyspace)
+        let place = Self.place(of: key, in: keyspace)
         if try writer.get(place.bytes, in: .values) == nil {
-            var copy: ByteBuffer = ByteBuffer()
-            let value: Bytes? = try writer.get(key, in: keyspace)
+            var copy = ByteBuffer()
+            let value = try writer.get(key, in: keyspace)
             copy.append(byte: value == nil ? 0 : 1)
             if let value { copy.append(value) }
             try writer.put(copy.bytes, at: place.bytes, in: .values)
@@ -57,8 +57,8 @@ final class Savepoint: KeyValues {
     // MARK: Reading
 
     func get(_ key: Bytes, in keyspace: Keyspace) throws(DatabaseError) -> Bytes? {
-        let place: ByteBuffer = Self.place(of: key, in: keyspace)
-        let copy: Bytes? = try live?.current.get(place.bytes, in: .values)
+        let place = Self.place(of: key, in: keyspace)
+        let copy = try live?.current.get(place.bytes, in: .values)
         _ = consume place
         guard let copy else { return try live?.current.get(key, in: keyspace) }
         return Self.value(in: copy)
@@ -76,21 +76,21 @@ final class Savepoint: KeyValues {
     private func seek(from key: Bytes, in keyspace: Keyspace, direction: Int) throws(DatabaseError)
         -> Transaction.Entry?
     {
-        guard let source: any KeyValues = live?.current else { return nil }
+        guard let source = live?.current else { return nil }
         func nearest(to key: Bytes, in keyspace: Keyspace) throws(DatabaseError) -> Transaction.Entry? {
             try direction > 0 ? source.entry(atOrAfter: key, in: keyspace) : source.entry(before: key, in: keyspace)
         }
-        let prefix: Int = StorageKey.idSize + 1
-        var place: ByteBuffer = Self.place(of: key, in: keyspace)
+        let prefix = StorageKey.idSize + 1
+        var place = Self.place(of: key, in: keyspace)
         defer { place.truncate() }
         while true {
-            let current: Transaction.Entry? = try nearest(to: place.bytes[range: prefix..<place.count], in: keyspace)
-            guard let copy: Transaction.Entry = try nearest(to: place.bytes, in: .values),
+            let current = try nearest(to: place.bytes[range: prefix..<place.count], in: keyspace)
+            guard let copy = try nearest(to: place.bytes, in: .values),
                 copy.key.hasPrefix(place.bytes[range: 0..<prefix])
             else { return current }
-            let copiedKey: Bytes = copy.key[range: prefix..<copy.key.count]
+            let copiedKey = copy.key[range: prefix..<copy.key.count]
             if let current, current.key.compare(copiedKey) * direction < 0 { return current }
-            if let value: Bytes = Self.value(in: copy.value) { return (copiedKey, value) }
+            if let value = Self.value(in: copy.value) { return (copiedKey, value) }
             place.truncate(to: prefix)
             place.append(copiedKey)
             if direction > 0 { place.append(byte: 0) }
@@ -98,7 +98,7 @@ final class Savepoint: KeyValues {
     }
 
     private static func place(of key: Bytes, in keyspace: Keyspace) -> ByteBuffer {
-        var place: ByteBuffer = ByteBuffer()
+        var place = ByteBuffer()
         scratch.withBytes { place.append($0) }
         place.append(byte: UInt8(keyspace.rawValue))
         place.append(key)

@@ -3,8 +3,8 @@ import Foundation
 extension Value {
     /// The same value in another type, or nil if converting it back would not give this one.
     package func converted(to type: ValueType) -> Value? {
-        guard let own: ValueType = self.type, own != type, type != .any else { return self }
-        guard let result: Value = cast(to: type) else { return nil }
+        guard let own = self.type, own != type, type != .any else { return self }
+        guard let result = cast(to: type) else { return nil }
         // The case of a hexadecimal digit says nothing.
         return type == .uuid || type == .objectId || result.cast(to: own)?.isIdentical(to: self) == true ? result : nil
     }

@@ -15,7 +15,7 @@ package final class Matches {
 
     /// Whether nothing that the selection reads has changed, so that a loop can change other columns at no cost here.
     package var isCurrent: Bool {
-        let now: UInt64 = selection.session.changeStamp
+        let now = selection.session.changeStamp
         guard now != changeStamp else { return true }
         guard !inputs.haveChanged(since: changeStamp) else { return false }
         changeStamp = now

@@ -9,24 +9,24 @@ extension Selection {
     /// A minimum or maximum has the values' type. Sums of floats, and averages of all but decimals, are doubles. It
     /// throws if the values have no such aggregate, or if a sum of integers does not fit in 64 bits.
     package func aggregate(_ kind: Aggregate, of path: PropertyPath) throws(DatabaseError) -> Value {
-        if let variable: String = path.variable { throw .unknownVariable(variable) }
-        let route: Route = try Route(path, from: source.elementType, in: session)
+        if let variable = path.variable { throw .unknownVariable(variable) }
+        let route = try Route(path, from: source.elementType, in: session)
         var subject: String { "the \(kind) of '\(source.elementType.name).\(path)'" }
-        guard let type: ValueType = Accumulator.resultType(of: kind, over: route.type.value), route.origin == .element
+        guard let type = Accumulator.resultType(of: kind, over: route.type.value), route.origin == .element
         else { throw DatabaseError(.invalidQuery, "Cannot take \(subject), which is of type \(route.type.name).") }
 
-        var accumulator: Accumulator = Accumulator(kind, of: route.type.value)
-        let answer: any Answer = answer(to: stagesWithoutFinalSort)
-        if let rows: TableRows = answer as? TableRows, let column: Column = route.directColumn,
+        var accumulator = Accumulator(kind, of: route.type.value)
+        let answer = answer(to: stagesWithoutFinalSort)
+        if let rows = answer as? TableRows, let column = route.directColumn,
             column.type.value.isStoredAsWord
         {
             rows.forEachChunk { accumulator.add($0.slots, inChunk: $0.number, of: column) }
         } else {
-            for element: Value in IteratorSequence(answer.snapshot()) {
-                for value: Value in route.values(in: Scope(element: element)) { accumulator.add(value) }
+            for element in IteratorSequence(answer.snapshot()) {
+                for value in route.values(in: Scope(element: element)) { accumulator.add(value) }
             }
         }
-        let result: Value = accumulator.result
+        let result = accumulator.result
         guard type != .int || result.type != .double else {
             throw DatabaseError(
                 .invalidValue, "Cannot take \(subject): it is about \(result), too large for an integer.")
@@ -42,18 +42,18 @@ extension Selection {
     }
 
     private func answer(to stages: [Stage], note: (() -> String) -> Void = { _ in }) -> any Answer {
-        var answer: any Answer = sourceAnswer(filters: stages[0].filters)
+        var answer = sourceAnswer(filters: stages[0].filters)
         note { describeSource(answer) }
         for (position, stage) in stages.enumerated() {
             if !stage.filters.isEmpty, position > 0 || !(answer is TableRows) {
                 answer = filtering(answer, by: stage.filters)
                 note { "Test each element" }
             }
-            for arrangement: Stage.Arrangement in stage.arrangements {
+            for arrangement in stage.arrangements {
                 answer = arranging(answer, by: arrangement)
                 note { Self.describe(arrangement, giving: answer) }
             }
-            if let window: Range<Int> = stage.window {
+            if let window = stage.window {
                 answer = Window(window, of: answer)
                 note { "Keep at most \(window.count), after skipping \(window.lowerBound)" }
             }
@@ -75,7 +75,7 @@ extension Selection {
         let map: StoredCollection? =
             if case .collection(let map) = source, map.column.type.shape == .map { map } else { nil }
         return Subsequence(of: base) { element, index in
-            let key: Value? = map.flatMap { map in base.sourcePosition(at: index).map(map.key(at:)) }
+            let key = map.flatMap { map in base.sourcePosition(at: index).map(map.key(at:)) }
             return filters.allSatisfy { $0.matches(element, key: key ?? .null) }
         }
     }
@@ -93,10 +93,8 @@ extension Selection {
         case .collection(let collection): return "Read \(collection.column.qualifiedName)"
         case .backlinks(let column, _): return "Read the backlinks of \(column.qualifiedName)"
         case .table(let table):
-            guard let rows: TableRows = answer as? TableRows, let (lookup, count) = rows.plan else {
-                return "Scan \(table.name)"
-            }
-            let recheck: String = rows.planner.isWholeAnswer(lookup) ? "" : ", and test each"
+            guard let rows = answer as? TableRows, let (lookup, count) = rows.plan else { return "Scan \(table.name)" }
+            let recheck = rows.planner.isWholeAnswer(lookup) ? "" : ", and test each"
             return "Find \(count) \(count == 1 ? "row" : "rows") in \(lookup.name)\(recheck)"
         }
     }

@@ -13,9 +13,9 @@ extension Selection {
             case .collection(let collection): columns = [collection.column]
             case .backlinks(let column, _): columns = [column]
             }
-            for stage: Stage in selection.stages {
-                for filter: Filter in stage.filters { add(filter.footprint) }
-                for arrangement: Stage.Arrangement in stage.arrangements {
+            for stage in selection.stages {
+                for filter in stage.filters { add(filter.footprint) }
+                for arrangement in stage.arrangements {
                     switch arrangement {
                     case .sort(let ordering), .distinct(let ordering): add(ordering.footprint)
                     }
@@ -31,7 +31,7 @@ extension Selection {
 
         private mutating func add(_ footprint: Footprint) {
             isOpenEnded = isOpenEnded || footprint.isOpenEnded
-            for member: Table.Member in footprint.paths.joined() {
+            for member in footprint.paths.joined() {
                 switch member {
                 case .column(let column), .backlinks(let column):
                     if !columns.contains(where: { $0 === column }) { columns.append(column) }

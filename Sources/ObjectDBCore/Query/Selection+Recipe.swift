@@ -13,8 +13,8 @@ extension Selection {
 
         /// - Parameter session: One on the same file. It throws if that session's schema lacks what the query names.
         package func make(in session: Session) throws(DatabaseError) -> Selection {
-            var selection: Selection = Selection(try source(in: session))
-            for call: Call in calls {
+            var selection = Selection(try source(in: session))
+            for call in calls {
                 switch call {
                 case .filter(let condition): selection = try selection.filtered(by: condition)
                 case .sort(let keys): selection = try selection.sorted(by: keys)
@@ -26,8 +26,8 @@ extension Selection {
         }
 
         private func source(in session: Session) throws(DatabaseError) -> Source {
-            let missing: DatabaseError = DatabaseError(.invalidQuery, "The query's source is not in this version.")
-            guard let table: Table = session.table(table) else { throw missing }
+            let missing = DatabaseError(.invalidQuery, "The query's source is not in this version.")
+            guard let table = session.table(table) else { throw missing }
             func column(_ id: SchemaID) throws(DatabaseError) -> Column {
                 guard let column: Column = table.columns.first(where: { $0.id == id }) else { throw missing }
                 return column

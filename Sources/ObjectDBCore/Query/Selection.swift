@@ -44,8 +44,7 @@ package struct Selection {
 
     /// Throws if the condition has a name or a type that does not fit the schema.
     package func filtered(by condition: Condition) throws(DatabaseError) -> Selection {
-        let filter: Filter = try FilterCompiler.compile(
-            condition, over: source.elementType, in: session, isUntrusted: false)
+        let filter = try FilterCompiler.compile(condition, over: source.elementType, in: session, isUntrusted: false)
         return adding(.filter(condition)) { $0.filters.append(filter) }
     }
 
@@ -60,7 +59,7 @@ package struct Selection {
 
     /// The same elements, such that a later filter picks among them, and does not run before a distinct.
     package var settled: Selection {
-        let hasDistinct: Bool = stages[stages.count - 1].arrangements.contains {
+        let hasDistinct = stages[stages.count - 1].arrangements.contains {
             if case .distinct = $0 { true } else { false }
         }
         return hasDistinct ? limited(to: .max) : self
@@ -69,7 +68,7 @@ package struct Selection {
     /// A stable sort, so the order so far breaks its ties.
     package func sorted(by keys: [SortKey]) throws(DatabaseError) -> Selection {
         guard !keys.isEmpty else { return self }
-        let ordering: Ordering = try Ordering(keys, over: source.elementType, in: session, verb: "sort")
+        let ordering = try Ordering(keys, over: source.elementType, in: session, verb: "sort")
         return adding(.sort(keys)) { stage in
             guard case .sort(let earlier)? = stage.arrangements.last else {
                 return stage.arrangements.append(.sort(ordering))
@@ -80,8 +79,8 @@ package struct Selection {
 
     package func distinct(by paths: [PropertyPath]) throws(DatabaseError) -> Selection {
         guard !paths.isEmpty else { return self }
-        let keys: [SortKey] = paths.map { SortKey($0) }
-        let ordering: Ordering = try Ordering(keys, over: source.elementType, in: session, verb: "distinguish")
+        let keys = paths.map { SortKey($0) }
+        let ordering = try Ordering(keys, over: source.elementType, in: session, verb: "distinguish")
         return adding(.distinct(paths)) { $0.arrangements.append(.distinct(ordering)) }
     }
 
@@ -94,13 +93,13 @@ package struct Selection {
     /// The stages for a question that does not depend on order.
     var stagesWithoutFinalSort: [Stage] {
         guard stages.last?.window == nil, case .sort? = stages.last?.arrangements.last else { return stages }
-        var stages: [Stage] = stages
+        var stages = stages
         stages[stages.count - 1].arrangements.removeLast()
         return stages
     }
 
     private func adding(_ call: Call, _ edit: (inout Stage) -> Void) -> Selection {
-        var selection: Selection = self
+        var selection = self
         selection.calls.append(call)
         if stages.last?.window != nil { selection.stages.append(Stage()) }
         edit(&selection.stages[selection.stages.count - 1])
@@ -120,7 +119,7 @@ extension Selection.Source {
 
     var elementType: ElementType {
         guard case .collection(let collection) = self else { return ElementType(.link, table: table) }
-        let column: Column = collection.column
+        let column = collection.column
         return ElementType(column.type.value, table: column.target, isKeyed: column.type.shape == .map)
     }
 }

@@ -38,8 +38,7 @@ package struct ColumnType: Hashable, Codable, Sendable {
 extension ColumnType: CustomStringConvertible {
     /// The type much as a model would spell it.
     package var description: String {
-        let element: String =
-            (target ?? format?.rawValue ?? value.description) + (isOptional && value != .any ? "?" : "")
+        let element = (target ?? format?.rawValue ?? value.description) + (isOptional && value != .any ? "?" : "")
         return switch shape {
         case .single: element
         case .list: "List<\(element)>"

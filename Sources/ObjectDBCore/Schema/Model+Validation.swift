@@ -1,9 +1,9 @@
 extension Model {
     /// Throws a list of everything in the model that cannot be stored.
     package func validate() throws(DatabaseError) {
-        var faults: [String] = Self.repeated(entities.map(\.name)).map { "Two classes are stored as '\($0)'." }
+        var faults = Self.repeated(entities.map(\.name)).map { "Two classes are stored as '\($0)'." }
         for entity in entities {
-            let names: [String] = Self.repeated(entity.properties.map(\.name))
+            let names = Self.repeated(entity.properties.map(\.name))
             faults += names.map { "'\(entity.modelName)' has two properties stored as '\($0)'." }
             if entity.indexes.count(where: { $0.kind == .primaryKey }) > 1 {
                 faults.append("'\(entity.modelName)' has more than one primary key.")
@@ -18,16 +18,16 @@ extension Model {
     }
 
     private func fault(in property: Entity.Property) -> String? {
-        let type: ColumnType = property.type
+        let type = property.type
         guard type.value == .link else {
             return property.onDelete == .nullify ? nil : "has a delete rule, but is not a link"
         }
-        guard let target: Entity = type.target.flatMap({ self[entity: $0] }) else {
+        guard let target = type.target.flatMap({ self[entity: $0] }) else {
             return "links to '\(type.target ?? "")', which is not in the schema"
         }
         if property.onDelete == .deny, target.isEmbedded { return "cannot deny deleting an embedded object's owner" }
         if type.shape == .set, target.isEmbedded { return "is a set of embedded objects; use a list" }
-        let mustBeOptional: Bool = type.shape == .single || type.shape == .map
+        let mustBeOptional = type.shape == .single || type.shape == .map
         guard type.isOptional != mustBeOptional else { return nil }
         return mustBeOptional
             ? "must hold an optional object, since the object can be deleted"
@@ -37,8 +37,8 @@ extension Model {
     private func faults(in index: Entity.Index, of entity: Entity) -> [String] {
         guard !index.columns.isEmpty else { return ["'\(entity.modelName)' has an index with no properties."] }
         return index.columns.compactMap { name in
-            let place: String = "'\(entity.modelName).\(entity[property: name]?.modelName ?? name)'"
-            guard let type: ColumnType = entity[property: name]?.type else {
+            let place = "'\(entity.modelName).\(entity[property: name]?.modelName ?? name)'"
+            guard let type = entity[property: name]?.type else {
                 return "\(place) is named by a key, an index or a constraint, but is not a stored property."
             }
             guard index.kind == .primaryKey else {

@@ -9,7 +9,7 @@ extension TableSchema {
             differences.append("Class '\(name)' has \(isEmbedded ? "stopped being" : "become") embedded.")
         }
         for property in entity.properties {
-            guard let column: ColumnSchema = self[column: property.name] else {
+            guard let column = self[column: property.name] else {
                 differences.append("Property '\(name).\(property.name)' has been added.")
                 continue
             }
@@ -22,7 +22,7 @@ extension TableSchema {
             differences.append("Property '\(name).\(column.name)' has been removed.")
         }
         if primaryKey?.name != entity.primaryKey {
-            let keys: [String] = [primaryKey?.name, entity.primaryKey].map { $0.map { "'\($0)'" } ?? "none" }
+            let keys = [primaryKey?.name, entity.primaryKey].map { $0.map { "'\($0)'" } ?? "none" }
             differences.append("The primary key of '\(name)' has changed from \(keys[0]) to \(keys[1]).")
         }
         return differences

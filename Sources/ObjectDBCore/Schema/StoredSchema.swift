@@ -51,7 +51,7 @@ package struct TableSchema: Equatable, Codable, Sendable {
     var ids: [SchemaID] { [id] + columns.map(\.id) + indexes.map(\.id) }
 
     package var primaryKey: ColumnSchema? {
-        let id: SchemaID? = indexes.first { $0.kind == .primaryKey }?.columns.first
+        let id = indexes.first { $0.kind == .primaryKey }?.columns.first
         return columns.first { $0.id == id }
     }
 }
@@ -84,7 +84,7 @@ extension TableSchema {
     package static let nestedDictionary: TableSchema = nested(id: 3, name: "nested dictionary", shape: .map)
 
     private static func nested(id: SchemaID, name: String, shape: ColumnType.Shape) -> TableSchema {
-        let type: ColumnType = ColumnType(.any, isOptional: true, shape: shape)
+        let type = ColumnType(.any, isOptional: true, shape: shape)
         return TableSchema(
             id: id, name: name, isEmbedded: true, columns: [ColumnSchema(id: id + 1, name: "elements", type: type)])
     }

@@ -52,7 +52,7 @@ package final class Database: Sendable {
         if (try? file.withOpeningLock(environment.close)) == nil { environment.close() }
         // Looking at a successor retains it, and its last release must not happen under the lock.
         _ = Self.registry.withLock { registry -> Database? in
-            let successor: Database? = registry[identity]?.database
+            let successor = registry[identity]?.database
             if successor == nil { registry[identity] = nil }
             return successor
         }
@@ -67,7 +67,7 @@ package final class Database: Sendable {
 
     /// How many versions the file has to keep: all from the oldest that anyone reads to the newest.
     package var activeVersionCount: UInt64 {
-        let oldest: UInt64? = environment.oldestReader?.version
+        let oldest = environment.oldestReader?.version
         return oldest.map { latestVersion - $0 + 1 } ?? 1
     }
 
@@ -84,7 +84,7 @@ package final class Database: Sendable {
         if let maximumSize, maximumSize < smallestMaximumSize {
             throw DatabaseError(.invalidValue, "A maximum file size must be at least \(smallestMaximumSize) bytes.")
         }
-        let database: Database = try findOrOpen(location, creating: creating, seed: seed, maximumSize: maximumSize)
+        let database = try findOrOpen(location, creating: creating, seed: seed, maximumSize: maximumSize)
         guard maximumSize == nil || maximumSize == database.maximumSize else {
             throw DatabaseError(
                 .alreadyOpen, "Cannot open '\(database.file.path)': this process has it open with another maximum size."
@@ -100,13 +100,11 @@ package final class Database: Sendable {
         case .memory(let name):
             return try openInMemory(name, maximumSize: maximumSize)
         case .file(let path):
-            if let open: Database = DataFile.Identity(path: path).flatMap({ registered(.file($0))?.database }) {
-                return open
-            }
+            if let open = DataFile.Identity(path: path).flatMap({ registered(.file($0))?.database }) { return open }
             while true {
-                let existed: Bool = DataFile.Identity(path: path) != nil
-                let file: DataFile = try DataFile(path: path, creating: creating)
-                let database: Database? = try file.withOpeningLock { () throws(DatabaseError) in
+                let existed = DataFile.Identity(path: path) != nil
+                let file = try DataFile(path: path, creating: creating)
+                let database = try file.withOpeningLock { () throws(DatabaseError) in
                     try openLocked(file, creating: creating, seed: seed, existed: existed, maximumSize: maximumSize)
                 }
                 if let database { return database }
@@ -122,7 +120,7 @@ package final class Database: Sendable {
     {
         let identity: Identity = .file(file.identity)
         guard file.isStillAtPath else { return nil }
-        if let registration: Registration = registered(identity) { return registration.database }
+        if let registration = registered(identity) { return registration.database }
         if creating, file.isWritable, file.size == 0 {
             do {
                 try create(inPlaceOf: file, seed: seed)
@@ -133,13 +131,13 @@ package final class Database: Sendable {
             }
         }
         try FileInspection.verify(file)
-        let isAlone: Bool = try file.prepareLockFile()
+        let isAlone = try file.prepareLockFile()
         do {
-            let environment: Environment = try Environment(opening: file, isAlone: isAlone, maximumSize: maximumSize)
+            let environment = try Environment(opening: file, isAlone: isAlone, maximumSize: maximumSize)
             // Whoever may write to the file must be able to share its lock file.
             if isAlone, environment.usesLockFile { file.lendAccess(to: file.lockPath) }
             try file.announcePresence(usingLockFile: environment.usesLockFile)
-            let database: Database = try Database(
+            let database = try Database(
                 identity: identity, file: file, environment: environment, maximumSize: maximumSize)
             registry.withLock { $0[identity] = Registration(database: database) }
             return database
@@ -151,7 +149,7 @@ package final class Database: Sendable {
 
     /// Builds the file beside its place and renames it there, since LMDB cannot open one that it half made.
     private static func create(inPlaceOf file: DataFile, seed: String?) throws(DatabaseError) {
-        let draft: DraftFile = DraftFile(replacing: file)
+        let draft = DraftFile(replacing: file)
         if let seed {
             try DataFile(path: seed, creating: false).copy(to: draft.path)
         } else {
@@ -161,19 +159,18 @@ package final class Database: Sendable {
     }
 
     private static func openInMemory(_ name: String, maximumSize: Int?) throws(DatabaseError) -> Database {
-        if let open: Database = registered(.memory(name))?.database { return open }
+        if let open = registered(.memory(name))?.database { return open }
         // LMDB insists on paths. They are needed only for a moment, and no data is ever written under them.
-        let directory: String = NSTemporaryDirectory() + "objectdb-" + UUID().uuidString
+        let directory = NSTemporaryDirectory() + "objectdb-" + UUID().uuidString
         guard mkdir(directory, 0o700) == 0 else { throw DatabaseError(code: errno, action: "create", path: directory) }
         defer { try? FileManager.default.removeItem(atPath: directory) }
-        let file: DataFile = try DataFile(inMemoryAt: directory + "/memory")
-        let environment: Environment = try Environment(creating: file.path, inMemory: true, maximumSize: maximumSize)
+        let file = try DataFile(inMemoryAt: directory + "/memory")
+        let environment = try Environment(creating: file.path, inMemory: true, maximumSize: maximumSize)
         try FileHeader().write(to: environment)
-        let made: Database = try Database(
-            identity: .memory(name), file: file, environment: environment, maximumSize: maximumSize)
+        let made = try Database(identity: .memory(name), file: file, environment: environment, maximumSize: maximumSize)
         // Another thread may have got there first.
-        let winner: Database = registry.withLock { registry in
-            let winner: Database = registry[.memory(name)]?.database ?? made
+        let winner = registry.withLock { registry in
+            let winner = registry[.memory(name)]?.database ?? made
             registry[.memory(name)] = Registration(database: winner)
             return winner
         }
@@ -188,7 +185,7 @@ package final class Database: Sendable {
 
     /// Starts reading the newest commit.
     func beginRead() throws(DatabaseError) -> Transaction {
-        let transaction: Transaction = try environment.beginRead()
+        let transaction = try environment.beginRead()
         transaction.owner = self
         return transaction
     }
@@ -203,16 +200,16 @@ package final class Database: Sendable {
                 "This code already has a write open on '\(file.path)' through another handle. Finish that write first.")
         }
         // The caller cannot take up an offer while it waits here.
-        if let offer: WriteRequest = standingOffer.withLock({ $0 }), offer.isCaller() { offer.withdraw() }
-        let transaction: Transaction = try lockForWriting(on: thread)
+        if let offer = standingOffer.withLock({ $0 }), offer.isCaller() { offer.withdraw() }
+        let transaction = try lockForWriting(on: thread)
         didBeginWrite(isCaller: isCaller)
         return transaction
     }
 
     /// Waits for the write lock on behalf of someone who has yet to begin the write.
     func lockForWriting(on thread: WriterThread?) throws(DatabaseError) -> Transaction {
-        if let warning: String = growthCheck.withLock({ $0.warning(for: environment) }) { Log.write(.warn, warning) }
-        let transaction: Transaction = try environment.beginWrite(on: thread)
+        if let warning = growthCheck.withLock({ $0.warning(for: environment) }) { Log.write(.warn, warning) }
+        let transaction = try environment.beginWrite(on: thread)
         transaction.owner = self
         do {
             try checkThatFileIsInPlace()

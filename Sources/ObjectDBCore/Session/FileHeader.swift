@@ -15,13 +15,13 @@ struct FileHeader: Codable {
             let format: Int
         }
 
-        let reader: Transaction = try environment.beginRead()
-        guard let format: Int = try reader.record(Format.self, at: .header)?.format else {
+        let reader = try environment.beginRead()
+        guard let format = try reader.record(Format.self, at: .header)?.format else {
             throw reader.damage("it has no header")
         }
-        let header: FileHeader? = format == currentFormat ? try reader.record(FileHeader.self, at: .header) : nil
+        let header = format == currentFormat ? try reader.record(FileHeader.self, at: .header) : nil
         guard let header, header.requiredFeatures.isEmpty else {
-            let needs: String = header.map { "needs \($0.requiredFeatures)" } ?? "is in format \(format)"
+            let needs = header.map { "needs \($0.requiredFeatures)" } ?? "is in format \(format)"
             throw DatabaseError(
                 .unsupportedFormat,
                 "Cannot open '\(environment.path)': it \(needs), which this version of ObjectDB does not know. "
@@ -31,7 +31,7 @@ struct FileHeader: Codable {
     }
 
     func write(to environment: Environment) throws(DatabaseError) {
-        let writer: Transaction = try environment.beginWrite()
+        let writer = try environment.beginWrite()
         try writer.put(record: self, at: .header)
         try writer.commit()
     }
@@ -40,20 +40,20 @@ struct FileHeader: Codable {
 // The header and the schema are JSON, so that they can gain fields and be read with any LMDB tool.
 extension Transaction {
     func record<Record: Decodable>(_ type: Record.Type, at key: StorageKey) throws(DatabaseError) -> Record? {
-        guard let bytes: Bytes = try key.withBytes({ key throws(DatabaseError) in try get(key, in: .meta) }) else {
+        guard let bytes = try key.withBytes({ key throws(DatabaseError) in try get(key, in: .meta) }) else {
             return nil
         }
-        guard let record: Record = try? JSONDecoder().decode(type, from: Data(bytes)) else {
+        guard let record = try? JSONDecoder().decode(type, from: Data(bytes)) else {
             throw damage("its header or its schema cannot be read")
         }
         return record
     }
 
     func put(record: some Encodable, at key: StorageKey) throws(DatabaseError) {
-        let encoder: JSONEncoder = JSONEncoder()
+        let encoder = JSONEncoder()
         encoder.outputFormatting = .sortedKeys
-        guard let json: Data = try? encoder.encode(record) else { trap("A schema could not be encoded.") }
-        let outcome: Result<Void, DatabaseError> = json.withUnsafeBytes { json in
+        guard let json = try? encoder.encode(record) else { trap("A schema could not be encoded.") }
+        let outcome = json.withUnsafeBytes { json in
             key.withBytes { key in Result { () throws(DatabaseError) in try put(json, at: key, in: .meta) } }
         }
         try outcome.get()

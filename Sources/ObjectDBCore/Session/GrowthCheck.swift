@@ -9,13 +9,13 @@ struct GrowthCheck {
 
     /// Call before each write. Returns a warning at most once for each old version.
     mutating func warning(for environment: Environment) -> String? {
-        let version: UInt64 = environment.latestVersion
-        let size: Int = environment.extent.size
-        let since: (version: UInt64, size: Int) = checkpoint ?? (version, size)
+        let version = environment.latestVersion
+        let size = environment.extent.size
+        let since = checkpoint ?? (version, size)
         checkpoint = since
         guard size - since.size >= Self.leastGrowth, version >= since.version + Self.leastCommits else { return nil }
         checkpoint = (version, size)
-        guard let reader: FileStatistics.Reader = environment.oldestReader,
+        guard let reader = environment.oldestReader,
             reader.version <= since.version, reader.version != reportedVersion
         else { return nil }
         reportedVersion = reader.version

@@ -18,7 +18,7 @@ extension Session {
         disowned = []
         defer {
             // An update that names one owner twice can put an object back.
-            let orphans: [RowID] = (disowned.take() ?? []).compactMap { column, target in
+            let orphans = (disowned.take() ?? []).compactMap { column, target in
                 column.backlinks?.sources(of: target).isEmpty == true ? target : nil
             }
             if !orphans.isEmpty { deleteOrphans(orphans) }
@@ -37,12 +37,12 @@ extension Session {
     /// To move or update such an object is to replace it with a copy. So its delete rules spare whatever an object that
     /// stays links to through the same property.
     func deleteOrphans(_ rows: [RowID]) {
-        lazy var orphans: RowSet = reach(from: rows) { _, _, _ in false }
+        lazy var orphans = reach(from: rows) { _, _, _ in false }
         var verdicts: [SchemaID: [RowID: Bool]] = [:]
-        let doomed: RowSet = reach(from: rows) { column, row, target in
+        let doomed = reach(from: rows) { column, row, target in
             func isOrphan(_ row: RowKey) -> Bool { orphans.contains(RowID(table: column.table.id, key: row)) }
             guard isOrphan(row) else { return true }
-            let verdict: Bool =
+            let verdict =
                 verdicts[column.id]?[target]
                 ?? (column.backlinks?.sources(of: target) ?? []).map(\.row).allSatisfy(isOrphan)
             verdicts[column.id, default: [:]][target] = verdict
@@ -53,12 +53,12 @@ extension Session {
 
     /// This is the only way that a row is deleted.
     private func erase(_ doomed: RowSet) {
-        let chunks: [(table: SchemaID, number: Chunk.Number, slots: SlotMask)] = doomed.chunks
+        let chunks = doomed.chunks
         var survivors: [SchemaID: (column: Column, links: [RowKey: Int])] = [:]
         for chunk in chunks {
             for column in table(chunk.table)?.incomingColumns ?? [] where column.table.count > 0 {
                 for slot in chunk.slots {
-                    let target: RowID = RowID(table: chunk.table, key: Chunk.row(chunk.number, slot: slot))
+                    let target = RowID(table: chunk.table, key: Chunk.row(chunk.number, slot: slot))
                     for source in column.backlinks?.sources(of: target) ?? []
                     where !doomed.contains(RowID(table: column.table.id, key: source.row)) {
                         survivors[column.id, default: (column, [:])].links[source.row, default: 0] += source.count
@@ -68,7 +68,7 @@ extension Session {
         }
         for (column, links) in survivors.values { remove(links, of: column, to: doomed) }
         for chunk in chunks {
-            let table: Table? = table(chunk.table)
+            let table = table(chunk.table)
             for slot in chunk.slots { table?.erase(Chunk.row(chunk.number, slot: slot)) }
         }
     }
@@ -91,14 +91,14 @@ extension Session {
     /// Everything that goes with `rows`. It keeps its own stack, so that a long chain cannot overflow the thread's.
     /// - Parameter obeysRule: Whether a column's cascade or deny rule holds for the link from a row to a target.
     private func reach(from rows: some Sequence<RowID>, obeysRule: (Column, RowKey, RowID) -> Bool) -> RowSet {
-        var doomed: RowSet = RowSet()
+        var doomed = RowSet()
         var pending: [RowID] = []
         var current: Table?
         for root in rows {
             pending.append(root)
-            while let row: RowID = pending.popLast() {
+            while let row = pending.popLast() {
                 if current?.id != row.table { current = table(row.table) }
-                guard let table: Table = current, table.contains(row.key), doomed.insert(row) else { continue }
+                guard let table = current, table.contains(row.key), doomed.insert(row) else { continue }
                 for column in table.linkColumns {
                     applyDeleteRule(of: column, at: row.key, if: obeysRule, addingTo: &pending)
                 }
@@ -111,7 +111,7 @@ extension Session {
         of column: Column, at row: RowKey, if obeysRule: (Column, RowKey, RowID) -> Bool,
         addingTo pending: inout [RowID]
     ) {
-        let rule: DeleteRule = column.schema.onDelete
+        let rule = column.schema.onDelete
         guard rule != .nullify || column.target?.isEmbedded != false else { return }
         for case .link(let target) in column.values(at: row) {
             if table(target.table)?.isEmbedded == true {

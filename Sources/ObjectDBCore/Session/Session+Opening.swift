@@ -11,7 +11,7 @@ extension Session {
         try plan.validate(leadingTo: model)
         use(nil)
         if try isOutdated(for: model, plan: plan) || schema.conformed(to: model) != schema {
-            let meter: ProgressMeter = ProgressMeter(report: plan.progress)
+            let meter = ProgressMeter(report: plan.progress)
             try write {
                 // Another process may have done the work while we waited for the lock.
                 if try isOutdated(for: model, plan: plan) {
@@ -37,7 +37,7 @@ extension Session {
         -> Model
     {
         use(nil)
-        var route: (stages: [MigrationStage], model: Model) = try stages(schema)
+        var route = try stages(schema)
         try route.model.validate()
         if !route.stages.isEmpty || schema.conformed(to: route.model) != schema {
             try write {
@@ -57,13 +57,13 @@ extension Session {
     /// Starts to use `model` without changing the file. Classes that the file lacks read as empty.
     package func openForReading(_ model: Model) throws(DatabaseError) {
         try model.validate()
-        if let stored: SchemaVersion = schema.version, stored != model.version {
+        if let stored = schema.version, stored != model.version {
             throw DatabaseError(
                 .schemaVersion,
                 "The file has schema version \(stored), and cannot be opened read-only with version \(model.version).")
         }
         try checkDifferences(schema.differences(from: model, ignoringRemovals: true), at: model.version)
-        var assumed: StoredSchema = schema
+        var assumed = schema
         for entity in model.entities where schema[table: entity.name] == nil {
             assumed = assumed.conformed(to: Model(version: model.version, entities: [entity]))
         }
@@ -72,12 +72,12 @@ extension Session {
     }
 
     private func run(_ planned: [MigrationStage], then last: MigrationStage, meter: ProgressMeter) throws {
-        var stages: [MigrationStage] = planned.filter { stage in
+        var stages = planned.filter { stage in
             schema.version.map { $0 < stage.model.version } ?? false
         }
         if stages.last?.model.version != last.model.version || last.migrate != nil { stages.append(last) }
         for (position, stage) in stages.enumerated() {
-            let rows: Int = tables.reduce(0) { $0 + $1.count }
+            let rows = tables.reduce(0) { $0 + $1.count }
             meter.beginStage(position, of: stages.count, leadingTo: stage.model.version, rows: rows)
             try stage.run(in: self, meter: meter)
         }
@@ -86,7 +86,7 @@ extension Session {
 
     /// Whether the file must be migrated or erased. It throws if the file does not fit and neither would help.
     private func isOutdated(for model: Model, plan: MigrationPlan) throws(DatabaseError) -> Bool {
-        guard let stored: SchemaVersion = schema.version else { return false }
+        guard let stored = schema.version else { return false }
         if plan.erasesInstead { return stored != model.version || !schema.differences(from: model).isEmpty }
         guard stored <= model.version else {
             throw DatabaseError(

@@ -16,11 +16,11 @@ extension Session {
     /// Stores a changed schema in the open write. The caller sees to the data of whatever was added or removed.
     func save(_ schema: StoredSchema) throws(DatabaseError) {
         store.flush()
-        if let failure: DatabaseError = store.failure { throw failure }
-        guard let writer: Transaction = store.writer else { trap("The schema was changed outside a write.") }
+        if let failure = store.failure { throw failure }
+        guard let writer = store.writer else { trap("The schema was changed outside a write.") }
         try writer.put(record: schema, at: .schema)
         withUnsafeBytes(of: writer.version) { store.put($0, at: .schemaStamp, in: .meta) }
-        let keepsTables: Bool = Set(schema.tables.map(\.id)).isSuperset(of: self.schema.tables.map(\.id))
+        let keepsTables = Set(schema.tables.map(\.id)).isSuperset(of: self.schema.tables.map(\.id))
         store.changes.noteSchemaChange(keepsData: keepsTables && schema.version == self.schema.version)
         adopt((schema, writer.version))
         didChange()
@@ -28,8 +28,8 @@ extension Session {
 
     /// The schema of `snapshot`, if it is not the one in use.
     func storedSchema(at snapshot: Transaction) throws(DatabaseError) -> StampedSchema? {
-        let stamp: UInt64? = try StorageKey.schemaStamp.withBytes { key throws(DatabaseError) in
-            var reader: ByteReader? = try snapshot.get(key, in: .meta).map(ByteReader.init)
+        let stamp = try StorageKey.schemaStamp.withBytes { key throws(DatabaseError) in
+            var reader = try snapshot.get(key, in: .meta).map(ByteReader.init)
             return try reader?.read(raw: UInt64.self)
         }
         guard stamp != schemaStamp else { return nil }
@@ -38,7 +38,7 @@ extension Session {
 
     /// Undoes the schema changes of a write that did not happen.
     func restoreSchema() {
-        let stored: StampedSchema? = trappingOnDamage { () throws(DatabaseError) in try storedSchema(at: store.snapshot)
+        let stored = trappingOnDamage { () throws(DatabaseError) in try storedSchema(at: store.snapshot)
         }
         if let stored { adopt(stored) }
     }
@@ -46,12 +46,12 @@ extension Session {
     /// Someone else may add classes and indexes under a running program. Anything more would make it misread.
     func checkThatModelFits(_ changed: StoredSchema) throws(DatabaseError) {
         guard let model else { return }
-        let keepsTables: Bool = model.entities.allSatisfy { entity in
+        let keepsTables = model.entities.allSatisfy { entity in
             schema[table: entity.name].map { $0.id == changed[table: entity.name]?.id } ?? true
         }
-        let isMigrated: Bool = changed.version != model.version
+        let isMigrated = changed.version != model.version
         guard isMigrated || !keepsTables || !changed.differences(from: model).isEmpty else { return }
-        let change: String =
+        let change =
             isMigrated ? "migrated to schema version \(changed.version ?? model.version)" : "reset for another model"
         throw DatabaseError(
             .schemaMismatch,
@@ -61,15 +61,15 @@ extension Session {
 
     func adopt(_ stamped: StampedSchema) {
         (schema, schemaStamp) = stamped
-        let before: [AnyObject] = tableParts
+        let before = tableParts
         for table in tables { table.unlink() }
         tables = ([.nestedList, .nestedDictionary] + schema.tables).map { tableSchema in
-            let table: Table = tablesByID[tableSchema.id] ?? Table(schema: tableSchema, session: self)
+            let table = tablesByID[tableSchema.id] ?? Table(schema: tableSchema, session: self)
             table.update(tableSchema)
             return table
         }
         tablesByID = Dictionary(tables.map { ($0.id, $0) }) { first, _ in first }
-        let kept: Set<ObjectIdentifier> = Set(tableParts.map(ObjectIdentifier.init))
+        let kept = Set(tableParts.map(ObjectIdentifier.init))
         retired += before.filter { !kept.contains(ObjectIdentifier($0)) }
         for table in tables {
             connectLinks(of: table)
@@ -82,21 +82,20 @@ extension Session {
     private func connectLinks(of table: Table) {
         for column in table.columns where column.type.canHoldLinks {
             column.target = column.type.target.flatMap(table(storedAs:))
-            let targets: [Table] =
-                column.target.map { [$0] } ?? tables.filter { !$0.isEmbedded || $0.isNestedCollection }
+            let targets = column.target.map { [$0] } ?? tables.filter { !$0.isEmbedded || $0.isNestedCollection }
             for target in targets { target.incomingColumns.append(column) }
         }
     }
 
     private func nameMembers(of table: Table) {
-        let entity: Entity? = table.isNestedCollection ? nil : model?[entity: table.schema.name]
+        let entity = table.isNestedCollection ? nil : model?[entity: table.schema.name]
         table.name = entity?.modelName ?? table.name
         for column in table.columns {
             column.name = entity?[property: column.schema.name]?.modelName ?? column.name
             table.members[column.name] = .column(column)
         }
         for backlinks in entity?.backlinks ?? [] {
-            let origin: Column? = self.table(storedAs: backlinks.table)?.column(storedAs: backlinks.column)
+            let origin = self.table(storedAs: backlinks.table)?.column(storedAs: backlinks.column)
             table.members[backlinks.name] = origin.map(Table.Member.backlinks)
         }
     }

@@ -5,7 +5,7 @@ extension Session {
     ///
     /// The classes that the file has must have the model's properties already.
     package func conform(to model: Model) throws(DatabaseError) {
-        let conformed: StoredSchema = schema.conformed(to: model)
+        let conformed = schema.conformed(to: model)
         guard conformed != schema else { return }
         try changeSchema { $0 = conformed }
     }
@@ -21,10 +21,10 @@ extension Session {
     /// An edit may add, remove and rename. It must not change the value type, shape or fill of a column, nor the
     /// columns or kind of an index: those take a new id. A table may be removed only once no link leads into it.
     package func changeSchema(_ edit: (inout StoredSchema) throws(DatabaseError) -> Void) throws(DatabaseError) {
-        let old: Set<SchemaID> = schema.ids
-        var edited: StoredSchema = schema
+        let old = schema.ids
+        var edited = schema
         try edit(&edited)
-        let removed: Set<SchemaID> = old.subtracting(edited.ids)
+        let removed = old.subtracting(edited.ids)
         store.flush()
         // A patch would keep the cells of a removed column.
         for table in tables where !removed.isDisjoint(with: table.columns.map(\.id)) { table.chunks.foldPatch() }
@@ -50,19 +50,19 @@ extension StoredSchema {
 
     /// This schema with the model's version, new classes, indexes, delete rules and inverses.
     package func conformed(to model: Model) -> StoredSchema {
-        var schema: StoredSchema = self
+        var schema = self
         schema.version = model.version
         for entity in model.entities {
             if schema[table: entity.name] == nil { schema.addTable(for: entity) }
-            guard let position: Int = schema.tables.firstIndex(where: { $0.name == entity.name }) else { continue }
-            var table: TableSchema = schema.tables[position]
+            guard let position = schema.tables.firstIndex(where: { $0.name == entity.name }) else { continue }
+            var table = schema.tables[position]
             for place in table.columns.indices {
-                let property: Entity.Property? = entity[property: table.columns[place].name]
+                let property = entity[property: table.columns[place].name]
                 table.columns[place].onDelete = property?.onDelete ?? .nullify
                 table.columns[place].inverse = property?.inverse
             }
-            let wanted: [IndexSchema] = entity.indexes.map { index in
-                let columns: [SchemaID] = index.columns.compactMap { table[column: $0]?.id }
+            let wanted = entity.indexes.map { index in
+                let columns = index.columns.compactMap { table[column: $0]?.id }
                 return table.indexes.first { $0.columns == columns && $0.kind == index.kind }
                     ?? IndexSchema(id: schema.makeID(), columns: columns, kind: index.kind)
             }
@@ -74,7 +74,7 @@ extension StoredSchema {
 
     /// Adds a table with the entity's columns and no indexes.
     mutating func addTable(for entity: Entity) {
-        var table: TableSchema = TableSchema(id: makeID(), name: entity.name, isEmbedded: entity.isEmbedded)
+        var table = TableSchema(id: makeID(), name: entity.name, isEmbedded: entity.isEmbedded)
         table.columns = entity.properties.map { ColumnSchema(id: makeID(), name: $0.name, type: $0.type) }
         tables.append(table)
     }

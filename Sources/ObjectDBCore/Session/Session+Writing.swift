@@ -5,7 +5,7 @@ import Glibc
 extension Session {
     /// Waits for the write lock and moves to the newest version. The write must end on this thread.
     package func beginWrite() throws(DatabaseError) {
-        let thread: pthread_t = pthread_self()
+        let thread = pthread_self()
         try begin(database.beginWrite(on: nil) { pthread_self() == thread })
     }
 
@@ -18,7 +18,7 @@ extension Session {
     /// Begins the write that `request` has waited for. It may end on any thread.
     /// - Returns: False if the offer of the lock has lapsed.
     package func beginWrite(claiming request: WriteRequest) throws(DatabaseError) -> Bool {
-        guard let writer: Transaction = try request.takeOffer()?.get() else { return false }
+        guard let writer = try request.takeOffer()?.get() else { return false }
         database.didBeginWrite(isCaller: request.isCaller)
         try begin(writer)
         return true
@@ -42,8 +42,8 @@ extension Session {
     }
 
     private func checkActiveVersions() throws(DatabaseError) {
-        guard let limit: UInt64 = activeVersionLimit else { return }
-        let count: UInt64 = database.activeVersionCount
+        guard let limit = activeVersionLimit else { return }
+        let count = database.activeVersionCount
         guard count > limit else { return }
         throw DatabaseError(
             .constraint,
@@ -55,7 +55,7 @@ extension Session {
     package func write<Result>(_ body: () throws -> Result) throws -> Result {
         try beginWrite()
         defer { if isWriting { rollBack() } }
-        let result: Result = try body()
+        let result = try body()
         try commit()
         return result
     }
@@ -67,7 +67,7 @@ extension Session {
 
     /// Throws if the open write could not be committed as it stands.
     package func checkConstraints() throws(DatabaseError) {
-        if let error: DatabaseError = store.failure ?? doom { throw error }
+        if let error = store.failure ?? doom { throw error }
         for table in tables {
             for index in table.indexes { try index.checkUniqueness() }
         }
@@ -78,7 +78,7 @@ extension Session {
     /// - Returns: The version that it made, or nil if it changed nothing.
     @discardableResult
     package func commit() throws(DatabaseError) -> UInt64? {
-        let writer: Transaction = try prepareCommit()
+        let writer = try prepareCommit()
         let made = try finishCommit(Result { () throws(DatabaseError) in try writer.commit() })
         database.announceCommit()
         return made
@@ -86,16 +86,16 @@ extension Session {
 
     /// The same, but flushes on another thread if the write can end on one. The session is suspended meanwhile.
     package func beginCommit() throws(DatabaseError) -> PendingCommit {
-        let writer: Transaction = try prepareCommit()
+        let writer = try prepareCommit()
         store.use(store.snapshot)
-        let commit: PendingCommit = PendingCommit(writer, of: database)
+        let commit = PendingCommit(writer, of: database)
         (pendingCommit, isSuspended) = (commit, true)
         return commit
     }
 
     /// Waits for the flush, if there is one. Its failure is for whoever began the commit to report.
     package func finishPendingCommit() {
-        guard let commit: PendingCommit = pendingCommit.take() else { return }
+        guard let commit = pendingCommit.take() else { return }
         isSuspended = false
         _ = try? finishCommit(commit.wait())
     }
@@ -105,13 +105,13 @@ extension Session {
             try checkConstraints()
             store.flush()
             recordChanges()
-            if let failure: DatabaseError = store.failure { throw failure }
+            if let failure = store.failure { throw failure }
             try database.checkThatFileIsInPlace()
         } catch {
             rollBack()
             throw error
         }
-        guard let writer: Transaction = store.writer else { trap("There is no write to commit.") }
+        guard let writer = store.writer else { trap("There is no write to commit.") }
         database.willEndWrite()
         return writer
     }
@@ -130,7 +130,7 @@ extension Session {
     }
 
     package func rollBack() {
-        let writer: Transaction? = store.writer
+        let writer = store.writer
         forgetWrite()
         // Observers cannot be called while a write has changes, and no commit will come to wake them now.
         defer { if tracker != nil { CommitMonitor.shared.wakeWatchers(of: database) } }
@@ -148,8 +148,8 @@ extension Session {
 
     /// A write that changed nothing makes no new version, and so must not touch the journal.
     private func recordChanges() {
-        guard store.changes.hasChanges, store.failure == nil, let writer: Transaction = store.writer else { return }
-        let changes: ChangeSet? = store.changes.finish()
+        guard store.changes.hasChanges, store.failure == nil, let writer = store.writer else { return }
+        let changes = store.changes.finish()
         Journal(store: store).append(changes, as: writer.version)
         if store.failure == nil { tracker?.willCommit(changes, as: writer.version) }
     }
@@ -170,7 +170,7 @@ extension Session {
     /// The commit is durable by now, so nothing here may report it as failed.
     private func moveOnAfterCommit(_ committed: UInt64) {
         do {
-            let snapshot: Transaction = try database.beginRead()
+            let snapshot = try database.beginRead()
             // What is decoded stays true unless someone else has committed since.
             if snapshot.version == committed { store.use(snapshot) } else { try move(to: snapshot) }
         } catch {

@@ -84,7 +84,7 @@ package final class Session {
     @discardableResult
     package func refresh() throws(DatabaseError) -> Bool {
         guard !isWriting, isBehind else { return false }
-        let before: UInt64 = version
+        let before = version
         try move(to: database.beginRead())
         return version != before
     }
@@ -120,7 +120,7 @@ package final class Session {
 
     /// Starts to read again, on the newest version. It throws, and stays paused, if that does not fit the model.
     package func unpause() throws(DatabaseError) {
-        let snapshot: Transaction = try database.beginRead()
+        let snapshot = try database.beginRead()
         if snapshot.version == version { store.exchangeReader(for: snapshot) } else { try move(to: snapshot) }
     }
 
@@ -130,14 +130,14 @@ package final class Session {
     package func resume() throws(DatabaseError) {
         finishPendingCommit()
         guard isSuspended else { return }
-        let snapshot: Transaction = try database.beginRead()
+        let snapshot = try database.beginRead()
         if snapshot.version == version { store.use(snapshot) } else { try move(to: snapshot) }
         isSuspended = false
     }
 
     func move(to snapshot: Transaction, writer: Transaction? = nil) throws(DatabaseError) {
         guard snapshot.version != version else { return store.use(store.snapshot, writer: writer) }
-        let changed: StampedSchema? = try storedSchema(at: snapshot)
+        let changed = try storedSchema(at: snapshot)
         if let changed { try checkThatModelFits(changed.schema) }
         store.use(snapshot, writer: writer)
         if let changed { adopt(changed) }

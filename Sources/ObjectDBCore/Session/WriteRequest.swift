@@ -42,10 +42,10 @@ package final class WriteRequest: Sendable {
 
     private func serve(for patience: DispatchTimeInterval, ready: () -> Void) {
         guard state.withLock({ if case .waiting = $0 { true } else { false } }) else { return ready() }
-        let offer: Result<Transaction, DatabaseError> = Result { () throws(DatabaseError) in
+        let offer = Result { () throws(DatabaseError) in
             try database.lockForWriting(on: WriterThread())
         }
-        let isWanted: Bool = state.withLock { state in
+        let isWanted = state.withLock { state in
             guard case .waiting = state else { return false }
             state = .offered(offer)
             return true

@@ -88,8 +88,8 @@ package final class Store {
 
     func deleteAll(under prefix: StorageKey, in keyspace: Keyspace) {
         prefix.withBytes { prefix in
-            var last: [UInt8] = Array(prefix)
-            while failure == nil, let key: Bytes = last.withUnsafeBytes({ entry(atOrAfter: $0, in: keyspace)?.key }),
+            var last = Array(prefix)
+            while failure == nil, let key = last.withUnsafeBytes({ entry(atOrAfter: $0, in: keyspace)?.key }),
                 key.hasPrefix(prefix)
             {
                 last = Array(key)

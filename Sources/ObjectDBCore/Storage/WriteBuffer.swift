@@ -36,7 +36,7 @@ final class WriteBuffer {
 
     func flush() {
         while !holders.isEmpty {
-            let batch: [any BufferedChanges] = holders.sorted { $0.flushOrder < $1.flushOrder }
+            let batch = holders.sorted { $0.flushOrder < $1.flushOrder }
             holders.removeAll()
             for holder in batch { holder.flush() }
         }
@@ -45,8 +45,8 @@ final class WriteBuffer {
 
     /// Flushes, but leaves deferrable changes where they are while they take at most three quarters of the budget.
     func makeRoom() {
-        let deferred: [any BufferedChanges] = holders.filter { $0.deferrableSize > 0 }
-        let deferredSize: Int = deferred.reduce(0) { $0 + $1.deferrableSize }
+        let deferred = holders.filter { $0.deferrableSize > 0 }
+        let deferredSize = deferred.reduce(0) { $0 + $1.deferrableSize }
         guard deferredSize <= Self.budget / 4 * 3 else { return flush() }
         holders.removeAll { $0.deferrableSize > 0 }
         flush()

@@ -26,7 +26,7 @@ package struct ByteBuffer: ~Copyable {
 
     /// Appends `bytes`, which must not be part of this buffer.
     package mutating func append(_ bytes: Bytes) {
-        guard let source: UnsafeRawPointer = bytes.baseAddress, bytes.count > 0 else { return }
+        guard let source = bytes.baseAddress, bytes.count > 0 else { return }
         extend(by: bytes.count).copyMemory(from: source, byteCount: bytes.count)
     }
 
@@ -45,7 +45,7 @@ package struct ByteBuffer: ~Copyable {
 
     /// Appends seven bits to a byte, so that small numbers are short.
     package mutating func append(varying number: UInt64) {
-        var rest: UInt64 = number
+        var rest = number
         while rest >= 0x80 {
             append(byte: UInt8(truncatingIfNeeded: rest) | 0x80)
             rest >>= 7

@@ -22,7 +22,7 @@ package struct ByteReader {
         var number: UInt64 = 0
         var shift: UInt64 = 0
         while shift < 64 {
-            let byte: UInt8 = try read(raw: UInt8.self)
+            let byte = try read(raw: UInt8.self)
             number |= UInt64(byte & 0x7f) << shift
             if byte < 0x80 { return number }
             shift += 7
@@ -31,13 +31,13 @@ package struct ByteReader {
     }
 
     mutating func readZigzag() throws(DatabaseError) -> Int64 {
-        let folded: UInt64 = try readVarying()
+        let folded = try readVarying()
         return Int64(folded >> 1) ^ -Int64(folded & 1)
     }
 
     /// Reads a count, a length or an id that may be at most `limit`.
     package mutating func readVarying(upTo limit: Int) throws(DatabaseError) -> Int {
-        let number: UInt64 = try readVarying()
+        let number = try readVarying()
         guard number <= limit else { throw .damaged("a stored number is out of range") }
         return Int(number)
     }
@@ -48,7 +48,7 @@ extension UnsafeRawBufferPointer {
     @inline(__always)
     package var bigEndianNumber: UInt64 {
         var number: UInt64 = 0
-        var offset: Int = 0
+        var offset = 0
         while offset < count {
             number = number << 8 | UInt64(self[offset])
             offset += 1

@@ -7,8 +7,8 @@ extension UnsafeRawBufferPointer {
     /// Negative, zero or positive as these bytes sort before, with or after `other`.
     @inline(__always)
     package func compare(_ other: Bytes) -> Int {
-        let shared: Int = Swift.min(count, other.count)
-        let order: Int32 = shared == 0 ? 0 : memcmp(baseAddress.unsafelyUnwrapped, other.baseAddress!, shared)
+        let shared = Swift.min(count, other.count)
+        let order = shared == 0 ? 0 : memcmp(baseAddress.unsafelyUnwrapped, other.baseAddress!, shared)
         return order == 0 ? count - other.count : Int(order)
     }
 

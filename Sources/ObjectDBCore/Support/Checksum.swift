@@ -1,8 +1,8 @@
 extension UnsafeRawBufferPointer {
     /// A fast hash of the bytes. Checksums in files are made from it, so it is part of the format.
     package func digest(seed: UInt64) -> UInt64 {
-        var state: UInt64 = seed ^ UInt64(count)
-        var offset: Int = 0
+        var state = seed ^ UInt64(count)
+        var offset = 0
         if count >= 32 {
             // Four chains at once, since each step of one must wait for the last.
             var lanes: (UInt64, UInt64, UInt64, UInt64) = (state, 1, 2, 3)
@@ -26,7 +26,7 @@ extension UnsafeRawBufferPointer {
     /// One to one in each argument, so that a change to a single word always changes the digest.
     @inline(__always)
     private static func stir(_ state: UInt64, _ word: UInt64) -> UInt64 {
-        let product: UInt64 = (state ^ word) &* 0x9e37_79b9_7f4a_7c15
+        let product = (state ^ word) &* 0x9e37_79b9_7f4a_7c15
         return product ^ (product >> 29)
     }
 }

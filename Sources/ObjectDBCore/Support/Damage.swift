@@ -1,7 +1,7 @@
 extension DatabaseError {
     /// - Parameter path: Nil in a decoder, which sees only bytes.
     static func damaged(_ fault: String, path: String? = nil) -> DatabaseError {
-        let file: String = path.map { "'\($0)'" } ?? "The database file"
+        let file = path.map { "'\($0)'" } ?? "The database file"
         return DatabaseError(.damaged, "\(file) is damaged: \(fault). Restore it from a backup.")
     }
 }

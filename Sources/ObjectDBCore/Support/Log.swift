@@ -28,7 +28,7 @@ package struct Log: Sendable {
 
     /// The output is the program's own code, so hold no lock.
     package static func write(_ level: Level, _ message: @autoclosure () -> String) {
-        let log: Log = shared
+        let log = shared
         if level.rawValue <= log.threshold.rawValue { log.output(level, message()) }
     }
 }

@@ -13,14 +13,14 @@ package struct ObjectIdValue: Hashable, Comparable, Sendable, CustomStringConver
     /// Reads exactly 24 hexadecimal digits.
     package init?(hex: String) {
         guard hex.utf8.count == 24, hex.allSatisfy({ $0.isASCII && $0.isHexDigit }),
-            let seconds: UInt32 = UInt32(hex.prefix(8), radix: 16),
-            let suffix: UInt64 = UInt64(hex.suffix(16), radix: 16)
+            let seconds = UInt32(hex.prefix(8), radix: 16),
+            let suffix = UInt64(hex.suffix(16), radix: 16)
         else { return nil }
         self.init(seconds: seconds, suffix: suffix)
     }
 
     package var description: String {
-        let digits: String = String(UInt128(seconds) << 64 | UInt128(suffix), radix: 16)
+        let digits = String(UInt128(seconds) << 64 | UInt128(suffix), radix: 16)
         return String(repeating: "0", count: 24 - digits.count) + digits
     }
 

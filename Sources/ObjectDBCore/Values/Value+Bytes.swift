@@ -20,14 +20,14 @@ extension Value {
     /// The reverse of ``withBytes(_:)``. A value of type `any` is read in its tagged form.
     @inline(__always)
     package init(bytes: Bytes, type: ValueType) throws(DatabaseError) {
-        var reader: ByteReader = ByteReader(bytes)
+        var reader = ByteReader(bytes)
         switch type {
         case .string: self = .string(String(decoding: bytes, as: UTF8.self))
         case .data: self = .data(Data(bytes))
         case .uuid: self = .uuid(UUID(uuid: try reader.read(raw: uuid_t.self)))
         case .decimal: self = .decimal(DecimalValue(bitPattern: try reader.read(raw: UInt128.self)))
         case .objectId:
-            let seconds: UInt32 = try reader.read(raw: UInt32.self).bigEndian
+            let seconds = try reader.read(raw: UInt32.self).bigEndian
             self = .objectId(ObjectIdValue(seconds: seconds, suffix: try reader.read(raw: UInt64.self).bigEndian))
         default: self = try reader.readTaggedValue()
         }
@@ -45,12 +45,10 @@ extension ValueType {
 
 extension ByteBuffer {
     package mutating func append(tagged value: Value) {
-        guard let type: ValueType = value.type, let place: Int = ValueType.tagged.firstIndex(of: type) else {
-            return append(byte: 0)
-        }
+        guard let type = value.type, let place = ValueType.tagged.firstIndex(of: type) else { return append(byte: 0) }
         append(byte: UInt8(place + 1))
-        if let target: RowID = value.target { append(varying: UInt64(target.table)) }
-        if let word: Int64 = value.word {
+        if let target = value.target { append(varying: UInt64(target.table)) }
+        if let word = value.word {
             append(zigzag: word)
         } else {
             value.withBytes { bytes in
@@ -64,19 +62,19 @@ extension ByteBuffer {
 extension ByteReader {
     /// Steps over a value without making it.
     mutating func skipTaggedValue() throws(DatabaseError) {
-        let tag: Int = try readVarying(upTo: ValueType.tagged.count)
+        let tag = try readVarying(upTo: ValueType.tagged.count)
         guard tag > 0 else { return }
-        let type: ValueType = ValueType.tagged[tag - 1]
+        let type = ValueType.tagged[tag - 1]
         if type == .link { _ = try readVarying() }
         if type.isStoredAsWord { _ = try readVarying() } else { _ = try read(readVarying(upTo: rest.count)) }
     }
 
     package mutating func readTaggedValue() throws(DatabaseError) -> Value {
-        let tag: Int = try readVarying(upTo: ValueType.tagged.count)
+        let tag = try readVarying(upTo: ValueType.tagged.count)
         guard tag > 0 else { return .null }
-        let type: ValueType = ValueType.tagged[tag - 1]
+        let type = ValueType.tagged[tag - 1]
         guard type.isStoredAsWord else { return try Value(bytes: read(readVarying(upTo: rest.count)), type: type) }
-        let target: Int = type == .link ? try readVarying(upTo: Int(SchemaID.max)) : 0
+        let target = type == .link ? try readVarying(upTo: Int(SchemaID.max)) : 0
         return Value(word: try readZigzag(), type: type, target: SchemaID(target))
     }
 }
@@ -87,7 +85,7 @@ extension Value: Codable {
     }
 
     package func encode(to encoder: any Encoder) throws {
-        var buffer: ByteBuffer = ByteBuffer()
+        var buffer = ByteBuffer()
         buffer.append(tagged: self)
         try Data(buffer.bytes).encode(to: encoder)
     }

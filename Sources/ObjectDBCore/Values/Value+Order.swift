@@ -43,9 +43,9 @@ extension Value: Comparable, Hashable {
         case .float(let float): Self.hash(real: Double(float), into: &hasher)
         case .double(let double): Self.hash(real: double, into: &hasher)
         case .decimal(let decimal):
-            if let int: Int64 = decimal.exactInteger {
+            if let int = decimal.exactInteger {
                 hasher.combine(int)
-            } else if let real: Double = decimal.exactDouble {
+            } else if let real = decimal.exactDouble {
                 Self.hash(real: real, into: &hasher)
             } else {
                 hasher.combine(decimal)
@@ -100,12 +100,12 @@ extension Value: Comparable, Hashable {
 
     /// Converting either side to the other's type could round, and make different numbers equal.
     private static func order(integer: Int64, real: Double) -> Int {
-        guard let whole: Int64 = Int64(exactly: real.rounded(.down)) else { return real > 0 ? -1 : 1 }
+        guard let whole = Int64(exactly: real.rounded(.down)) else { return real > 0 ? -1 : 1 }
         return integer == whole ? order(Double(whole), real) : order(integer, whole)
     }
 
     private static func hash(real: Double, into hasher: inout Hasher) {
-        if let int: Int64 = Int64(exactly: real) {
+        if let int = Int64(exactly: real) {
             hasher.combine(int)
         } else {
             hasher.combine(real.isNaN ? 0 : real.bitPattern)

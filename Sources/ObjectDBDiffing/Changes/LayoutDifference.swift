@@ -13,25 +13,25 @@ struct LayoutDifference {
     ///   - oldSlots: For each new slot, the old slot of the same identifier.
     ///   - oldGroups: For each new group, its index in the old layout.
     init(from old: Layout, to new: Layout, oldSlots: [Int?], oldGroups: [Int?]) {
-        var survives: [Bool] = Array(repeating: false, count: old.positions.count)
-        for (group, slots): (Int, [Int]) in new.groups.enumerated() {
+        var survives = Array(repeating: false, count: old.positions.count)
+        for (group, slots) in new.groups.enumerated() {
             let origins: [Position?] = slots.map { slot in
-                guard let oldSlot: Int = oldSlots[slot] else { return nil }
+                guard let oldSlot = oldSlots[slot] else { return nil }
                 survives[oldSlot] = true
                 return old.positions[oldSlot]
             }
             // What came from another group must move. Of the rest, the most that are still in order can stay.
-            let oldGroup: Int? = oldGroups[group]
-            let stays: [Bool] = longestAscendingRun(in: origins.map { $0?.group == oldGroup ? $0?.offset : nil })
-            for offset: Int in slots.indices where !stays[offset] {
-                let position: Position = Position(group: group, offset: offset)
-                if let origin: Position = origins[offset] {
+            let oldGroup = oldGroups[group]
+            let stays = longestAscendingRun(in: origins.map { $0?.group == oldGroup ? $0?.offset : nil })
+            for offset in slots.indices where !stays[offset] {
+                let position = Position(group: group, offset: offset)
+                if let origin = origins[offset] {
                     moved.append((origin, position))
                 } else {
                     inserted.append(position)
                 }
             }
         }
-        for slot: Int in old.groups.joined() where !survives[slot] { deleted.append(old.positions[slot]) }
+        for slot in old.groups.joined() where !survives[slot] { deleted.append(old.positions[slot]) }
     }
 }

@@ -58,17 +58,17 @@ public struct SnapshotChanges<Section: Hashable, Item: Hashable> {
     init(from old: DiffableSnapshot<Section, Item>, to new: DiffableSnapshot<Section, Item>, oldItemSlots: [Int?]?) {
         self.old = old
         self.new = new
-        let known: DiffableSnapshot<Section, Item> = oldItemSlots == nil ? DiffableSnapshot() : old
+        let known = oldItemSlots == nil ? DiffableSnapshot() : old
 
-        let oldSectionSlots: [Int?] = new.sections.matchingSlots(in: known.sections)
-        let sections: LayoutDifference = LayoutDifference(
+        let oldSectionSlots = new.sections.matchingSlots(in: known.sections)
+        let sections = LayoutDifference(
             from: old.sections.layout, to: new.sections.layout, oldSlots: oldSectionSlots, oldGroups: [0])
         deletedSections = sections.deleted.map(\.offset)
         insertedSections = sections.inserted.map(\.offset)
         movedSections = sections.moved.map { SnapshotMove(from: $0.from.offset, to: $0.to.offset) }
         reloadedSections = new.sections.positions(of: new.sections.reloaded, alsoIn: known.sections).map(\.offset)
 
-        let items: LayoutDifference = LayoutDifference(
+        let items = LayoutDifference(
             from: old.items.layout, to: new.items.layout,
             oldSlots: oldItemSlots ?? new.items.matchingSlots(in: known.items),
             oldGroups: new.sectionIdentifiers.map(known.indexOfSection))
@@ -76,7 +76,7 @@ public struct SnapshotChanges<Section: Hashable, Item: Hashable> {
         insertedItems = items.inserted.map(\.indexPath)
         movedItems = items.moved.map { SnapshotMove(from: $0.from.indexPath, to: $0.to.indexPath) }
         reloadedItems = new.items.positions(of: new.items.reloaded, alsoIn: known.items).map(\.indexPath)
-        let reconfigured: Set<Item> = new.items.reconfigured.subtracting(new.items.reloaded)
+        let reconfigured = new.items.reconfigured.subtracting(new.items.reloaded)
         reconfiguredItems = new.items.positions(of: reconfigured, alsoIn: known.items).map(\.indexPath)
     }
 }

@@ -45,7 +45,7 @@ public final class DiffableDataSource<Section: Hashable, Item: Hashable> {
     public func apply(
         _ snapshot: DiffableSnapshot<Section, Item>, animatingDifferences: Bool = true, completion: (() -> Void)? = nil
     ) {
-        var changes: SnapshotChanges<Section, Item> = snapshot.changes(from: current)
+        var changes = snapshot.changes(from: current)
         changes.isAnimated = animatingDifferences
         commit(changes, completion: completion)
     }
@@ -68,7 +68,7 @@ public final class DiffableDataSource<Section: Hashable, Item: Hashable> {
         isDelivering = true
         defer { isDelivering = false }
         while !undelivered.isEmpty {
-            let (changes, completion): (SnapshotChanges<Section, Item>, (() -> Void)?) = undelivered.removeFirst()
+            let (changes, completion) = undelivered.removeFirst()
             if !changes.isEmpty { onChange?(changes) }
             completion?()
         }
@@ -100,11 +100,11 @@ public final class DiffableDataSource<Section: Hashable, Item: Hashable> {
         _ source: Source, arrange: @escaping ([(Source.SnapshotSection, [Item])]) -> [(Section, [Item])]
     ) where Source.SnapshotItem == Item {
         stopFollowing()
-        let started: Int = generation
+        let started = generation
         let token: AnyObject = source.observeContents { [weak self] sections, modified in
             guard let self, generation == started else { return }
             var snapshot: DiffableSnapshot<Section, Item> = DiffableSnapshot()
-            for (section, items): (Section, [Item]) in arrange(sections) {
+            for (section, items) in arrange(sections) {
                 snapshot.appendSections([section])
                 snapshot.appendItems(items)
             }

@@ -47,7 +47,7 @@ extension DiffableSnapshot {
 
     @usableFromInline
     func end(ofSection identifier: Section?) -> Position {
-        let section: Int = identifier.map(requiredIndex) ?? numberOfSections - 1
+        let section = identifier.map(requiredIndex) ?? numberOfSections - 1
         guard section >= 0 else {
             trap("DiffableSnapshot has no section to append items to. Call appendSections first.")
         }
@@ -100,7 +100,7 @@ extension DiffableSnapshot {
     }
 
     private mutating func moveSection(_ identifier: Section, nextTo anchor: Section, after: Bool) {
-        let source: Int = requiredIndex(of: identifier)
+        let source = requiredIndex(of: identifier)
         sections.move(identifier, nextTo: anchor, after: after)
         items.moveGroup(from: source, to: requiredIndex(of: identifier))
     }

@@ -47,8 +47,8 @@ struct IdentifierTable<Identifier: Hashable> {
     @inlinable
     mutating func insert(_ newcomers: [Identifier], at position: Position) {
         if slots.isEmpty { slots.reserveCapacity(newcomers.count) }
-        let taken: [Int] = newcomers.map { identifier in
-            let slot: Int = freeSlots.popLast() ?? identifiers.count
+        let taken = newcomers.map { identifier in
+            let slot = freeSlots.popLast() ?? identifiers.count
             guard slots.updateValue(slot, forKey: identifier) == nil else { refuse(duplicate: identifier) }
             if slot == identifiers.count { identifiers.append(identifier) } else { identifiers[slot] = identifier }
             return slot
@@ -66,8 +66,8 @@ struct IdentifierTable<Identifier: Hashable> {
     /// Skips identifiers that are not in the table.
     mutating func remove(_ leavers: [Identifier]) {
         var freed: [Int] = []
-        for identifier: Identifier in leavers {
-            guard let slot: Int = slots.removeValue(forKey: identifier) else { continue }
+        for identifier in leavers {
+            guard let slot = slots.removeValue(forKey: identifier) else { continue }
             identifiers[slot] = nil
             reloaded.remove(identifier)
             reconfigured.remove(identifier)
@@ -78,10 +78,11 @@ struct IdentifierTable<Identifier: Hashable> {
     }
 
     mutating func move(_ identifier: Identifier, nextTo anchor: Identifier, after: Bool) {
-        let (slot, anchorSlot): (Int, Int) = (requiredSlot(of: identifier), requiredSlot(of: anchor))
+        let slot = requiredSlot(of: identifier)
+        let anchorSlot = requiredSlot(of: anchor)
         guard slot != anchorSlot else { return }
         layout.remove([slot])
-        let position: Position = layout.positions[anchorSlot]
+        let position = layout.positions[anchorSlot]
         layout.insert([slot], at: after ? position.next : position)
     }
 
@@ -90,7 +91,7 @@ struct IdentifierTable<Identifier: Hashable> {
     }
 
     mutating func removeGroups(_ doomed: Set<Int>) {
-        guard let first: Int = doomed.min() else { return }
+        guard let first = doomed.min() else { return }
         remove(doomed.flatMap(members))
         layout.editGroups(from: first) { groups in
             groups.replaceSubrange(
@@ -111,12 +112,12 @@ struct IdentifierTable<Identifier: Hashable> {
     mutating func clearMarks() { (reloaded, reconfigured) = ([], []) }
 
     private func requiring(_ members: [Identifier]) -> [Identifier] {
-        for identifier: Identifier in members { _ = requiredSlot(of: identifier) }
+        for identifier in members { _ = requiredSlot(of: identifier) }
         return members
     }
 
     private func requiredSlot(of identifier: Identifier) -> Int {
-        guard let slot: Int = slots[identifier] else {
+        guard let slot = slots[identifier] else {
             trap("DiffableSnapshot has no \(noun) '\(identifier)'. Add the \(noun) before you refer to it.")
         }
         return slot

@@ -24,20 +24,20 @@ struct Layout: Sendable {
     /// Places slots that are in no group: ones that were removed, or the lowest that were never used.
     @usableFromInline
     mutating func insert(_ slots: [Int], at position: Position) {
-        for slot: Int in slots where slot >= positions.count { positions.append(position) }
+        for slot in slots where slot >= positions.count { positions.append(position) }
         groups[position.group].insert(contentsOf: slots, at: position.offset)
         renumber(from: position)
     }
 
     mutating func remove(_ slots: [Int]) {
         var firstOffsets: [Int: Int] = [:]
-        for slot: Int in slots {
-            let position: Position = positions[slot]
+        for slot in slots {
+            let position = positions[slot]
             firstOffsets[position.group] = min(position.offset, firstOffsets[position.group] ?? .max)
             groups[position.group][position.offset] = -1
         }
-        for (group, offset): (Int, Int) in firstOffsets {
-            let survivors: [Int] = groups[group][offset...].filter { $0 >= 0 }
+        for (group, offset) in firstOffsets {
+            let survivors = groups[group][offset...].filter { $0 >= 0 }
             groups[group].replaceSubrange(offset..., with: survivors)
             renumber(from: Position(group: group, offset: offset))
         }
@@ -46,7 +46,7 @@ struct Layout: Sendable {
     /// Lets `edit` add, drop and reorder the groups from `first` on.
     mutating func editGroups(from first: Int, _ edit: (inout [[Int]]) -> Void) {
         edit(&groups)
-        for group: Int in first..<groups.count { renumber(from: Position(group: group, offset: 0)) }
+        for group in first..<groups.count { renumber(from: Position(group: group, offset: 0)) }
     }
 
     func end(ofGroup group: Int) -> Position { Position(group: group, offset: groups[group].count) }
@@ -58,8 +58,8 @@ struct Layout: Sendable {
     }
 
     private mutating func renumber(from start: Position) {
-        let slots: [Int] = groups[start.group]
-        for offset: Int in start.offset..<slots.count {
+        let slots = groups[start.group]
+        for offset in start.offset..<slots.count {
             positions[slots[offset]] = Position(group: start.group, offset: offset)
         }
     }

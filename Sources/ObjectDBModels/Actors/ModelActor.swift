@@ -9,7 +9,7 @@ public protocol ModelActor: Actor {
 extension ModelActor {
     /// Runs the actor's code on its model executor.
     public nonisolated var unownedExecutor: UnownedSerialExecutor {
-        guard let executor: any SerialExecutor = modelExecutor as? any SerialExecutor else {
+        guard let executor = modelExecutor as? any SerialExecutor else {
             trap(
                 "The modelExecutor of '\(Self.self)' must be a SerialModelExecutor, such as DefaultSerialModelExecutor."
             )
@@ -49,7 +49,7 @@ public final class DefaultSerialModelExecutor: SerialModelExecutor, @unchecked S
     }
 
     public func enqueue(_ job: consuming ExecutorJob) {
-        let job: UnownedJob = UnownedJob(job)
+        let job = UnownedJob(job)
         queue.async { job.runSynchronously(on: self.asUnownedSerialExecutor()) }
     }
 

@@ -49,7 +49,7 @@ public struct ModelConfiguration: Hashable, Identifiable, Sendable {
         allowsSave: Bool = true, groupContainer: GroupContainer = .automatic,
         cloudKitDatabase: CloudKitDatabase = .automatic, cloudKitContainerIdentifier: String? = nil
     ) {
-        let directory: String = groupContainer.identifier ?? ProcessInfo.processInfo.processName
+        let directory = groupContainer.identifier ?? ProcessInfo.processInfo.processName
         self.name = name ?? "default"
         self.schema = schema
         self.url = url ?? URL.applicationSupportDirectory.appending(components: directory, self.name + ".store")

@@ -25,7 +25,7 @@ public final class ModelContainer: Sendable, Equatable {
     public convenience init(
         for schema: Schema, migrationPlan: (any SchemaMigrationPlan.Type)? = nil, configurations: [ModelConfiguration]
     ) throws {
-        let stores: [ModelStore] = try ModelStore.open(
+        let stores = try ModelStore.open(
             configurations.isEmpty ? [ModelConfiguration()] : configurations, for: schema, plan: migrationPlan)
         self.init(Contents(schema: schema, migrationPlan: migrationPlan, stores: stores))
     }
@@ -80,8 +80,8 @@ public final class ModelContainer: Sendable, Equatable {
 
     /// The context of the main actor. It saves by itself.
     @MainActor public var mainContext: ModelContext {
-        if let context: ModelContext = contents.mainContext { return context }
-        let context: ModelContext = ModelContext(contents, container: nil)
+        if let context = contents.mainContext { return context }
+        let context = ModelContext(contents, container: nil)
         context.run(on: .main)
         context.autosaveEnabled = true
         (keptContext, contents.mainContext) = (context, context)
@@ -93,7 +93,7 @@ public final class ModelContainer: Sendable, Equatable {
         try SwiftDataError.translating {
             for store in contents.stores { try store.checkThatSavingIsAllowed() }
             for store in contents.stores {
-                let session: Session = try store.makeSession()
+                let session = try store.makeSession()
                 try session.write { session.deleteAllRows(of: session.tables) }
             }
         }

@@ -11,21 +11,21 @@ final class ModelStore: Sendable {
     static func open(_ configurations: [ModelConfiguration], for schema: Schema, plan: (any SchemaMigrationPlan.Type)?)
         throws -> [ModelStore]
     {
-        let claimed: [_ModelClass] = configurations.flatMap { $0.schema?.classes ?? [] }
-        let shares: [[_ModelClass]] = configurations.map {
+        let claimed = configurations.flatMap { $0.schema?.classes ?? [] }
+        let shares = configurations.map {
             $0.schema?.classes ?? schema.classes.filter { !claimed.contains($0) }
         }
-        if let stray: _ModelClass = claimed.first(where: { !schema.classes.contains($0) }) {
+        if let stray = claimed.first(where: { !schema.classes.contains($0) }) {
             throw SwiftDataError.configurationSchemaNotFoundInContainerSchema.because(
                 "A configuration has '\(stray.name)', which is not in the container's schema.")
         }
-        if let fault: String = fault(in: configurations, holding: shares, of: schema) {
+        if let fault = fault(in: configurations, holding: shares, of: schema) {
             throw SwiftDataError.loadIssueModelContainer.because(fault)
         }
         return try zip(configurations, shares).map { configuration, classes in
             try SwiftDataError.translating(as: .loadIssueModelContainer) {
-                let others: Set<String> = Set(schema.classes.filter { !classes.contains($0) }.map(\.name))
-                let route: MigrationRoute = try MigrationRoute(to: classes, of: schema, leavingOut: others, plan: plan)
+                let others = Set(schema.classes.filter { !classes.contains($0) }.map(\.name))
+                let route = try MigrationRoute(to: classes, of: schema, leavingOut: others, plan: plan)
                 return try ModelStore(configuration, classes: classes, route: route)
             }
         }
@@ -37,7 +37,8 @@ final class ModelStore: Sendable {
     }
 
     private init(_ configuration: ModelConfiguration, classes: [_ModelClass], route: MigrationRoute) throws {
-        let (url, isInMemory): (URL, Bool) = (configuration.url, configuration.isStoredInMemoryOnly)
+        let url = configuration.url
+        let isInMemory = configuration.isStoredInMemoryOnly
         if !isInMemory, url.path.hasPrefix(URL.applicationSupportDirectory.path) {
             // Opening reports what is wrong, if this fails.
             try? FileManager.default.createDirectory(
@@ -45,15 +46,14 @@ final class ModelStore: Sendable {
         }
         self.configuration = configuration
         self.classes = classes
-        let isReadOnly: Bool =
-            !configuration.allowsSave && !isInMemory && FileManager.default.fileExists(atPath: url.path)
+        let isReadOnly = !configuration.allowsSave && !isInMemory && FileManager.default.fileExists(atPath: url.path)
         database = try Database.open(
             isInMemory ? .memory(name: UUID().uuidString) : .file(path: url.path), creating: !isReadOnly)
-        let session: Session = try Session(database: database)
+        let session = try Session(database: database)
         if isReadOnly {
             model = try Model(classes, version: session.schema.version ?? SchemaVersion(0))
             try session.openForReading(model)
-            if let property: Property = session.schema.newlyPaired(among: classes) {
+            if let property = session.schema.newlyPaired(among: classes) {
                 throw SwiftDataError.loadIssueModelContainer.because(
                     "The file has yet to fill the inverse of '\(property.qualifiedName)'. Open it once with "
                         + "allowsSave: true.")
@@ -65,7 +65,7 @@ final class ModelStore: Sendable {
 
     /// A session on the newest version. It throws if the file has been migrated since it was opened.
     func makeSession() throws(DatabaseError) -> Session {
-        let session: Session = try Session(database: database)
+        let session = try Session(database: database)
         try session.openForReading(model)
         return session
     }
@@ -80,11 +80,11 @@ final class ModelStore: Sendable {
         in configurations: [ModelConfiguration], holding shares: [[_ModelClass]], of schema: Schema
     ) -> String? {
         for configuration in configurations {
-            if let name: String = configuration.cloudKitContainerIdentifier {
+            if let name = configuration.cloudKitContainerIdentifier {
                 return "The CloudKit container '\(name)' cannot be used on Linux. Pass cloudKitDatabase: .none."
             }
             guard !configuration.isStoredInMemoryOnly else { continue }
-            let url: URL = configuration.url.standardizedFileURL
+            let url = configuration.url.standardizedFileURL
             guard url.isFileURL else { return "A store's URL must be a file URL, and '\(url)' is not." }
             if configurations.count(where: { !$0.isStoredInMemoryOnly && $0.url.standardizedFileURL == url }) > 1 {
                 return "Two configurations use '\(url.path)'. Give each a name or a URL of its own."
@@ -96,7 +96,7 @@ final class ModelStore: Sendable {
                 + "Put '\(property.owner.name)' and '\(property.target.name)' in one configuration."
         }
         for type in schema.classes {
-            let count: Int = shares.count { $0.contains(type) }
+            let count = shares.count { $0.contains(type) }
             guard count != 1 else { continue }
             return
                 "'\(type.name)' is in \(count) configurations, and must be in one. A configuration also has every type "

@@ -21,7 +21,7 @@ extension ModelContext {
     /// Discards all unsaved changes, and what the undo manager has recorded for this context.
     public func rollback() {
         undoManager?.removeAllActions(withTarget: self)
-        let models: [AnyModel] = pending
+        let models = pending
         pending = []
         for state in models.map({ $0.state }) {
             (state.isPending, state.changes, state.epoch) = (false, [:], -1)
@@ -30,7 +30,7 @@ extension ModelContext {
         }
         for model in models where model.state.phase == .unmanaged {
             for property in model.state.type.relationships {
-                let staying: [AnyModel] = model.state.links(property).filter { $0.state.phase != .unmanaged }
+                let staying = model.state.links(property).filter { $0.state.phase != .unmanaged }
                 model.unlink(property, from: Set(staying.map { ObjectIdentifier($0) }))
             }
         }
@@ -44,14 +44,16 @@ extension ModelContext {
     // MARK: Inserting
 
     func insert(reachableFrom roots: [AnyModel]) {
-        var (reached, next): ([AnyModel], Int) = (roots, 0)
+        var reached = roots
+        var next = 0
         var unlinked: [AnyModel] = []
         while next < reached.count {
-            let (model, state): (AnyModel, _ModelState) = (reached[next], reached[next].state)
+            let model = reached[next]
+            let state = reached[next].state
             next += 1
             checkOwnership(of: state)
             guard state.phase == .unmanaged || state.isDeleted else { continue }
-            let isNew: Bool = state.phase == .unmanaged
+            let isNew = state.phase == .unmanaged
             admit(model)
             for property in state.type.relationships {
                 reached += state.links(property).filter { !isNew || !$0.state.isDeleted }
@@ -65,7 +67,7 @@ extension ModelContext {
 
     /// Makes one object part of the context, and does nothing about its relationships.
     func admit(_ model: AnyModel) {
-        let state: _ModelState = model.state
+        let state = model.state
         state.refresh()
         guard state.phase == .unmanaged || state.isDeleted else { return }
         recordUndo(ofPresenceOf: model)
@@ -80,7 +82,7 @@ extension ModelContext {
 
     /// Marks one object as deleted, and does nothing about its relationships.
     func expel(_ model: AnyModel) {
-        let state: _ModelState = model.state
+        let state = model.state
         state.refresh()
         guard state.phase == .inserted || state.phase == .stored else { return }
         // The object outlives its row, for the program to read and for undo to bring back.
@@ -94,9 +96,10 @@ extension ModelContext {
 
     /// Shows in memory what the engine will do to the store at the save.
     private func delete(_ roots: [AnyModel]) {
-        var (waiting, deleted): ([AnyModel], [AnyModel]) = (roots.reversed(), [])
-        while let model: AnyModel = waiting.popLast() {
-            let state: _ModelState = model.state
+        var waiting: [AnyModel] = roots.reversed()
+        var deleted: [AnyModel] = []
+        while let model = waiting.popLast() {
+            let state = model.state
             checkOwnership(of: state)
             guard !model.isDeleted, state.phase != .unmanaged else { continue }
             for property in state.type.relationships { recordUndo(of: property, of: model) }
@@ -106,7 +109,7 @@ extension ModelContext {
                 waiting += state.links(property)
             }
         }
-        let identities: Set<ObjectIdentifier> = Set(deleted.map { ObjectIdentifier($0) })
+        let identities = Set(deleted.map { ObjectIdentifier($0) })
         for (type, models) in Dictionary(grouping: deleted, by: { $0.state.type }) {
             for property in contents.schema.classes.flatMap(\.relationships) where property.target === type {
                 var seen: Set<ObjectIdentifier> = []
@@ -120,15 +123,14 @@ extension ModelContext {
 
     /// The objects that may have to let go of `models`, which are of one class.
     private func holders(of models: [AnyModel], through property: Property) -> [AnyModel] {
-        if let inverse: Property = property.inverse {
+        if let inverse = property.inverse {
             // Under a deny rule the links stay, for the save to find.
             return models.filter { inverse.deleteRule != .deny || !$0.state.hasRow }.flatMap { $0.state.links(inverse) }
         }
-        guard let view: StoreView = try? view(for: property.owner) else { return [] }
-        let stored: [AnyModel]? = try? view.read {
-            let (binding, targets): (StoreView.Binding, StoreView.Binding) = (
-                view[property.owner], view[property.target]
-            )
+        guard let view = try? view(for: property.owner) else { return [] }
+        let stored = try? view.read {
+            let binding = view[property.owner]
+            let targets = view[property.target]
             return models.filter { $0.state.hasRow }
                 .flatMap { binding.columns[property.slot]?.backlinks?.sources(of: targets.id(of: $0.state.row)) ?? [] }
                 .map { view.model(property.owner, at: $0.row, in: binding) }
@@ -137,7 +139,7 @@ extension ModelContext {
     }
 
     private func checkOwnership(of state: _ModelState) {
-        guard let view: StoreView = state.view, view.context !== self else { return }
+        guard let view = state.view, view.context !== self else { return }
         trap(
             "This '\(state.type.name)' belongs to another ModelContext. "
                 + "Pass its persistentModelID instead, and find it here with model(for:).")

@@ -9,7 +9,7 @@ extension ModelContext {
     }
 
     func beginAutosaving() {
-        let isOnMain: Bool = DispatchQueue.getSpecific(key: DispatchQueue.mainQueueKey) == true
+        let isOnMain = DispatchQueue.getSpecific(key: DispatchQueue.mainQueueKey) == true
         if queue == nil, migration == nil, isOnMain { run(on: .main) }
         if hasChanges { scheduleEndOfEvent() }
     }
@@ -23,7 +23,7 @@ extension ModelContext {
             return Log.write(.warn, "Only a context of the main actor or of a model actor can autosave. Call save().")
         }
         isEventScheduled = true
-        let reference: Reference = Reference(context: self)
+        let reference = Reference(context: self)
         queue.async { reference.context.endEvent() }
     }
 

@@ -9,17 +9,17 @@ extension ModelContext {
         guard hasChanges else { return prunePending() }
         NotificationCenter.default.post(name: Self.willSave, object: self)
         // Taking the locks in one order keeps two contexts from waiting for each other.
-        let writers: [StoreWriter] = openViews.sorted {
+        let writers = openViews.sorted {
             $0.store.configuration.url.path < $1.store.configuration.url.path
         }
         .map { view in StoreWriter(view, models: pending.filter { $0.state.view === view && $0.state.hasChanges }) }
         .filter { !$0.models.isEmpty }
         var saved: [NotificationKey: [PersistentIdentifier]] = [:]
         var committed: [StoreWriter] = []
-        let outcome: Result<Void, any Error> = Result {
+        let outcome = Result {
             try SwiftDataError.translating { try write(writers, noting: &committed) }
         }
-        let unannounced: [StoreView] = committed.filter(\.mayReachOthers).map(\.view)
+        let unannounced = committed.filter(\.mayReachOthers).map(\.view)
         for writer in committed { writer.finish(noting: &saved) }
         prunePending()
         if committed.contains(where: \.hasMerged) {
@@ -85,7 +85,7 @@ extension ModelContext {
     private func prunePending() {
         var unlinked: [_ModelState] = []
         pending.removeAll { model in
-            let state: _ModelState = model._modelState
+            let state = model._modelState
             state.isPending = state.hasChanges
             if state.phase == .gone {
                 state.leave()

@@ -79,11 +79,11 @@ public final class ModelContext: Equatable, SendableMetatype {
 
     /// The object with that identifier. If there is none, it is one whose `isDeleted` is true.
     public func model(for id: PersistentIdentifier) -> any PersistentModel {
-        guard let type: _ModelClass = contents.schema.classes.first(where: { $0.name == id.entityName }) else {
+        guard let type = contents.schema.classes.first(where: { $0.name == id.entityName }) else {
             trap("'\(id.entityName)' is not in this container's schema, so model(for:) cannot find \(id).")
         }
-        if let found: AnyModel = find(id, of: type, loading: true) { return found }
-        let missing: AnyModel = type.makeBlank()
+        if let found = find(id, of: type, loading: true) { return found }
+        let missing = type.makeBlank()
         missing.state.identifier = id.value
         missing.state.leave()
         return missing
@@ -95,10 +95,10 @@ public final class ModelContext: Equatable, SendableMetatype {
     }
 
     func find(_ id: PersistentIdentifier, of type: _ModelClass, loading: Bool) -> AnyModel? {
-        guard type.name == id.entityName, let view: StoreView = try? view(for: type) else { return nil }
+        guard type.name == id.entityName, let view = try? view(for: type) else { return nil }
         let stored: AnyModel? = try? view.read {
-            let binding: StoreView.Binding = view[type]
-            guard let row: RowKey = binding.table.row(withPrimaryKey: .objectId(id.value)) else { return nil }
+            let binding = view[type]
+            guard let row = binding.table.row(withPrimaryKey: .objectId(id.value)) else { return nil }
             return loading ? view.model(type, at: row, in: binding) : view.registry[binding.id(of: row)]
         }
         return stored ?? pending.first { $0.state.identifier == id.value && $0.state.phase == .inserted }
@@ -113,13 +113,13 @@ public final class ModelContext: Equatable, SendableMetatype {
         guard !isClosed else {
             throw SwiftDataError.missingModelContext.because("A migration stage's context was used after its stage.")
         }
-        guard let place: Int = contents.stores.firstIndex(where: { $0.classes.contains(type) }) else {
+        guard let place = contents.stores.firstIndex(where: { $0.classes.contains(type) }) else {
             throw SwiftDataError.configurationSchemaNotFoundInContainerSchema.because(
                 "'\(String(reflecting: type.type))' is not in this container's schema. Add it where the container "
                     + "is made.")
         }
-        if let view: StoreView = views[place] { return view }
-        let view: StoreView = try SwiftDataError.translating {
+        if let view = views[place] { return view }
+        let view = try SwiftDataError.translating {
             try StoreView(contents.stores[place], borrowing: migration)
         }
         view.context = self
@@ -144,7 +144,7 @@ public final class ModelContext: Equatable, SendableMetatype {
 
     /// Call before a slot changes. That of a relationship must be loaded.
     func willChange(_ property: Property, of model: AnyModel) {
-        let state: _ModelState = model.state
+        let state = model.state
         guard !property.isEphemeral else { return }
         if state.hasRow, state.changes[property.slot] == nil {
             state.changes[property.slot] = property.isRelationship ? state.links(property).map { $0.state.row } : []

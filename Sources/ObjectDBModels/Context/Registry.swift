@@ -30,7 +30,7 @@ final class Registry: @unchecked Sendable {
     var models: [AnyModel] { lock.withLock { entries.values.compactMap(\.model) } }
 
     func insert(_ model: AnyModel, at row: RowID) {
-        let isFull: Bool = lock.withLock {
+        let isFull = lock.withLock {
             entries[row] = Entry(model: model)
             return entries.count > sweepThreshold
         }
@@ -69,7 +69,7 @@ final class Registry: @unchecked Sendable {
 
     /// Has observers told of each commit soon after it, whether or not the context is used.
     func watch(_ store: ModelStore, on queue: DispatchQueue?) {
-        let made: CommitWatch = store.database.watchCommits { [weak self] in
+        let made = store.database.watchCommits { [weak self] in
             guard self?.isCatchUpScheduled.exchange(true, ordering: .acquiringAndReleasing) == false else { return }
             (queue ?? Self.sharedQueue).async { [weak self] in self?.catchUp(with: store) }
         }
@@ -94,18 +94,18 @@ final class Registry: @unchecked Sendable {
             return entries.isEmpty && listeners.isEmpty ? nil : (announced, listeners)
         }
         guard let news else { return }
-        let edits: Edits? = session.edits(after: news.after)
+        let edits = session.edits(after: news.after)
         for (row, model) in instances(touchedBy: edits) {
-            guard let signals: Signals = model._modelState.signals.load() else { continue }
+            guard let signals = model._modelState.signals.load() else { continue }
             for property in model._modelState.type.properties {
-                let column: SchemaID? = session.table(row.table)?.column(storedAs: property.name)?.id
-                let isChanged: Bool? = edits.map { edits in
+                let column = session.table(row.table)?.column(storedAs: property.name)?.id
+                let isChanged = edits.map { edits in
                     edits.deleted.contains(row) || column.flatMap { edits.changed[$0] }?.contains(row) == true
                 }
                 if isChanged != false { signals.change(property.signal) }
             }
         }
-        let names: [String]? = edits?.tables.compactMap { session.table($0)?.schema.name }
+        let names = edits?.tables.compactMap { session.table($0)?.schema.name }
         for listener in news.listeners where names?.contains(where: listener.classNames.contains) != false {
             listener.fire()
         }
@@ -113,16 +113,16 @@ final class Registry: @unchecked Sendable {
 
     private func catchUp(with store: ModelStore) {
         isCatchUpScheduled.store(false, ordering: .releasing)
-        let isNeeded: Bool = lock.withLock {
+        let isNeeded = lock.withLock {
             announced < store.database.latestVersion && !(entries.isEmpty && listeners.isEmpty)
         }
         // If the file cannot be read, the context's next fetch says why.
-        if isNeeded, let session: Session = try? Session(database: store.database) { announce(changesIn: session) }
+        if isNeeded, let session = try? Session(database: store.database) { announce(changesIn: session) }
     }
 
     /// The instances of the edited rows, or all if those are not known.
     private func instances(touchedBy edits: Edits?) -> [(RowID, AnyModel)] {
-        let rows: Set<RowID>? = edits.map { Set(([$0.deleted] + $0.changed.values).flatMap { $0.members }) }
+        let rows = edits.map { Set(([$0.deleted] + $0.changed.values).flatMap { $0.members }) }
         return lock.withLock { (rows ?? Set(entries.keys)).compactMap { row in entries[row]?.model.map { (row, $0) } } }
     }
 }

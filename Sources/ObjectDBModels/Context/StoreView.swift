@@ -14,8 +14,8 @@ final class StoreView {
         let positions: [Int]
 
         init?(_ type: _ModelClass, in session: Session) {
-            guard let table: Table = session.table(storedAs: type.name),
-                let position: Int = table.columns.firstIndex(where: { $0.schema.name == _ModelClass.identifierColumn })
+            guard let table = session.table(storedAs: type.name),
+                let position = table.columns.firstIndex(where: { $0.schema.name == _ModelClass.identifierColumn })
             else { return nil }
             self.table = table
             identifiers = table.columns[position]
@@ -55,7 +55,7 @@ final class StoreView {
     }
 
     subscript(type: _ModelClass) -> Binding {
-        guard let place: Int = store.classes.firstIndex(of: type), let binding: Binding = bindings[place] else {
+        guard let place = store.classes.firstIndex(of: type), let binding = bindings[place] else {
             trap("'\(type.name)' is not in this store's schema.")
         }
         return binding
@@ -65,7 +65,7 @@ final class StoreView {
 
     /// Runs `body` on the newest version, or on that of the read or write around it.
     func read<Result>(_ body: () throws -> Result) throws -> Result {
-        let isOutermost: Bool = depth == 0
+        let isOutermost = depth == 0
         if isOutermost { try follow(session.unpause) }
         depth += 1
         defer { endUse() }
@@ -87,7 +87,7 @@ final class StoreView {
     }
 
     private func follow(_ move: () throws -> Void) throws {
-        let before: UInt64 = session.version
+        let before = session.version
         try move()
         if session.version != before { epoch += 1 }
     }
@@ -96,9 +96,9 @@ final class StoreView {
 
     /// The one instance for a live row. Call it within a read.
     func model(_ type: _ModelClass, at row: RowKey, in binding: Binding) -> AnyModel {
-        if let known: AnyModel = registry[binding.id(of: row)] { return known }
-        let model: AnyModel = type.makeBlank()
-        let state: _ModelState = model._modelState
+        if let known = registry[binding.id(of: row)] { return known }
+        let model = type.makeBlank()
+        let state = model._modelState
         (state.phase, state.view, state.row, state.needsRelinking) = (.stored, self, row, false)
         state.identifier = binding.identifier(of: row)
         fill(state, from: binding)
@@ -109,7 +109,7 @@ final class StoreView {
     /// Call it within a read.
     func reload(_ state: _ModelState) {
         guard state.epoch != epoch, state.hasRow else { return }
-        let binding: Binding = self[state.type]
+        let binding = self[state.type]
         if binding.table.contains(state.row) { fill(state, from: binding) } else { state.leave() }
     }
 
@@ -118,14 +118,15 @@ final class StoreView {
         do {
             return try read {
                 reload(state)
-                guard state.hasRow, let column: Column = self[state.type].columns[property.slot] else {
+                guard state.hasRow, let column = self[state.type].columns[property.slot] else {
                     return state.slots[property.slot]
                 }
                 guard property.isRelationship else {
                     state.slots[property.slot] = .value(column.value(at: state.row))
                     return state.slots[property.slot]
                 }
-                let (type, binding): (_ModelClass, Binding) = (property.target, self[property.target])
+                let type = property.target
+                let binding = self[property.target]
                 let links: Slot = .links(column.links(at: state.row).map { model(type, at: $0, in: binding) })
                 if property.retainsTargets { state.slots[property.slot] = links }
                 return links
@@ -144,7 +145,7 @@ final class StoreView {
         for (slot, column) in binding.columns.enumerated() {
             guard let column, state.changes.isEmpty || state.changes[slot] == nil else { continue }
             // A deleted object is about to lose its row, and undo needs all its values.
-            let isLazy: Bool = column.target != nil || state.type.properties[slot].isExternal && state.phase == .stored
+            let isLazy = column.target != nil || state.type.properties[slot].isExternal && state.phase == .stored
             state.slots[slot] = isLazy ? .unloaded : .value(column.value(at: state.row))
         }
     }

@@ -24,9 +24,10 @@ final class StoreWriter {
     /// Makes the changes in the open write. Edits to an object that someone else has deleted go with it.
     func apply() throws {
         // Each pass over a big save misses the cache for every object, so there are as few as can be.
-        var (deleted, edited, inserted, related): ([RowID], [_ModelState], [_ModelState], [_ModelState]) = (
-            [], [], [], []
-        )
+        var deleted: [RowID] = []
+        var edited: [_ModelState] = []
+        var inserted: [_ModelState] = []
+        var related: [_ModelState] = []
         for state in states where !state.hasRow || view[state.type].table.contains(state.row) {
             if state.phase == .deleted { deleted.append(view[state.type].id(of: state.row)) }
             if state.phase == .stored { edited.append(state) }
@@ -47,7 +48,7 @@ final class StoreWriter {
     }
 
     func commit() throws {
-        let version: UInt64 = view.session.version + 1
+        let version = view.session.version + 1
         if !mayReachOthers { view.registry.skip(version) }
         let made: UInt64?
         do {
@@ -64,9 +65,9 @@ final class StoreWriter {
     func finish(noting saved: inout [ModelContext.NotificationKey: [PersistentIdentifier]]) {
         if mayReachOthers || states.contains(where: { $0.phase == .deleted }) { view.epoch += 1 }
         view.epochOfLastSave = view.epoch
-        var (inserted, updated, deleted): ([PersistentIdentifier], [PersistentIdentifier], [PersistentIdentifier]) = (
-            [], [], []
-        )
+        var inserted: [PersistentIdentifier] = []
+        var updated: [PersistentIdentifier] = []
+        var deleted: [PersistentIdentifier] = []
         var newcomers: [(row: RowID, model: AnyModel)] = []
         for (model, state) in zip(models, states) {
             let key: ModelContext.NotificationKey
@@ -75,7 +76,7 @@ final class StoreWriter {
                 state.leave()
             } else if state.phase == .inserted {
                 key = hasMerged && merged[ObjectIdentifier(state)] != nil ? .updatedIdentifiers : .insertedIdentifiers
-                if let row: RowID = settle(state) { newcomers.append((row, model)) }
+                if let row = settle(state) { newcomers.append((row, model)) }
                 // A later insert may have been merged into this one, and must find it.
                 if hasMerged, let (row, model) = newcomers.popLast() { view.registry.insert(model, at: row) }
             } else {
@@ -87,7 +88,7 @@ final class StoreWriter {
                     state.slots[property.slot] = .unloaded
                 }
             }
-            let id: PersistentIdentifier = PersistentIdentifier(entityName: state.type.name, value: state.identifier)
+            let id = PersistentIdentifier(entityName: state.type.name, value: state.identifier)
             switch key {
             case .insertedIdentifiers: inserted.append(id)
             case .updatedIdentifiers: updated.append(id)
@@ -102,10 +103,10 @@ final class StoreWriter {
 
     /// Makes an inserted object a stored one. Returns its row, or nil if it gave way to the instance that has that row.
     private func settle(_ state: _ModelState) -> RowID? {
-        let id: RowID = view[state.type].id(of: state.row)
-        if hasMerged, let identifier: ObjectIdValue = merged[ObjectIdentifier(state)] {
+        let id = view[state.type].id(of: state.row)
+        if hasMerged, let identifier = merged[ObjectIdentifier(state)] {
             state.identifier = identifier
-            if let survivor: AnyModel = view.registry[id] {
+            if let survivor = view.registry[id] {
                 state.leave()
                 state.survivor = survivor
                 state.signalAll()
@@ -120,25 +121,25 @@ final class StoreWriter {
     // MARK: Rows
 
     private func update(_ state: _ModelState) throws {
-        let binding: StoreView.Binding = view[state.type]
+        let binding = view[state.type]
         for property in state.type.attributes where state.changes[property.slot] != nil {
             try binding.columns[property.slot]?.set(property.storedValue(of: state.slots[property.slot]), at: state.row)
         }
     }
 
     private func insert(_ state: _ModelState) throws {
-        let binding: StoreView.Binding = view[state.type]
+        let binding = view[state.type]
         var values: [Value] = Array(repeating: .null, count: binding.table.columns.count)
         values[binding.identifierPosition] = .objectId(state.identifier)
         try state.type.attributes.borrowEach { property, _ in
             values[binding.positions[property.slot]] = try property.storedValue(of: state.slots[property.slot])
         }
-        var key: [Value] = values
+        var key = values
         for property in state.type.uniqueLinks {
             key[binding.positions[property.slot]] =
                 rows(in: property, of: state).first.map { .link(view[property.target].id(of: $0)) } ?? .null
         }
-        guard let row: RowKey = try binding.table.row(collidingWith: key, ignoring: leaving) else {
+        guard let row = try binding.table.row(collidingWith: key, ignoring: leaving) else {
             state.row = try binding.table.insert(values)
             // The next insert must be able to collide with these links.
             for property in state.type.uniqueLinks { try link(property, of: state) }
@@ -157,12 +158,12 @@ final class StoreWriter {
         for state in states where state.phase == .stored {
             for property in state.type.uniqueLinks { try link(property, of: state) }
         }
-        var waiting: [_ModelState] = states.reversed().filter { $0.phase == .inserted }
+        var waiting = states.reversed().filter { $0.phase == .inserted }
         var visited: Set<ObjectIdentifier> = []
-        while let state: _ModelState = waiting.popLast() {
+        while let state = waiting.popLast() {
             guard state.phase == .inserted, state.row == RowID.missingKey else { continue }
             if visited.insert(ObjectIdentifier(state)).inserted {
-                let targets: [_ModelState] = state.type.uniqueLinks.flatMap(state.links).map { $0.state }
+                let targets = state.type.uniqueLinks.flatMap(state.links).map { $0.state }
                 waiting += [state] + targets.filter { !visited.contains(ObjectIdentifier($0)) }
             } else {
                 try insert(state)
@@ -185,9 +186,9 @@ final class StoreWriter {
 
     /// Where two objects have become one row, the newcomer's links must outlast what the other has let go of.
     private func linkAfterMerging(_ states: [_ModelState]) throws {
-        let newcomers: [_ModelState] = states.filter { merged[ObjectIdentifier($0)] != nil }
-        let others: [_ModelState] = states.filter { merged[ObjectIdentifier($0)] == nil }
-        let shared: Set<RowID> = Set(newcomers.map { view[$0.type].id(of: $0.row) })
+        let newcomers = states.filter { merged[ObjectIdentifier($0)] != nil }
+        let others = states.filter { merged[ObjectIdentifier($0)] == nil }
+        let shared = Set(newcomers.map { view[$0.type].id(of: $0.row) })
         func isShared(_ state: _ModelState) -> Bool { shared.contains(view[state.type].id(of: state.row)) }
         try link(others.filter(isShared))
         try link(newcomers)
@@ -207,19 +208,18 @@ final class StoreWriter {
 
     private func link(_ property: Property, of state: _ModelState) throws {
         guard state.phase == .inserted || state.changes[property.slot] != nil else { return }
-        let wanted: [RowKey] = rows(in: property, of: state)
+        let wanted = rows(in: property, of: state)
         // An insert that was merged adds links, and removes none.
-        guard state.phase != .inserted || !wanted.isEmpty, let column: Column = view[state.type].columns[property.slot]
+        guard state.phase != .inserted || !wanted.isEmpty, let column = view[state.type].columns[property.slot]
         else { return }
-        let relation: Relation = Relation(
-            column, inverse: property.inverse.flatMap { view[property.target].columns[$0.slot] })
+        let relation = Relation(column, inverse: property.inverse.flatMap { view[property.target].columns[$0.slot] })
         if state.phase == .deleted, property.deleteRule != .deny {
             // It must not cascade to what it has let go of, nor take anything back from the living.
-            let released: Set<RowKey> = Set(state.changes[property.slot] ?? []).subtracting(wanted)
+            let released = Set(state.changes[property.slot] ?? []).subtracting(wanted)
             try relation.set(column.links(at: state.row).filter { !released.contains($0) }, at: state.row)
         } else if property.isToMany, merged[ObjectIdentifier(state)] != nil {
-            let stored: [RowKey] = column.links(at: state.row)
-            let known: Set<RowKey> = Set(stored)
+            let stored = column.links(at: state.row)
+            let known = Set(stored)
             try relation.merge(stored + wanted.filter { !known.contains($0) }, base: stored, at: state.row)
         } else {
             try relation.merge(wanted, base: state.changes[property.slot] ?? [], at: state.row)
@@ -228,13 +228,13 @@ final class StoreWriter {
 
     private func checkCounts(of state: _ModelState) throws {
         for property in state.type.relationships {
-            let (minimum, maximum): (Int, Int) =
+            let (minimum, maximum) =
                 property.isToMany || property.isOptional ? property.countLimits : (1, 1)
             guard minimum > 0 || maximum > 0, view[state.type].table.contains(state.row),
-                let count: Int = view[state.type].columns[property.slot]?.links(at: state.row).count
+                let count = view[state.type].columns[property.slot]?.links(at: state.row).count
             else { continue }
             // An optional relationship may be empty, whatever its minimum.
-            let isTooFew: Bool = count < minimum && (count > 0 || !property.isOptional)
+            let isTooFew = count < minimum && (count > 0 || !property.isOptional)
             guard isTooFew || maximum > 0 && count > maximum else { continue }
             throw SwiftDataError.modelValidationFailure.because(
                 "'\(property.qualifiedName)' must hold \(isTooFew ? "at least \(minimum)" : "at most \(maximum)") "

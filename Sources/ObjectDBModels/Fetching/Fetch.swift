@@ -17,7 +17,7 @@ struct Hits: Sequence, IteratorProtocol {
 
     mutating func take(_ count: Int) -> [Hit] {
         var taken: [Hit] = []
-        while taken.count < count, let hit: Hit = next() { taken.append(hit) }
+        while taken.count < count, let hit = next() { taken.append(hit) }
         return taken
     }
 }
@@ -60,15 +60,15 @@ struct Fetch<T: PersistentModel> {
     }
 
     func hits() throws -> Hits {
-        let selection: Selection = try selection().sorted(by: order.storedKeys ?? [])
-        let wanted: Range<Int> = window(of: .max)
+        let selection = try selection().sorted(by: order.storedKeys ?? [])
+        let wanted = window(of: .max)
         if filter.isExact, order.storedKeys != nil, suspects.isEmpty, inserted.isEmpty {
-            let limited: Selection =
+            let limited =
                 wanted == 0..<Int.max ? selection : selection.limited(to: wanted.count, offset: wanted.lowerBound)
             return Hits(rows: limited.evaluate().makeIterator())
         }
-        let judge: StoreView = try judge()
-        var hits: [Hit] = try matches(
+        let judge = try judge()
+        var hits = try matches(
             among: selection, limit: order.storedKeys == nil ? .max : wanted.upperBound, judge: judge)
         if order.storedKeys == nil || !suspects.isEmpty || !inserted.isEmpty && !descriptor.sortBy.isEmpty {
             hits = order.sorted(hits) { instance(of: $0, in: judge) }
@@ -79,7 +79,7 @@ struct Fetch<T: PersistentModel> {
     /// The context's object for a hit, or nil if it has been deleted from the store since.
     func model(for hit: Hit) -> T? {
         if case .row(let row) = hit, !binding.table.contains(row) { return nil }
-        let model: T = instance(of: hit, in: view)
+        let model = instance(of: hit, in: view)
         for property in prefetched { _ = model.state.contents(of: property) }
         return model
     }
@@ -92,7 +92,7 @@ struct Fetch<T: PersistentModel> {
     }
 
     private func selection() throws -> Selection {
-        let all: Selection = Selection(.table(binding.table))
+        let all = Selection(.table(binding.table))
         return filter.condition == .constant(true) ? all : try all.filtered(by: filter.condition)
     }
 
@@ -126,16 +126,16 @@ struct Fetch<T: PersistentModel> {
     }
 
     private func window(of count: Int) -> Range<Int> {
-        let start: Int = min(descriptor.fetchOffset ?? 0, count)
-        let limit: Int = descriptor.fetchLimit.flatMap { $0 > 0 ? $0 : nil } ?? .max
+        let start = min(descriptor.fetchOffset ?? 0, count)
+        let limit = descriptor.fetchLimit.flatMap { $0 > 0 ? $0 : nil } ?? .max
         return start..<start + min(limit, count - start)
     }
 
     /// The changed rows of this class, and those from which the predicate's relationships lead to a changed row.
     private func rows(affectedBy changed: [_ModelState]) -> Set<RowKey> {
-        var affected: Set<RowID> = Set(changed.map { view[$0.type].id(of: $0.row) })
-        var frontier: [RowID] = Array(affected)
-        let columns: [Column] = filter.relationships.compactMap { view[$0.owner].columns[$0.slot] }
+        var affected = Set(changed.map { view[$0.type].id(of: $0.row) })
+        var frontier = Array(affected)
+        let columns = filter.relationships.compactMap { view[$0.owner].columns[$0.slot] }
         // No path is longer than the number of steps in all of them.
         for _ in columns {
             frontier = frontier.flatMap { target in

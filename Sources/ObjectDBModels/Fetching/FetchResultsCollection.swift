@@ -15,7 +15,8 @@ public struct FetchResultsCollection<Element: PersistentModel>: RandomAccessColl
     private let snapshot: StoreView
 
     init(_ fetch: Fetch<Element>, batchSize: Int) throws {
-        let (view, session): (StoreView, Session) = (fetch.view, fetch.view.session)
+        let view = fetch.view
+        let session = fetch.view.session
         self.fetch = fetch
         self.batchSize = batchSize
         // The write of a migration has no snapshot to come back to.
@@ -31,16 +32,17 @@ public struct FetchResultsCollection<Element: PersistentModel>: RandomAccessColl
         guard indices.contains(position) else { trap("Index \(position) is outside a fetch of \(count) objects.") }
         if !batch.models.indices.contains(position - batch.start) {
             batch.start = position - position % batchSize
-            let wanted: ArraySlice<Hit> = hits[batch.start...].prefix(batchSize)
-            let current: [Element?]? = try? fetch.view.read { wanted.map(fetch.model) }
+            let wanted = hits[batch.start...].prefix(batchSize)
+            let current = try? fetch.view.read { wanted.map(fetch.model) }
             batch.models = zip(wanted, current ?? wanted.map { _ in nil }).map { $1 ?? remains(of: $0) }
         }
         return batch.models[position - batch.start]
     }
 
     private func remains(of hit: Hit) -> Element {
-        let (type, binding): (_ModelClass, StoreView.Binding) = (Element._modelClass, snapshot[Element._modelClass])
-        let model: AnyModel =
+        let type = Element._modelClass
+        let binding = snapshot[Element._modelClass]
+        let model =
             switch hit {
             case .model(let model): model
             case .row(let row):

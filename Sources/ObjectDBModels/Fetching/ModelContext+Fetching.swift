@@ -31,9 +31,10 @@ extension ModelContext {
         block: (T) throws -> Void
     ) throws {
         Self.check(batchSize: batchSize)
-        var (fetch, hits): (Fetch<T>, Hits) = try run(descriptor) { ($0, try $0.hits()) }
+        var (fetch, hits) = try run(descriptor) { ($0, try $0.hits()) }
         while true {
-            let (batch, before): ([Hit], Int) = (hits.take(batchSize), changeCount)
+            let batch = hits.take(batchSize)
+            let before = changeCount
             guard !batch.isEmpty else { return }
             for model in try SwiftDataError.translating({ try fetch.view.read { batch.compactMap(fetch.model) } }) {
                 try block(model)
@@ -48,7 +49,7 @@ extension ModelContext {
 
     private func run<T, Result>(_ descriptor: FetchDescriptor<T>, _ body: (Fetch<T>) throws -> Result) throws -> Result
     {
-        let view: StoreView = try view(for: T._modelClass)
+        let view = try view(for: T._modelClass)
         return try SwiftDataError.translating {
             try view.read { try body(Fetch(descriptor, in: view, pending: pending)) }
         }

@@ -16,8 +16,8 @@ struct Order<T: PersistentModel> {
     init(_ descriptors: [SortDescriptor<T>]) {
         self.descriptors = descriptors
         let keys: [SortKey] = descriptors.compactMap { descriptor in
-            guard let property: Property = descriptor.keyPath.flatMap(T._modelClass.property(at:)),
-                let codec: AnyCodec = property.codec, codec.kind == .primitive, codec.columnType.value != .data,
+            guard let property = descriptor.keyPath.flatMap(T._modelClass.property(at:)),
+                let codec = property.codec, codec.kind == .primitive, codec.columnType.value != .data,
                 codec.columnType.value != .string || descriptor.stringComparator != nil
             else { return nil }
             return SortKey(PropertyPath([.property(property.name)]), ascending: descriptor.order == .forward)
@@ -27,19 +27,19 @@ struct Order<T: PersistentModel> {
 
     /// Ties go to stored objects by row, and then to unsaved ones as they came.
     func sorted(_ hits: [Hit], model: (Hit) -> T) -> [Hit] {
-        let width: Int = descriptors.count
-        let signs: [Int] = descriptors.map { $0.order == .forward ? 1 : -1 }
-        let keys: [Key] =
+        let width = descriptors.count
+        let signs = descriptors.map { $0.order == .forward ? 1 : -1 }
+        let keys =
             width == 0
             ? []
             : hits.flatMap { hit in
-                let model: T = model(hit)
+                let model = model(hit)
                 return descriptors.map { Self.key(of: model, for: $0) }
             }
         func row(_ place: Int) -> RowKey { if case .row(let row) = hits[place] { row } else { .max } }
         return hits.indices.sorted { left, right in
             for column in 0..<width {
-                let order: Int = Self.compare(keys[left * width + column], keys[right * width + column])
+                let order = Self.compare(keys[left * width + column], keys[right * width + column])
                 if order != 0 { return order * signs[column] < 0 }
             }
             return (row(left), left) < (row(right), right)
@@ -48,12 +48,11 @@ struct Order<T: PersistentModel> {
     }
 
     private static func key(of model: T, for descriptor: SortDescriptor<T>) -> Key {
-        guard let keyPath: PartialKeyPath<T> = descriptor.keyPath, let value: Any = unwrap(model[keyPath: keyPath])
-        else {
+        guard let keyPath = descriptor.keyPath, let value = unwrap(model[keyPath: keyPath]) else {
             return .value(.null)
         }
-        if descriptor.stringComparator == nil, let text: String = value as? String { return .localized(text) }
-        if let primitive: any Primitive = value as? any Primitive { return .value(primitive.stored) }
+        if descriptor.stringComparator == nil, let text = value as? String { return .localized(text) }
+        if let primitive = value as? any Primitive { return .value(primitive.stored) }
         return (value as? any Comparable).map(Key.other) ?? .value(.null)
     }
 

@@ -17,19 +17,18 @@ struct MigrationRoute {
         to classes: [_ModelClass], of schema: Schema, leavingOut others: Set<String>,
         plan: (any SchemaMigrationPlan.Type)?
     ) throws {
-        let schemas: [any VersionedSchema.Type] = plan?.schemas ?? []
+        let schemas = plan?.schemas ?? []
         var versions: [SchemaVersion] = []
         for listed in schemas {
-            let version: SchemaVersion =
-                listed.declaredVersion?.stored ?? SchemaVersion((versions.last?.major ?? 0) + 1)
+            let version = listed.declaredVersion?.stored ?? SchemaVersion((versions.last?.major ?? 0) + 1)
             guard versions.last.map({ $0 < version }) ?? true else {
                 throw DatabaseError(
                     .migration, "A plan's schemas must be in ascending order of version, but '\(listed)' is not.")
             }
             versions.append(version)
         }
-        let contents: [[_ModelClass]] = schemas.map { Schema($0.models).classes }
-        let last: Int? =
+        let contents = schemas.map { Schema($0.models).classes }
+        let last =
             versions.firstIndex { $0 == schema.declaredVersion?.stored }
             ?? contents.lastIndex { Set($0).isSubset(of: schema.classes) } ?? schemas.indices.last
         target = try Release(
@@ -43,8 +42,8 @@ struct MigrationRoute {
             try Release(contents[place].filter { !others.contains($0.name) }, version: versions[place])
         }
         for stage in plan?.stages ?? [] {
-            guard let from: Int = schemas.firstIndex(where: { $0 == stage.versions.from }),
-                let to: Int = schemas.firstIndex(where: { $0 == stage.versions.to }), from < to
+            guard let from = schemas.firstIndex(where: { $0 == stage.versions.from }),
+                let to = schemas.firstIndex(where: { $0 == stage.versions.to }), from < to
             else {
                 throw DatabaseError(
                     .migration,
@@ -58,27 +57,27 @@ struct MigrationRoute {
     func stages(for stored: StoredSchema, configuration: ModelConfiguration) throws
         -> (stages: [ObjectDBCore.MigrationStage], model: Model)
     {
-        var target: Release = target
-        guard let version: SchemaVersion = stored.version else { return ([], target.model) }
+        var target = target
+        guard let version = stored.version else { return ([], target.model) }
         if !isVersioned { target.model.version = version }
         guard version <= target.model.version else {
             throw SwiftDataError.backwardMigration.because(
                 "'\(configuration.url.path)' has schema version \(version), which is later than this program's "
                     + "version \(target.model.version).")
         }
-        let fits: Bool = stored.differences(from: target.model).isEmpty
+        let fits = stored.differences(from: target.model).isEmpty
         guard !releases.isEmpty, !stored.tables.isEmpty, !fits || version != target.model.version else {
-            let isReady: Bool = fits && stored.newlyPaired(among: target.classes) == nil
+            let isReady = fits && stored.newlyPaired(among: target.classes) == nil
             return (isReady ? [] : [target.stage()], target.model)
         }
-        var place: Int = try start(for: stored)
+        var place = try start(for: stored)
         // The first stage gives the file whatever classes and indexes of its own version it lacks.
-        var stages: [Stage] = [releases[place].stage()]
+        var stages = [releases[place].stage()]
         while place < releases.count - 1 {
-            let step: (from: Int, to: Int, stage: MigrationStage)? = steps.filter { $0.from == place }.min {
+            let step = steps.filter { $0.from == place }.min {
                 $0.to < $1.to
             }
-            let next: Int = step?.to ?? place + 1
+            let next = step?.to ?? place + 1
             stages.append(stage(step?.stage, from: releases[place], to: releases[next], configuration: configuration))
             place = next
         }
@@ -88,10 +87,10 @@ struct MigrationRoute {
 
     /// The version that the file is at. Of several with its structure, that is the one it names, or else the first.
     private func start(for stored: StoredSchema) throws -> Int {
-        let scores: [Int] = releases.map { $0.likeness(to: stored) ?? -1 }
-        if let best: Int = scores.max(), best >= 0, let place: Int = scores.firstIndex(of: best) { return place }
-        if let place: Int = releases.firstIndex(where: { $0.model.version == stored.version }) { return place }
-        let differences: [String] = stored.differences(from: releases[0].model)
+        let scores = releases.map { $0.likeness(to: stored) ?? -1 }
+        if let best = scores.max(), best >= 0, let place = scores.firstIndex(of: best) { return place }
+        if let place = releases.firstIndex(where: { $0.model.version == stored.version }) { return place }
+        let differences = stored.differences(from: releases[0].model)
         throw SwiftDataError.unknownSchema.because(
             (["The file matches no version of the migration plan. Between it and the first version:"] + differences)
                 .joined(separator: "\n- "))
@@ -100,11 +99,11 @@ struct MigrationRoute {
     private func stage(
         _ planned: MigrationStage?, from old: Release, to new: Release, configuration: ModelConfiguration
     ) -> Stage {
-        var stage: Stage = new.stage(
+        var stage = new.stage(
             removing: old.classes.map(\.name).filter { target.model[entity: $0] == nil && new.model[entity: $0] == nil }
         )
         guard case .custom(_, _, let willMigrate, let didMigrate)? = planned else { return stage }
-        let fillInverses: ((Session) throws -> Void)? = stage.didMigrate
+        let fillInverses = stage.didMigrate
         stage.willMigrate = { session in
             if let willMigrate { try old.run(willMigrate, in: session, configuration: configuration) }
         }

@@ -12,10 +12,10 @@ struct Release {
 
     /// How closely a file is like this release: nil if its properties differ, and otherwise higher for a closer match.
     func likeness(to stored: StoredSchema) -> Int? {
-        let shared: [Entity] = model.entities.filter { stored[table: $0.name] != nil }
+        let shared = model.entities.filter { stored[table: $0.name] != nil }
         guard !shared.isEmpty, stored.differences(from: model).isEmpty else { return nil }
-        let hasSameClasses: Bool = shared.count == model.entities.count && shared.count == stored.tables.count
-        let hasSameRules: Bool = stored.conformed(to: model).tables == stored.tables
+        let hasSameClasses = shared.count == model.entities.count && shared.count == stored.tables.count
+        let hasSameRules = stored.conformed(to: model).tables == stored.tables
         return (stored.version == model.version ? 8 : 0) + (hasSameClasses ? 4 : 0)
             + (shared.count == model.entities.count ? 2 : 0) + (hasSameRules ? 1 : 0)
     }
@@ -28,14 +28,14 @@ struct Release {
             migrate: { migrator in
                 try checkThatChangesAreLightweight(from: migrator.old)
                 for property in classes.flatMap(\.properties) {
-                    guard let old: String = formerName(of: property, in: migrator.old) else { continue }
+                    guard let old = formerName(of: property, in: migrator.old) else { continue }
                     try migrator.renameProperty(of: property.owner.name, from: old, to: property.name)
                 }
                 for name in removed { _ = try migrator.deleteData(of: name) }
             },
             didMigrate: { session in
                 for property in classes.flatMap(\.relationships) {
-                    guard let own: Column = Self.column(of: property, in: session) else { continue }
+                    guard let own = Self.column(of: property, in: session) else { continue }
                     try Relation(own, inverse: property.inverse.flatMap { Self.column(of: $0, in: session) })
                         .fillInverse()
                 }
@@ -45,10 +45,10 @@ struct Release {
     /// Runs the program's code in the migration's write, with a context of this release's models.
     func run(_ code: (ModelContext) throws -> Void, in session: Session, configuration: ModelConfiguration) throws {
         session.use(model)
-        let store: ModelStore = ModelStore(configuration, classes: classes, database: session.database, model: model)
+        let store = ModelStore(configuration, classes: classes, database: session.database, model: model)
         let contents: ModelContainer.Contents = .init(
             schema: Schema(classes.map(\.type)), migrationPlan: nil, stores: [store])
-        let context: ModelContext = ModelContext(contents, container: nil, migration: session)
+        let context = ModelContext(contents, container: nil, migration: session)
         defer { context.close() }
         try code(context)
         try context.save()
@@ -59,7 +59,7 @@ struct Release {
     }
 
     private func formerName(of property: Property, in old: Session) -> String? {
-        guard let name: String = property.originalName, Self.column(of: property, in: old) == nil,
+        guard let name = property.originalName, Self.column(of: property, in: old) == nil,
             old.table(storedAs: property.owner.name)?.column(storedAs: name) != nil
         else { return nil }
         return name
@@ -68,13 +68,11 @@ struct Release {
     private func checkThatChangesAreLightweight(from old: Session) throws(DatabaseError) {
         var faults: [String] = []
         for type in classes {
-            guard let table: Table = old.table(storedAs: type.name), table.count > 0 else { continue }
+            guard let table = old.table(storedAs: type.name), table.count > 0 else { continue }
             for property in type.properties {
-                guard let wanted: ColumnType = model[entity: type.name]?[property: property.name]?.type else {
-                    continue
-                }
-                let column: Column? = table.column(storedAs: formerName(of: property, in: old) ?? property.name)
-                var before: ColumnType? = column?.type
+                guard let wanted = model[entity: type.name]?[property: property.name]?.type else { continue }
+                let column = table.column(storedAs: formerName(of: property, in: old) ?? property.name)
+                var before = column?.type
                 before?.isOptional = wanted.isOptional
                 if let column, before != wanted {
                     faults.append("'\(property.qualifiedName)' has changed from \(column.type) to \(wanted).")
@@ -100,8 +98,8 @@ extension StoredSchema {
     /// A relationship that was stored without the inverse that it has now, so that the two may disagree.
     func newlyPaired(among classes: [_ModelClass]) -> Property? {
         classes.flatMap(\.relationships).first { property in
-            guard let inverse: Property = property.inverse,
-                let column: ColumnSchema = self[table: property.owner.name]?[column: property.name]
+            guard let inverse = property.inverse,
+                let column = self[table: property.owner.name]?[column: property.name]
             else { return false }
             return column.inverse != inverse.name
         }

@@ -65,8 +65,8 @@ public final class _ModelState {
     /// The getter of a stored property.
     public func value<T>(at slot: Int) -> T {
         if let survivor { return survivor._modelState.value(at: slot) }
-        let property: Property = type.properties[slot]
-        let contents: Slot = contents(of: property)
+        let property = type.properties[slot]
+        let contents = contents(of: property)
         if !wasRead { wasRead = true }
         (signals.load() ?? signals.storeIfNil(Signals())).didRead(property.signal)
         let value: T? =
@@ -78,7 +78,7 @@ public final class _ModelState {
             case .unloaded: nil
             }
         guard let value else {
-            let remedy: String = isDeleted ? "Check isDeleted first." : "Set it first, or make it optional."
+            let remedy = isDeleted ? "Check isDeleted first." : "Set it first, or make it optional."
             trap("'\(property.qualifiedName)' was read while it has no value. \(remedy)")
         }
         return value
@@ -86,8 +86,8 @@ public final class _ModelState {
 
     /// The setter of a stored property.
     public func set<T>(_ value: T, at slot: Int, of model: some PersistentModel) {
-        let property: Property = type.properties[slot]
-        let contents: Slot = Self.contents(holding: value, of: property)
+        let property = type.properties[slot]
+        let contents = Self.contents(holding: value, of: property)
         if case .links(let models) = contents { return model.canonical.relate(property, to: models) }
         if phase == .unmanaged, !wasRead, survivor == nil {
             slots[slot] = contents
@@ -103,10 +103,8 @@ public final class _ModelState {
     }
 
     private static func contents<T>(holding value: T, of property: Property) -> Slot {
-        if let codec: AnyObject = property.linkCodec {
-            return .links(unsafeDowncast(codec, to: LinkCodec<T>.self).models(value))
-        }
-        guard let codec: AnyCodec = property.codec, codec.kind != .encoded,
+        if let codec = property.linkCodec { return .links(unsafeDowncast(codec, to: LinkCodec<T>.self).models(value)) }
+        guard let codec = property.codec, codec.kind != .encoded,
             let stored: Value = try? unsafeDowncast(codec, to: Codec<T>.self).encode(value)
         else { return .object(value) }
         return .value(stored)
@@ -114,10 +112,10 @@ public final class _ModelState {
 
     private func decode<T>(_ stored: Value, of property: Property) -> T? {
         // An optional ephemeral attribute that was never set.
-        guard let codec: AnyCodec = property.codec else { return Any?.none as? T }
-        var cause: String = "that type cannot hold it"
+        guard let codec = property.codec else { return Any?.none as? T }
+        var cause = "that type cannot hold it"
         do {
-            if let value: T = try unsafeDowncast(codec, to: Codec<T>.self).decode(stored) {
+            if let value = try unsafeDowncast(codec, to: Codec<T>.self).decode(stored) {
                 if codec.kind == .encoded { slots[property.slot] = .object(value) }
                 return value
             }
@@ -156,7 +154,7 @@ public final class _ModelState {
         (phase, view, changes) = (.gone, nil, [:])
         for property in type.relationships { slots[property.slot] = .links([]) }
         for property in type.attributes {
-            if case .unloaded = slots[property.slot], let empty: Slot = property.codec?.emptyContents {
+            if case .unloaded = slots[property.slot], let empty = property.codec?.emptyContents {
                 slots[property.slot] = empty
             }
         }
@@ -164,7 +162,7 @@ public final class _ModelState {
 
     /// Tells observers that these properties may have changed.
     func signal(_ properties: [Property]) {
-        guard let signals: Signals = signals.load() else { return }
+        guard let signals = signals.load() else { return }
         for property in properties { signals.change(property.signal) }
     }
 

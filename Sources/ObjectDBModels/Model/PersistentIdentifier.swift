@@ -20,9 +20,9 @@ extension PersistentIdentifier: Codable, CustomStringConvertible {
     public var description: String { "\(entityName)/\(value)" }
 
     public init(from decoder: any Decoder) throws {
-        let container: any SingleValueDecodingContainer = try decoder.singleValueContainer()
-        let parts: [String] = try container.decode(String.self).components(separatedBy: "/")
-        guard parts.count == 2, let value: ObjectIdValue = ObjectIdValue(hex: parts[1]) else {
+        let container = try decoder.singleValueContainer()
+        let parts = try container.decode(String.self).components(separatedBy: "/")
+        guard parts.count == 2, let value = ObjectIdValue(hex: parts[1]) else {
             throw DecodingError.dataCorruptedError(
                 in: container, debugDescription: "This is not a PersistentIdentifier.")
         }
@@ -30,7 +30,7 @@ extension PersistentIdentifier: Codable, CustomStringConvertible {
     }
 
     public func encode(to encoder: any Encoder) throws {
-        var container: any SingleValueEncodingContainer = encoder.singleValueContainer()
+        var container = encoder.singleValueContainer()
         try container.encode(description)
     }
 }

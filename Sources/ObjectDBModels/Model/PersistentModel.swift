@@ -46,7 +46,7 @@ extension PersistentModel {
     var canonical: AnyModel { _modelState.survivor ?? self }
 
     var state: _ModelState {
-        let own: _ModelState = _modelState
+        let own = _modelState
         return own.survivor?._modelState ?? own
     }
 }

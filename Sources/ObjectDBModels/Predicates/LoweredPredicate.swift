@@ -15,18 +15,18 @@ struct LoweredPredicate {
 
     init<T: PersistentModel>(_ predicate: Predicate<T>?, in view: StoreView) {
         guard let predicate else { return }
-        let lowering: Lowering = Lowering(view: view)
+        let lowering = Lowering(view: view)
         lowering.variables[predicate.variable.key] = .path(Term.Path(route: PropertyPath(), end: .model(T._modelClass)))
         for part in (predicate.expression as? any Conjoined)?.parts ?? [predicate.expression]
         where condition != .constant(false) {
-            if let lowered: Condition = lowering.term(for: part)?.condition {
+            if let lowered = lowering.term(for: part)?.condition {
                 condition = .all(of: condition, lowered)
             } else {
                 isExact = false
             }
         }
         relationships = lowering.relationships
-        let form: ObjectIdentifier = ObjectIdentifier(type(of: predicate.expression))
+        let form = ObjectIdentifier(type(of: predicate.expression))
         if !isExact, Self.logged.withLock({ $0.insert(form).inserted }) {
             Log.write(
                 .info, "Part of a predicate is evaluated in memory, on each '\(T.self)' that the rest lets through.")

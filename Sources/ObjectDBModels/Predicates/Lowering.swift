@@ -12,7 +12,7 @@ final class Lowering {
     }
 
     func term(for expression: any PredicateExpression) -> Term? {
-        if let term: Term = (expression as? any Lowerable)?.lowered(by: self) { return term }
+        if let term = (expression as? any Lowerable)?.lowered(by: self) { return term }
         // Evaluating throws if the expression needs the object.
         return (try? expression.evaluate(PredicateBindings()) as Any).map { .constant(unwrap($0)) }
     }
@@ -21,7 +21,7 @@ final class Lowering {
     func combine(_ left: any PredicateExpression, _ right: any PredicateExpression, _ join: (Term, Term) -> Condition?)
         -> Term?
     {
-        guard let left: Term = term(for: left), let right: Term = term(for: right) else { return nil }
+        guard let left = term(for: left), let right = term(for: right) else { return nil }
         return left.map { left in right.map { join(left, $0).map(Term.condition) } }
     }
 
@@ -32,8 +32,8 @@ final class Lowering {
         if type.type.identifierKeyPaths.contains(keyPath) {
             return .path(Term.Path(route: path.appending(.property(_ModelClass.identifierColumn)), end: .identifier))
         }
-        guard let property: Property = type.property(at: keyPath) else { return nil }
-        let route: PropertyPath = path.appending(.property(property.name))
+        guard let property = type.property(at: keyPath) else { return nil }
+        let route = path.appending(.property(property.name))
         guard property.isRelationship else {
             return property.codec.map {
                 .path(Term.Path(route: route, end: .attribute($0), mayBeNil: property.isOptional))
@@ -77,7 +77,7 @@ final class Lowering {
     }
 
     func isEmpty(_ term: Term) -> Condition? {
-        if let count: Term = count(of: term) { return compare(count, .equal, .constant(0)) }
+        if let count = count(of: term) { return compare(count, .equal, .constant(0)) }
         guard case .path(let path) = term, path.codec?.kind == .primitive else { return nil }
         return compare(term, .equal, .constant(path.codec?.columnType.value == .data ? Data() : ""))
     }
@@ -85,13 +85,13 @@ final class Lowering {
     // MARK: Comparisons
 
     func compare(_ left: Term, _ relation: Comparison.Operator, _ right: Term) -> Condition? {
-        let isEquality: Bool = relation == .equal
+        let isEquality = relation == .equal
         switch (left, right) {
         case (.constant(let first), .constant(let second)): return Self.compare(first, relation, second)
         case (.constant, _): return compare(right, relation.mirrored ?? relation, left)
         case (.path(let path), .constant(let constant)):
             if case .models = path.end { return constant == nil ? .constant(false) : nil }
-            guard isEquality || path.isOrdered, let value: Value = value(of: constant, for: path) else { return nil }
+            guard isEquality || path.isOrdered, let value = value(of: constant, for: path) else { return nil }
             return .comparison(Comparison(.path(path.route), relation, .value(value)))
         case (.count(let count), .constant(let constant)):
             return .comparison(Comparison(count, relation, .value((constant as? Int)?.stored ?? .null)))
@@ -99,7 +99,7 @@ final class Lowering {
             return (constant as? Bool).map { $0 ? condition : condition.negated } ?? .constant(false)
         case (.path(let first), .path(let second)):
             // The engine holds that NaN equals itself.
-            let isSafe: Bool = [first, second].allSatisfy { isEquality ? $0.hasPlainEquality : $0.isOrdered }
+            let isSafe = [first, second].allSatisfy { isEquality ? $0.hasPlainEquality : $0.isOrdered }
             return isSafe ? .comparison(Comparison(.path(first.route), relation, .path(second.route))) : nil
         case (.count(.path(let first)), .count(.path(let second))):
             return .comparison(Comparison(.path(first), relation, .path(second)))
@@ -111,7 +111,7 @@ final class Lowering {
     func contains(_ sequence: Term, _ element: Term) -> Condition? {
         switch (sequence, element) {
         case (.constant(let members as any Sequence), .path(let path)):
-            let values: [Value?] = members.map { value(of: unwrap($0), for: path) }
+            let values = members.map { value(of: unwrap($0), for: path) }
             guard !values.contains(nil) else { return nil }
             return values.isEmpty
                 ? .constant(false) : .comparison(Comparison(.path(path.route), .in, .list(values.compactMap(\.self))))
@@ -119,7 +119,7 @@ final class Lowering {
             return members.map { Self.compare(unwrap($0), .equal, constant) }
                 .reduce(.constant(false)) { found, next in found.flatMap { found in next.map { .any(of: found, $0) } } }
         case (.path(let path), .constant(let constant)):
-            guard case .models = path.end, let value: Value = value(of: constant, for: path) else { return nil }
+            guard case .models = path.end, let value = value(of: constant, for: path) else { return nil }
             return .comparison(Comparison(.path(path.route), .equal, .value(value), quantifier: .any))
         default: return nil
         }
@@ -143,18 +143,16 @@ final class Lowering {
         switch path.end {
         case .identifier: return (constant as? PersistentIdentifier).map { .objectId($0.value) }
         case .model(let type), .models(let type):
-            guard let state: _ModelState = (constant as? AnyModel)?.state, state.type === type else { return nil }
+            guard let state = (constant as? AnyModel)?.state, state.type === type else { return nil }
             return .link(
                 view[type].id(of: view[type].table.row(withPrimaryKey: .objectId(state.identifier)) ?? RowID.missingKey)
             )
         case .attribute(let codec):
             // Equal values may have different JSON, but not the cases of an enum that have no payload.
-            let isBareCase: Bool =
+            let isBareCase =
                 codec.kind == .encoded && codec.columnType.format == .json
                 && Mirror(reflecting: constant).displayStyle == .enum && Mirror(reflecting: constant).children.isEmpty
-            guard codec.kind != .encoded || isBareCase, let value: Value = try? codec.encode(any: constant) else {
-                return nil
-            }
+            guard codec.kind != .encoded || isBareCase, let value = try? codec.encode(any: constant) else { return nil }
             return value.isNaN ? nil : value
         }
     }
@@ -162,7 +160,7 @@ final class Lowering {
     private static func compare(_ left: Any?, _ relation: Comparison.Operator, _ right: Any?) -> Condition? {
         func isEqual<T: Equatable>(_ left: T) -> Bool { left == right as? T }
         func isOrdered<T: Comparable>(_ left: T) -> Bool? {
-            guard let right: T = right as? T else { return nil }
+            guard let right = right as? T else { return nil }
             return [
                 .less: left < right, .lessOrEqual: left <= right, .greater: left > right,
                 .greaterOrEqual: left >= right,

@@ -18,7 +18,7 @@ extension PredicateExpressions.Variable: Lowerable {
 
 extension PredicateExpressions.KeyPath: Lowerable {
     func lowered(by lowering: Lowering) -> Term? {
-        let measures: CollectionKeyPaths? = (Root.Output.self as? any Measured.Type)?.keyPaths
+        let measures = (Root.Output.self as? any Measured.Type)?.keyPaths
         return lowering.term(for: root)?.map { term in
             if case .constant(let value) = term {
                 return (value as? Root.Output).map { .constant(unwrap($0[keyPath: keyPath])) }
@@ -58,7 +58,7 @@ extension PredicateExpressions.Conjunction: Lowerable, Conjoined {
     }
 
     func lowered(by lowering: Lowering) -> Term? {
-        guard let left: Condition = lowering.term(for: lhs)?.condition else { return nil }
+        guard let left = lowering.term(for: lhs)?.condition else { return nil }
         // Lowering evaluates constants, and the left side may be what keeps the right from dividing by zero.
         if left == .constant(false) { return .condition(left) }
         return lowering.term(for: rhs)?.condition.map { .condition(.all(of: left, $0)) }
@@ -67,7 +67,7 @@ extension PredicateExpressions.Conjunction: Lowerable, Conjoined {
 
 extension PredicateExpressions.Disjunction: Lowerable {
     func lowered(by lowering: Lowering) -> Term? {
-        guard let left: Condition = lowering.term(for: lhs)?.condition else { return nil }
+        guard let left = lowering.term(for: lhs)?.condition else { return nil }
         if left == .constant(true) { return .condition(left) }
         return lowering.term(for: rhs)?.condition.map { .condition(.any(of: left, $0)) }
     }
@@ -81,11 +81,11 @@ extension PredicateExpressions.Negation: Lowerable {
 
 extension PredicateExpressions.Conditional: Lowerable {
     func lowered(by lowering: Lowering) -> Term? {
-        guard let condition: Condition = lowering.term(for: test)?.condition else { return nil }
+        guard let condition = lowering.term(for: test)?.condition else { return nil }
         if case .constant(let truth) = condition {
             return truth ? lowering.term(for: trueBranch) : lowering.term(for: falseBranch)
         }
-        guard let first: Term = lowering.term(for: trueBranch) else { return nil }
+        guard let first = lowering.term(for: trueBranch) else { return nil }
         return lowering.term(for: falseBranch).map { .choice(condition, then: first, else: $0) }
     }
 }
@@ -133,9 +133,7 @@ extension PredicateExpressions.RangeExpressionContains: Lowerable {
     func lowered(by lowering: Lowering) -> Term? {
         lowering.combine(range, element) { range, element in
             func within(_ lower: Any, _ relation: ObjectDBCore.Comparison.Operator, _ upper: Any) -> Condition? {
-                guard let low: Condition = lowering.compare(element, .greaterOrEqual, .constant(lower)) else {
-                    return nil
-                }
+                guard let low = lowering.compare(element, .greaterOrEqual, .constant(lower)) else { return nil }
                 return lowering.compare(element, relation, .constant(upper)).map { .all(of: low, $0) }
             }
             switch range {

@@ -47,7 +47,7 @@ indirect enum Term {
             return path.codec?.kind == .primitive
                 ? .comparison(Comparison(.path(path.route), .equal, .value(.bool(true)))) : nil
         case .choice(let test, let first, let second):
-            guard let first: Condition = first.condition, let second: Condition = second.condition else { return nil }
+            guard let first = first.condition, let second = second.condition else { return nil }
             return Condition.any(of: .all(of: test, first), .all(of: test.negated, second))
         case .filtered, .count: return nil
         }
@@ -56,7 +56,7 @@ indirect enum Term {
     /// Applies `transform` to each thing that the term may turn out to be. Nil if it fails on any.
     func map(_ transform: (Term) -> Term?) -> Term? {
         guard case .choice(let test, let first, let second) = self else { return transform(self) }
-        guard let first: Term = first.map(transform), let second: Term = second.map(transform) else { return nil }
+        guard let first = first.map(transform), let second = second.map(transform) else { return nil }
         return .choice(test, then: first, else: second)
     }
 

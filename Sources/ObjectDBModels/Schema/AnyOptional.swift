@@ -13,7 +13,7 @@ extension Optional: AnyOptional {
     var wrapped: Any? { map { $0 } }
 
     static func codec<Inner>(wrapping inner: Codec<Inner>) -> AnyCodec {
-        var type: ColumnType = inner.columnType
+        var type = inner.columnType
         type.isOptional = true
         return Codec<Inner?>(inner.kind, type) { value in
             try value.map(inner.encode) ?? .null
@@ -25,6 +25,6 @@ extension Optional: AnyOptional {
 
 /// The value inside any number of optionals.
 func unwrap(_ value: Any) -> Any? {
-    guard let optional: any AnyOptional = value as? any AnyOptional else { return value }
+    guard let optional = value as? any AnyOptional else { return value }
     return optional.wrapped.flatMap(unwrap)
 }

@@ -27,16 +27,16 @@ class AnyCodec {
 
     /// The codec for `type`, which must be `Codable` unless it has a transformer.
     static func make<T>(for type: T.Type, transformer: (() -> ValueTransformer?)?) -> AnyCodec? {
-        if let optional: any AnyOptional.Type = type as? any AnyOptional.Type {
+        if let optional = type as? any AnyOptional.Type {
             func wrap<Inner>(_: Inner.Type) -> AnyCodec? {
                 // Null can stand for only one of the nils of a nested optional.
-                let inner: AnyCodec? = make(for: Inner.self, transformer: transformer)
+                let inner = make(for: Inner.self, transformer: transformer)
                 return (inner as? Codec<Inner>).map { optional.codec(wrapping: $0) }
             }
             return _openExistential(optional.wrappedType, do: wrap)
         }
         if let transformer { return Codec<T>.transformed(by: transformer) }
-        if let primitive: any Primitive.Type = type as? any Primitive.Type { return primitive.codec }
+        if let primitive = type as? any Primitive.Type { return primitive.codec }
         return (type as? any RawRepresentable.Type)?.rawValueCodec ?? (type as? any Codable.Type)?.jsonCodec
     }
 }
@@ -61,18 +61,18 @@ final class Codec<T>: AnyCodec {
         if columnType.isOptional || kind != .encoded, (try? decode(columnType.zero)) != nil {
             return .value(columnType.zero)
         }
-        if let collection: any Emptiable.Type = T.self as? any Emptiable.Type { return .object(collection.init()) }
+        if let collection = T.self as? any Emptiable.Type { return .object(collection.init()) }
         return (T.self as? any CaseIterable.Type)?.firstCase.map(Slot.object)
     }
 
     fileprivate static func transformed(by find: @escaping () -> ValueTransformer?) -> Codec {
         func transformer() throws -> ValueTransformer {
-            if let found: ValueTransformer = find() { return found }
+            if let found = find() { return found }
             throw SwiftDataError.modelValidationFailure.because(
                 "its transformer is not registered. Call ValueTransformer.setValueTransformer(_:forName:) first")
         }
         return Codec(.encoded, ColumnType(.data)) { value in
-            guard let data: Data = try transformer().transformedValue(value) as? Data else {
+            guard let data = try transformer().transformedValue(value) as? Data else {
                 throw SwiftDataError.modelValidationFailure.because("its transformer did not return Data")
             }
             return .data(data)
@@ -105,9 +105,7 @@ extension Primitive {
 
 extension RawRepresentable {
     fileprivate static var rawValueCodec: AnyCodec? {
-        guard let raw: Codec<RawValue> = (RawValue.self as? any Primitive.Type)?.codec as? Codec<RawValue> else {
-            return nil
-        }
+        guard let raw = (RawValue.self as? any Primitive.Type)?.codec as? Codec<RawValue> else { return nil }
         return Codec<Self>(.rawValue, raw.columnType) { value in
             try raw.encode(value.rawValue)
         } decode: { stored in
@@ -118,16 +116,16 @@ extension RawRepresentable {
 
 extension Decodable where Self: Encodable {
     fileprivate static var jsonCodec: AnyCodec {
-        var type: ColumnType = ColumnType(.string)
+        var type = ColumnType(.string)
         type.format = .json
         return Codec<Self>(.encoded, type) { value in
-            let encoder: JSONEncoder = JSONEncoder()
+            let encoder = JSONEncoder()
             encoder.outputFormatting = [.sortedKeys, .withoutEscapingSlashes]
             encoder.nonConformingFloatEncodingStrategy = .convertToString(
                 positiveInfinity: "inf", negativeInfinity: "-inf", nan: "nan")
             return .string(String(decoding: try encoder.encode(value), as: UTF8.self))
         } decode: { stored in
-            let decoder: JSONDecoder = JSONDecoder()
+            let decoder = JSONDecoder()
             decoder.nonConformingFloatDecodingStrategy = .convertFromString(
                 positiveInfinity: "inf", negativeInfinity: "-inf", nan: "nan")
             return try String(stored: stored).map { try decoder.decode(Self.self, from: Data($0.utf8)) }

@@ -3,7 +3,7 @@ import ObjectDBCore
 extension Model {
     /// The engine's description of the classes. It throws a list of what keeps them from being stored.
     init(_ classes: [_ModelClass], version: SchemaVersion) throws(DatabaseError) {
-        let faults: [String] = classes.flatMap { $0.faults + $0.ephemeralFaults }
+        let faults = classes.flatMap { $0.faults + $0.ephemeralFaults }
         guard faults.isEmpty else { throw DatabaseError(.invalidSchema, "The model is not valid:", list: faults) }
         self.init(version: version, entities: classes.map(\.entity))
     }
@@ -23,20 +23,20 @@ extension _ModelClass {
     }
 
     fileprivate var entity: Entity {
-        let identifier: Entity.Property = Entity.Property(
+        let identifier = Entity.Property(
             name: Self.identifierColumn, type: ColumnType(.objectId),
             defaultValue: .generated { .objectId(.generate()) })
-        let values: [Entity.Property] = attributes.compactMap { property in
+        let values = attributes.compactMap { property in
             property.codec.map {
                 Entity.Property(name: property.name, type: $0.columnType, defaultValue: defaultValue(at: property.slot))
             }
         }
-        let links: [Entity.Property] = relationships.map { property in
-            let type: ColumnType = ColumnType(
+        let links = relationships.map { property in
+            let type = ColumnType(
                 .link, isOptional: !property.isToMany, shape: property.isToMany ? .list : .single,
                 target: property.target.name)
-            let rule: DeleteRule = DeleteRule(rawValue: property.deleteRule.rawValue) ?? .nullify
-            var link: Entity.Property = Entity.Property(name: property.name, type: type, onDelete: rule)
+            let rule = DeleteRule(rawValue: property.deleteRule.rawValue) ?? .nullify
+            var link = Entity.Property(name: property.name, type: type, onDelete: rule)
             link.inverse = property.inverse?.name
             return link
         }
@@ -47,7 +47,7 @@ extension _ModelClass {
 
     /// A default that differs between fresh objects, such as `UUID()`, is made anew for each existing row.
     private func defaultValue(at slot: Int) -> Entity.Property.Default {
-        let samples: [Value?] = (0..<3).map { _ in makeDefault(at: slot) }
+        let samples = (0..<3).map { _ in makeDefault(at: slot) }
         return samples.allSatisfy { $0 == samples[0] }
             ? .constant(samples[0] ?? .null) : .generated { self.makeDefault(at: slot) ?? .null }
     }

@@ -27,7 +27,7 @@ public final class _ModelClass: @unchecked Sendable {
 
     /// `@Model` writes the one call of this for each class.
     public init(_ type: any PersistentModel.Type, members describe: (_ModelMember.List) -> Void) {
-        let members: _ModelMember.List = _ModelMember.List()
+        let members = _ModelMember.List()
         describe(members)
         self.type = type
         name = String(describing: type)
@@ -35,7 +35,7 @@ public final class _ModelClass: @unchecked Sendable {
         attributes = properties.filter { $0.codec != nil }
         relationships = properties.filter(\.isRelationship)
         blankSlots = properties.map { $0.isRelationship ? .links([]) : $0.isOptional ? .value(.null) : .unloaded }
-        let declared: [Entity.Index] = members.indexes.map { index in
+        let declared = members.indexes.map { index in
             Entity.Index(
                 index.keyPaths.map { path in members.properties.first { $0.keyPath == path }?.name ?? "\(path)" },
                 kind: index.kind)
@@ -43,7 +43,7 @@ public final class _ModelClass: @unchecked Sendable {
         var seen: Set<Entity.Index> = []
         indexes = (properties.filter(\.isUnique).map { Entity.Index([$0.name], kind: .unique) } + declared)
             .filter { seen.insert($0).inserted }
-        let uniqueNames: [String] = indexes.filter { $0.kind == .unique }.flatMap(\.columns)
+        let uniqueNames = indexes.filter { $0.kind == .unique }.flatMap(\.columns)
         uniqueLinks = relationships.filter { !$0.isToMany && uniqueNames.contains($0.name) }
         for (slot, property) in properties.enumerated() {
             (property.owner, property.slot, property.signal) = (self, slot, \Signals[slot])
@@ -59,7 +59,7 @@ public final class _ModelClass: @unchecked Sendable {
 
     /// The classes and all that they lead to, each once, with their inverses resolved.
     static func reachable(from roots: [_ModelClass]) -> [_ModelClass] {
-        let classes: [_ModelClass] = closure(of: roots) { _ in true }
+        let classes = closure(of: roots) { _ in true }
         for type in classes { type.resolve() }
         return classes
     }
@@ -68,10 +68,10 @@ public final class _ModelClass: @unchecked Sendable {
     @inline(__always)
     func resolve() {
         guard !isResolved.load(ordering: .acquiring) else { return }
-        let classes: [_ModelClass] = Self.closure(of: [self]) { _ in true }
+        let classes = Self.closure(of: [self]) { _ in true }
         Self.resolving.withLock {
-            let fresh: [_ModelClass] = classes.filter { !$0.isResolved.load(ordering: .relaxed) }
-            let relationships: [Property] = fresh.flatMap(\.relationships)
+            let fresh = classes.filter { !$0.isResolved.load(ordering: .relaxed) }
+            let relationships = fresh.flatMap(\.relationships)
             for property in relationships { property.pairWithDeclaredInverse() }
             for property in relationships { property.inferInverse() }
             for property in relationships where property.leadsDown {
@@ -83,8 +83,9 @@ public final class _ModelClass: @unchecked Sendable {
     }
 
     private static func closure(of roots: [_ModelClass], along follows: (Property) -> Bool) -> [_ModelClass] {
-        var (found, waiting): ([_ModelClass], [_ModelClass]) = ([], roots.reversed())
-        while let next: _ModelClass = waiting.popLast() {
+        var found: [_ModelClass] = []
+        var waiting: [_ModelClass] = roots.reversed()
+        while let next = waiting.popLast() {
             guard !found.contains(next) else { continue }
             found.append(next)
             waiting.insert(contentsOf: next.relationships.filter(follows).map(\.target), at: 0)
@@ -107,8 +108,7 @@ extension Property {
 
     fileprivate func pairWithDeclaredInverse() {
         guard let declaredInverse else { return }
-        guard let other: Property = target.property(at: declaredInverse), other.isRelationship, other.target === owner
-        else {
+        guard let other = target.property(at: declaredInverse), other.isRelationship, other.target === owner else {
             return owner.faults.append(
                 "The inverse of '\(qualifiedName)' must be a relationship from '\(target.name)' to '\(owner.name)'.")
         }
@@ -122,8 +122,8 @@ extension Property {
     /// takes a to-one and a to-many, since `mother` and `father` are no inverses.
     fileprivate func inferInverse() {
         guard inverse == nil else { return }
-        let ours: [Property] = owner.relationships.filter { $0.inverse == nil && $0.target === target }
-        let theirs: [Property] = target.relationships.filter { $0.inverse == nil && $0.target === owner && $0 !== self }
+        let ours = owner.relationships.filter { $0.inverse == nil && $0.target === target }
+        let theirs = target.relationships.filter { $0.inverse == nil && $0.target === owner && $0 !== self }
         guard theirs.count == 1, target === owner ? theirs[0].isToMany != isToMany : ours.count == 1 else { return }
         (inverse, theirs[0].inverse) = (theirs[0], self)
     }

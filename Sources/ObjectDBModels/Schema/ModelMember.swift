@@ -9,7 +9,7 @@ public struct _ModelMember {
 
         /// Properties take their slots in the order that they are added.
         public func add(_ member: _ModelMember) {
-            if let property: Property = member.property { properties.append(property) }
+            if let property = member.property { properties.append(property) }
             indexes += member.indexes
         }
     }
@@ -47,7 +47,7 @@ public struct _ModelMember {
     public static func attribute<Root, T: Codable & _Linkable>(
         _ name: String, _ keyPath: KeyPath<Root, T>, _ options: Schema.Attribute.Option..., originalName: String? = nil
     ) -> Self {
-        let member: Self = relationship(name, keyPath, originalName: originalName)
+        let member = relationship(name, keyPath, originalName: originalName)
         member.property?.isUnique = options.contains { if case .unique = $0.kind { true } else { false } }
         return member
     }
@@ -65,7 +65,7 @@ public struct _ModelMember {
         deleteRule: Schema.Relationship.DeleteRule = .nullify, minimumModelCount: Int? = 0,
         maximumModelCount: Int? = 0, originalName: String? = nil, inverse: AnyKeyPath? = nil
     ) -> Self {
-        let property: Property = Property(name, keyPath)
+        let property = Property(name, keyPath)
         property.linkType = T.self
         property.linkCodec = LinkCodec<T>()
         property.deleteRule = options.compactMap(\.rule).last ?? deleteRule
@@ -91,7 +91,7 @@ extension _ModelMember {
     private init<Root, T>(
         _ name: String, _ keyPath: KeyPath<Root, T>, options: [Schema.Attribute.Option], originalName: String?
     ) {
-        let property: Property = Property(name, keyPath)
+        let property = Property(name, keyPath)
         var transformer: (() -> ValueTransformer?)?
         for option in options {
             switch option.kind {

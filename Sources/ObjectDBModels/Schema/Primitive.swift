@@ -11,7 +11,7 @@ extension Primitive where Self: FixedWidthInteger {
     private static var needsDecimal: Bool { !isSigned && bitWidth == 64 }
 
     static var columnType: ColumnType {
-        var type: ColumnType = ColumnType(needsDecimal ? .decimal : .int)
+        var type = ColumnType(needsDecimal ? .decimal : .int)
         type.format = needsDecimal ? .unsigned : nil
         return type
     }

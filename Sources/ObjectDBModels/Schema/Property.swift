@@ -50,7 +50,7 @@ final class Property {
     func storedValue(of slot: Slot) throws -> Value {
         do {
             if case .value(let value) = slot { return value }
-            if case .object(let object) = slot, let value: Value = try codec?.encode(any: object) { return value }
+            if case .object(let object) = slot, let value = try codec?.encode(any: object) { return value }
         } catch {
             throw SwiftDataError.modelValidationFailure.because("Cannot save '\(qualifiedName)': \(error).")
         }

@@ -32,7 +32,7 @@ struct Edits {
 
     /// Whether the start of the node is replaced or removed.
     func covers(_ node: some SyntaxProtocol) -> Bool {
-        let start: Int = node.range.lowerBound
+        let start = node.range.lowerBound
         return replacements.contains { $0.range.contains(start) } || removals.contains { $0.contains(start) }
     }
 
@@ -44,11 +44,11 @@ struct Edits {
 
     /// Replaces a part of a node. The comments in that part follow the new text.
     mutating func replace(_ range: Range<Int>, of node: some SyntaxProtocol, with new: String) {
-        let newline: String = text.indentedNewline(at: range.lowerBound)
-        var new: String = new
-        var isInLineComment: Bool = false
+        let newline = text.indentedNewline(at: range.lowerBound)
+        var new = new
+        var isInLineComment = false
         for comment in node.comments(in: range) {
-            let needsSpace: Bool = !new.isEmpty || text.skippingSpaces(before: range.lowerBound) == range.lowerBound
+            let needsSpace = !new.isEmpty || text.skippingSpaces(before: range.lowerBound) == range.lowerBound
             new += (isInLineComment ? newline : needsSpace ? " " : "") + comment
             isInLineComment = comment.hasPrefix("//")
         }
@@ -61,13 +61,13 @@ struct Edits {
     }
 
     func applied() -> Outcome {
-        let all: [Edit] = replacements + mergedRemovals.map { Edit(range: widened($0), text: "") }
+        let all = replacements + mergedRemovals.map { Edit(range: widened($0), text: "") }
         var bytes: [UInt8] = []
         var done: [Edit] = []
-        var cursor: Int = 0
+        var cursor = 0
         for edit in all.sorted(by: { ($0.range.lowerBound, $0.range.count) < ($1.range.lowerBound, $1.range.count) }) {
             // Edits overlap only in the white space that a removal took along.
-            let range: Range<Int> = max(cursor, edit.range.lowerBound)..<max(cursor, edit.range.upperBound)
+            let range = max(cursor, edit.range.lowerBound)..<max(cursor, edit.range.upperBound)
             bytes += text.bytes[cursor..<range.lowerBound]
             bytes += edit.text.utf8
             cursor = range.upperBound
@@ -78,7 +78,7 @@ struct Edits {
 
     private var mergedRemovals: [Range<Int>] {
         removals.sorted { $0.lowerBound < $1.lowerBound }.reduce(into: []) { merged, range in
-            if let last: Range<Int> = merged.last,
+            if let last = merged.last,
                 text.isBlank(last.upperBound..<max(last.upperBound, range.lowerBound))
             {
                 merged[merged.count - 1] = last.lowerBound..<max(last.upperBound, range.upperBound)
@@ -89,19 +89,19 @@ struct Edits {
     }
 
     private func widened(_ range: Range<Int>) -> Range<Int> {
-        let next: Int = text.skippingSpaces(from: range.upperBound)
+        let next = text.skippingSpaces(from: range.upperBound)
         guard text.endsLine(range.upperBound) else { return range.lowerBound..<next }
         guard text.startsLine(range.lowerBound) else { return text.skippingSpaces(before: range.lowerBound)..<next }
 
         // Whole lines go. So does a blank line that no longer parts anything.
-        let start: Int = text.lineStart(at: range.lowerBound)
-        let end: Int = text.nextLineStart(at: range.upperBound)
-        guard let above: Int = text.previousLineStart(before: start) else { return start..<end }
-        let isBlankBelow: Bool = text.endsLine(end)
+        let start = text.lineStart(at: range.lowerBound)
+        let end = text.nextLineStart(at: range.upperBound)
+        guard let above = text.previousLineStart(before: start) else { return start..<end }
+        let isBlankBelow = text.endsLine(end)
         if text.endsLine(above), isBlankBelow || text.bytes[text.skippingSpaces(from: end)] == UInt8(ascii: "}") {
             return above..<end
         }
-        let opensBlock: Bool = text[above..<text.skippingSpaces(before: text.lineEnd(at: above))].hasSuffix("{")
+        let opensBlock = text[above..<text.skippingSpaces(before: text.lineEnd(at: above))].hasSuffix("{")
         return start..<(opensBlock && isBlankBelow ? text.nextLineStart(at: end) : end)
     }
 }

@@ -10,19 +10,19 @@ extension FileChange {
 
     /// The change as `git apply` and `patch -p1` take it.
     var unifiedDiff: [UInt8] {
-        let rows: [Row] = self.rows
+        let rows = self.rows
         var hunks: [Range<Int>] = []
         for index in rows.indices where rows[index].mark != " " {
-            let hunk: Range<Int> = (index - Self.context..<index + Self.context + 1).clamped(to: rows.indices)
-            let joins: Bool = hunks.last.map { $0.upperBound >= hunk.lowerBound } ?? false
+            let hunk = (index - Self.context..<index + Self.context + 1).clamped(to: rows.indices)
+            let joins = hunks.last.map { $0.upperBound >= hunk.lowerBound } ?? false
             hunks.append(joins ? hunks.removeLast().lowerBound..<hunk.upperBound : hunk)
         }
 
-        var diff: [UInt8] = Array("--- \(label("a"))\n+++ \(label("b"))\n".utf8)
+        var diff = Array("--- \(label("a"))\n+++ \(label("b"))\n".utf8)
         for hunk in hunks {
-            let before: (old: Int, new: Int) = rows[hunk.lowerBound].before
-            let old: String = Self.span(after: before.old, count: rows[hunk].count { $0.mark != "+" })
-            let new: String = Self.span(after: before.new, count: rows[hunk].count { $0.mark != "-" })
+            let before = rows[hunk.lowerBound].before
+            let old = Self.span(after: before.old, count: rows[hunk].count { $0.mark != "+" })
+            let new = Self.span(after: before.new, count: rows[hunk].count { $0.mark != "-" })
             diff += "@@ -\(old) +\(new) @@\n".utf8
             for row in rows[hunk] {
                 diff += [UInt8(ascii: row.mark)] + row.line
@@ -33,8 +33,10 @@ extension FileChange {
     }
 
     private var rows: [Row] {
-        let (old, new): ([ArraySlice<UInt8>], [ArraySlice<UInt8>]) = (Self.lines(of: old), Self.lines(of: new))
-        var (removed, inserted): (Set<Int>, Set<Int>) = ([], [])
+        let old = Self.lines(of: old)
+        let new = Self.lines(of: new)
+        var removed: Set<Int> = []
+        var inserted: Set<Int> = []
         for change in new.difference(from: old) {
             switch change {
             case .remove(let offset, _, _): removed.insert(offset)
@@ -53,8 +55,8 @@ extension FileChange {
 
     /// The file's name, quoted where it has a character that would end it.
     private func label(_ side: String) -> String {
-        let name: String = side + "/" + path.displayPath.trimmingPrefix("/")
-        let escaped: String = name.unicodeScalars.map { scalar in
+        let name = side + "/" + path.displayPath.trimmingPrefix("/")
+        let escaped = name.unicodeScalars.map { scalar in
             guard scalar.value < 32 || scalar == "\"" || scalar == "\\" else { return String(scalar) }
             return "\\" + ("00" + String(scalar.value, radix: 8)).suffix(3)
         }.joined()

@@ -18,10 +18,10 @@ struct FileChange {
     }
 
     private func writeDraft() throws -> String {
-        let name: String = ".objectdb-port-\(UUID().uuidString)"
-        let draft: String = URL(filePath: path).deletingLastPathComponent().appending(path: name).path
-        var status: stat = stat()
-        let descriptor: Int32 = stat(path, &status) == 0 ? open(draft, O_WRONLY | O_CREAT | O_EXCL, 0o600) : -1
+        let name = ".objectdb-port-\(UUID().uuidString)"
+        let draft = URL(filePath: path).deletingLastPathComponent().appending(path: name).path
+        var status = stat()
+        let descriptor = stat(path, &status) == 0 ? open(draft, O_WRONLY | O_CREAT | O_EXCL, 0o600) : -1
         guard descriptor >= 0 else { throw FileError(cannot: "write", path) }
         defer { close(descriptor) }
         // Only root may give a file away, and for anyone else it is no reason to stop.

@@ -31,25 +31,24 @@ final class SourceFile {
     private var hasAddedImport: Bool = false
 
     init(path: String) throws {
-        guard let data: Data = FileManager.default.contents(atPath: path) else { throw FileError(cannot: "read", path) }
+        guard let data = FileManager.default.contents(atPath: path) else { throw FileError(cannot: "read", path) }
         self.path = path
         pathComponents = path.components(separatedBy: "/")
         contents = Array(data)
-        let bytes: [UInt8] = Array(contents.trimmingPrefix(Self.byteOrderMark))
-        let isUTF16: Bool = bytes.starts(with: [0xff, 0xfe]) || bytes.starts(with: [0xfe, 0xff])
-        let text: String =
-            (isUTF16 ? String(data: data, encoding: .utf16) : nil) ?? String(decoding: bytes, as: UTF8.self)
+        let bytes = Array(contents.trimmingPrefix(Self.byteOrderMark))
+        let isUTF16 = bytes.starts(with: [0xff, 0xfe]) || bytes.starts(with: [0xfe, 0xff])
+        let text = (isUTF16 ? String(data: data, encoding: .utf16) : nil) ?? String(decoding: bytes, as: UTF8.self)
         tree = Parser.parse(source: text)
         edits = Edits(SourceText(Array(text.utf8)))
 
         if !text.utf8.elementsEqual(bytes) || bytes.contains(0) {
-            let offset: Int = zip(text.utf8, bytes).prefix { $0 == $1 && $0 != 0 }.count
-            let message: String = "The file is not UTF-8 text, and was left as it is. Save it as UTF-8."
+            let offset = zip(text.utf8, bytes).prefix { $0 == $1 && $0 != 0 }.count
+            let message = "The file is not UTF-8 text, and was left as it is. Save it as UTF-8."
             findings = [Finding(severity: .error, offset: offset, message: message)]
         } else if tree.hasError {
             let fault: (offset: Int, cause: String)? = ParseDiagnosticsGenerator.diagnostics(for: tree)
                 .first { $0.diagMessage.severity == .error }.map { ($0.position.utf8Offset, $0.message) }
-            let message: String = "The file does not parse, and was left as it is: \(fault?.cause ?? "syntax error")."
+            let message = "The file does not parse, and was left as it is: \(fault?.cause ?? "syntax error")."
             findings = [Finding(severity: .error, offset: fault?.offset ?? 0, message: message)]
         }
         isSound = findings.isEmpty
@@ -64,7 +63,7 @@ final class SourceFile {
 
     /// Notes a finding, once for each line.
     func note(_ severity: Finding.Severity, at node: some SyntaxProtocol, _ message: String) {
-        let finding: Finding = Finding(
+        let finding = Finding(
             severity: severity, offset: edits.text.lineStart(at: node.range.lowerBound), message: message)
         if isSound, !findings.contains(finding) { findings.append(finding) }
     }
@@ -72,9 +71,9 @@ final class SourceFile {
     /// The findings in the form that compilers use, with the line numbers of the file that is on the disk.
     func report(afterEdits: Bool) -> [String] {
         guard !findings.isEmpty else { return [] }
-        let edited: Edits.Outcome? = afterEdits && isSound ? edits.applied() : nil
+        let edited = afterEdits && isSound ? edits.applied() : nil
         return findings.sorted { $0.offset < $1.offset }.map { finding in
-            let line: Int = (edited?.text ?? edits.text).line(at: edited?.offset(of: finding.offset) ?? finding.offset)
+            let line = (edited?.text ?? edits.text).line(at: edited?.offset(of: finding.offset) ?? finding.offset)
             return "\(path.displayPath):\(line): \(finding.severity): \(finding.message)"
         }
     }
@@ -83,18 +82,18 @@ final class SourceFile {
 
     /// Makes `Persisted` and its kin visible. A subclass of a model, or an enum, did not need the import before.
     func importRealmSwift() {
-        let imports: [ImportDeclSyntax] = tree.descendants(ImportDeclSyntax.self)
-        let names: [String] = imports.filter { $0.importKindSpecifier == nil }.map(\.path.trimmedDescription)
+        let imports = tree.descendants(ImportDeclSyntax.self)
+        let names = imports.filter { $0.importKindSpecifier == nil }.map(\.path.trimmedDescription)
         guard !hasAddedImport, !names.contains("RealmSwift"), !names.contains("ObjectDB") else { return }
         hasAddedImport = true
-        let newline: String = edits.text.newline(at: 0)
-        if let last: CodeBlockItemSyntax = tree.statements.last(where: { $0.item.is(ImportDeclSyntax.self) }) {
-            let end: Int = last.endPosition.utf8Offset
+        let newline = edits.text.newline(at: 0)
+        if let last = tree.statements.last(where: { $0.item.is(ImportDeclSyntax.self) }) {
+            let end = last.endPosition.utf8Offset
             edits.insert(newline + "import RealmSwift" + (edits.text.endsLine(end) ? "" : newline), at: end)
         } else {
             // Above the first declaration's own comment, but below the file's header.
-            let start: Int = edits.text.paragraphStart(before: tree.statements)
-            let line: Int = edits.text.startsLine(start) ? start : edits.text.nextLineStart(at: start)
+            let start = edits.text.paragraphStart(before: tree.statements)
+            let line = edits.text.startsLine(start) ? start : edits.text.nextLineStart(at: start)
             edits.insert("import RealmSwift" + newline + newline, at: line)
         }
     }
@@ -102,11 +101,11 @@ final class SourceFile {
     /// Nil if the file stays as it is.
     func change() throws -> FileChange? {
         guard isSound, !edits.isEmpty else { return nil }
-        let bytes: [UInt8] = edits.applied().text.bytes
+        let bytes = edits.applied().text.bytes
         guard !Parser.parse(source: String(decoding: bytes, as: UTF8.self)).hasError else {
             throw FileError("The rewrite of '\(path.displayPath)' would not parse, so no file was changed.")
         }
-        let mark: [UInt8] = contents.starts(with: Self.byteOrderMark) ? Self.byteOrderMark : []
+        let mark = contents.starts(with: Self.byteOrderMark) ? Self.byteOrderMark : []
         return FileChange(path: path, old: contents, new: mark + bytes)
     }
 }

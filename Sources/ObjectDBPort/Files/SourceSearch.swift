@@ -29,7 +29,7 @@ struct SourceSearch {
 
     init(paths: [String]) throws {
         roots = try paths.map { path in
-            guard let root: String = path.resolvedPath else { throw FileError(cannot: "read", path) }
+            guard let root = path.resolvedPath else { throw FileError(cannot: "read", path) }
             return root
         }
         for root in roots {
@@ -44,16 +44,16 @@ struct SourceSearch {
     }
 
     private mutating func search(_ directory: String) throws {
-        guard let names: [String] = try? FileManager.default.contentsOfDirectory(atPath: directory) else {
+        guard let names = try? FileManager.default.contentsOfDirectory(atPath: directory) else {
             throw FileError(cannot: "read", directory)
         }
         for name in names.sorted() where !Self.skips(name) {
-            let path: String = directory.asDirectory + name
+            let path = directory.asDirectory + name
             switch try Self.kind(of: path) {
             case S_IFDIR: try search(path)
             case S_IFREG where name.hasSuffix(".swift"): files.append(path)
             case S_IFLNK:
-                guard let target: String = path.resolvedPath,
+                guard let target = path.resolvedPath,
                     try name.hasSuffix(".swift") || Self.kind(of: target) == S_IFDIR,
                     !roots.contains(where: { target.asDirectory.hasPrefix($0.asDirectory) })
                 else { continue }
@@ -68,7 +68,7 @@ struct SourceSearch {
     }
 
     private static func kind(of path: String) throws -> mode_t {
-        var status: stat = stat()
+        var status = stat()
         guard lstat(path, &status) == 0 else { throw FileError(cannot: "read", path) }
         return status.st_mode & S_IFMT
     }
@@ -77,14 +77,14 @@ struct SourceSearch {
 extension String {
     /// An absolute path, made relative if it is under the current directory.
     var displayPath: String {
-        let current: String = FileManager.default.currentDirectoryPath.asDirectory
+        let current = FileManager.default.currentDirectoryPath.asDirectory
         return hasPrefix(current) ? String(dropFirst(current.count)) : self
     }
 
     fileprivate var asDirectory: String { hasSuffix("/") ? self : self + "/" }
 
     fileprivate var resolvedPath: String? {
-        guard let resolved: UnsafeMutablePointer<CChar> = realpath(self, nil) else { return nil }
+        guard let resolved = realpath(self, nil) else { return nil }
         defer { free(resolved) }
         return String(cString: resolved)
     }

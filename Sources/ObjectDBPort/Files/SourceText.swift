@@ -24,7 +24,7 @@ struct SourceText {
     func lineEnd(at offset: Int) -> Int { (offset..<bytes.count).first(where: isLineBreak) ?? bytes.count }
 
     func nextLineStart(at offset: Int) -> Int {
-        let end: Int = lineEnd(at: offset)
+        let end = lineEnd(at: offset)
         return min(bytes.count, end + (bytes[end...].starts(with: [Self.carriageReturn, Self.lineFeed]) ? 2 : 1))
     }
 
@@ -45,7 +45,7 @@ struct SourceText {
     func isBlank(_ range: Range<Int>) -> Bool { range.allSatisfy { isSpace($0) || isLineBreak($0) } }
 
     func indentation(at offset: Int) -> String {
-        let start: Int = lineStart(at: offset)
+        let start = lineStart(at: offset)
         return self[start..<skippingSpaces(from: start)]
     }
 
@@ -59,7 +59,7 @@ struct SourceText {
 
     /// Where the node starts, with the comments that no blank line parts from it.
     func paragraphStart(before node: some SyntaxProtocol) -> Int {
-        var start: Int = node.range.lowerBound
+        var start = node.range.lowerBound
         for piece in node.leadingTrivia.reversed() {
             switch piece {
             case .newlines(2...), .carriageReturns(2...), .carriageReturnLineFeeds(2...): return start

@@ -22,7 +22,7 @@ struct Conversion {
         default: break
         }
         // In `var a, b: Int`, each gets a declaration of its own.
-        if signature == nil, property.binding.typeAnnotation == nil, let type: TypeSyntax = property.annotation {
+        if signature == nil, property.binding.typeAnnotation == nil, let type = property.annotation {
             signature = ": \(type.trimmedDescription)"
         }
     }
@@ -31,33 +31,33 @@ struct Conversion {
 
     /// The initial value, if it is a call of an initializer of the property's own type.
     private var construction: FunctionCallExprSyntax? {
-        guard let call: FunctionCallExprSyntax = property.call, call.trailingClosure == nil else { return nil }
-        let isOwn: Bool =
+        guard let call = property.call, call.trailingClosure == nil else { return nil }
+        let isOwn =
             call.callee == nil || property.annotation == nil
             || call.constructedType?.path?.last == (property.annotation?.wrapped ?? property.annotation)?.path?.last
         return isOwn ? call : nil
     }
 
     private mutating func convertCollection() {
-        guard let call: FunctionCallExprSyntax = construction, call.arguments.isEmpty else { return }
-        let types: [TypeSyntax] = [property.annotation, call.constructedType].compactMap(\.self)
+        guard let call = construction, call.arguments.isEmpty else { return }
+        let types = [property.annotation, call.constructedType].compactMap(\.self)
         signature = (types.first { !$0.genericArguments.isEmpty } ?? types.first).map { ": \($0.trimmedDescription)" }
     }
 
     private mutating func convertBacklinks(origin: String?, among models: Models) throws(Failure) {
-        let type: MemberAccessExprSyntax? = construction?.argument("fromType")?.as(MemberAccessExprSyntax.self)
-        guard let link: ExprSyntax = construction?.argument("property"),
-            let origin: String = origin
+        let type = construction?.argument("fromType")?.as(MemberAccessExprSyntax.self)
+        guard let link = construction?.argument("property"),
+            let origin = origin
                 ?? (type?.declName.baseName.text == "self" ? type?.base?.trimmedDescription : nil)
         else {
             throw Failure(
                 reason: "Declare '\(property.name)' as LinkingObjects(fromType: Owner.self, property: \"link\")")
         }
-        let keyPath: String? = link.as(MacroExpansionExprSyntax.self).flatMap { macro in
+        let keyPath = link.as(MacroExpansionExprSyntax.self).flatMap { macro in
             models.string(forKeyPath: Located(macro, in: property.file)) ?? macro.arguments.first?.expression.lastName
         }
         originProperty = keyPath.map { "\"\($0)\"" } ?? link.trimmedDescription
-        let isQualified: Bool = (property.annotation ?? construction?.constructedType)?.path?.first == "RealmSwift"
+        let isQualified = (property.annotation ?? construction?.constructedType)?.path?.first == "RealmSwift"
         signature = ": \(isQualified ? "RealmSwift." : "")LinkingObjects<\(origin)>"
     }
 
@@ -65,20 +65,20 @@ struct Conversion {
         guard let type: String, property.value == nil || construction != nil else {
             throw Failure(reason: "Declare '\(property.name)' in the plain form, such as RealmProperty<Int?>()")
         }
-        let value: ExprSyntax? = construction?.arguments.first?.expression
+        let value = construction?.arguments.first?.expression
         signature = ": \(type)" + (value.map { $0.is(NilLiteralExprSyntax.self) ? "" : " = \($0.trimmed)" } ?? "")
     }
 
     private mutating func convertBridged(to type: String) throws(Failure) {
-        let mark: String = property.annotation?.is(ImplicitlyUnwrappedOptionalTypeSyntax.self) == true ? "!" : "?"
-        let annotation: String = property.annotation == nil ? "" : ": \(type)\(property.type.isOptional ? mark : "")"
-        guard let value: ExprSyntax = property.value else {
+        let mark = property.annotation?.is(ImplicitlyUnwrappedOptionalTypeSyntax.self) == true ? "!" : "?"
+        let annotation = property.annotation == nil ? "" : ": \(type)\(property.type.isOptional ? mark : "")"
+        guard let value = property.value else {
             signature = annotation
             return
         }
         if value.is(NilLiteralExprSyntax.self) || value.is(StringLiteralExprSyntax.self) {
             signature = "\(annotation) = \(value.trimmed)"
-        } else if let call: FunctionCallExprSyntax = construction,
+        } else if let call = construction,
             call.arguments.allSatisfy({ $0.label?.text.hasPrefix("timeInterval") == true })
         {
             signature = "\(annotation) = \(type)(\(call.arguments.trimmed))"

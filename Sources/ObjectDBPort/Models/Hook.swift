@@ -14,19 +14,19 @@ struct Hook {
 
     /// Nil if the member is not a hook.
     init?(_ member: Located<DeclSyntax>, of model: Model, among models: Models) {
-        guard let function: FunctionDeclSyntax = member.node.as(FunctionDeclSyntax.self),
-            let kind: Kind = Kind(rawValue: function.name.text), function.modifier(.static, .class) != nil,
+        guard let function = member.node.as(FunctionDeclSyntax.self),
+            let kind = Kind(rawValue: function.name.text), function.modifier(.static, .class) != nil,
             function.signature.parameterClause.parameters.isEmpty
         else { return nil }
         self.kind = kind
         source = member.with(function)
 
-        let item: CodeBlockItemSyntax.Item? = function.body.flatMap {
+        let item = function.body.flatMap {
             $0.statements.count == 1 ? $0.statements.first?.item : nil
         }
-        let result: ExprSyntax? = item?.as(ReturnStmtSyntax.self)?.expression ?? item?.as(ExprSyntax.self)
-        let isCertain: Bool = member.file.isSound && !Self.isConditional(member, in: model.type)
-        let reader: NameReader = NameReader(models: models, hook: kind, parent: model.parent)
+        let result = item?.as(ReturnStmtSyntax.self)?.expression ?? item?.as(ExprSyntax.self)
+        let isCertain = member.file.isSound && !Self.isConditional(member, in: model.type)
+        let reader = NameReader(models: models, hook: kind, parent: model.parent)
         names = isCertain ? result.flatMap { reader.names(in: member.with($0)) } : nil
     }
 
@@ -46,7 +46,7 @@ private struct NameReader {
 
     func names(in source: Located<ExprSyntax>, depth: Int = 0) -> [String]? {
         func joined(_ parts: [ExprSyntax]) -> [String]? {
-            let lists: [[String]] = parts.compactMap { names(in: source.with($0), depth: depth + 1) }
+            let lists = parts.compactMap { names(in: source.with($0), depth: depth + 1) }
             return lists.count == parts.count ? lists.flatMap(\.self) : nil
         }
         guard depth < Project.depthLimit else { return nil }
@@ -57,8 +57,8 @@ private struct NameReader {
         case .arrayExpr(let array): return joined(array.elements.map(\.expression))
         case .sequenceExpr(let sequence):
             // A sum of arrays. One of strings would be a single name.
-            let operands: [ExprSyntax] = Array(sequence.elements).filter { $0.trimmedDescription != "+" }
-            let isOfArrays: Bool = operands.contains {
+            let operands = Array(sequence.elements).filter { $0.trimmedDescription != "+" }
+            let isOfArrays = operands.contains {
                 $0.is(ArrayExprSyntax.self) || $0.is(FunctionCallExprSyntax.self)
             }
             return isOfArrays ? joined(operands) : nil
@@ -72,15 +72,15 @@ private struct NameReader {
 
     /// Reads `Column.name.rawValue`, or a `static let`.
     private func constant(_ path: [String], at place: Located<ExprSyntax>, depth: Int) -> [String]? {
-        let project: Project = models.project
+        let project = models.project
         if path.count > 2, path.last == "rawValue",
-            let element: EnumCaseElementSyntax = project.type(named: path.dropLast(2), at: place)?.cases
+            let element = project.type(named: path.dropLast(2), at: place)?.cases
                 .first(where: { $0.name.name == path[path.count - 2] })
         {
             return element.rawValue.map { names(in: place.with($0.value), depth: depth + 1) } ?? [element.name.name]
         }
-        let owner: [String] = path.count == 1 || path.dropLast() == ["self"] ? ["Self"] : path.dropLast()
-        let values: [Located<ExprSyntax>?] = (project.type(named: owner, at: place)?.members ?? []).flatMap { member in
+        let owner = path.count == 1 || path.dropLast() == ["self"] ? ["Self"] : path.dropLast()
+        let values = (project.type(named: owner, at: place)?.members ?? []).flatMap { member in
             member.node.as(VariableDeclSyntax.self).map { variable in
                 Array(variable.bindings).filter { $0.name == path.last }.map { binding in
                     variable.bindingSpecifier.text == "let" ? binding.initializer.map { member.with($0.value) } : nil

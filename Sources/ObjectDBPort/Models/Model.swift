@@ -39,7 +39,7 @@ final class Model {
         properties = (type.group?.members ?? []).flatMap { Property.all(in: type.source.with($0), among: models) }
         isConvertible = type.file.isSound
 
-        let ignored: [String] = names(from: .ignoredProperties) ?? []
+        let ignored = names(from: .ignoredProperties) ?? []
         let verdicts: [(property: Property, verdict: Property.Verdict)] =
             properties.filter { !$0.isPersisted && !ignored.contains($0.name) }
             .map { ($0, verdict(on: $0)) }
@@ -63,8 +63,8 @@ final class Model {
     private func hook(_ kind: Hook.Kind) -> Hook? { hooks.first { $0.kind == kind } ?? parent?.hook(kind) }
 
     private func verdict(on property: Property) -> Property.Verdict {
-        let verdict: Property.Verdict = property.verdict(inObjCMembers: hasObjCMembers)
-        let persisted: [Property] = properties.filter(\.isPersisted)
+        let verdict = property.verdict(inObjCMembers: hasObjCMembers)
+        let persisted = properties.filter(\.isPersisted)
         guard !persisted.isEmpty else { return verdict }
         if case .notStored = verdict { return verdict }
         guard property.isMarkedObjC || property.isDynamic || property.type.isContainer else { return .notStored() }
@@ -75,7 +75,7 @@ final class Model {
     }
 
     private func checkSurroundings(ignoring ignored: [String]) {
-        if let blocked: Model = ancestors.last(where: { !$0.isConvertible }) {
+        if let blocked = ancestors.last(where: { !$0.isConvertible }) {
             if !conversions.isEmpty { refuse(at: type.source, "Mend its superclass '\(blocked.type.name)'") }
             isConvertible = false
             return
@@ -84,7 +84,7 @@ final class Model {
 
         // Swift 3 inferred @objc from dynamic, and so does a superclass that has lost its @objcMembers since.
         if !hasObjCMembers, !properties.contains(where: \.isMarkedObjC),
-            let property: Property = properties.first(where: {
+            let property = properties.first(where: {
                 $0.isDynamic && !$0.isConstant && !$0.type.isContainer && !ignored.contains($0.name)
             })
         {
@@ -94,7 +94,7 @@ final class Model {
                     + "stored, or else remove dynamic")
         }
         for kind in [Hook.Kind.ignoredProperties, .indexedProperties] where !conversions.isEmpty {
-            guard let hook: Hook = hook(kind), hook.names == nil else { continue }
+            guard let hook = hook(kind), hook.names == nil else { continue }
             refuse(
                 at: hook.source.file.isSound ? hook.source.with(DeclSyntax(hook.source.node)) : type.source,
                 hook.source.file.isSound

@@ -20,9 +20,9 @@ final class Models {
 
     init(_ project: Project) {
         self.project = project
-        let lineages: [[TypeDeclaration]] = project.types.map(lineage).filter { $0.root == .realm }.map(\.classes)
+        let lineages = project.types.map(lineage).filter { $0.root == .realm }.map(\.classes)
         for classes in lineages.sorted(by: { $0.count < $1.count }) {
-            let model: Model = Model(type: classes[0], parent: classes.dropFirst().first.flatMap(model(for:)))
+            let model = Model(type: classes[0], parent: classes.dropFirst().first.flatMap(model(for:)))
             all.append(model)
             byType[ObjectIdentifier(model.type)] = model
             for ancestor in model.ancestors { descendants[ObjectIdentifier(ancestor), default: []].append(model) }
@@ -49,15 +49,15 @@ final class Models {
     /// The class and its superclasses in the sources.
     func lineage(of type: TypeDeclaration) -> (classes: [TypeDeclaration], root: Root) {
         var classes: [TypeDeclaration] = []
-        var next: TypeDeclaration = type
-        while let node: ClassDeclSyntax = next.source.node.as(ClassDeclSyntax.self),
+        var next = type
+        while let node = next.source.node.as(ClassDeclSyntax.self),
             !classes.contains(where: { $0 === next })
         {
             classes.append(next)
             switch node.inheritedTypes.first.map({ project.meaning(of: next.source.with($0)) }) {
             case .declared(let parent): next = parent
             case .foreign(let parent):
-                let name: String = parent.node.foreignName ?? parent.node.trimmedDescription
+                let name = parent.node.foreignName ?? parent.node.trimmedDescription
                 return (classes, Self.baseClasses.contains(name) ? .realm : .foreign(name))
             case nil: return (classes, .none)
             }
@@ -67,27 +67,25 @@ final class Models {
 
     /// The string that `#keyPath(...)` makes. Nil if a property on the path may have another name in Objective-C.
     func string(forKeyPath source: Located<MacroExpansionExprSyntax>) -> String? {
-        guard source.node.macroName.text == "keyPath", let path: [String] = source.node.arguments.first?.expression.path
+        guard source.node.macroName.text == "keyPath", let path = source.node.arguments.first?.expression.path
         else { return nil }
-        let start: Int =
-            path.indices.dropFirst().last { project.type(named: Array(path[..<$0]), at: source) != nil } ?? 0
+        let start = path.indices.dropFirst().last { project.type(named: Array(path[..<$0]), at: source) != nil } ?? 0
         if start == 0, path.count > 1, isGenericModel(path[0], at: source) { return path[1...].joined(separator: ".") }
-        guard let root: TypeDeclaration = project.type(named: start == 0 ? ["Self"] : Array(path[..<start]), at: source)
+        guard let root = project.type(named: start == 0 ? ["Self"] : Array(path[..<start]), at: source)
         else { return nil }
-        let isOwn: Bool = ([root] + lineage(of: root).classes).contains { $0.declares(path[start]) }
-        let keepsNames: Bool = path[start...].allSatisfy { name in
+        let isOwn = ([root] + lineage(of: root).classes).contains { $0.declares(path[start]) }
+        let keepsNames = path[start...].allSatisfy { name in
             project.declarations[name]?.allSatisfy { $0.node.attribute("objc")?.arguments == nil } ?? false
         }
-        let isCertain: Bool = model(for: root) == nil ? isOwn && keepsNames : isOwn || start > 0
+        let isCertain = model(for: root) == nil ? isOwn && keepsNames : isOwn || start > 0
         return isCertain ? path[start...].joined(separator: ".") : nil
     }
 
     /// Whether `name` is a generic parameter that must be a model.
     func isGenericModel(_ name: String, at place: Located<some SyntaxProtocol>) -> Bool {
-        let scopes: [Syntax] =
-            place.node.ancestors + (project.enclosingType(of: place).map { [Syntax($0.source.node)] } ?? [])
+        let scopes = place.node.ancestors + (project.enclosingType(of: place).map { [Syntax($0.source.node)] } ?? [])
         return scopes.flatMap { $0.constraints(on: name) }.contains { constraint in
-            let parts: [TypeSyntax] = constraint.as(CompositionTypeSyntax.self)?.elements.map(\.type) ?? [constraint]
+            let parts = constraint.as(CompositionTypeSyntax.self)?.elements.map(\.type) ?? [constraint]
             return parts.contains { isModel(place.with($0)) }
         }
     }
@@ -106,15 +104,15 @@ extension TypeSyntax {
 extension Syntax {
     /// What this declaration requires of a generic parameter or an associated type.
     fileprivate func constraints(on name: String) -> [TypeSyntax] {
-        let generic: (any WithGenericParametersSyntax)? = asProtocol((any WithGenericParametersSyntax).self)
-        let group: (any DeclGroupSyntax)? = asProtocol((any DeclGroupSyntax).self)
-        let parameters: [TypeSyntax] =
+        let generic = asProtocol((any WithGenericParametersSyntax).self)
+        let group = asProtocol((any DeclGroupSyntax).self)
+        let parameters =
             generic?.genericParameterClause?.parameters.compactMap { $0.name.text == name ? $0.inheritedType : nil }
             ?? []
-        let requirements: [TypeSyntax] =
+        let requirements =
             (generic?.genericWhereClause ?? group?.genericWhereClause)?.descendants(ConformanceRequirementSyntax.self)
             .filter { $0.leftType.path == [name] }.map(\.rightType) ?? []
-        let associated: [TypeSyntax] =
+        let associated =
             self.as(ProtocolDeclSyntax.self)?.members.compactMap { $0.as(AssociatedTypeDeclSyntax.self) }
             .filter { $0.name.text == name }.flatMap { $0.inheritanceClause?.inheritedTypes.map(\.type) ?? [] } ?? []
         return parameters + requirements + associated

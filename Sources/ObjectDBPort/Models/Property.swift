@@ -20,12 +20,12 @@ struct Property {
     let type: ValueType
 
     static func all(in member: Located<DeclSyntax>, among models: Models) -> [Property] {
-        guard let declaration: VariableDeclSyntax = member.node.as(VariableDeclSyntax.self),
+        guard let declaration = member.node.as(VariableDeclSyntax.self),
             declaration.modifier(.static, .class, .override) == nil
         else { return [] }
         // A syntax collection's own `filter` would make a new tree, with other positions.
         return Array(declaration.bindings).filter { !$0.isComputed }.map { binding in
-            let annotation: TypeSyntax? = declaration.bindings.drop { $0 != binding }
+            let annotation = declaration.bindings.drop { $0 != binding }
                 .first { $0.typeAnnotation != nil || $0.initializer != nil }?.typeAnnotation?.type
             return Property(
                 name: binding.name ?? binding.pattern.trimmedDescription, file: member.file, declaration: declaration,
@@ -52,7 +52,7 @@ struct Property {
     /// Realm stored each collection and box, and each variable that Objective-C could see and set, `dynamic` or not.
     /// - Parameter inObjCMembers: Whether the class has or inherits `@objcMembers`.
     func verdict(inObjCMembers: Bool) -> Verdict {
-        let verdict: Verdict = verdictByType(inObjCMembers: inObjCMembers)
+        let verdict = verdictByType(inObjCMembers: inObjCMembers)
         if declaration.attributes.contains(where: { $0.is(IfConfigDeclSyntax.self) }) {
             return .unclear("'\(name)' has attributes under #if. Put the whole declaration under it")
         }
@@ -61,8 +61,8 @@ struct Property {
         if declaration.attribute("objc")?.arguments != nil {
             return .unclear("'\(name)' has another name in Objective-C. Remove that, or list it in ignoredProperties()")
         }
-        let attributes: [String] = declaration.attributes.compactMap { $0.as(AttributeSyntax.self)?.name }
-        if let other: String = attributes.first(where: { $0.first?.isUppercase == true && $0 != "MainActor" }) {
+        let attributes = declaration.attributes.compactMap { $0.as(AttributeSyntax.self)?.name }
+        if let other = attributes.first(where: { $0.first?.isUppercase == true && $0 != "MainActor" }) {
             return .unclear("'\(name)' has @\(other). Remove that, or list it in ignoredProperties()")
         }
         return verdict
@@ -80,7 +80,7 @@ struct Property {
         }
         if isConstant { return .notStored() }
 
-        let isInferred: Bool =
+        let isInferred =
             inObjCMembers && declaration.attribute("nonobjc") == nil
             && declaration.modifier(.private, .fileprivate) == nil
         guard isMarkedObjC || isInferred else {

@@ -61,8 +61,8 @@ struct TypeReader {
     let place: Located<DeclSyntax>
 
     func type(annotated annotation: TypeSyntax?, value: ExprSyntax?) -> ValueType {
-        let constructed: ValueType? = value.map(type(of:))
-        guard let declared: ValueType = annotation.map({ type($0) }) else { return constructed ?? ValueType(.unknown) }
+        let constructed = value.map(type(of:))
+        guard let declared = annotation.map({ type($0) }) else { return constructed ?? ValueType(.unknown) }
         // `let age: RealmOptional = RealmOptional<Int>()` leaves the argument to the value.
         if case .box(nil) = declared.kind, let constructed: ValueType, constructed.isContainer { return constructed }
         return declared
@@ -71,18 +71,18 @@ struct TypeReader {
     private func type(_ written: TypeSyntax, depth: Int = 0) -> ValueType {
         switch models.project.meaning(of: written, at: place) {
         case .declared(let declared):
-            let isShadow: Bool = Self.containers.contains(declared.name) && !written.genericArguments.isEmpty
+            let isShadow = Self.containers.contains(declared.name) && !written.genericArguments.isEmpty
             return ValueType(isShadow && declared.file !== place.file ? .doubtful : kind(of: declared))
         case .foreign(let found):
-            if let wrapped: TypeSyntax = found.node.wrapped, depth < Project.depthLimit {
-                var type: ValueType = type(wrapped, depth: depth + 1)
+            if let wrapped = found.node.wrapped, depth < Project.depthLimit {
+                var type = type(wrapped, depth: depth + 1)
                 type.isOptional = true
                 return type
             }
             guard found.node.path != nil else { return ValueType(.unsupported) }
             // The arguments of a generic alias need not be those of the type that it stands for.
-            let isDirect: Bool = found.node.genericArguments.isEmpty || found.node == written
-            let arguments: [String] =
+            let isDirect = found.node.genericArguments.isEmpty || found.node == written
+            let arguments =
                 isDirect
                 ? written.genericArguments : written.genericArguments.isEmpty ? found.node.genericArguments : []
             return ValueType(kind(named: found.node.foreignName ?? "", argument: arguments.first))
@@ -90,7 +90,7 @@ struct TypeReader {
     }
 
     private func kind(of type: TypeDeclaration) -> ValueType.Kind {
-        if let node: EnumDeclSyntax = type.source.node.as(EnumDeclSyntax.self) {
+        if let node = type.source.node.as(EnumDeclSyntax.self) {
             return node.attribute("objc") == nil ? .unsupported : .objcEnum(type)
         }
         return switch models.lineage(of: type).root {
@@ -120,29 +120,29 @@ struct TypeReader {
         case .stringLiteralExpr: return ValueType(.scalar)
         case .arrayExpr, .dictionaryExpr, .closureExpr: return ValueType(.unsupported)
         case .prefixOperatorExpr(let operation): return type(of: operation.expression)
-        case .memberAccessExpr(let member): if let type: ValueType = type(ofMember: member) { return type }
-        case .functionCallExpr(let call): if let type: ValueType = type(ofCall: call) { return type }
+        case .memberAccessExpr(let member): if let type = type(ofMember: member) { return type }
+        case .functionCallExpr(let call): if let type = type(ofCall: call) { return type }
         default: break
         }
         return ValueType(mayMakeContainer(value) ? .doubtful : .unknown)
     }
 
     private func type(ofMember member: MemberAccessExprSyntax) -> ValueType? {
-        let name: String = member.declName.baseName.name
+        let name = member.declName.baseName.name
         if ["uuidString", "stringValue", "timeIntervalSince1970"].contains(name) { return ValueType(.scalar) }
-        guard let path: [String] = member.base?.path else { return nil }
-        if let owner: TypeDeclaration = models.project.type(named: path, at: place) {
+        guard let path = member.base?.path else { return nil }
+        if let owner = models.project.type(named: path, at: place) {
             return owner.cases.contains { $0.name.name == name } ? ValueType(kind(of: owner)) : nil
         }
         // Such as `Date.distantPast` and `Int.max`.
-        let isValue: Bool = path.count == 1 && (Self.numbers.contains(path[0]) || Self.scalars.contains(path[0]))
+        let isValue = path.count == 1 && (Self.numbers.contains(path[0]) || Self.scalars.contains(path[0]))
         return isValue ? ValueType(kind(named: path[0], argument: nil)) : nil
     }
 
     private func type(ofCall call: FunctionCallExprSyntax) -> ValueType? {
-        guard let written: TypeSyntax = call.constructedType else { return nil }
+        guard let written = call.constructedType else { return nil }
         if written.path == ["ObjectId", "generate"] { return ValueType(.scalar) }
-        let type: ValueType = type(written)
+        let type = type(written)
         switch type.kind {
         case .unknown: return nil
         case .box(nil):
@@ -159,7 +159,7 @@ struct TypeReader {
         func namesContainer(_ node: some SyntaxProtocol) -> Bool {
             node.words.contains { TypeSyntax(parsing: $0).map { type($0).isContainer } ?? false }
         }
-        let name: String? = (value.as(FunctionCallExprSyntax.self)?.calledExpression ?? value).lastName
+        let name = (value.as(FunctionCallExprSyntax.self)?.calledExpression ?? value).lastName
         return namesContainer(value)
             || (name.flatMap { models.project.declarations[$0] } ?? []).contains { source in
                 source.node.as(FunctionDeclSyntax.self)?.signature.returnClause.map(namesContainer)

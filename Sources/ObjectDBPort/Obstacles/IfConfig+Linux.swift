@@ -3,7 +3,7 @@ import SwiftSyntax
 extension IfConfigClauseSyntax {
     /// Whether a compiler on Linux is sure to skip the clause.
     var isSkippedOnLinux: Bool {
-        let earlier: [IfConfigClauseSyntax] = parent?.as(IfConfigClauseListSyntax.self)?.prefix { $0 != self } ?? []
+        let earlier = parent?.as(IfConfigClauseListSyntax.self)?.prefix { $0 != self } ?? []
         return condition?.truthOnLinux == false || earlier.contains { $0.condition?.truthOnLinux == true }
     }
 }
@@ -16,12 +16,12 @@ extension ExprSyntax {
         case .tupleExpr(let group): return group.elements.first?.expression.truthOnLinux
         case .prefixOperatorExpr(let negation): return negation.expression.truthOnLinux.map(!)
         case .sequenceExpr(let sequence):
-            let alternatives: [Bool?] = Array(sequence.elements).split { $0.trimmedDescription == "||" }.map { terms in
+            let alternatives = Array(sequence.elements).split { $0.trimmedDescription == "||" }.map { terms in
                 Self.combine(terms.filter { $0.trimmedDescription != "&&" }.map(\.truthOnLinux), decidedBy: false)
             }
             return Self.combine(alternatives, decidedBy: true)
         case .functionCallExpr(let call):
-            let argument: String = call.arguments.first?.expression.trimmedDescription ?? ""
+            let argument = call.arguments.first?.expression.trimmedDescription ?? ""
             return switch call.calledExpression.lastName {
             case "os": argument == "Linux"
             case "canImport": Obstacle(module: argument) == nil ? nil : false

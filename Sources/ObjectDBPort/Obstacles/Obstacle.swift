@@ -72,7 +72,7 @@ enum Obstacle: String {
     }
 
     init?(name: String) {
-        if let obstacle: Obstacle = Self.names.first(where: { $0.value.contains(name) })?.key {
+        if let obstacle = Self.names.first(where: { $0.value.contains(name) })?.key {
             self = obstacle
         } else if name.hasPrefix("RLM"), !Self.providedNames.contains(name) {
             self = .objectiveCAPI

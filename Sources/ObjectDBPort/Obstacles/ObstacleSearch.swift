@@ -18,7 +18,7 @@ final class ObstacleSearch: SyntaxVisitor {
     }
 
     override func visit(_ node: ImportDeclSyntax) -> SyntaxVisitorContinueKind {
-        if let obstacle: Obstacle = node.path.first.flatMap({ Obstacle(module: $0.name.text) }) {
+        if let obstacle = node.path.first.flatMap({ Obstacle(module: $0.name.text) }) {
             note(obstacle, at: node)
         } else if node.importKindSpecifier == nil, node.path.count > 1,
             ["Realm", "RealmSwift"].contains(node.path.first?.name.text)
@@ -29,18 +29,18 @@ final class ObstacleSearch: SyntaxVisitor {
     }
 
     override func visit(_ node: InitializerDeclSyntax) -> SyntaxVisitorContinueKind {
-        guard node.overridesRetiredInitializer, let model: Model = models.enclosingModel(of: Located(node, in: file))
+        guard node.overridesRetiredInitializer, let model = models.enclosingModel(of: Located(node, in: file))
         else { return .visitChildren }
         if model.isConvertible { note(.retiredInitializer, at: node) }
         return .skipChildren
     }
 
     override func visit(_ token: TokenSyntax) -> SyntaxVisitorContinueKind {
-        guard case .identifier(let name) = token.tokenKind, let obstacle: Obstacle = Obstacle(name: name) else {
+        guard case .identifier(let name) = token.tokenKind, let obstacle = Obstacle(name: name) else {
             return .skipChildren
         }
         // Apps name their own variable after Realm's setting, and override the method that observes.
-        let isOwn: Bool = models.project.declares(name) && !["encryptionKey", "observeValue"].contains(name)
+        let isOwn = models.project.declares(name) && !["encryptionKey", "observeValue"].contains(name)
         if !isOwn, obstacle != .box || !isInClassLeftAsItIs(token) { note(obstacle, at: token) }
         return .skipChildren
     }
@@ -59,17 +59,17 @@ final class ObstacleSearch: SyntaxVisitor {
 
     override func visitPost(_ node: ExtensionDeclSyntax) {
         for member in node.members where member.isOverride {
-            let clauses: [IfConfigClauseSyntax] = member.ancestors.compactMap { $0.as(IfConfigClauseSyntax.self) }
+            let clauses = member.ancestors.compactMap { $0.as(IfConfigClauseSyntax.self) }
             if !clauses.contains(where: \.isSkippedOnLinux) { note(.overrideInExtension, at: member) }
         }
     }
 
     /// A class that looks like a model may be one, through a superclass that was not given or was mistaken.
     override func visitPost(_ node: ClassDeclSyntax) {
-        guard let type: TypeDeclaration = models.project.enclosingType(of: Located(node.memberBlock.members, in: file)),
-            let parent: String = node.inheritedTypes.first?.trimmedDescription, models.model(for: type) == nil
+        guard let type = models.project.enclosingType(of: Located(node.memberBlock.members, in: file)),
+            let parent = node.inheritedTypes.first?.trimmedDescription, models.model(for: type) == nil
         else { return }
-        let properties: [Property] = node.members.flatMap { Property.all(in: Located($0, in: file), among: models) }
+        let properties = node.members.flatMap { Property.all(in: Located($0, in: file), among: models) }
         guard !properties.contains(where: \.isPersisted),
             properties.contains(where: { $0.isDynamic || ($0.type.isContainer && $0.call != nil) })
         else { return }
@@ -85,8 +85,8 @@ final class ObstacleSearch: SyntaxVisitor {
     }
 
     override func visitPost(_ node: FunctionCallExprSyntax) {
-        let name: String? = node.calledExpression.lastName
-        let first: LabeledExprSyntax? = node.arguments.first
+        let name = node.calledExpression.lastName
+        let first = node.arguments.first
         if ["addObserver", "removeObserver"].contains(name) && node.argument("forKeyPath") != nil
             || name == "observe" && first?.label == nil && first?.expression.is(KeyPathExprSyntax.self) == true
         {
@@ -97,7 +97,7 @@ final class ObstacleSearch: SyntaxVisitor {
             note(.sortDescriptor, at: node)
         } else if node.callee?.is(SuperExprSyntax.self) == true, node.arguments.count == 1,
             first?.label?.text == "value",
-            let model: Model = model(around: node), model.parent == nil
+            let model = model(around: node), model.parent == nil
         {
             note(.superValueInitializer, at: node)
         } else if isOldObjectChange(node) {
@@ -115,27 +115,27 @@ final class ObstacleSearch: SyntaxVisitor {
     }
 
     private func makesModelOfUnknownClass(_ call: FunctionCallExprSyntax) -> Bool {
-        guard let callee: ExprSyntax = call.callee?.withoutParentheses else { return false }
-        let place: Located<FunctionCallExprSyntax> = Located(call, in: file)
-        let function: FunctionDeclSyntax? = call.ancestors.lazy.compactMap { $0.as(FunctionDeclSyntax.self) }.first
-        let name: String = callee.trimmedDescription
+        guard let callee = call.callee?.withoutParentheses else { return false }
+        let place = Located(call, in: file)
+        let function = call.ancestors.lazy.compactMap { $0.as(FunctionDeclSyntax.self) }.first
+        let name = callee.trimmedDescription
         if models.isGenericModel(name, at: place) { return true }
         if ["Self", "type(of: self)"].contains(name) || (name == "self" && function?.modifier(.static, .class) != nil) {
-            if let model: Model = models.enclosingModel(of: place) { return model.type.group?.modifier(.final) == nil }
-            let extended: TypeSyntax? = call.enclosingGroup?.as(ExtensionDeclSyntax.self)?.extendedType
+            if let model = models.enclosingModel(of: place) { return model.type.group?.modifier(.final) == nil }
+            let extended = call.enclosingGroup?.as(ExtensionDeclSyntax.self)?.extendedType
             return extended.map { models.isModel(place.with($0)) } == true || models.isGenericModel("Self", at: place)
         }
-        guard let type: TypeSyntax = instanceType(of: callee) else { return false }
+        guard let type = instanceType(of: callee) else { return false }
         return models.isModel(place.with(type)) || models.isGenericModel(type.trimmedDescription, at: place)
     }
 
     /// The `T` of a value of `T.Type` that is a parameter, a cast, or the `type(of:)` of a parameter.
     private func instanceType(of metatype: ExprSyntax) -> TypeSyntax? {
-        if let call: FunctionCallExprSyntax = metatype.as(FunctionCallExprSyntax.self), call.callee?.path == ["type"] {
+        if let call = metatype.as(FunctionCallExprSyntax.self), call.callee?.path == ["type"] {
             return call.argument("of").flatMap { call.typeOfParameter($0.trimmedDescription) }
         }
-        let cast: TypeSyntax? = metatype.as(SequenceExprSyntax.self)?.elements.last?.as(TypeExprSyntax.self)?.type
-        let name: String? = metatype.as(DeclReferenceExprSyntax.self)?.baseName.text
+        let cast = metatype.as(SequenceExprSyntax.self)?.elements.last?.as(TypeExprSyntax.self)?.type
+        let name = metatype.as(DeclReferenceExprSyntax.self)?.baseName.text
         return (cast ?? name.flatMap(metatype.typeOfParameter))?.as(MetatypeTypeSyntax.self)?.baseType
     }
 
@@ -146,7 +146,7 @@ final class ObstacleSearch: SyntaxVisitor {
 
     /// Whether a class that was left as it is would seem to store less without the attribute.
     private func isNeededByNextRun(_ attribute: AttributeSyntax) -> Bool {
-        if attribute.name == "objcMembers", let model: Model = model(around: attribute) {
+        if attribute.name == "objcMembers", let model = model(around: attribute) {
             return !models.subclasses(of: model).allSatisfy(\.isConvertible)
         }
         return models.all.filter { !$0.isConvertible }.flatMap(\.properties).contains {
@@ -156,8 +156,8 @@ final class ObstacleSearch: SyntaxVisitor {
 
     /// The model that has the node in its body, or as an attribute.
     private func model(around node: some SyntaxProtocol) -> Model? {
-        let owner: ClassDeclSyntax? = node.parent?.parent?.as(ClassDeclSyntax.self)
-        let place: Syntax = Syntax(owner?.memberBlock.members) ?? Syntax(node)
+        let owner = node.parent?.parent?.as(ClassDeclSyntax.self)
+        let place = Syntax(owner?.memberBlock.members) ?? Syntax(node)
         return models.enclosingModel(of: Located(place, in: file))
     }
 

@@ -8,7 +8,7 @@ extension ClassRewrite {
     ///
     /// It cannot if a subclass chooses another key, or if the app asks `primaryKey()`, which would then return nil.
     var primaryKeyForAttribute: String? {
-        guard let name: String = model.hooks.first(where: { $0.kind == .primaryKey })?.names?.first,
+        guard let name = model.hooks.first(where: { $0.kind == .primaryKey })?.names?.first,
             model.conversions.contains(where: { $0.property.name == name }),
             model.parent.map({ $0.names(from: .primaryKey) == [] }) ?? true,
             models.subclasses(of: model).allSatisfy({ $0.names(from: .primaryKey) == [name] }),
@@ -18,15 +18,15 @@ extension ClassRewrite {
     }
 
     func removeHooks() {
-        let spent: [Hook] = model.hooks.filter(isSpent)
+        let spent = model.hooks.filter(isSpent)
         for hook in spent {
             // An extension that held nothing but hooks goes with them.
-            let owner: ExtensionDeclSyntax? = hook.source.node.enclosingGroup?.as(ExtensionDeclSyntax.self)
+            let owner = hook.source.node.enclosingGroup?.as(ExtensionDeclSyntax.self)
             if let owner: ExtensionDeclSyntax, owner.inheritanceClause == nil,
                 owner.members.allSatisfy({ member in spent.contains { $0.source.node.id == member.id } })
             {
                 if !hook.source.file.edits.covers(owner) { hook.source.file.edits.remove(owner) }
-            } else if let item: Syntax = hook.source.node.parent {
+            } else if let item = hook.source.node.parent {
                 hook.source.file.edits.remove(item)
             }
         }
@@ -35,8 +35,7 @@ extension ClassRewrite {
 
     private func isSpent(_ hook: Hook) -> Bool {
         if hook.kind == .primaryKey { return primaryKeyForAttribute != nil }
-        guard let names: [String] = hook.names, !model.conversions.isEmpty, !isCalled(hook.kind)
-        else { return false }
+        guard let names = hook.names, !model.conversions.isEmpty, !isCalled(hook.kind) else { return false }
         // Without it, an ignored collection would look like one that was overlooked.
         if hook.kind == .ignoredProperties,
             model.properties.contains(where: { $0.type.isContainer && names.contains($0.name) })
@@ -44,16 +43,16 @@ extension ClassRewrite {
             return false
         }
         // Any other name may be meant for a subclass, perhaps one that is not among the files.
-        let inherited: [String] = model.parent?.names(from: hook.kind) ?? []
+        let inherited = model.parent?.names(from: hook.kind) ?? []
         return names.allSatisfy { model.type.declares($0) || inherited.contains($0) }
     }
 
     private func warnOfInheritedProperties(in hook: Hook) {
         for name in hook.names ?? [] {
-            guard let owner: Model = model.ancestors.first(where: { $0.stores(name) }), !owner.conversions.isEmpty,
+            guard let owner = model.ancestors.first(where: { $0.stores(name) }), !owner.conversions.isEmpty,
                 owner.names(from: hook.kind)?.contains(name) != true
             else { continue }
-            let advice: String =
+            let advice =
                 hook.kind == .indexedProperties
                 ? "Use @Persisted(indexed: true) there to index it." : "It is stored. Move it if it should not be."
             hook.source.note(

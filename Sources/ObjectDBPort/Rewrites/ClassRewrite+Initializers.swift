@@ -5,7 +5,7 @@ extension ClassRewrite {
         for initializer in model.initializers {
             if initializer.overridesRetiredInitializer {
                 // One that does more is an obstacle.
-                if initializer.isBoilerplate, let item: Syntax = initializer.parent { file.edits.remove(item) }
+                if initializer.isBoilerplate, let item = initializer.parent { file.edits.remove(item) }
             } else {
                 markAsOverride(initializer)
                 callSuperFirst(in: initializer)
@@ -18,7 +18,7 @@ extension ClassRewrite {
     /// those of its superclass.
     private func warnOfMissingOverrides() {
         guard !model.designatedLabels.isEmpty else { return }
-        let inherited: [[String]] = model.ancestors.map(\.designatedLabels).first { !$0.isEmpty } ?? [[]]
+        let inherited = model.ancestors.map(\.designatedLabels).first { !$0.isEmpty } ?? [[]]
         for labels in inherited where !model.initializers.contains(where: { $0.labels == labels }) {
             model.type.source.note(
                 .warning,
@@ -37,22 +37,22 @@ extension ClassRewrite {
 
     /// A `@Persisted` property goes through `self`, so an initializer can use it only after `super.init`.
     private func callSuperFirst(in initializer: InitializerDeclSyntax) {
-        guard initializer.modifier(.convenience) == nil, let body: CodeBlockSyntax = initializer.body,
-            let first: CodeBlockItemSyntax = body.statements.first
+        guard initializer.modifier(.convenience) == nil, let body = initializer.body,
+            let first = body.statements.first
         else { return }
-        let converted: Set<String> = Set(model.conversions.map(\.property.name))
-        let call: CodeBlockItemSyntax? = body.statements.first { statement in
+        let converted = Set(model.conversions.map(\.property.name))
+        let call = body.statements.first { statement in
             statement.descendants(FunctionCallExprSyntax.self).contains { $0.callee?.is(SuperExprSyntax.self) == true }
         }
         guard body.statements.prefix(while: { $0 != call }).contains(where: { !$0.words.isDisjoint(with: converted) })
         else { return }
 
         guard call.map({ $0.item.trimmedDescription == "super.init()" }) ?? true, !needsValuesBeforeSuper else {
-            let advice: String = "A @Persisted property cannot be used before super.init. Move such lines below it."
+            let advice = "A @Persisted property cannot be used before super.init. Move such lines below it."
             return file.note(.warning, at: initializer, advice)
         }
-        let text: SourceText = file.edits.text
-        let start: Int = first.range.lowerBound
+        let text = file.edits.text
+        let start = first.range.lowerBound
         if text.startsLine(start) {
             file.edits.insert(
                 text.indentedNewline(at: start) + "super.init()", at: body.leftBrace.endPosition.utf8Offset)
@@ -86,11 +86,9 @@ extension InitializerDeclSyntax {
 
     /// Whether it only passes its arguments to `super`, or traps as Xcode's stub does.
     fileprivate var isBoilerplate: Bool {
-        let names: [String] = signature.parameterClause.parameters.map { ($0.secondName ?? $0.firstName).text }
+        let names = signature.parameterClause.parameters.map { ($0.secondName ?? $0.firstName).text }
         return body?.statements.allSatisfy { statement in
-            guard let call: FunctionCallExprSyntax = statement.item.as(FunctionCallExprSyntax.self) else {
-                return false
-            }
+            guard let call = statement.item.as(FunctionCallExprSyntax.self) else { return false }
             return call.callee?.path == ["fatalError"]
                 || call.callee?.is(SuperExprSyntax.self) == true
                     && call.arguments.map(\.expression.trimmedDescription) == names

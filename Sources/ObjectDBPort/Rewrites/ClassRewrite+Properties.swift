@@ -3,12 +3,12 @@ import SwiftSyntax
 extension ClassRewrite {
     func rewriteProperties() {
         for conversion in model.conversions {
-            let property: Property = conversion.property
-            if let signature: String = conversion.signature {
-                let last: Syntax =
+            let property = conversion.property
+            if let signature = conversion.signature {
+                let last =
                     Syntax(property.binding.initializer) ?? Syntax(property.binding.typeAnnotation)
                     ?? Syntax(property.binding.pattern)
-                let range: Range<Int> = property.binding.pattern.range.upperBound..<last.range.upperBound
+                let range = property.binding.pattern.range.upperBound..<last.range.upperBound
                 file.edits.replace(range, of: property.binding, with: signature)
             }
         }
@@ -24,23 +24,21 @@ extension ClassRewrite {
 
     /// Nil if the binding is not stored.
     private func attribute(for binding: PatternBindingSyntax) -> String? {
-        guard let conversion: Conversion = model.conversions.first(where: { $0.property.binding == binding }) else {
-            return nil
-        }
-        if let origin: String = conversion.originProperty { return "@Persisted(originProperty: \(origin))" }
+        guard let conversion = model.conversions.first(where: { $0.property.binding == binding }) else { return nil }
+        if let origin = conversion.originProperty { return "@Persisted(originProperty: \(origin))" }
         if conversion.property.name == primaryKeyForAttribute { return "@Persisted(primaryKey: true)" }
-        let isIndexed: Bool = model.names(from: .indexedProperties)?.contains(conversion.property.name) == true
+        let isIndexed = model.names(from: .indexedProperties)?.contains(conversion.property.name) == true
         return isIndexed ? "@Persisted(indexed: true)" : "@Persisted"
     }
 
     /// Rewrites what comes before the first name.
     private func rewriteHead(of declaration: VariableDeclSyntax) {
-        let attribute: String? = declaration.bindings.first.flatMap(attribute(for:))
-        var dropped: [Syntax] = [Syntax(declaration.attribute("objc"))].compactMap(\.self)
+        let attribute = declaration.bindings.first.flatMap(attribute(for:))
+        var dropped = [Syntax(declaration.attribute("objc"))].compactMap(\.self)
         dropped += Array(declaration.modifiers).filter { Self.drops($0, isStored: attribute != nil) }.map(Syntax.init)
         if let attribute: String {
-            let start: Syntax = Syntax(declaration.modifiers.first) ?? Syntax(declaration.bindingSpecifier)
-            if let first: Syntax = dropped.first, first == start || first.is(AttributeSyntax.self) {
+            let start = Syntax(declaration.modifiers.first) ?? Syntax(declaration.bindingSpecifier)
+            if let first = dropped.first, first == start || first.is(AttributeSyntax.self) {
                 file.edits.replace(dropped.removeFirst(), with: attribute)
             } else {
                 file.edits.insert(attribute + " ", at: start.range.lowerBound)
@@ -54,25 +52,25 @@ extension ClassRewrite {
     private func split(
         _ binding: PatternBindingSyntax, from previous: PatternBindingSyntax, in declaration: VariableDeclSyntax
     ) {
-        guard let comma: TokenSyntax = previous.trailingComma else { return }
-        let attribute: String? = attribute(for: binding)
-        var words: [String] = Array(declaration.attributes).filter { $0.as(AttributeSyntax.self)?.name != "objc" }
+        guard let comma = previous.trailingComma else { return }
+        let attribute = attribute(for: binding)
+        var words = Array(declaration.attributes).filter { $0.as(AttributeSyntax.self)?.name != "objc" }
             .map(\.trimmedDescription)
         words += attribute.map { [$0] } ?? []
         words += Array(declaration.modifiers).filter { !Self.drops($0, isStored: attribute != nil) }.map(
             \.trimmedDescription)
         words.append(attribute == nil ? declaration.bindingSpecifier.text : "var")
 
-        let text: SourceText = file.edits.text
-        let start: Int = binding.range.lowerBound
-        let lead: String =
+        let text = file.edits.text
+        let start = binding.range.lowerBound
+        let lead =
             (text.startsLine(start) ? "" : text.newline(at: start)) + text.indentation(at: declaration.range.lowerBound)
         file.edits.replace(comma, with: "")
         file.edits.replace(text.skippingSpaces(before: start)..<start, with: lead + words.joined(separator: " ") + " ")
 
         // One that is not stored has no conversion to give it the type that it shared.
         if self.attribute(for: previous) == nil, previous.typeAnnotation == nil,
-            let type: TypeSyntax = model.properties.first(where: { $0.binding == previous })?.annotation
+            let type = model.properties.first(where: { $0.binding == previous })?.annotation
         {
             file.edits.insert(": \(type.trimmed)", at: previous.pattern.range.upperBound)
         }

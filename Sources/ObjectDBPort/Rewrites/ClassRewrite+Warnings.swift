@@ -31,7 +31,7 @@ extension ClassRewrite {
 
     private func isDecodedBySynthesis(_ name: String) -> Bool {
         guard model.type.inherits("Codable", "Decodable"), !hasMember(taking: "Decoder") else { return false }
-        let keys: TypeDeclaration? = model.type.group.flatMap {
+        let keys = model.type.group.flatMap {
             models.project.type(named: ["CodingKeys"], at: model.type.source.with($0.memberBlock.members))
         }
         return keys?.cases.contains { $0.name.name == name } ?? true

@@ -5,7 +5,7 @@ struct EnumRewrite {
     let models: Models
 
     func apply() {
-        let stored: [TypeDeclaration] = models.all.filter(\.isConvertible).flatMap(\.conversions).compactMap {
+        let stored = models.all.filter(\.isConvertible).flatMap(\.conversions).compactMap {
             if case .objcEnum(let type) = $0.property.type.kind { type } else { nil }
         }
         var converted: [TypeDeclaration] = []
@@ -16,9 +16,9 @@ struct EnumRewrite {
             conform(type)
             converted.append(type)
         }
-        let needed: Set<String> = namesThatObjectiveCSees
+        let needed = namesThatObjectiveCSees
         for type in converted where !needed.contains(type.name) {
-            if let attribute: AttributeSyntax = type.group?.attribute("objc") { type.file.edits.remove(attribute) }
+            if let attribute = type.group?.attribute("objc") { type.file.edits.remove(attribute) }
         }
         for source in models.project.extensions where source.node.inheritedTypes.contains(where: \.isRealmEnum) {
             guard case .foreign = models.project.meaning(of: source.with(source.node.extendedType)) else { continue }
@@ -28,13 +28,13 @@ struct EnumRewrite {
 
     private func conform(_ type: TypeDeclaration) {
         guard !type.inherits("PersistableEnum") else { return }
-        let old: Located<TypeSyntax>? = type.inheritedTypes.first(where: \.node.isRealmEnum)
+        let old = type.inheritedTypes.first(where: \.node.isRealmEnum)
         // `allCases` is synthesized only in the enum's own file.
         if let old: Located<TypeSyntax>, old.file === type.file,
-            let name: TokenSyntax = old.node.lastToken(viewMode: .sourceAccurate)
+            let name = old.node.lastToken(viewMode: .sourceAccurate)
         {
             type.file.edits.replace(name, with: "PersistableEnum")
-        } else if let last: TypeSyntax = type.group?.inheritedTypes.last {
+        } else if let last = type.group?.inheritedTypes.last {
             type.file.edits.insert(", PersistableEnum", at: last.range.upperBound)
             type.file.importRealmSwift()
         }
@@ -44,13 +44,13 @@ struct EnumRewrite {
     private var namesThatObjectiveCSees: Set<String> {
         var names: Set<String> = []
         for source in models.project.declarations.values.joined() {
-            let owner: Model? = models.enclosingModel(of: source)
-            let attributes: [AttributeSyntax?] = [
+            let owner = models.enclosingModel(of: source)
+            let attributes = [
                 source.node.attribute("objc"),
                 source.node.enclosingGroup?.attribute("objcMembers"),
                 source.node.enclosingGroup.flatMap { $0.is(ClassDeclSyntax.self) ? nil : $0.attribute("objc") },
             ]
-            let isSeen: Bool = attributes.contains { $0.map { !source.file.edits.covers($0) } ?? false }
+            let isSeen = attributes.contains { $0.map { !source.file.edits.covers($0) } ?? false }
             guard isSeen || owner?.isConvertible == false else { continue }
             names.formUnion(source.node.as(FunctionDeclSyntax.self)?.signature.words ?? source.node.words)
         }

@@ -12,11 +12,11 @@ final class UpdatePolicyRewrite: SyntaxVisitor {
     }
 
     override func visitPost(_ node: FunctionCallExprSyntax) {
-        guard let name: String = node.calledExpression.lastName, ["add", "create"].contains(name),
-            node.arguments.first?.label == nil, let flag: ExprSyntax = node.argument("update"),
-            let policy: String = policy(for: flag)
+        guard let name = node.calledExpression.lastName, ["add", "create"].contains(name),
+            node.arguments.first?.label == nil, let flag = node.argument("update"),
+            let policy = policy(for: flag)
         else { return }
-        let own: [DeclSyntax] = (project.declarations[name] ?? []).map(\.node).filter {
+        let own = (project.declarations[name] ?? []).map(\.node).filter {
             $0.signature?.parameterClause.parameters.contains {
                 $0.firstName.text == "update" && $0.type.foreignName == "Bool"
             } ?? false
@@ -30,18 +30,18 @@ final class UpdatePolicyRewrite: SyntaxVisitor {
 
     /// Nil unless the expression is sure to be a Boolean.
     private func policy(for flag: ExprSyntax) -> String? {
-        if let literal: BooleanLiteralExprSyntax = flag.as(BooleanLiteralExprSyntax.self) {
+        if let literal = flag.as(BooleanLiteralExprSyntax.self) {
             return literal.literal.text == "true" ? ".all" : ".error"
         }
-        let name: String = flag.trimmedDescription
+        let name = flag.trimmedDescription
         return flag.typeOfParameter(name)?.foreignName == "Bool" ? "\(name) ? .all : .error" : nil
     }
 
     /// It goes by the receiver's name, as in `realm`, `mainRealm?` and `(try! Realm())`.
     private func isCalledOnRealm(_ call: FunctionCallExprSyntax) -> Bool {
-        guard let base: ExprSyntax = call.calledExpression.as(MemberAccessExprSyntax.self)?.base, base.path != ["self"]
+        guard let base = call.calledExpression.as(MemberAccessExprSyntax.self)?.base, base.path != ["self"]
         else { return call.isInExtensionOfRealm }
-        let last: TokenSyntax? = base.tokens(viewMode: .sourceAccurate).reversed().first {
+        let last = base.tokens(viewMode: .sourceAccurate).reversed().first {
             !["(", ")", "?", "!"].contains($0.text)
         }
         return last?.text.lowercased().hasSuffix("realm") == true

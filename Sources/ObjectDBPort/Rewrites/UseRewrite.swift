@@ -10,24 +10,22 @@ final class UseRewrite: SyntaxVisitor {
     init(file: SourceFile, models: Models) {
         self.file = file
         self.models = models
-        let conversions: [Conversion] = models.all.filter(\.isConvertible).flatMap(\.conversions).filter(\.isBox)
+        let conversions = models.all.filter(\.isConvertible).flatMap(\.conversions).filter(\.isBox)
         boxes = Dictionary(grouping: conversions.map(\.property), by: \.name)
         super.init(viewMode: .sourceAccurate)
     }
 
     override func visitPost(_ node: MacroExpansionExprSyntax) {
-        guard let string: String = models.string(forKeyPath: Located(node, in: file)), !file.edits.covers(node) else {
-            return
-        }
+        guard let string = models.string(forKeyPath: Located(node, in: file)), !file.edits.covers(node) else { return }
         file.edits.replace(node, with: "\"\(string)\"")
     }
 
     override func visitPost(_ node: MemberAccessExprSyntax) {
-        guard node.declName.baseName.text == "value", let base: ExprSyntax = node.base,
-            let name: String = base.withoutParentheses.lastName,
+        guard node.declName.baseName.text == "value", let base = node.base,
+            let name = base.withoutParentheses.lastName,
             boxes[name] != nil, node.keyPathInParent != \FunctionCallExprSyntax.calledExpression
         else { return }
-        let isBox: Bool? =
+        let isBox =
             switch base.withoutParentheses.path {
             case ["self", name]: isOwnBox(name, at: node)
             case [name]: node.isInScope(ofLocal: name) ? nil : isOwnBox(name, at: node)
@@ -39,7 +37,7 @@ final class UseRewrite: SyntaxVisitor {
     override func visitPost(_ node: KeyPathExprSyntax) {
         for (box, value) in zip(node.components, node.components.dropFirst()) where value.trimmedDescription == ".value"
         {
-            guard let name: String = box.component.as(KeyPathPropertyComponentSyntax.self)?.declName.baseName.name,
+            guard let name = box.component.as(KeyPathPropertyComponentSyntax.self)?.declName.baseName.name,
                 boxes[name] != nil
             else { continue }
             unwrap(name, from: value.range, in: node, if: isAlwaysBox(name) ? true : nil)
@@ -47,8 +45,8 @@ final class UseRewrite: SyntaxVisitor {
     }
 
     override func visitPost(_ node: PatternBindingSyntax) {
-        guard let value: ExprSyntax = node.initializer?.value, value.is(MemberAccessExprSyntax.self),
-            let name: String = value.lastName, boxes[name] != nil, namesakes(of: name).isEmpty,
+        guard let value = node.initializer?.value, value.is(MemberAccessExprSyntax.self),
+            let name = value.lastName, boxes[name] != nil, namesakes(of: name).isEmpty,
             value.as(MemberAccessExprSyntax.self)?.base?.lastName.flatMap({ boxes[$0] }) == nil
         else { return }
         file.note(
@@ -65,8 +63,8 @@ final class UseRewrite: SyntaxVisitor {
 
     /// Whether the type around the node has or inherits the box. Nil if it has no such member.
     private func isOwnBox(_ name: String, at node: some SyntaxProtocol) -> Bool? {
-        guard let type: TypeDeclaration = models.project.enclosingType(of: Located(node, in: file)) else { return nil }
-        let owner: TypeDeclaration? = ([type] + models.lineage(of: type).classes).first { $0.declares(name) }
+        guard let type = models.project.enclosingType(of: Located(node, in: file)) else { return nil }
+        let owner = ([type] + models.lineage(of: type).classes).first { $0.declares(name) }
         return owner.map { owner in owner.members.contains { isBox($0.node, named: name) } }
     }
 
@@ -75,7 +73,7 @@ final class UseRewrite: SyntaxVisitor {
         namesakes(of: name).allSatisfy { source in
             source.node.as(VariableDeclSyntax.self)?.bindings.allSatisfy { binding in
                 guard binding.name == name else { return true }
-                let type: ValueType = TypeReader(models: models, place: source)
+                let type = TypeReader(models: models, place: source)
                     .type(annotated: binding.typeAnnotation?.type, value: binding.initializer?.value)
                 return switch type.kind {
                 case .number, .scalar: true
@@ -100,7 +98,7 @@ final class UseRewrite: SyntaxVisitor {
 extension SyntaxProtocol {
     /// Whether a parameter or a local variable hides a property of this name here.
     fileprivate func isInScope(ofLocal name: String) -> Bool {
-        guard let member: Syntax = ancestors.first(where: { $0.is(MemberBlockItemSyntax.self) }) else { return false }
+        guard let member = ancestors.first(where: { $0.is(MemberBlockItemSyntax.self) }) else { return false }
         let binders: [SyntaxKind] = [
             .identifierPattern, .functionParameter, .closureParameter, .closureShorthandParameter,
         ]
@@ -111,10 +109,10 @@ extension SyntaxProtocol {
         return member.tokens(viewMode: .sourceAccurate).contains { token in
             guard token.name == name, token.position < position,
                 token.parent.map({ binders.contains($0.kind) }) == true,
-                let scope: Syntax = token.ancestors.first(where: { scopes.contains($0.kind) })
+                let scope = token.ancestors.first(where: { scopes.contains($0.kind) })
             else { return false }
             // In `if let age = age.value`, the second is still the property.
-            let own: Syntax? = token.parent?.parent.flatMap {
+            let own = token.parent?.parent.flatMap {
                 [.optionalBindingCondition, .patternBinding].contains($0.kind) ? $0 : nil
             }
             return ancestors.contains(scope) && !ancestors.contains { $0 == own }

@@ -53,27 +53,25 @@ final class Project {
 
     /// - Parameter place: Where the type is written, if `type` is not a node of that file.
     func meaning(of type: TypeSyntax, at place: Located<some SyntaxProtocol>, depth: Int = 0) -> Meaning {
-        guard depth < Self.depthLimit, let found: TypeDeclaration = type.path.flatMap({ lookUp($0, at: place) }) else {
+        guard depth < Self.depthLimit, let found = type.path.flatMap({ lookUp($0, at: place) }) else {
             return .foreign(place.with(type))
         }
-        guard let alias: TypeAliasDeclSyntax = found.source.node.as(TypeAliasDeclSyntax.self) else {
-            return .declared(found)
-        }
+        guard let alias = found.source.node.as(TypeAliasDeclSyntax.self) else { return .declared(found) }
         return meaning(of: alias.initializer.value, at: found.source, depth: depth + 1)
     }
 
     /// The type of the sources that a dotted name stands for.
     func type(named path: [String], at place: Located<some SyntaxProtocol>) -> TypeDeclaration? {
         if path == ["Self"] { return enclosingType(of: place) }
-        guard let type: TypeSyntax = TypeSyntax(parsing: path.joined(separator: ".")),
+        guard let type = TypeSyntax(parsing: path.joined(separator: ".")),
             case .declared(let found) = meaning(of: type, at: place)
         else { return nil }
         return found
     }
 
     func enclosingType(of place: Located<some SyntaxProtocol>) -> TypeDeclaration? {
-        guard let group: any DeclGroupSyntax = place.node.enclosingGroup else { return nil }
-        guard let extended: TypeSyntax = group.as(ExtensionDeclSyntax.self)?.extendedType else {
+        guard let group = place.node.enclosingGroup else { return nil }
+        guard let extended = group.as(ExtensionDeclSyntax.self)?.extendedType else {
             return typesByPath[Self.scope(of: place.node)]?.first { $0.source.node.id == group.id }
         }
         if case .declared(let type) = meaning(of: place.with(extended)) { return type }
@@ -81,19 +79,19 @@ final class Project {
     }
 
     private func record(_ source: Located<Syntax>) {
-        if let callee: ExprSyntax = source.node.as(FunctionCallExprSyntax.self)?.calledExpression {
-            let isOnSuper: Bool = callee.as(MemberAccessExprSyntax.self)?.base?.is(SuperExprSyntax.self) == true
-            if let name: String = callee.lastName, !isOnSuper { called.insert(name) }
+        if let callee = source.node.as(FunctionCallExprSyntax.self)?.calledExpression {
+            let isOnSuper = callee.as(MemberAccessExprSyntax.self)?.base?.is(SuperExprSyntax.self) == true
+            if let name = callee.lastName, !isOnSuper { called.insert(name) }
         } else if source.node.as(MacroExpansionExprSyntax.self)?.macroName.text == "selector" {
             for reference in source.node.descendants(DeclReferenceExprSyntax.self) {
                 selectors[reference.baseName.name, default: []].append(source.with(reference))
             }
-        } else if let node: ExtensionDeclSyntax = source.node.as(ExtensionDeclSyntax.self) {
+        } else if let node = source.node.as(ExtensionDeclSyntax.self) {
             extensions.append(source.with(node))
-        } else if let node: DeclSyntax = source.node.as(DeclSyntax.self) {
+        } else if let node = source.node.as(DeclSyntax.self) {
             for name in node.declaredNames { declarations[name, default: []].append(source.with(node)) }
             if node.isOverride { overridden.formUnion(node.declaredNames) }
-            guard let type: TypeDeclaration = TypeDeclaration(source.with(node)) else { return }
+            guard let type = TypeDeclaration(source.with(node)) else { return }
             types.append(type)
             typeNames.insert(type.name)
             typesByPath[Self.scope(of: node) + [type.name], default: []].append(type)
@@ -102,22 +100,22 @@ final class Project {
 
     private func lookUp(_ path: [String], at place: Located<some SyntaxProtocol>) -> TypeDeclaration? {
         guard !Self.modules.contains(path[0]) else { return nil }
-        let scope: [String] = Self.scope(of: place.node)
+        let scope = Self.scope(of: place.node)
         var paths: [[String]] = (0...scope.count).reversed().map { scope.prefix($0) + path }
         // What comes first may be the name of the app's own module.
         if !typeNames.contains(path[0]) { paths.append(Array(path.dropFirst())) }
         for path in paths {
-            let visible: [TypeDeclaration] = typesByPath[path]?.filter { !$0.isPrivate || $0.file === place.file } ?? []
+            let visible = typesByPath[path]?.filter { !$0.isPrivate || $0.file === place.file } ?? []
             let ranked: [(type: TypeDeclaration, rank: Int)] = visible.map { ($0, $0.file.nearness(to: place.file)) }
-            if let nearest: TypeDeclaration = ranked.max(by: { $0.rank < $1.rank })?.type { return nearest }
+            if let nearest = ranked.max(by: { $0.rank < $1.rank })?.type { return nearest }
         }
         return nil
     }
 
     /// The names of the types around a node, from the outermost.
     private static func scope(of node: some SyntaxProtocol) -> [String] {
-        guard let group: any DeclGroupSyntax = node.enclosingGroup else { return [] }
-        let own: [String]? =
+        guard let group = node.enclosingGroup else { return [] }
+        let own =
             group.as(ExtensionDeclSyntax.self)?.extendedType.path
             ?? Syntax(fromProtocol: group).asProtocol((any NamedDeclSyntax).self).map { [$0.name.name] }
         return scope(of: group) + (own ?? [])

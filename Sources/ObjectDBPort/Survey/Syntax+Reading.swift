@@ -18,9 +18,9 @@ extension SyntaxProtocol {
     /// In the order of the source, and the node itself included.
     func descendants<Node: SyntaxProtocol>(_ type: Node.Type) -> [Node] {
         var found: [Node] = []
-        var pending: [Syntax] = [Syntax(self)]
-        while let node: Syntax = pending.popLast() {
-            if let match: Node = node.as(type) { found.append(match) }
+        var pending = [Syntax(self)]
+        while let node = pending.popLast() {
+            if let match = node.as(type) { found.append(match) }
             pending += node.children(viewMode: .sourceAccurate).reversed()
         }
         return found
@@ -104,7 +104,7 @@ extension PatternBindingSyntax {
     var name: String? { pattern.as(IdentifierPatternSyntax.self)?.identifier.name }
 
     var isComputed: Bool {
-        guard let accessors: AccessorBlockSyntax.Accessors = accessorBlock?.accessors else { return false }
+        guard let accessors = accessorBlock?.accessors else { return false }
         return accessors.as(AccessorDeclListSyntax.self)?.contains {
             !["willSet", "didSet"].contains($0.accessorSpecifier.text)
         } ?? true
@@ -133,21 +133,19 @@ extension DeclSyntaxProtocol {
 extension TypeSyntax {
     /// Nil if the text is not a type.
     init?(parsing text: String) {
-        var parser: Parser = Parser(text)
+        var parser = Parser(text)
         self = TypeSyntax.parse(from: &parser)
         if hasError { return nil }
     }
 
     /// The parts of a name such as `RealmSwift.List<Dog>`, without its generic arguments.
     var path: [String]? {
-        if let member: MemberTypeSyntax = self.as(MemberTypeSyntax.self) {
-            return member.baseType.path.map { $0 + [member.name.name] }
-        }
+        if let member = self.as(MemberTypeSyntax.self) { return member.baseType.path.map { $0 + [member.name.name] } }
         return self.as(IdentifierTypeSyntax.self).map { [$0.name.name] }
     }
 
     var genericArguments: [String] {
-        let clause: GenericArgumentClauseSyntax? =
+        let clause =
             self.as(MemberTypeSyntax.self)?.genericArgumentClause
             ?? self.as(IdentifierTypeSyntax.self)?.genericArgumentClause
         return clause?.arguments.map(\.argument.trimmedDescription) ?? []
@@ -164,16 +162,14 @@ extension TypeSyntax {
 extension ExprSyntax {
     /// The parts of an expression that is nothing but names and dots.
     var path: [String]? {
-        if let member: MemberAccessExprSyntax = self.as(MemberAccessExprSyntax.self) {
+        if let member = self.as(MemberAccessExprSyntax.self) {
             return member.base?.path.map { $0 + [member.declName.baseName.name] }
         }
         return self.as(DeclReferenceExprSyntax.self).map { [$0.baseName.name] }
     }
 
     var withoutParentheses: ExprSyntax {
-        guard let group: LabeledExprListSyntax = self.as(TupleExprSyntax.self)?.elements, group.count == 1 else {
-            return self
-        }
+        guard let group = self.as(TupleExprSyntax.self)?.elements, group.count == 1 else { return self }
         return group[group.startIndex].expression.withoutParentheses
     }
 

@@ -26,7 +26,7 @@ final class TypeDeclaration {
     /// Nil if the declaration is of something else.
     init?(_ source: Located<DeclSyntax>) {
         guard source.node.isProtocol((any DeclGroupSyntax).self) || source.node.is(TypeAliasDeclSyntax.self),
-            let named: any NamedDeclSyntax = source.node.asProtocol((any NamedDeclSyntax).self)
+            let named = source.node.asProtocol((any NamedDeclSyntax).self)
         else { return nil }
         name = named.name.name
         self.source = source

@@ -9,18 +9,18 @@ private final class Link: Object {
 @MainActor
 func runCascade(_ bench: Bench) throws {
     guard bench.wants("cascade") else { return }
-    let realm: Realm = try bench.newRealm(Link.self)
-    let head: Link = Link()
+    let realm = try bench.newRealm(Link.self)
+    let head = Link()
     try realm.write {
         realm.add(head)
-        var tail: Link = head
+        var tail = head
         for _ in 1..<bench.rows {
-            let link: Link = Link()
+            let link = Link()
             tail.next = link
             tail = link
         }
     }
-    let sqlite: SQLite = SQLite(bench.newFile())
+    let sqlite = SQLite(bench.newFile())
     sqlite.execute(
         """
         create table link(id integer primary key, next integer);

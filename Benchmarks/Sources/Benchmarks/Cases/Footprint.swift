@@ -5,8 +5,8 @@ import ObjectDB
 func runFootprint(_ bench: Bench) throws {
     guard bench.wants("insert heap", "open", "enumerate heap", "filter heap") else { return }
     let files: (large: URL, small: URL) = (bench.newFile(), bench.newFile())
-    let ours: Double = try Bench.peakHeap { _ = try Realm.withItems(bench.rows, at: files.large) }
-    let theirs: Double = Bench.peakHeap { _ = SQLite.withItems(bench.rows, at: bench.newFile()) }
+    let ours = try Bench.peakHeap { _ = try Realm.withItems(bench.rows, at: files.large) }
+    let theirs = Bench.peakHeap { _ = SQLite.withItems(bench.rows, at: bench.newFile()) }
     bench.report("insert heap", ours, against: theirs, target: nil, unit: "MB")
     _ = try Realm.withItems(1000, at: files.small)
 
@@ -22,11 +22,11 @@ func runFootprint(_ bench: Bench) throws {
 
     // Against the size of the file, since the caches of chunk addresses grow with it, up to 3 MB for each column.
     let size: Double = Bench.megabytes(of: files.large)
-    let enumerating: Double = try Bench.peakHeap {
+    let enumerating = try Bench.peakHeap {
         bench.check("enumerate heap", try items(in: files.large).count { $0.done }, is: (bench.rows + 2) / 3)
     }
     bench.report("enumerate heap", enumerating, against: size, target: nil, unit: "MB")
-    let filtering: Double = try Bench.peakHeap {
+    let filtering = try Bench.peakHeap {
         bench.check("filter heap", try items(in: files.large).where { $0.done }.count, is: (bench.rows + 2) / 3)
     }
     bench.report("filter heap", filtering, against: size, target: nil, unit: "MB")

@@ -24,8 +24,7 @@ struct GraphCases {
 
     static func run(_ bench: Bench) throws {
         guard bench.wants("graph build", "graph walk", "graph query", "graph delete") else { return }
-        let cases: GraphCases = GraphCases(
-            bench: bench, realm: try bench.newRealm(Folder.self), sqlite: SQLite(bench.newFile()))
+        let cases = GraphCases(bench: bench, realm: try bench.newRealm(Folder.self), sqlite: SQLite(bench.newFile()))
         try bench.prepare("graph build", objectDB: cases.addFolders, sqlite: cases.insertFolders)
         cases.read()
         try cases.delete()
@@ -36,12 +35,13 @@ struct GraphCases {
     private func addFolders() throws -> Int {
         try realm.write {
             for number in 0..<folderCount {
-                let (folder, memo): (Folder, Memo) = (Folder(), Memo())
+                let folder = Folder()
+                let memo = Memo()
                 folder.name = Row(id: number).name
                 memo.content = Row(id: number + 1).name
                 folder.memo = memo
                 for id in 100 * number..<100 * number + 100 {
-                    let entry: Entry = Entry()
+                    let entry = Entry()
                     entry.title = Row(id: id).name
                     entry.score = Row(id: id).score
                     folder.entries.append(entry)
@@ -63,9 +63,9 @@ struct GraphCases {
                 title text, score integer);
             create index entry_folder on entry(folder, position)
             """)
-        let folder: SQLite.Statement = sqlite.prepare("insert into folder values(?, ?)")
-        let memo: SQLite.Statement = sqlite.prepare("insert into memo values(?, ?)")
-        let entry: SQLite.Statement = sqlite.prepare("insert into entry values(?, ?, ?, ?, ?)")
+        let folder = sqlite.prepare("insert into folder values(?, ?)")
+        let memo = sqlite.prepare("insert into memo values(?, ?)")
+        let entry = sqlite.prepare("insert into entry values(?, ?, ?, ?, ?)")
         sqlite.transaction {
             for number in 0..<folderCount {
                 folder.run(number, Row(id: number).name)
@@ -83,18 +83,16 @@ struct GraphCases {
 
     private func read() {
         bench.compare("graph walk") {
-            var total: Int = 0
+            var total = 0
             for folder in realm.objects(Folder.self) {
                 total += folder.memo?.content.utf8.count ?? 0
                 for entry in folder.entries { total += entry.title.utf8.count + entry.score }
             }
             return total
         } sqlite: {
-            let folders: SQLite.Statement = sqlite.prepare(
-                "select id, content from folder left join memo on folder = id")
-            let entries: SQLite.Statement = sqlite.prepare(
-                "select title, score from entry where folder = ? order by position")
-            var total: Int = 0
+            let folders = sqlite.prepare("select id, content from folder left join memo on folder = id")
+            let entries = sqlite.prepare("select title, score from entry where folder = ? order by position")
+            var total = 0
             while folders.step() {
                 total += folders.byteCount(1)
                 entries.bind(1, folders[0])

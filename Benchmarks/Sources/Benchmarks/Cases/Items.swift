@@ -23,7 +23,7 @@ struct ItemCases {
             "file size", Bench.megabytes(of: files.realm), against: Bench.megabytes(of: files.sqlite), target: 1.5,
             unit: "MB")
 
-        let cases: ItemCases = ItemCases(bench: bench, realm: ours.result, sqlite: theirs.result)
+        let cases = ItemCases(bench: bench, realm: ours.result, sqlite: theirs.result)
         cases.readObjects()
         cases.scan()
         cases.sort()
@@ -34,21 +34,21 @@ struct ItemCases {
 
     private func readObjects() {
         bench.compare("enumerate", target: 1.5, answer: 500_001_011_722) {
-            var total: Int = 0
+            var total = 0
             for item in items { total += item.name.utf8.count + item.score + (item.done ? 1 : 0) }
             return total
         } sqlite: {
-            let select: SQLite.Statement = sqlite.prepare("select name, score, done from item")
-            var total: Int = 0
+            let select = sqlite.prepare("select name, score, done from item")
+            var total = 0
             while select.step() { total += select.byteCount(0) + select[1] + select[2] }
             return total
         }
 
-        let keys: [Int] = (0..<200_000).map { mix($0 + 99, below: bench.rows) }
+        let keys = (0..<200_000).map { mix($0 + 99, below: bench.rows) }
         bench.compare("lookup", target: 0.9, answer: 100_023_217_610) {
             keys.reduce(0) { $0 + (realm.object(ofType: Item.self, forPrimaryKey: $1)?.score ?? 0) }
         } sqlite: {
-            let select: SQLite.Statement = sqlite.prepare("select score from item where id = ?")
+            let select = sqlite.prepare("select score from item where id = ?")
             return keys.reduce(0) { $0 + select.integer($1) }
         }
     }
@@ -75,11 +75,11 @@ struct ItemCases {
             sqlite.integer("select count(*) from item where name like '%ITEM-77%'")
         }
 
-        let starts: [Int] = (0..<200).map { mix($0 + 5, below: 999_000) }
+        let starts = (0..<200).map { mix($0 + 5, below: 999_000) }
         bench.compare("range", target: 2, answer: 19726) {
             starts.reduce(0) { total, start in total + items.where { $0.rank.contains(start...start + 99) }.count }
         } sqlite: {
-            let count: SQLite.Statement = sqlite.prepare("select count(*) from item where rank between ?1 and ?1 + 99")
+            let count = sqlite.prepare("select count(*) from item where rank between ?1 and ?1 + 99")
             return starts.reduce(0) { $0 + count.integer($1) }
         }
     }
@@ -91,12 +91,12 @@ struct ItemCases {
             sqlite.integer("select sum(score) from (select score from item order by score desc limit 100)")
         }
         bench.compare("sort", target: 0.6, answer: 499_987_789_371) {
-            var total: Int = 0
+            var total = 0
             for item in items.sorted(by: \.score) { total += item.score }
             return total
         } sqlite: {
-            let select: SQLite.Statement = sqlite.prepare("select score from item order by score")
-            var total: Int = 0
+            let select = sqlite.prepare("select score from item order by score")
+            var total = 0
             while select.step() { total += select[0] }
             return total
         }
@@ -112,8 +112,8 @@ struct ItemCases {
             sqlite.raiseScores(of: bench.rows)
         }
 
-        let keys: [Int] = (0..<500).map { mix($0 + 7, below: bench.rows) }
-        let update: SQLite.Statement = sqlite.prepare("update item set score = score + 1 where id = ?")
+        let keys = (0..<500).map { mix($0 + 7, below: bench.rows) }
+        let update = sqlite.prepare("update item set score = score + 1 where id = ?")
         func commitEach() -> Int {
             keys.reduce(0) { total, key in
                 update.run(key)
@@ -129,10 +129,10 @@ struct ItemCases {
         bench.check("update", items.sum(of: \.score), is: sqlite.integer("select sum(score) from item"))
 
         // The least that LMDB can ask of this disk: it syncs new pages, and then the page that makes them current.
-        let scratch: URL = bench.newFile()
-        let page: Data = Data(repeating: 1, count: 4096)
+        let scratch = bench.newFile()
+        let page = Data(repeating: 1, count: 4096)
         try (page + page).write(to: scratch)
-        let file: FileHandle = try FileHandle(forWritingTo: scratch)
+        let file = try FileHandle(forWritingTo: scratch)
         try bench.compare("two syncs", target: nil) {
             for offset: UInt64 in keys.flatMap({ _ in [4096, 0] }) {
                 try file.seek(toOffset: offset)

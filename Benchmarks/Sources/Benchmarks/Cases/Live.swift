@@ -4,14 +4,14 @@ import ObjectDB
 @MainActor
 func runLive(_ bench: Bench) throws {
     guard bench.wants("live") else { return }
-    let (full, tenth): (LiveCase, LiveCase) = try (LiveCase(bench.rows, bench), LiveCase(bench.rows / 10, bench))
+    let (full, tenth) = try (LiveCase(bench.rows, bench), LiveCase(bench.rows / 10, bench))
     let sqlite: SQLite = .withItems(bench.rows, at: bench.newFile())
     var best: (full: Double, tenth: Double, sqlite: Double) = (.infinity, .infinity, .infinity)
     for run in 0..<Bench.repeats {
-        let ours: (milliseconds: Double, result: Int) = try Bench.time { try full.commit(run: run) }
-        let theirs: (milliseconds: Double, result: Int) = Bench.time { sqlite.rerunAfterCommits(bench.rows, run: run) }
+        let ours = try Bench.time { try full.commit(run: run) }
+        let theirs = Bench.time { sqlite.rerunAfterCommits(bench.rows, run: run) }
         bench.check("live", ours.result, is: theirs.result)
-        let small: Double = try Bench.time { try tenth.commit(run: run) }.milliseconds
+        let small = try Bench.time { try tenth.commit(run: run) }.milliseconds
         best = (min(best.full, ours.milliseconds), min(best.tenth, small), min(best.sqlite, theirs.milliseconds))
     }
     bench.report("live", best.full, against: best.sqlite, target: 0.02)
@@ -24,20 +24,20 @@ func runLive(_ bench: Bench) throws {
 @MainActor
 func runObservers(_ bench: Bench) throws {
     guard bench.wants("observers") else { return }
-    let rows: Int = bench.rows / 10
+    let rows = bench.rows / 10
     let realm: Realm = try .withItems(rows, at: bench.newFile())
     let sqlite: SQLite = .withItems(rows, at: bench.newFile())
-    let starts: [Int] = (0..<1000).map { 1000 * $0 }
-    var callbacks: Int = 0
-    let tokens: [NotificationToken] = starts.map { start in
+    let starts = (0..<1000).map { 1000 * $0 }
+    var callbacks = 0
+    let tokens = starts.map { start in
         realm.objects(Item.self).where { $0.rank.contains(start..<start + 1000) }.observe { _ in callbacks += 1 }
     }
     realm.refresh()
-    let select: SQLite.Statement = sqlite.prepare("select sum(score) from item where rank between ?1 and ?1 + 999")
-    let update: SQLite.Statement = sqlite.prepare("update item set score = score + 1 where id = ?")
-    var sums: [Int] = starts.map(select.integer)
+    let select = sqlite.prepare("select sum(score) from item where rank between ?1 and ?1 + 999")
+    let update = sqlite.prepare("update item set score = score + 1 where id = ?")
+    var sums = starts.map(select.integer)
 
-    let keys: [Int] = (0..<20).map { mix($0 + 13, below: rows) }
+    let keys = (0..<20).map { mix($0 + 13, below: rows) }
     try bench.compare("observers") {
         callbacks = 0
         for key in keys {
@@ -48,7 +48,7 @@ func runObservers(_ bench: Bench) throws {
     } sqlite: {
         keys.reduce(0) { total, key in
             update.run(key)
-            let old: [Int] = exchange(&sums, with: starts.map(select.integer))
+            let old = exchange(&sums, with: starts.map(select.integer))
             return total + zip(old, sums).count { $0 != $1 }
         }
     }
@@ -89,11 +89,12 @@ private final class LiveCase {
 
 extension SQLite {
     fileprivate func rerunAfterCommits(_ rows: Int, run: Int) -> Int {
-        let update: Statement = prepare("update item set score = ? where id = ?")
+        let update = prepare("update item set score = ? where id = ?")
         return liveEdits(rows, run: run).reduce(0) { total, edit in
             transaction { update.run(edit.score, edit.id) }
-            let select: Statement = prepare("select score, id from item where score < 100000 order by score")
-            var (count, lowest): (Int, Int) = (0, .max)
+            let select = prepare("select score, id from item where score < 100000 order by score")
+            var count = 0
+            var lowest: Int = .max
             while select.step() { (count, lowest) = (count + 1, min(lowest, select[0])) }
             return total + count + lowest
         }

@@ -52,8 +52,7 @@ struct MigrationCases {
 
     static func run(_ bench: Bench) throws {
         guard bench.wants("migrate rename", "migrate add", "migrate rewrite", "migrate heap") else { return }
-        let cases: MigrationCases = MigrationCases(
-            bench: bench, large: try Releases(rows: bench.rows, at: bench.newFile()))
+        let cases = MigrationCases(bench: bench, large: try Releases(rows: bench.rows, at: bench.newFile()))
         try cases.changeSchema()
         try cases.rewrite()
         try cases.measureHeap()
@@ -61,7 +60,7 @@ struct MigrationCases {
 
     /// The baseline is the same change to 1,000 rows.
     private func changeSchema() throws {
-        let small: Releases = try Releases(rows: 1000, at: bench.newFile())
+        let small = try Releases(rows: 1000, at: bench.newFile())
         func compare(_ name: String, _ change: (Releases, _ rows: Int) throws -> Double) throws {
             guard bench.wants(name) else { return }
             let times: [(large: Double, small: Double)] = try (0..<10).map { _ in
@@ -71,16 +70,16 @@ struct MigrationCases {
         }
         try compare("migrate rename") { file, rows in
             defer { _ = try? file.upgrade(to: Item.self, Self.renaming("position", to: "rank")) }
-            let run: (milliseconds: Double, result: Realm) = try Bench.time {
+            let run = try Bench.time {
                 try file.upgrade(to: Renamed.Item.self, Self.renaming("rank", to: "position"))
             }
-            let last: Renamed.Item? = run.result.object(ofType: Renamed.Item.self, forPrimaryKey: rows - 1)
+            let last = run.result.object(ofType: Renamed.Item.self, forPrimaryKey: rows - 1)
             bench.check("migrate rename", last?.position ?? -1, is: Row(id: rows - 1).rank)
             return run.milliseconds
         }
         try compare("migrate add") { file, rows in
             defer { _ = try? file.upgrade(to: Item.self) }
-            let run: (milliseconds: Double, result: Realm) = try Bench.time { try file.upgrade(to: Extended.Item.self) }
+            let run = try Bench.time { try file.upgrade(to: Extended.Item.self) }
             bench.check("migrate add", run.result.objects(Extended.Item.self).sum(of: \.stock), is: 7 * rows)
             return run.milliseconds
         }
@@ -95,18 +94,18 @@ struct MigrationCases {
         } sqlite: {
             sqlite.raiseScores(of: bench.rows)
         }
-        let total: Int = try large.upgrade(to: Item.self).objects(Item.self).sum(of: \.score)
+        let total = try large.upgrade(to: Item.self).objects(Item.self).sum(of: \.score)
         bench.check("migrate rewrite", total, is: sqlite.integer("select sum(score) from item"))
     }
 
     /// The baseline is the write buffer and LMDB's dirty pages.
     private func measureHeap() throws {
         guard bench.wants("migrate heap") else { return }
-        let url: URL = bench.newFile()
-        let file: Releases = try Releases(rows: bench.rows, at: url)
-        let before: Double = Bench.megabytes(of: url)
-        let peak: Double = try Bench.peakHeap { try file.upgrade(to: Item.self, Self.raiseScores) }
-        let allowed: Double = Double(32 << 20) / 1e6 + Bench.megabytes(of: url) - before
+        let url = bench.newFile()
+        let file = try Releases(rows: bench.rows, at: url)
+        let before = Bench.megabytes(of: url)
+        let peak = try Bench.peakHeap { try file.upgrade(to: Item.self, Self.raiseScores) }
+        let allowed = Double(32 << 20) / 1e6 + Bench.megabytes(of: url) - before
         bench.report("migrate heap", peak, against: allowed, target: 1, unit: "MB")
     }
 

@@ -26,16 +26,16 @@ struct ModelCases {
     let bench: Bench
 
     static func run(_ bench: Bench) throws {
-        let cases: ModelCases = ModelCases(bench: bench)
+        let cases = ModelCases(bench: bench)
         try cases.insert()
         guard bench.wants("models count", "models enumerate") else { return }
-        let container: ModelContainer = try cases.makeContainer(rows: bench.rows)
+        let container = try cases.makeContainer(rows: bench.rows)
         if bench.wants("models count") { try cases.count(in: ModelContext(container)) }
         if bench.wants("models enumerate") { try cases.enumerate(in: ModelContext(container)) }
     }
 
     private func insert() throws {
-        let rows: Int = bench.rows / 10
+        let rows = bench.rows / 10
         try bench.compare("models insert", target: 2) {
             try ModelContext(makeContainer(rows: rows)).fetchCount(FetchDescriptor<Record>())
         } sqlite: {
@@ -45,7 +45,7 @@ struct ModelCases {
 
     /// The baseline here is the Realm API.
     private func count(in context: ModelContext) throws {
-        let items: Results<Item> = try Realm.withItems(bench.rows, at: bench.newFile()).objects(Item.self)
+        let items = try Realm.withItems(bench.rows, at: bench.newFile()).objects(Item.self)
         try bench.compare("models count", target: 1.5, answer: 33175, repeats: 10) {
             try context.fetchCount(FetchDescriptor<Record>(predicate: #Predicate { $0.score < 100_000 && $0.done }))
         } sqlite: {
@@ -55,8 +55,10 @@ struct ModelCases {
 
     /// The most that the heap grows by, against the 50 MB that it may.
     private func enumerate(in context: ModelContext) throws {
-        let before: Double = Bench.heap
-        var (peak, visited, total): (Double, Int, Int) = (before, 0, 0)
+        let before = Bench.heap
+        var peak = before
+        var visited = 0
+        var total = 0
         try context.enumerate(FetchDescriptor<Record>()) { record in
             total += record.name.utf8.count + record.score + (record.done ? 1 : 0)
             visited += 1
@@ -69,10 +71,9 @@ struct ModelCases {
 
     /// Saves after every 100,000 records.
     private func makeContainer(rows: Int) throws -> ModelContainer {
-        let container: ModelContainer = try ModelContainer(
-            for: Record.self, configurations: ModelConfiguration(url: bench.newFile()))
+        let container = try ModelContainer(for: Record.self, configurations: ModelConfiguration(url: bench.newFile()))
         for start in stride(from: 0, to: rows, by: 100_000) {
-            let context: ModelContext = ModelContext(container)
+            let context = ModelContext(container)
             for id in start..<min(start + 100_000, rows) { context.insert(Record(Row(id: id))) }
             try context.save()
         }

@@ -10,12 +10,12 @@ private final class Contact: Object {
 @MainActor
 func runRandomKeys(_ bench: Bench) throws {
     guard bench.wants("uuid insert", "uuid lookup", "uuid upsert") else { return }
-    let keys: [String] = (0..<bench.rows).map { row in
-        let halves: (Int, Int) = (mix(2 * row, below: .max), mix(2 * row + 1, below: .max))
+    let keys = (0..<bench.rows).map { row in
+        let halves = (mix(2 * row, below: .max), mix(2 * row + 1, below: .max))
         return UUID(uuid: unsafeBitCast(halves, to: uuid_t.self)).uuidString
     }
-    let realm: Realm = try bench.newRealm(Contact.self)
-    let sqlite: SQLite = SQLite(bench.newFile())
+    let realm = try bench.newRealm(Contact.self)
+    let sqlite = SQLite(bench.newFile())
     sqlite.execute("create table contact(id text primary key, name text, score integer) without rowid")
 
     /// In each round after the first, one object in a hundred differs.
@@ -24,7 +24,7 @@ func runRandomKeys(_ bench: Bench) throws {
     func add(round: Int, update: Realm.UpdatePolicy) throws -> Int {
         try realm.write {
             for (row, key) in keys.enumerated() {
-                let contact: Contact = Contact()
+                let contact = Contact()
                 contact.id = key
                 contact.name = Row(id: row).name
                 contact.score = score(of: row, round: round)
@@ -35,7 +35,7 @@ func runRandomKeys(_ bench: Bench) throws {
     }
 
     func insert(round: Int, _ clause: String = "") -> Int {
-        let insert: SQLite.Statement = sqlite.prepare("insert into contact values(?, ?, ?) " + clause)
+        let insert = sqlite.prepare("insert into contact values(?, ?, ?) " + clause)
         sqlite.transaction {
             for (row, key) in keys.enumerated() {
                 insert.bind(1, key)
@@ -53,11 +53,11 @@ func runRandomKeys(_ bench: Bench) throws {
         insert(round: 0)
     }
 
-    let wanted: [String] = (0..<200_000).map { keys[mix($0 + 99, below: bench.rows)] }
+    let wanted = (0..<200_000).map { keys[mix($0 + 99, below: bench.rows)] }
     bench.compare("uuid lookup") {
         wanted.reduce(0) { $0 + (realm.object(ofType: Contact.self, forPrimaryKey: $1)?.score ?? 0) }
     } sqlite: {
-        let select: SQLite.Statement = sqlite.prepare("select score from contact where id = ?")
+        let select = sqlite.prepare("select score from contact where id = ?")
         return wanted.reduce(0) { total, key in
             select.bind(1, key)
             return total + select.integer()

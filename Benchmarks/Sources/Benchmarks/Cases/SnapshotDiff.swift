@@ -10,13 +10,13 @@ func runSnapshotDiff(_ bench: Bench) {
         snapshot.appendItems(items)
         return snapshot
     }
-    let items: [Int] = Array(0..<100_000)
-    let old: DiffableSnapshot<Int, Int> = snapshot(of: items)
-    let new: DiffableSnapshot<Int, Int> = snapshot(of: items.sorted { mix($0, below: .max) < mix($1, below: .max) })
+    let items = Array(0..<100_000)
+    let old = snapshot(of: items)
+    let new = snapshot(of: items.sorted { mix($0, below: .max) < mix($1, below: .max) })
     var best: (diff: Double, set: Double) = (.infinity, .infinity)
     for _ in 0..<Bench.repeats {
-        let diff: (milliseconds: Double, result: Int) = Bench.time { new.changes(from: old).movedItems.count }
-        let set: (milliseconds: Double, result: Int) = Bench.time { Set(items).count }
+        let diff = Bench.time { new.changes(from: old).movedItems.count }
+        let set = Bench.time { Set(items).count }
         // About twice the square root of a shuffle's length is still in order.
         if !(99_300..<99_450).contains(diff.result) { fail("snapshot diff gave \(diff.result) moves") }
         bench.check("snapshot diff", set.result, is: items.count)

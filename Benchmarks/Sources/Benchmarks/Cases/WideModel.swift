@@ -7,7 +7,7 @@ private struct Fields {
     let labels: [String]
 
     init(seed: Int) {
-        let rows: [Row] = (0..<13).map { Row(id: 13 * seed + $0) }
+        let rows = (0..<13).map { Row(id: 13 * seed + $0) }
         (counts, amounts, labels) = (rows.map(\.score), rows.map(\.price), rows.map(\.name))
     }
 }
@@ -57,7 +57,9 @@ private final class Record: Object {
     convenience init(id: Int, fields: Fields) {
         self.init()
         self.id = id
-        let (counts, amounts, labels): ([Int], [Double], [String]) = (fields.counts, fields.amounts, fields.labels)
+        let counts = fields.counts
+        let amounts = fields.amounts
+        let labels = fields.labels
         (count0, count1, count2, count3, count4, count5, count6, count7, count8, count9, count10, count11, count12) = (
             counts[0], counts[1], counts[2], counts[3], counts[4], counts[5], counts[6], counts[7], counts[8],
             counts[9], counts[10], counts[11], counts[12]
@@ -81,18 +83,17 @@ private final class Record: Object {
 @MainActor
 func runWideModel(_ bench: Bench) throws {
     guard bench.wants("wide insert", "wide edit commit", "wide add commit") else { return }
-    let samples: [Fields] = (0..<1000).map(Fields.init)
-    let realm: Realm = try bench.newRealm(Record.self)
-    let sqlite: SQLite = SQLite(bench.newFile())
-    let columns: [String] = ["count", "amount", "label"].flatMap { name in (0..<13).map { "\(name)\($0)" } }
+    let samples = (0..<1000).map(Fields.init)
+    let realm = try bench.newRealm(Record.self)
+    let sqlite = SQLite(bench.newFile())
+    let columns = ["count", "amount", "label"].flatMap { name in (0..<13).map { "\(name)\($0)" } }
     sqlite.execute("create table record(id integer primary key, \(columns.joined(separator: ", ")))")
-    let statement: SQLite.Statement = sqlite.prepare(
-        "insert into record values(?" + String(repeating: ", ?", count: 39) + ")")
+    let statement = sqlite.prepare("insert into record values(?" + String(repeating: ", ?", count: 39) + ")")
 
     func add(_ id: Int) { realm.add(Record(id: id, fields: samples[id % 1000])) }
 
     func insert(_ id: Int) {
-        let fields: Fields = samples[id % 1000]
+        let fields = samples[id % 1000]
         for index in 0..<13 {
             statement.bind(Int32(index) + 2, fields.counts[index])
             statement.bind(Int32(index) + 15, fields.amounts[index])
@@ -101,7 +102,7 @@ func runWideModel(_ bench: Bench) throws {
         statement.run(id)
     }
 
-    let count: Int = bench.rows / 10
+    let count = bench.rows / 10
     try bench.prepare("wide insert") {
         try realm.write { for id in 0..<count { add(id) } }
         return realm.objects(Record.self).count
@@ -110,12 +111,12 @@ func runWideModel(_ bench: Bench) throws {
         return count
     }
 
-    let keys: [Int] = (0..<500).map { mix($0 + 7, below: count) }
+    let keys = (0..<500).map { mix($0 + 7, below: count) }
     try bench.compare("wide edit commit") {
         for key in keys { try realm.write { realm.object(ofType: Record.self, forPrimaryKey: key)?.count5 += 1 } }
         return keys.count
     } sqlite: {
-        let update: SQLite.Statement = sqlite.prepare("update record set count5 = count5 + 1 where id = ?")
+        let update = sqlite.prepare("update record set count5 = count5 + 1 where id = ?")
         for key in keys { update.run(key) }
         return keys.count
     }
@@ -123,7 +124,7 @@ func runWideModel(_ bench: Bench) throws {
         for _ in keys { try realm.write { add(realm.objects(Record.self).count) } }
         return realm.objects(Record.self).count
     } sqlite: {
-        let next: Int = sqlite.integer("select max(id) + 1 from record")
+        let next = sqlite.integer("select max(id) + 1 from record")
         for id in next..<next + keys.count { insert(id) }
         return next + keys.count
     }

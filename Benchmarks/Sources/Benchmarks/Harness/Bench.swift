@@ -65,8 +65,8 @@ final class Bench {
     ) rethrows {
         var best: (objectDB: Double, sqlite: Double) = (.infinity, .infinity)
         for run in 0..<repeats {
-            let ours: (milliseconds: Double, result: Int) = try Self.time(objectDB)
-            let theirs: (milliseconds: Double, result: Int) = try Self.time(sqlite)
+            let ours = try Self.time(objectDB)
+            let theirs = try Self.time(sqlite)
             check(name, ours.result, is: theirs.result)
             if run == 0, rows == 1_000_000, let answer { check(name, ours.result, is: answer) }
             best = (min(best.objectDB, ours.milliseconds), min(best.sqlite, theirs.milliseconds))
@@ -80,15 +80,15 @@ final class Bench {
 
     /// Prints a row. The target is the highest ratio of `measured` to `baseline` that meets it.
     func report(_ name: String, _ measured: Double, against baseline: Double, target: Double?, unit: String = "ms") {
-        let ratio: Double = measured / baseline
-        let figures: [String] = [measured, baseline].map { Self.rounded($0) + " " + unit } + [Self.rounded(ratio)]
-        let verdict: [String] = target.map { ["\($0)", ratio <= $0 ? "yes" : "**no**"] } ?? ["", ""]
+        let ratio = measured / baseline
+        let figures = [measured, baseline].map { Self.rounded($0) + " " + unit } + [Self.rounded(ratio)]
+        let verdict = target.map { ["\($0)", ratio <= $0 ? "yes" : "**no**"] } ?? ["", ""]
         print("| " + ([name] + figures + verdict).joined(separator: " | ") + " |")
     }
 
     static func time<Result>(_ work: () throws -> Result) rethrows -> (milliseconds: Double, result: Result) {
         let start: ContinuousClock.Instant = .now
-        let result: Result = try work()
+        let result = try work()
         return ((.now - start) / .milliseconds(1), result)
     }
 
@@ -97,9 +97,9 @@ final class Bench {
 
     /// The most megabytes that `work` adds to the heap. Sampling slows it down, so do not time the same run.
     static func peakHeap(of work: () throws -> Void) rethrows -> Double {
-        let start: Double = heap
+        let start = heap
         let peak: Mutex<(size: Double, nextSample: ContinuousClock.Instant)> = Mutex((start, .now))
-        let sampler: any DispatchSourceTimer = DispatchSource.makeTimerSource(queue: .global())
+        let sampler = DispatchSource.makeTimerSource(queue: .global())
         sampler.setEventHandler { @Sendable in
             let begun: ContinuousClock.Instant = .now
             // A sample locks and walks the heap, so on a large one it would leave no time for the work.

@@ -59,13 +59,13 @@ final class SQLite {
         func bind(_ index: Int32, _ value: Double) { sqlite3_bind_double(handle, index, value) }
 
         func bind(_ index: Int32, _ value: String) {
-            let copying: sqlite3_destructor_type = unsafeBitCast(-1, to: sqlite3_destructor_type.self)
+            let copying = unsafeBitCast(-1, to: sqlite3_destructor_type.self)
             sqlite3_bind_text(handle, index, value, Int32(value.utf8.count), copying)
         }
 
         /// Moves to the next row. After the last it resets the statement, and returns false.
         func step() -> Bool {
-            let code: Int32 = sqlite3_step(handle)
+            let code = sqlite3_step(handle)
             guard code == SQLITE_ROW || code == SQLITE_DONE else { fail(String(cString: sqlite3_errstr(code))) }
             if code == SQLITE_DONE { sqlite3_reset(handle) }
             return code == SQLITE_ROW

@@ -11,7 +11,7 @@ final class Item: Object {
 
 /// One step of SplitMix64, reduced to `0..<limit`.
 func mix(_ seed: Int, below limit: Int) -> Int {
-    var state: UInt64 = UInt64(seed) &+ 0x9e37_79b9_7f4a_7c15
+    var state = UInt64(seed) &+ 0x9e37_79b9_7f4a_7c15
     state = (state ^ (state >> 30)) &* 0xbf58_476d_1ce4_e5b9
     state = (state ^ (state >> 27)) &* 0x94d0_49bb_1331_11eb
     return Int((state ^ (state >> 31)) % UInt64(limit))
@@ -31,10 +31,11 @@ struct Row {
 extension Realm {
     /// A new file with `rows` items, added in one write.
     static func withItems(_ rows: Int, at url: URL) throws -> Realm {
-        let realm: Realm = try Realm(configuration: Configuration(fileURL: url, objectTypes: [Item.self]))
+        let realm = try Realm(configuration: Configuration(fileURL: url, objectTypes: [Item.self]))
         try realm.write {
             for id in 0..<rows {
-                let (row, item): (Row, Item) = (Row(id: id), Item())
+                let row = Row(id: id)
+                let item = Item()
                 item.id = id
                 item.name = row.name
                 item.score = row.score
@@ -51,16 +52,16 @@ extension Realm {
 extension SQLite {
     /// The same items, in a table with the same index.
     static func withItems(_ rows: Int, at url: URL) -> SQLite {
-        let sqlite: SQLite = SQLite(url)
+        let sqlite = SQLite(url)
         sqlite.execute(
             """
             create table item(id integer primary key, name text, score integer, rank integer, price real, done integer);
             create index item_rank on item(rank)
             """)
-        let insert: Statement = sqlite.prepare("insert into item values(?, ?, ?, ?, ?, ?)")
+        let insert = sqlite.prepare("insert into item values(?, ?, ?, ?, ?, ?)")
         sqlite.transaction {
             for id in 0..<rows {
-                let row: Row = Row(id: id)
+                let row = Row(id: id)
                 insert.bind(1, id)
                 insert.bind(2, row.name)
                 insert.bind(3, row.score)
@@ -75,7 +76,7 @@ extension SQLite {
 
     /// Adds one to each score, row by row in one transaction, and returns how many rows changed.
     func raiseScores(of rows: Int) -> Int {
-        let update: Statement = prepare("update item set score = score + 1 where id = ?")
+        let update = prepare("update item set score = score + 1 where id = ?")
         return transaction {
             (0..<rows).reduce(0) { total, id in
                 update.bind(1, id)

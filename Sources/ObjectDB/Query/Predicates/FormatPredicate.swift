@@ -11,9 +11,9 @@ final class FormatPredicate: NSPredicate {
     private let parsed: Condition
 
     init(_ format: String, arguments: [_Datum]) {
-        var objects: ObjectNumbering = ObjectNumbering()
+        var objects = ObjectNumbering()
         // A collection stands for the members that it has now.
-        let arguments: [_Datum] = arguments.map { $0.elements.map(_Datum.init(elements:)) ?? $0 }
+        let arguments = arguments.map { $0.elements.map(_Datum.init(elements:)) ?? $0 }
         do {
             operands = try arguments.operands { objects.value(for: $0) }
             parsed = try Condition(format: format, arguments: operands)
@@ -27,14 +27,14 @@ final class FormatPredicate: NSPredicate {
     }
 
     func parsedCondition(in realm: RealmInstance) throws(DatabaseError) -> Condition {
-        guard let arguments: [_Datum] = argumentsWithObjects else { return parsed }
+        guard let arguments = argumentsWithObjects else { return parsed }
         return try Condition(format: format, arguments: arguments.operands(identifying: realm.comparableValue))
     }
 
     override func evaluate(with object: Any?) -> Bool { evaluate(with: object, substitutionVariables: nil) }
 
     override func evaluate(with object: Any?, substitutionVariables bindings: [String: Any]?) -> Bool {
-        let reader: SubjectReader = SubjectReader(objects: objects)
+        let reader = SubjectReader(objects: objects)
         do {
             return try parsed.evaluate(
                 on: reader.subject(for: _Datum(any: object)),

@@ -7,7 +7,7 @@ struct ObjectNumbering: Equatable {
     var isEmpty: Bool { numbers.isEmpty }
 
     mutating func value(for object: ObjectBase) -> Value {
-        let number: RowKey = numbers[.object(object)] ?? RowKey(numbers.count)
+        let number = numbers[.object(object)] ?? RowKey(numbers.count)
         numbers[.object(object)] = number
         return .link(RowID(table: 0, key: number))
     }
@@ -26,14 +26,14 @@ final class SubjectReader {
     func value(for object: ObjectBase) -> Value { objects.value(for: object) }
 
     func subject(for datum: _Datum) -> Subject {
-        if let value: Value = datum.scalar { return .value(value) }
-        if let elements: [_Datum] = datum.elements { return .list(elements.map(subject(for:))) }
-        if let entries: [(key: String, value: _Datum)] = datum.entries {
+        if let value = datum.scalar { return .value(value) }
+        if let elements = datum.elements { return .list(elements.map(subject(for:))) }
+        if let entries = datum.entries {
             return .dictionary(Dictionary(entries.map { ($0.key, subject(for: $0.value)) }) { first, _ in first })
         }
         // What is not a model object equals nothing.
         otherCount += 1
-        let identity: Value = datum.object.map(value(for:)) ?? .link(RowID(table: 1, key: otherCount))
+        let identity = datum.object.map(value(for:)) ?? .link(RowID(table: 1, key: otherCount))
         return .object(identity: identity) { PropertySource.member($0, of: datum).map(self.subject(for:)) }
     }
 }

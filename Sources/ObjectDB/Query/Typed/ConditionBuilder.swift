@@ -14,7 +14,7 @@ struct ConditionBuilder {
     static func condition<Element>(
         _ describe: (Query<Element>) -> Query<Bool>, identifying identify: @escaping (ObjectBase) -> Value
     ) throws(DatabaseError) -> Condition {
-        var builder: ConditionBuilder = ConditionBuilder(identify: identify, depth: 0)
+        var builder = ConditionBuilder(identify: identify, depth: 0)
         return try builder.build(describe(Query(.path(QueryPath()))).term.clause)
     }
 
@@ -47,7 +47,7 @@ struct ConditionBuilder {
         case .subqueryCount(let clause): return try subquery(clause)
         case .path(let path):
             if path.collections.count > min(depth, 1) { quantifier = .any }
-            guard depth > 0, let length: Int = path.collections.first else { return .path(PropertyPath(path.steps)) }
+            guard depth > 0, let length = path.collections.first else { return .path(PropertyPath(path.steps)) }
             try enter(PropertyPath(Array(path.steps[..<length])))
             return .path(PropertyPath(Array(path.steps[length...]), from: Self.variable))
         }
@@ -55,9 +55,9 @@ struct ConditionBuilder {
 
     private func subquery(_ clause: QueryClause) throws(DatabaseError) -> Operand {
         guard depth < Condition.depthLimit else { throw .nestedTooDeeply }
-        var inner: ConditionBuilder = ConditionBuilder(identify: identify, depth: depth + 1)
-        let condition: Condition = try inner.build(clause)
-        guard let collection: PropertyPath = inner.collection else {
+        var inner = ConditionBuilder(identify: identify, depth: depth + 1)
+        let condition = try inner.build(clause)
+        guard let collection = inner.collection else {
             throw DatabaseError(.invalidQuery, "A condition has a count only if it goes through a collection.")
         }
         return .subqueryCount(collection: collection, variable: Self.variable, condition: condition)

@@ -159,7 +159,8 @@ extension Query {
     }
 
     fileprivate func spans<Bound>(_ lower: Bound, _ relation: Comparison.Operator, _ upper: Bound) -> Query<Bool> {
-        let (least, greatest): (Query<Bound>, Query<Bound>) = (aggregated(.min), aggregated(.max))
+        let least: Query<Bound> = aggregated(.min)
+        let greatest: Query<Bound> = aggregated(.max)
         return least.compared(.greaterOrEqual, to: lower) && greatest.compared(relation, to: upper)
     }
 }

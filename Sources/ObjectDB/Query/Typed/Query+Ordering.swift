@@ -82,7 +82,7 @@ extension Query {
     }
 
     fileprivate func isWithin<Bound>(_ range: ClosedRange<Bound>) -> Query<Bool> {
-        let bounds: [_Datum] = [_Datum(any: range.lowerBound), _Datum(any: range.upperBound)]
+        let bounds = [_Datum(any: range.lowerBound), _Datum(any: range.upperBound)]
         return compared(.between, with: .constant(_Datum(elements: bounds)))
     }
 }

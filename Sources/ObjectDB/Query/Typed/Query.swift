@@ -31,8 +31,8 @@ public struct Query<T> {
     public func `in`<U: Sequence>(_ collection: U) -> Query<Bool> where U.Element == T { isAmong(collection) }
 
     func following<Root: ObjectBase, V>(_ member: KeyPath<Root, V>) -> Query<V> {
-        let names: [String] = KeyPathNames.names(of: member)
-        let isCollection: Bool = (V.self as? any _Persistable.Type)?._type.column.isCollection == true
+        let names = KeyPathNames.names(of: member)
+        let isCollection = (V.self as? any _Persistable.Type)?._type.column.isCollection == true
         return extended { $0.append(names.map(PropertyPath.Step.property), reachingCollection: isCollection) }
     }
 

@@ -67,7 +67,7 @@ final class QueryClause {
 
     /// A long chain is a deep tree, and releasing it by recursion would overflow the stack.
     deinit {
-        while var part: QueryClause = parts.popLast() {
+        while var part = parts.popLast() {
             guard isKnownUniquelyReferenced(&part) else { continue }
             parts += part.parts
             part.parts = []
@@ -80,8 +80,9 @@ final class QueryClause {
         guard left.isClause || right.isClause, relation == .equal || relation == .notEqual else {
             return QueryClause(.comparison(left, relation, right, options), [])
         }
-        let (first, second): (QueryClause, QueryClause) = (left.clause, right.clause)
-        let agree: QueryClause = QueryClause(
+        let first = left.clause
+        let second = right.clause
+        let agree = QueryClause(
             .or, [QueryClause(.and, [first, second]), QueryClause(.and, [first.negated, second.negated])])
         return relation == .equal ? agree : agree.negated
     }

@@ -17,9 +17,9 @@ extension ChangeSet {
             return
         }
         for _ in 0..<(try reader.readCount()) {
-            let collection: CollectionID = CollectionID(column: try reader.readID(), owner: try reader.readVarying())
+            let collection = CollectionID(column: try reader.readID(), owner: try reader.readVarying())
             for _ in 0..<(try reader.readCount()) {
-                let edit: CollectionEdit = try CollectionEdit(decoding: &reader)
+                let edit = try CollectionEdit(decoding: &reader)
                 edits?[collection, default: []].append(edit)
             }
         }
@@ -75,11 +75,11 @@ extension RowSet {
 
     fileprivate init(decoding reader: inout ByteReader) throws(DatabaseError) {
         self.init()
-        while let form: Form = Form(rawValue: try reader.readVarying(upTo: Form.slots.rawValue)), form != .end {
-            let table: SchemaID = try reader.readID()
-            let first: Chunk.Number = Chunk.Number(try reader.readCount())
-            var slots: SlotMask = form == .mask ? try reader.read(raw: SlotMask.self) & Self.fullChunk : SlotMask()
-            let count: Int = form == .mask ? 0 : try reader.readVarying(upTo: Self.longestRun)
+        while let form = Form(rawValue: try reader.readVarying(upTo: Form.slots.rawValue)), form != .end {
+            let table = try reader.readID()
+            let first = Chunk.Number(try reader.readCount())
+            var slots = form == .mask ? try reader.read(raw: SlotMask.self) & Self.fullChunk : SlotMask()
+            let count = form == .mask ? 0 : try reader.readVarying(upTo: Self.longestRun)
             for offset in 0..<count {
                 if form == .slots {
                     slots[try reader.readVarying(upTo: Chunk.slotCount - 1)] = true
@@ -94,7 +94,7 @@ extension RowSet {
     private static var longestRun: Int { 1 << 16 }
 
     fileprivate func encode(into output: inout ByteBuffer) {
-        var rest: ArraySlice<(table: SchemaID, number: Chunk.Number, slots: SlotMask)> = chunks[...]
+        var rest = chunks[...]
         while let (table, number, slots) = rest.popFirst() {
             let form: Form =
                 slots == Self.fullChunk ? .fullChunks : slots.count < SlotMask.byteCount / 2 ? .slots : .mask
@@ -105,7 +105,7 @@ extension RowSet {
                 output.append(numbers: slots.count)
                 for slot in slots { output.append(varying: UInt64(slot)) }
             } else {
-                var count: Int = 1
+                var count = 1
                 while count < Self.longestRun, let next = rest.first, next == (table, number + UInt64(count), slots) {
                     rest.removeFirst()
                     count += 1

@@ -26,7 +26,7 @@ struct ChangeSet {
     /// Adds what happened next.
     mutating func append(_ later: ChangeSet) {
         for (topic, changed) in later.rows { rows[topic, default: RowSet()].formUnion(changed) }
-        guard let laterEdits: [CollectionID: [CollectionEdit]] = later.edits else {
+        guard let laterEdits = later.edits else {
             edits = nil
             return
         }

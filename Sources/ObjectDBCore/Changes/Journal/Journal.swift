@@ -15,12 +15,12 @@ struct Journal {
     /// Adds the entry of the open write.
     /// - Parameter changes: Nil if they are not known.
     func append(_ changes: ChangeSet?, as version: UInt64) {
-        var body: ByteBuffer = ByteBuffer()
+        var body = ByteBuffer()
         changes?.encode(into: &body)
-        let size: Int = body.count
-        let home: Int? = changes == nil ? nil : Self.rings.firstIndex { size <= $0.entrySize }
+        let size = body.count
+        let home = changes == nil ? nil : Self.rings.firstIndex { size <= $0.entrySize }
         for ring in Set([0, home ?? 0]) {
-            var entry: ByteBuffer = ByteBuffer()
+            var entry = ByteBuffer()
             entry.append(varying: version)
             entry.append(byte: home.map(UInt8.init) ?? Self.nowhere)
             if ring == home { entry.append(body.bytes) }
@@ -33,10 +33,10 @@ struct Journal {
     /// What the commits after `old` changed, up to and including `new`. Nil if the journal does not have them all.
     func changes(after old: UInt64, through new: UInt64) -> ChangeSet? {
         guard old <= new, new - old <= Self.rings[0].length else { return nil }
-        var changes: ChangeSet = ChangeSet()
+        var changes = ChangeSet()
         for version in old + 1..<new + 1 {
             // The data does not depend on the journal, so a damaged entry is only a missing one.
-            guard let entry: ChangeSet = try? entry(of: version, inRing: 0) else { return nil }
+            guard let entry = try? entry(of: version, inRing: 0) else { return nil }
             changes.append(entry)
         }
         return changes
@@ -44,10 +44,10 @@ struct Journal {
 
     private func entry(of version: UInt64, inRing ring: Int) throws(DatabaseError) -> ChangeSet? {
         guard
-            var reader: ByteReader = store.get(Self.key(of: version, inRing: ring), in: .journal).map(ByteReader.init),
+            var reader = store.get(Self.key(of: version, inRing: ring), in: .journal).map(ByteReader.init),
             try reader.readVarying() == version
         else { return nil }
-        let home: Int = Int(try reader.read(raw: UInt8.self))
+        let home = Int(try reader.read(raw: UInt8.self))
         if home == ring { return try ChangeSet(decoding: &reader) }
         return ring == 0 && home < Self.rings.count ? try entry(of: version, inRing: home) : nil
     }

@@ -15,12 +15,12 @@ final class BacklinkSource: RememberingSource {
         members.forgetDeparted()
         guard let impact else { return reload() }
         guard impact.changes[.relinked(column: column.id)].contains(target) else { return [] }
-        var suspects: RowSet = impact.rowsInsertedOrDeleted(in: column.table)
+        var suspects = impact.rowsInsertedOrDeleted(in: column.table)
         suspects.formUnion(impact.changes[.changed(column: column.id)])
         guard suspects.count <= count else { return reload() }
         var touched: [MemberID] = []
         suspects.forEachRow { row in
-            let links: [Value] = column.table.contains(row.key) ? column.values(at: row.key) : []
+            let links = column.table.contains(row.key) ? column.values(at: row.key) : []
             touched += setCount(of: row, to: links.count { $0.target == target })
         }
         return touched
@@ -37,7 +37,7 @@ final class BacklinkSource: RememberingSource {
 
     /// - Returns: The members that it added or removed.
     private func setCount(of row: RowID, to count: Int) -> [MemberID] {
-        let known: [MemberID] = members.ids(of: row).sorted()
+        let known = members.ids(of: row).sorted()
         guard count < known.count else {
             return (known.count..<count).map { _ in members.add(Member(value: .link(row), label: Int64(row.key))) }
         }

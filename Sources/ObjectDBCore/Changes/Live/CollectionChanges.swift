@@ -8,7 +8,7 @@ package struct CollectionChanges: Sendable {
         package let key: Value
 
         init(_ id: MemberID, at index: Int, in source: any LiveSource) {
-            let member: Member = source.member(id)
+            let member = source.member(id)
             (self.id, self.index, value, key) = (id, index, member.value, member.key)
         }
     }
@@ -36,7 +36,7 @@ package struct CollectionChanges: Sendable {
 
     /// The deletions and insertions that are of one element, in order of destination.
     package var moves: [(from: Int, to: Int)] {
-        let origins: [MemberID: Int] = removed.indicesByID
+        let origins = removed.indicesByID
         return added.compactMap { entry in origins[entry.id].map { ($0, entry.index) } }
     }
 
@@ -58,15 +58,15 @@ package struct CollectionChanges: Sendable {
             return
         }
         // What was away for a while may have been modified unseen.
-        let away: [MemberID: Int] = departed.indicesByID
-        let stale: [MemberID: Int] = edited.indicesByID
-        let carried: [Entry] = later.added.filter { away[$0.id] != nil || stale[$0.id] != nil }
-        let stillEdited: [Entry] = edited.excluding(later.removed).shifted(across: later.removed, and: later.added)
-        let alsoRemoved: [Entry] = later.removed.excluding(added).shifted(across: added, and: removed)
-        let stillAdded: [Entry] = added.excluding(later.removed).shifted(across: later.removed, and: later.added)
+        let away = departed.indicesByID
+        let stale = edited.indicesByID
+        let carried = later.added.filter { away[$0.id] != nil || stale[$0.id] != nil }
+        let stillEdited = edited.excluding(later.removed).shifted(across: later.removed, and: later.added)
+        let alsoRemoved = later.removed.excluding(added).shifted(across: added, and: removed)
+        let stillAdded = added.excluding(later.removed).shifted(across: later.removed, and: later.added)
         removed = (removed + alsoRemoved).ascending
         // A list's element may have been replaced since it was added.
-        let current: [MemberID: Entry] = Dictionary(uniqueKeysWithValues: later.edited.map { ($0.id, $0) })
+        let current = Dictionary(uniqueKeysWithValues: later.edited.map { ($0.id, $0) })
         added = (stillAdded.map { current[$0.id] ?? $0 } + later.added).ascending
         setEdited(((stillEdited + carried).excluding(later.edited) + later.edited).ascending)
         dropNeedlessMoves()
@@ -77,11 +77,11 @@ package struct CollectionChanges: Sendable {
     /// Such an element has as many undisturbed ones before it as it had, and is in order with the others that stay.
     private mutating func dropNeedlessMoves() {
         guard !removed.isEmpty, !added.isEmpty else { return }
-        let ranks: [MemberID: Int] = Dictionary(uniqueKeysWithValues: removed.enumerated().map { ($1.id, $0) })
-        let origins: [Int?] = added.enumerated().map { rank, entry in
+        let ranks = Dictionary(uniqueKeysWithValues: removed.enumerated().map { ($1.id, $0) })
+        let origins = added.enumerated().map { rank, entry in
             ranks[entry.id].flatMap { removed[$0].index - $0 == entry.index - rank ? $0 : nil }
         }
-        let staying: [Entry] = zip(added, longestAscendingRun(in: origins)).compactMap { $1 ? $0 : nil }
+        let staying = zip(added, longestAscendingRun(in: origins)).compactMap { $1 ? $0 : nil }
         (removed, added) = (removed.excluding(staying), added.excluding(staying))
     }
 }
@@ -97,11 +97,11 @@ extension CollectionChanges {
     /// From two whole orders, with the fewest moves.
     init(from old: [MemberID], to new: [MemberID], in source: any LiveSource) {
         guard old != new else { return }
-        let oldIndices: [MemberID: Int] = Dictionary(uniqueKeysWithValues: zip(old, 0...))
-        let origins: [Int?] = new.map { oldIndices[$0] }
-        var isKept: [Bool] = Array(repeating: false, count: old.count)
+        let oldIndices = Dictionary(uniqueKeysWithValues: zip(old, 0...))
+        let origins = new.map { oldIndices[$0] }
+        var isKept = Array(repeating: false, count: old.count)
         for (index, stays) in longestAscendingRun(in: origins).enumerated() {
-            if stays, let origin: Int = origins[index] {
+            if stays, let origin = origins[index] {
                 isKept[origin] = true
             } else {
                 added.append(Entry(new[index], at: index, in: source))
@@ -118,13 +118,13 @@ extension [CollectionChanges.Entry] {
 
     fileprivate func excluding(_ others: Self) -> Self {
         guard !isEmpty, !others.isEmpty else { return self }
-        let ids: Set<MemberID> = Set(others.lazy.map(\.id))
+        let ids = Set(others.lazy.map(\.id))
         return filter { !ids.contains($0.id) }
     }
 
     fileprivate func shifted(across removed: Self, and added: Self) -> Self {
         zip(self, map(\.index).shifted(across: removed.map(\.index), and: added.map(\.index))).map { entry, index in
-            var entry: Element = entry
+            var entry = entry
             entry.index = index
             return entry
         }
@@ -134,7 +134,8 @@ extension [CollectionChanges.Entry] {
 extension [Int] {
     /// Where the elements at these indices are after some others are removed and added. All three arrays ascend.
     func shifted(across removed: [Int], and added: [Int]) -> [Int] {
-        var (gone, come): (Int, Int) = (0, 0)
+        var gone = 0
+        var come = 0
         return map { index in
             while gone < removed.count, removed[gone] < index { gone += 1 }
             while come < added.count, added[come] <= index - gone + come { come += 1 }

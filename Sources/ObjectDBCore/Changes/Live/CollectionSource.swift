@@ -17,23 +17,23 @@ final class CollectionSource: RememberingSource {
     var elementTables: [Table] { collection.column.possibleTargets }
 
     func position(of id: MemberID) -> Int? {
-        let wanted: Int64 = label(of: id)
+        let wanted = label(of: id)
         return contains(id) ? order.partitionPoint { label(of: $0) < wanted } : nil
     }
 
     func update(for impact: Impact?) -> [MemberID]? {
         members.forgetDeparted()
         replaced = []
-        guard let changes: ChangeSet = impact?.changes, collection.isValid || count == 0 else { return reload() }
-        let column: Column = collection.column
-        let owner: RowID = RowID(table: column.table.id, key: collection.owner)
+        guard let changes = impact?.changes, collection.isValid || count == 0 else { return reload() }
+        let column = collection.column
+        let owner = RowID(table: column.table.id, key: collection.owner)
         guard collection.isValid, changes[.changed(column: column.id)].contains(owner) else { return [] }
         defer { touched = [] }
-        let id: ChangeSet.CollectionID = ChangeSet.CollectionID(column: column.id, owner: owner.key)
-        guard let edits: [CollectionEdit] = changes.edits?[id], fit(edits) else { return reload() }
+        let id = ChangeSet.CollectionID(column: column.id, owner: owner.key)
+        guard let edits = changes.edits?[id], fit(edits) else { return reload() }
         for edit in edits { replay(edit) }
         for id in touched {
-            guard let position: Int = position(of: id) else { continue }
+            guard let position = position(of: id) else { continue }
             members[id] = Member(
                 value: collection[position], key: isMap ? collection.key(at: position) : .null, label: label(of: id))
         }
@@ -46,7 +46,7 @@ final class CollectionSource: RememberingSource {
 
     /// Whether the edits lead from what is remembered to what is stored, as they do unless the journal is damaged.
     private func fit(_ edits: [CollectionEdit]) -> Bool {
-        var count: Int = count
+        var count = count
         return edits.allSatisfy { edit in
             switch edit {
             case .insert(let range):
@@ -68,7 +68,7 @@ final class CollectionSource: RememberingSource {
             relabel(range)
         case .remove(let range):
             for position in range.reversed() {
-                let id: MemberID = order.remove(at: position)
+                let id = order.remove(at: position)
                 members.remove(id)
                 touched.insert(id)
             }
@@ -84,13 +84,13 @@ final class CollectionSource: RememberingSource {
     /// Labels the members at `positions`, and as many around them as it takes to leave room between all.
     private func relabel(_ positions: Range<Int>) {
         guard !positions.isEmpty else { return }
-        let before: Int64? = positions.lowerBound > 0 ? label(of: order[positions.lowerBound - 1]) : nil
-        let after: Int64? = positions.upperBound < order.count ? label(of: order[positions.upperBound]) : nil
-        let width: Int64 = Int64(positions.count)
-        let low: Int64 = before ?? (after ?? 0) - (width + 1) * Self.gap
-        let step: Int64 = after.map { ($0 - low) / (width + 1) } ?? Self.gap
+        let before = positions.lowerBound > 0 ? label(of: order[positions.lowerBound - 1]) : nil
+        let after = positions.upperBound < order.count ? label(of: order[positions.upperBound]) : nil
+        let width = Int64(positions.count)
+        let low = before ?? (after ?? 0) - (width + 1) * Self.gap
+        let step = after.map { ($0 - low) / (width + 1) } ?? Self.gap
         guard step >= min(width, Self.gap) else {
-            let wider: Range<Int> = positions.lowerBound - positions.count..<positions.upperBound + positions.count
+            let wider = positions.lowerBound - positions.count..<positions.upperBound + positions.count
             return relabel(wider.clamped(to: 0..<order.count))
         }
         for (offset, position) in positions.enumerated() {
@@ -101,19 +101,17 @@ final class CollectionSource: RememberingSource {
 
     /// Reads the whole collection. An element keeps the id of one that had its value, or in a map its key.
     private func reload() -> [MemberID]? {
-        let values: [Value] = collection.isValid ? collection.elements : []
-        let keys: [Value] = collection.isValid && isMap ? collection.keys : []
+        let values = collection.isValid ? collection.elements : []
+        let keys = collection.isValid && isMap ? collection.keys : []
         var unclaimed: [Value: [MemberID]] = [:]
         for id in order.all.reversed() {
             unclaimed[isMap ? members[id].key : members[id].value, default: []].append(id)
         }
         order = RankedList(
             values.enumerated().map { position, value in
-                let member: Member = Member(
+                let member = Member(
                     value: value, key: isMap ? keys[position] : .null, label: Int64(position) * Self.gap)
-                guard let id: MemberID = unclaimed[isMap ? member.key : value]?.popLast() else {
-                    return members.add(member)
-                }
+                guard let id = unclaimed[isMap ? member.key : value]?.popLast() else { return members.add(member) }
                 if !members[id].value.isIdentical(to: value) { replaced.append(id) }
                 members[id] = member
                 return id

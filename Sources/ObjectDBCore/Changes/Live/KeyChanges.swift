@@ -9,8 +9,8 @@ package struct KeyChanges {
         func strings(_ keys: Set<Value>) -> [String] {
             keys.sorted().compactMap { if case .string(let key) = $0 { key } else { nil } }
         }
-        let removed: Set<Value> = Set(changes.removed.map(\.key))
-        let added: Set<Value> = Set(changes.added.map(\.key))
+        let removed = Set(changes.removed.map(\.key))
+        let added = Set(changes.added.map(\.key))
         deleted = strings(removed.subtracting(added))
         inserted = strings(added.subtracting(removed))
         modified = strings(removed.intersection(added).union(changes.edited.map(\.key)))

@@ -27,7 +27,7 @@ package final class LiveQuery {
     /// The answer without running the query, unless it has fallen behind the session.
     package var matches: Matches? {
         if let cached, cached.isCurrent { return cached }
-        let session: Session = selection.session
+        let session = selection.session
         guard version == session.version, !session.hasUncommittedChanges else { return nil }
         cached = Matches(LiveAnswer(step: result, source: source), to: selection)
         return cached
@@ -37,15 +37,15 @@ package final class LiveQuery {
     /// - Parameter impact: What has changed since `version`, or nil if that is not known.
     /// - Returns: The elements that left and entered their places.
     func update(for impact: Impact?) -> CollectionChanges {
-        guard let touched: [MemberID] = source.update(for: impact), let impact, let dependencies else { return rerun() }
-        var rows: RowSet = RowSet()
+        guard let touched = source.update(for: impact), let impact, let dependencies else { return rerun() }
+        var rows = RowSet()
         for path in dependencies { rows.formUnion(impact.rows(affectedAlong: path)) }
         if touched.isEmpty, rows.isEmpty { return CollectionChanges() }
         // A scan is many times quicker for each row than a test and a patch.
-        let suspects: [MemberID] = touched + source.ids(of: rows)
+        let suspects = touched + source.ids(of: rows)
         guard suspects.count <= max(256, source.count / 32) else { return rerun() }
 
-        var candidates: Set<MemberID> = Set(suspects)
+        var candidates = Set(suspects)
         for step in steps.dropLast() {
             cost.retested += candidates.count
             candidates.formUnion(step.bystanders(of: step.update(candidates)))
@@ -69,7 +69,7 @@ package final class LiveQuery {
     private var result: LiveStep { steps[steps.count - 1] }
 
     private func rerun() -> CollectionChanges {
-        let old: [MemberID] = result.order.all
+        let old = result.order.all
         for step in steps { step.load() }
         cost.runs += 1
         return cost.runs == 1 ? CollectionChanges() : CollectionChanges(from: old, to: result.order.all, in: source)
@@ -97,7 +97,7 @@ package final class LiveQuery {
                     addStep(.firstOfEachGroup(keyCount: group.keys.count), ordering: order.map(group.then) ?? group)
                 }
             }
-            if let window: Range<Int> = stage.window { addStep(.window(window), ordering: order) }
+            if let window = stage.window { addStep(.window(window), ordering: order) }
         }
         addStep(.all, ordering: order)
     }
@@ -120,10 +120,8 @@ private final class LiveAnswer: Answer {
     func sourcePosition(at index: Int) -> Int? { index < count ? source.position(of: step.order[index]) : nil }
 
     func index(of value: Value) -> Int? {
-        guard let row: RowID = value.target else {
-            return step.order.all.firstIndex { source.member($0).value == value }
-        }
-        var rows: RowSet = RowSet()
+        guard let row = value.target else { return step.order.all.firstIndex { source.member($0).value == value } }
+        var rows = RowSet()
         rows.insert(row)
         return source.ids(of: rows).compactMap(step.index(of:)).min()
     }

@@ -48,7 +48,7 @@ final class LiveStep {
     }
 
     func index(of id: MemberID) -> Int? {
-        let index: Int = place(for: id, key: keys[id] ?? [])
+        let index = place(for: id, key: keys[id] ?? [])
         return index < order.count && order[index] == id ? index : nil
     }
 
@@ -60,7 +60,7 @@ final class LiveStep {
         if case .window(let window) = output { capacity = min(window.upperBound, .max / 2) + Self.reserve }
         var ids: [MemberID] = []
         keys = [:]
-        if input == nil, let table: Table = (source as? TableSource)?.table {
+        if input == nil, let table = (source as? TableSource)?.table {
             ids = matchingRows(of: table, limit: capacity)
             if ordering != nil {
                 keys.reserveCapacity(ids.count)
@@ -85,7 +85,7 @@ final class LiveStep {
 
     /// Uses the engine's scans, indexes and sorter.
     private func matchingRows(of table: Table, limit: Int) -> [RowKey] {
-        let rows: TableRows = TableRows(table, filters: filters)
+        let rows = TableRows(table, filters: filters)
         var answer: any Answer = ordering.map { SortedRows(rows, by: $0) } ?? rows
         if limit < table.count { answer = Window(0..<limit, of: answer) }
         return IteratorSequence(answer.snapshot()).compactMap { $0.target?.key }
@@ -103,16 +103,16 @@ final class LiveStep {
         var displaced: [Displacement] = []
         var arriving: [(id: MemberID, key: Key)] = []
         for id in candidates {
-            let isInInput: Bool = input.map { $0.index(of: id).map($0.passesOn(at:)) ?? false } ?? source.contains(id)
-            let key: Key? = isInInput ? keyIfPassing(id) : nil
-            let old: Int? = index(of: id)
+            let isInInput = input.map { $0.index(of: id).map($0.passesOn(at:)) ?? false } ?? source.contains(id)
+            let key = isInInput ? keyIfPassing(id) : nil
+            let old = index(of: id)
             guard key != (old == nil ? nil : keys[id] ?? []) else { continue }
             displaced.append(Displacement(id: id, old: old))
             if let key { arriving.append((id, key)) }
         }
         for index in displaced.compactMap(\.old).sorted(by: >) { keys[order.remove(at: index)] = nil }
         for (id, key) in arriving {
-            let index: Int = place(for: id, key: key)
+            let index = place(for: id, key: key)
             if isTruncated, index == order.count { continue }
             order.insert(id, at: index)
             if !key.isEmpty { keys[id] = key }
@@ -133,9 +133,9 @@ final class LiveStep {
             }
         case .firstOfEachGroup:
             // Only a member that has a new predecessor can have gained or lost the lead of its group.
-            let arrivals: [Int] = displaced.compactMap(\.new).sorted()
-            let departures: [Int] = displaced.compactMap(\.old).sorted()
-            let followers: [Int] = departures.enumerated().map { $0.element - $0.offset }
+            let arrivals = displaced.compactMap(\.new).sorted()
+            let departures = displaced.compactMap(\.old).sorted()
+            let followers = departures.enumerated().map { $0.element - $0.offset }
             indices = arrivals.map { $0 + 1 } + followers.shifted(across: [], and: arrivals)
         }
         return indices.filter { $0 < order.count }.map { order[$0] }
@@ -153,15 +153,15 @@ final class LiveStep {
     // MARK: Order
 
     private func keyIfPassing(_ id: MemberID) -> Key? {
-        let member: Member = source.member(id)
+        let member = source.member(id)
         return filters.allSatisfy { $0.matches(member.value, key: member.key) } ? key(of: member) : nil
     }
 
     /// Nil for a member that belongs to no group, because a path to what it is grouped by crosses a nil link.
     private func key(of member: Member) -> Key? {
-        var key: Key = ordering?.key(of: member.value) ?? []
+        var key = ordering?.key(of: member.value) ?? []
         if case .firstOfEachGroup(let keyCount) = output, key.prefix(keyCount).contains(nil) { return nil }
-        if let label: Int64 = member.label { key.append(.int(label)) }
+        if let label = member.label { key.append(.int(label)) }
         return key
     }
 
@@ -172,7 +172,7 @@ final class LiveStep {
     }
 
     private func precedes(_ left: (id: MemberID, key: Key), _ right: (id: MemberID, key: Key)) -> Bool {
-        var order: Int = ordering?.compare(left.key, right.key) ?? 0
+        var order = ordering?.compare(left.key, right.key) ?? 0
         if order == 0, !left.key.isEmpty { order = Ordering.compare(left.key.last ?? nil, right.key.last ?? nil) }
         return order == 0 ? left.id < right.id : order < 0
     }

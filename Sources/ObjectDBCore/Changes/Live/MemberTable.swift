@@ -14,10 +14,10 @@ struct MemberTable {
     subscript(id: MemberID) -> Member {
         get { members[id] ?? departed[id] ?? Member(value: .null) }
         set {
-            let old: RowID? = members.updateValue(newValue, forKey: id)?.value.target
+            let old = members.updateValue(newValue, forKey: id)?.value.target
             guard old != newValue.value.target else { return }
             unlink(id, from: old)
-            if let target: RowID = newValue.value.target { idsByTarget[target, default: []].insert(id) }
+            if let target = newValue.value.target { idsByTarget[target, default: []].insert(id) }
         }
     }
 

@@ -20,7 +20,7 @@ struct RankedList: ~Copyable {
 
         /// The child that has `index`, which becomes an index in that child. The end belongs to the last one.
         func child(at index: inout Int) -> Int {
-            var child: Int = 0
+            var child = 0
             while child < counts.count - 1, index >= counts[child] {
                 index -= counts[child]
                 child += 1
@@ -36,10 +36,10 @@ struct RankedList: ~Copyable {
                 defer { ids.removeSubrange(leafSize...) }
                 return Node(ids: ids[leafSize...])
             }
-            var index: Int = index
-            let child: Int = child(at: &index)
+            var index = index
+            let child = child(at: &index)
             counts[child] += 1
-            guard let upper: Node = children[child].insert(id, at: index) else { return nil }
+            guard let upper = children[child].insert(id, at: index) else { return nil }
             children.insert(upper, at: child + 1)
             counts[child...child] = [counts[child] - upper.count, upper.count]
             guard children.count > 2 * branchSize else { return nil }
@@ -52,9 +52,9 @@ struct RankedList: ~Copyable {
 
         func remove(at index: Int) -> MemberID {
             guard !children.isEmpty else { return ids.remove(at: index) }
-            var index: Int = index
-            let child: Int = child(at: &index)
-            let id: MemberID = children[child].remove(at: index)
+            var index = index
+            let child = child(at: &index)
+            let id = children[child].remove(at: index)
             counts[child] -= 1
             if counts[child] == 0 {
                 children.remove(at: child)
@@ -80,7 +80,7 @@ struct RankedList: ~Copyable {
         func pieces<T>(of all: [T], size: Int) -> [ArraySlice<T>] {
             stride(from: 0, to: all.count, by: size).map { all[$0...].prefix(size) }
         }
-        var level: [Node] = pieces(of: ids, size: Self.leafSize).map(Node.init(ids:))
+        var level = pieces(of: ids, size: Self.leafSize).map(Node.init(ids:))
         while level.count > 1 { level = pieces(of: level, size: Self.branchSize).map(Node.init(children:)) }
         root = level.first ?? Node(ids: [])
         count = ids.count
@@ -94,7 +94,8 @@ struct RankedList: ~Copyable {
     }
 
     subscript(index: Int) -> MemberID {
-        var (node, index): (Node, Int) = (root, index)
+        var node = root
+        var index = index
         while !node.children.isEmpty { node = node.children[node.child(at: &index)] }
         return node.ids[index]
     }
@@ -105,7 +106,7 @@ struct RankedList: ~Copyable {
     }
 
     mutating func insert(_ id: MemberID, at index: Int) {
-        if let upper: Node = root.insert(id, at: index) { root = Node(children: [root, upper]) }
+        if let upper = root.insert(id, at: index) { root = Node(children: [root, upper]) }
         count += 1
     }
 

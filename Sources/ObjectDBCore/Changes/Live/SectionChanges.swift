@@ -16,17 +16,19 @@ package struct SectionChanges {
     /// A section that changes places with others is deleted and inserted. It costs O(n).
     /// - Parameter changes: What happened to the whole collection.
     package init<ID: Hashable>(from old: [Section<ID>], to new: [Section<ID>], after changes: CollectionChanges) {
-        let oldSections: [ID: Int] = Dictionary(zip(old.map(\.id), 0...)) { first, _ in first }
-        let origins: [Int?] = new.map { oldSections[$0.id] }
-        let sectionStays: [Bool] = longestAscendingRun(in: origins)
-        let (removed, added): ([Int], [Int]) = (changes.deletions, changes.insertions)
-        let (isRemoved, isModified): (Set<Int>, Set<Int>) = (Set(removed), Set(changes.modifications))
+        let oldSections = Dictionary(zip(old.map(\.id), 0...)) { first, _ in first }
+        let origins = new.map { oldSections[$0.id] }
+        let sectionStays = longestAscendingRun(in: origins)
+        let removed = changes.deletions
+        let added = changes.insertions
+        let isRemoved = Set(removed)
+        let isModified = Set(changes.modifications)
         // For each element that did not move, by its new index: the old index and place.
         var survivors: [Int: (index: Int, place: Place)] = [:]
         let oldPlaces: [(index: Int, place: Place)] = old.enumerated().flatMap { section, contents in
             contents.indices.enumerated().map { ($1, (section, $0)) }
         }
-        let unmoved: [(index: Int, place: Place)] = oldPlaces.filter { !isRemoved.contains($0.index) }
+        let unmoved = oldPlaces.filter { !isRemoved.contains($0.index) }
             .sorted { $0.index < $1.index }
         for (index, element) in zip(unmoved.map(\.index).shifted(across: removed, and: added), unmoved) {
             survivors[index] = element
@@ -45,7 +47,7 @@ package struct SectionChanges {
                 if isModified.contains(before.index) { modifications.append(before.place) }
             }
         }
-        let keptSections: Set<Int> = Set(zip(origins, sectionStays).compactMap { $1 ? $0 : nil })
+        let keptSections = Set(zip(origins, sectionStays).compactMap { $1 ? $0 : nil })
         deletedSections = old.indices.filter { !keptSections.contains($0) }
         deletions = oldPlaces.filter { keptSections.contains($0.place.section) && !kept.contains($0.index) }
             .map(\.place)

@@ -25,13 +25,13 @@ package final class ChangeTracker {
     package func add(_ observer: any ChangeObserver) {
         objects[ObjectIdentifier(observer)] = observer as? ObjectObserver
         guard let observer = observer as? CollectionObserver else { return }
-        let query: LiveQuery = observer.query
+        let query = observer.query
         collections[ObjectIdentifier(query), default: (query, [:])].observers[ObjectIdentifier(observer)] = observer
     }
 
     package func remove(_ observer: any ChangeObserver) {
         objects[ObjectIdentifier(observer)] = nil
-        guard let query: LiveQuery = (observer as? CollectionObserver)?.query else { return }
+        guard let query = (observer as? CollectionObserver)?.query else { return }
         collections[ObjectIdentifier(query)]?.observers[ObjectIdentifier(observer)] = nil
         if collections[ObjectIdentifier(query)]?.observers.isEmpty == true {
             collections[ObjectIdentifier(query)] = nil
@@ -68,10 +68,10 @@ package final class ChangeTracker {
         var impacts: [UInt64: Impact?] = [:]
         func impact(since old: UInt64?) -> Impact? {
             guard let old, let uncommitted else { return nil }
-            if let known: Impact? = impacts[old] { return known }
-            var changes: ChangeSet? = Journal(store: session.store).changes(after: old, through: session.version)
+            if let known = impacts[old] { return known }
+            var changes = Journal(store: session.store).changes(after: old, through: session.version)
             changes?.append(uncommitted)
-            let impact: Impact? = changes.map { Impact($0, in: session) }
+            let impact = changes.map { Impact($0, in: session) }
             impacts[old] = .some(impact)
             return impact
         }
@@ -79,13 +79,13 @@ package final class ChangeTracker {
             version != session.version && hidden.contains(ObjectIdentifier(observer))
         }
         for (query, observers) in collections.values where query.version != version {
-            let impact: Impact? = impact(since: query.version)
-            let changes: CollectionChanges = query.update(for: impact)
+            let impact = impact(since: query.version)
+            let changes = query.update(for: impact)
             query.version = version
             for observer in observers.values where !isHidden(observer) { observer.absorb(changes, impact: impact) }
         }
         for observer in objects.values where observer.version != version {
-            let isOwn: Bool = lastOwnCommit > observer.version ?? 0
+            let isOwn = lastOwnCommit > observer.version ?? 0
             observer.absorb(impact(since: observer.version), isOwn: isOwn, isHidden: isHidden(observer))
             observer.version = version
         }

@@ -21,7 +21,7 @@ package final class CollectionObserver: ChangeObserver {
     /// - Parameter keyPaths: The only properties whose changes modify an element, such as `"owner.name"`.
     package init(_ query: LiveQuery, keyPaths: [String]? = nil) throws(DatabaseError) {
         self.query = query
-        let table: Table? = query.selection.source.elementType.table
+        let table = query.selection.source.elementType.table
         self.keyPaths = try keyPaths?.map { path throws(DatabaseError) in try MemberPath(dotted: path, from: table) }
     }
 
@@ -35,19 +35,19 @@ package final class CollectionObserver: ChangeObserver {
     /// Adds the query's latest changes, and the modifications that this observer cares for.
     func absorb(_ changes: CollectionChanges, impact: Impact?) {
         guard isStarted else { return }
-        var changes: CollectionChanges = changes
-        let modified: Set<MemberID>? = modifiedMembers(impact)
+        var changes = changes
+        let modified = modifiedMembers(impact)
         if modified?.isEmpty != true { changes.setEdited(query.entries(for: modified)) }
         pending.append(changes)
     }
 
     /// Nil if any of them may have been.
     private func modifiedMembers(_ impact: Impact?) -> Set<MemberID>? {
-        let source: any LiveSource = query.source
+        let source = query.source
         guard keyPaths?.isEmpty != true else { return [] }
-        let tables: [Table] = source.elementTables
+        let tables = source.elementTables
         guard let impact else { return tables.isEmpty ? Set(source.replaced) : nil }
-        var rows: RowSet = RowSet()
+        var rows = RowSet()
         for path in keyPaths ?? [] { rows.formUnion(impact.rows(affectedAlong: path)) }
         for table in keyPaths == nil ? tables : [] {
             rows.formUnion(impact.rows(of: table, changedWithin: Self.usualDepth))

@@ -19,8 +19,8 @@ final class Impact {
     }
 
     func rowsInsertedOrDeleted(in table: Table) -> RowSet {
-        if let known: RowSet = cameOrWent[table.id] { return known }
-        var rows: RowSet = changes[.inserted].rows(of: table.id)
+        if let known = cameOrWent[table.id] { return known }
+        var rows = changes[.inserted].rows(of: table.id)
         rows.formUnion(changes[.deleted].rows(of: table.id))
         cameOrWent[table.id] = rows
         return rows
@@ -29,8 +29,8 @@ final class Impact {
     /// The rows from which something along `path` has changed.
     func rows(affectedAlong path: MemberPath) -> RowSet {
         if path.topics.count == 1 { return changes[path.topics[0]] }
-        if let known: RowSet = byPath[path] { return known }
-        var rows: RowSet = RowSet()
+        if let known = byPath[path] { return known }
+        var rows = RowSet()
         for (member, topic) in zip(path.members, path.topics).reversed() {
             rows = Self.rows(leadingTo: rows, through: member)
             rows.formUnion(changes[topic])
@@ -41,13 +41,13 @@ final class Impact {
 
     /// The rows of `table` that changed, or from which at most `depth` links lead to one that did.
     func rows(of table: Table, changedWithin depth: Int) -> RowSet {
-        let reach: Reach = Reach(table: table.id, depth: depth)
-        if let known: RowSet = byReach[reach] { return known }
-        var rows: RowSet = RowSet()
+        let reach = Reach(table: table.id, depth: depth)
+        if let known = byReach[reach] { return known }
+        var rows = RowSet()
         for column in table.columns {
             rows.formUnion(changes[.changed(column: column.id)])
             for target in depth > 0 ? column.possibleTargets : [] {
-                let changed: RowSet = self.rows(of: target, changedWithin: depth - 1)
+                let changed = self.rows(of: target, changedWithin: depth - 1)
                 rows.formUnion(Self.rows(leadingTo: changed, through: .column(column)))
             }
         }
@@ -56,7 +56,7 @@ final class Impact {
     }
 
     private static func rows(leadingTo ends: RowSet, through member: Table.Member) -> RowSet {
-        var starts: RowSet = RowSet()
+        var starts = RowSet()
         ends.forEachRow { end in
             switch member {
             case .column(let column):
@@ -77,11 +77,11 @@ final class Impact {
         for column in tables.flatMap(\.columns) {
             changes[.changed(column: column.id)].forEachRow { pending.append($0) }
         }
-        while let nested: RowID = pending.popLast() {
+        while let nested = pending.popLast() {
             for column in tables.first(where: { $0.id == nested.table })?.incomingColumns ?? [] {
                 for source in column.backlinks?.sources(of: nested) ?? [] {
-                    let owner: RowID = RowID(table: column.table.id, key: source.row)
-                    let isNew: Bool = changes.rows[.changed(column: column.id), default: RowSet()].insert(owner)
+                    let owner = RowID(table: column.table.id, key: source.row)
+                    let isNew = changes.rows[.changed(column: column.id), default: RowSet()].insert(owner)
                     if isNew, column.table.isNestedCollection { pending.append(owner) }
                 }
             }

@@ -17,11 +17,11 @@ package struct MemberPath: Hashable {
     /// Checks a path of property names, such as `"owner.name"`.
     /// - Parameter start: The table of the objects that it starts from, or nil if they are not objects.
     package init(dotted path: String, from start: Table?) throws(DatabaseError) {
-        var table: Table? = start
+        var table = start
         var members: [Table.Member] = []
         for name in path.split(separator: ".", omittingEmptySubsequences: false).map(String.init) {
-            guard let member: Table.Member = table?.members[name] else {
-                let cause: String =
+            guard let member = table?.members[name] else {
+                let cause =
                     table.map { "'\($0.name)' has no property '\(name)'" }
                     ?? "what comes before '\(name)' is not an object"
                 throw DatabaseError(.invalidQuery, "Cannot observe the key path '\(path)': \(cause).")

@@ -29,12 +29,12 @@ package final class ObjectObserver: ChangeObserver {
 
     /// - Parameter keyPaths: The only properties that count, such as `"owner.name"`. Nil for all of the row's own.
     package init(_ row: RowKey, of table: Table, keyPaths: [String]? = nil) throws(DatabaseError) {
-        let paths: [MemberPath] =
+        let paths =
             try keyPaths?.map { path throws(DatabaseError) in try MemberPath(dotted: path, from: table) }
             ?? table.columns.map { MemberPath([.column($0)]) }
         var seen: Set<ChangeSet.Topic> = []
         watches = paths.filter { seen.insert($0.topics[0]).inserted }.map { first in
-            let member: Table.Member = first.members[0]
+            let member = first.members[0]
             return Watch(
                 member: member, paths: paths.filter { $0.topics[0] == first.topics[0] }, value: member.value(at: row))
         }
@@ -48,7 +48,7 @@ package final class ObjectObserver: ChangeObserver {
     /// What has happened since the last call, as of the tracker's last update. Nothing follows `deleted`.
     package func takeEvent() -> Event? {
         guard hasNews else { return nil }
-        let changes: [Change] = watches.compactMap(\.pending)
+        let changes = watches.compactMap(\.pending)
         hasNews = false
         for position in watches.indices { watches[position].pending = nil }
         return isDeleted ? .deleted : .changed(changes)
@@ -66,7 +66,7 @@ package final class ObjectObserver: ChangeObserver {
         for (position, watch) in watches.enumerated() where isChanged(watch, by: impact) {
             watches[position].value = watch.member.value(at: row.key)
             guard !isHidden else { continue }
-            let oldValue: Value? = isOwn ? nil : watch.pending.map(\.oldValue) ?? watch.value
+            let oldValue = isOwn ? nil : watch.pending.map(\.oldValue) ?? watch.value
             watches[position].pending = Change(member: watch.member, oldValue: oldValue)
             hasNews = true
         }
@@ -75,9 +75,9 @@ package final class ObjectObserver: ChangeObserver {
     private func isChanged(_ watch: Watch, by impact: Impact?) -> Bool {
         if let impact { return watch.paths.contains { impact.rows(affectedAlong: $0).contains(row) } }
         // A plain value can be compared. Anything else may have changed.
-        guard let old: Value = watch.value, let new: Value = watch.member.value(at: row.key), old.isIdentical(to: new)
+        guard let old = watch.value, let new = watch.member.value(at: row.key), old.isIdentical(to: new)
         else { return true }
-        guard let target: RowID = new.target else { return false }
+        guard let target = new.target else { return false }
         return watch.paths.contains { $0.members.count > 1 }
             || table.session.table(target.table)?.isNestedCollection == true
     }

@@ -1,12 +1,12 @@
 extension Column {
     /// The row's value or collection, with `element` for each value.
     func json(at row: RowKey, element: (Value) -> JSON) -> JSON {
-        let elements: [JSON] = values(at: row).map(element)
+        let elements = values(at: row).map(element)
         switch type.shape {
         case .single: return elements[0]
         case .list, .set: return .array(elements)
         case .map:
-            let keys: [String] = collection(at: row).keys.map { JSON($0, isExact: true).scalarText ?? "" }
+            let keys = collection(at: row).keys.map { JSON($0, isExact: true).scalarText ?? "" }
             return .object(Array(zip(keys, elements)))
         }
     }
@@ -14,7 +14,7 @@ extension Column {
     /// Replaces the row's value or collection, with `element` for each value.
     func store(_ json: JSON, at row: RowKey, element: (JSON) throws -> Value) throws {
         guard type.isCollection else { return try set(element(json), at: row) }
-        let (elements, keys): ([JSON], [Value]) = try parts(of: json)
+        let (elements, keys) = try parts(of: json)
         try replaceElements(at: row, with: elements.map(element), keys: keys)
     }
 
@@ -46,15 +46,15 @@ extension Table {
     package func fields(of row: RowKey, depth: Int = 1) -> [JSON] {
         columns.map { column in
             column.json(at: row) { value in
-                guard let link: RowID = value.target, let target: Table = session.table(link.table) else {
+                guard let link = value.target, let target = session.table(link.table) else {
                     return JSON(value, isExact: false)
                 }
                 if target.isEmbedded, depth < JSONReader.depthLimit / 2 {
-                    let fields: [JSON] = target.fields(of: link.key, depth: depth + 1)
+                    let fields = target.fields(of: link.key, depth: depth + 1)
                     return target.isNestedCollection
                         ? fields[0] : .object(Array(zip(target.columns.map(\.name), fields)))
                 }
-                let key: Value = column.target?.primaryKey?.value(at: link.key) ?? .null
+                let key = column.target?.primaryKey?.value(at: link.key) ?? .null
                 guard key.isNull else { return JSON(key, isExact: true) }
                 return .object([(Self.className, .string(target.name)), (Self.rowName, .number(String(link.key)))])
             }

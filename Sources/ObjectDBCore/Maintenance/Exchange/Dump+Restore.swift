@@ -4,7 +4,7 @@ extension Dump {
     /// Builds a new file from a dump, in one pass. The file appears only once it is whole and has been checked.
     /// - Returns: The number of objects.
     package static func restore(_ input: TextInput, to path: String) throws -> Int {
-        let draft: DraftFile = try DraftFile(for: path)
+        let draft = try DraftFile(for: path)
         guard try input.firstVisibleByte() ?? UInt8(ascii: "{") == UInt8(ascii: "{") else {
             throw DatabaseError.notADump
         }
@@ -13,7 +13,7 @@ extension Dump {
             if let restorer { return try restorer.read(record, line: line) }
             restorer = try Restorer(header: record, line: line, path: draft.path)
         }
-        guard let count: Int = try restorer.take()?.finish() else {
+        guard let count = try restorer.take()?.finish() else {
             throw input.fault("the dump is cut short, since it lacks the last line, which counts its objects")
         }
         try draft.publish()
@@ -29,18 +29,18 @@ private final class Restorer {
     private var hasEnded: Bool = false
 
     init(header json: JSON, line: Int, path: String) throws {
-        guard let format: String = json["objectdb"]?.scalarText else { throw DatabaseError.notADump }
+        guard let format = json["objectdb"]?.scalarText else { throw DatabaseError.notADump }
         guard format == String(Dump.Header.currentFormat) else {
             throw DatabaseError.input(
                 line: line, "the dump is in format \(format.quotedExcerpt). Use a newer version of ObjectDB")
         }
-        guard let header: Dump.Header = try? JSONDecoder().decode(Dump.Header.self, from: Data(json.text.utf8)),
+        guard let header = try? JSONDecoder().decode(Dump.Header.self, from: Data(json.text.utf8)),
             header.nextRows.values.allSatisfy({ $0 < RowID.missingKey })
         else { throw DatabaseError.input(line: line, "the header of the dump is not valid") }
         self.header = header
         try FileHeader(uuid: header.uuid).write(to: Environment(creating: path, inMemory: false))
         session = try Session(database: Database.open(.file(path: path), creating: false))
-        if let model: Model = header.model { try session.open(model) }
+        if let model = header.model { try session.open(model) }
         tables = Dictionary(session.tables.map { ($0.name, $0) }) { first, _ in first }
         session.allowsForwardLinks = true
         try session.beginWrite()
@@ -48,14 +48,14 @@ private final class Restorer {
 
     func read(_ record: JSON, line: Int) throws {
         guard !hasEnded else { throw DatabaseError.input(line: line, "the dump goes on after its last line") }
-        if let total: String = record["objects"]?.scalarText {
+        if let total = record["objects"]?.scalarText {
             guard total == String(count) else {
                 throw DatabaseError.input(line: line, "the dump should have \(total) objects, but has \(count)")
             }
             hasEnded = true
             return
         }
-        guard let table: Table = table(in: record), let row: RowKey = record["row"]?.rowKey,
+        guard let table = table(in: record), let row = record["row"]?.rowKey,
             case .object(let members)? = record["values"], members.count == table.columns.count
         else {
             throw DatabaseError.input(line: line, "an object needs a known class, a row and a value for each property")
@@ -72,7 +72,7 @@ private final class Restorer {
         guard hasEnded else { return nil }
         for table in session.tables { table.counters.skip(to: header.nextRows[table.name] ?? 0) }
         try session.commit()
-        let faults: [String] = Checker.faultsInData(of: session)
+        let faults = Checker.faultsInData(of: session)
         guard faults.isEmpty else { throw DatabaseError(.invalidValue, "The dump is not consistent:", list: faults) }
         return count
     }
@@ -81,11 +81,11 @@ private final class Restorer {
         var field: String?
         func json(for column: Column) throws -> JSON {
             field = column.name
-            if let json: JSON = JSON.object(members)[column.name] { return json }
+            if let json = JSON.object(members)[column.name] { return json }
             throw DatabaseError(.invalidValue, "it is missing")
         }
         do {
-            let values: [Value] = try table.columns.map {
+            let values = try table.columns.map {
                 $0.type.isCollection ? .null : try value(json(for: $0), of: $0)
             }
             field = nil
@@ -102,13 +102,13 @@ private final class Restorer {
     private func value(_ json: JSON, of column: Column) throws -> Value {
         if case .null = json { return .null }
         guard column.type.canHoldLinks else { return try Value(json, as: column.type.value) }
-        if let target: Table = column.target ?? table(in: json),
-            let row: RowKey = (column.target == nil ? json["link"] : json)?.rowKey
+        if let target = column.target ?? table(in: json),
+            let row = (column.target == nil ? json["link"] : json)?.rowKey
         {
             return .link(RowID(table: target.id, key: row))
         }
         guard column.target == nil, case .object(let members) = json, members.count == 1,
-            let type: ValueType = ValueType(rawValue: members[0].name)
+            let type = ValueType(rawValue: members[0].name)
         else { throw column.refusal(of: json.text.quotedExcerpt) }
         return try Value(members[0].value, as: type)
     }

@@ -40,25 +40,24 @@ package enum Dump {
     package static func export(_ session: Session, progress: ProgressHandler? = nil, emit: (String) throws -> Void)
         throws
     {
-        let reader: Session = session.frozenCopy()
+        let reader = session.frozenCopy()
         reader.store.source = SoundChunks(of: session)
         try write(reader, progress: progress, emit: emit)
         // Nothing in a dump comes from an index.
-        let faults: [String] = StorageCheck(session).faults(
+        let faults = StorageCheck(session).faults(
             in: Keyspace.contents.filter { $0 != .indexes }, progress: progress, share: 0.9...1)
         guard !faults.isEmpty else { return }
-        let heading: String =
-            "The dump may have wrong or missing values, since '\(session.database.file.path)' is damaged:"
+        let heading = "The dump may have wrong or missing values, since '\(session.database.file.path)' is damaged:"
         throw DatabaseError(.damaged, heading, list: faults)
     }
 
     private static func write(_ session: Session, progress: ProgressHandler?, emit: (String) throws -> Void) throws {
-        let encoder: JSONEncoder = JSONEncoder()
+        let encoder = JSONEncoder()
         encoder.outputFormatting = .sortedKeys
         try emit(String(decoding: encoder.encode(Header(of: session)), as: UTF8.self))
-        let total: Int = session.tables.reduce(0) { $0 + $1.count }
-        var counter: ProgressCounter = ProgressCounter(total: total, report: progress, share: 0...0.9)
-        var count: Int = 0
+        let total = session.tables.reduce(0) { $0 + $1.count }
+        var counter = ProgressCounter(total: total, report: progress, share: 0...0.9)
+        var count = 0
         for table in session.tables {
             for row in table.rows {
                 let values: [JSON.Member] = table.columns.map { column in
@@ -77,9 +76,9 @@ package enum Dump {
 
     /// A link is a row key. A value of type `any` says its type, and then a link says its class too.
     private static func json(for value: Value, in column: Column) -> JSON {
-        let plain: JSON = value.target.map { .number(String($0.key)) } ?? JSON(value, isExact: true)
-        guard column.type.value == .any, let type: ValueType = value.type else { return plain }
-        let target: Table? = value.target.flatMap { column.table.session.table($0.table) }
+        let plain = value.target.map { .number(String($0.key)) } ?? JSON(value, isExact: true)
+        guard column.type.value == .any, let type = value.type else { return plain }
+        let target = value.target.flatMap { column.table.session.table($0.table) }
         return .object([(type.rawValue, plain)] + (target.map { [("class", .string($0.name))] } ?? []))
     }
 }
@@ -100,7 +99,7 @@ extension Dump.Header {
     }
 
     var model: Model? {
-        let entities: [Entity] = classes.map { table in
+        let entities = classes.map { table in
             Entity(
                 name: table.name, isEmbedded: table.isEmbedded,
                 properties: table.properties.map {

@@ -35,7 +35,7 @@ final class SoundChunks: KeyValues {
     /// LMDB refuses every read of a transaction that has met a bad page.
     /// - Returns: False if the file has moved on to another version.
     private func renewReader() -> Bool {
-        guard let fresh: Transaction = try? database.beginRead(), fresh.version == reader.version else { return false }
+        guard let fresh = try? database.beginRead(), fresh.version == reader.version else { return false }
         reader = fresh
         return true
     }

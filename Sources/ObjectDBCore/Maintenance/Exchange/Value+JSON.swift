@@ -43,12 +43,12 @@ extension Value {
     init(_ json: JSON, as type: ValueType, spelling: Spelling = Spelling()) throws {
         if case .null = json {
             self = .null
-        } else if type == .date, let interval: Double = json[JSON.intervalName]?.scalarText.flatMap(Double.init) {
+        } else if type == .date, let interval = json[JSON.intervalName]?.scalarText.flatMap(Double.init) {
             self = .date(Date(timeIntervalSinceReferenceDate: interval))
-        } else if let value: Value = try Self.scalar(json, as: type, spelling: spelling) {
+        } else if let value = try Self.scalar(json, as: type, spelling: spelling) {
             self = value
         } else {
-            let hint: String =
+            let hint =
                 switch type {
                 case .date: ". Write it as 2024-12-31 or 2024-12-31T23:59:00Z"
                 case .data: " in Base64"
@@ -61,7 +61,7 @@ extension Value {
 
     /// Reads a value that stands for more than its type says, in the one form that a model can read back.
     init(_ json: JSON, in format: ColumnType.Format, spelling: Spelling) throws {
-        let value: Value? =
+        let value =
             switch format {
             case .json: Self.encoded(json)
             case .unsigned: Self.unsigned(try Self.scalar(json, as: .decimal, spelling: spelling))
@@ -74,7 +74,7 @@ extension Value {
 
     /// A string holds the JSON as text, which is how a query prints it.
     private static func encoded(_ json: JSON) -> Value? {
-        guard let text: String = (try? JSONReader.value(in: json.plainText))?.withSortedKeys.text,
+        guard let text = (try? JSONReader.value(in: json.plainText))?.withSortedKeys.text,
             (try? JSONSerialization.jsonObject(with: Data(text.utf8), options: .fragmentsAllowed)) != nil
         else { return nil }
         return .string(text)
@@ -82,23 +82,23 @@ extension Value {
 
     private static func unsigned(_ number: Value?) -> Value? {
         guard case .decimal(let decimal)? = number else { return nil }
-        let integer: UInt64? = UInt64(decimal.description) ?? decimal.exactInteger.flatMap(UInt64.init(exactly:))
+        let integer = UInt64(decimal.description) ?? decimal.exactInteger.flatMap(UInt64.init(exactly:))
         return integer.flatMap { DecimalValue(exactly: $0) }.map(Value.decimal)
     }
 
     private static func scalar(_ json: JSON, as type: ValueType, spelling: Spelling) throws -> Value? {
-        guard let whole: String = json.scalarText else { return nil }
+        guard let whole = json.scalarText else { return nil }
         if type == .string { return .string(whole) }
-        let text: String = whole.trimmed
+        let text = whole.trimmed
         switch type {
         case .bool:
-            let word: String = text.lowercased()
+            let word = text.lowercased()
             return ["true", "t", "yes", "y", "1"].contains(word)
                 ? .bool(true) : ["false", "f", "no", "n", "0"].contains(word) ? .bool(false) : nil
         case .int, .float, .double, .decimal:
             if case .number = json { return number(text, as: type) }
             // An integer has no use for three decimals, so `1.000` may well be a thousand.
-            let doubtsPoint: Bool = spelling.doubtsPoint || type == .int
+            let doubtsPoint = spelling.doubtsPoint || type == .int
             return try NumberText.plain(text, mark: spelling.decimalMark, doubtsPoint: doubtsPoint)
                 .flatMap { number($0, as: type) }
         case .data: return Data(base64Encoded: text).map(Value.data)

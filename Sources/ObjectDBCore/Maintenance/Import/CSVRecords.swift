@@ -7,10 +7,10 @@ struct CSVRecords {
 
     /// Reads up to the end of the header.
     init(_ input: TextInput, of table: Table) throws {
-        var fields: FieldNames = FieldNames()
+        var fields = FieldNames()
         guard let start = try CSVReader.opening(input, isName: { fields.column(named: $0, of: table) != nil }) else {
-            let wanted: String = table.columns.map(\.name).joined(separator: ", ")
-            let cause: String = "the data does not begin as JSON, and has no header row"
+            let wanted = table.columns.map(\.name).joined(separator: ", ")
+            let cause = "the data does not begin as JSON, and has no header row"
             throw DatabaseError.input(line: 1, "\(cause) with the properties of '\(table.name)' (\(wanted))")
         }
         reader = start.reader
@@ -21,7 +21,7 @@ struct CSVRecords {
     var separator: UInt8 { reader.separator }
 
     func forEachRecord(_ visit: (JSON, _ line: Int) throws -> Void) throws {
-        let width: Int = (names.lastIndex { !$0.isEmpty } ?? 0) + 1
+        let width = (names.lastIndex { !$0.isEmpty } ?? 0) + 1
         while let (cells, line) = try reader.readRow() {
             // Files that were joined end to end repeat their header. A lone cell may well be a value.
             if width > 1, cells.elementsEqual(names, by: { $0.trimmed == $1 }) { continue }
@@ -40,7 +40,7 @@ struct CSVRecords {
         guard let type else { return .null }
         let asText: JSON = .string(CSV.unguarded(cell))
         if !type.isCollection, type.value.isText { return cell.isEmpty && type.isOptional ? .null : asText }
-        let text: String = cell.trimmed
+        let text = cell.trimmed
         if text.isEmpty { return .null }
         guard type.isCollection || type.value == .any || text.hasPrefix("{") else { return asText }
         switch try? JSONReader.value(in: text) {

@@ -5,8 +5,8 @@ struct FieldNames {
     /// The column with the name, or else the only one whose name differs just in case, spaces and punctuation.
     mutating func column(named name: String, of table: Table) -> Column? {
         if case .some(let answer) = known[table.id, default: [:]][name] { return answer }
-        let similar: [Column] = table.columns.filter { Self.essence(of: $0.name) == Self.essence(of: name) }
-        let answer: Column? = table.column(storedAs: name) ?? (similar.count == 1 ? similar[0] : nil)
+        let similar = table.columns.filter { Self.essence(of: $0.name) == Self.essence(of: name) }
+        let answer = table.column(storedAs: name) ?? (similar.count == 1 ? similar[0] : nil)
         known[table.id, default: [:]].updateValue(answer, forKey: name)
         return answer
     }

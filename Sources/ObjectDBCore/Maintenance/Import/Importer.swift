@@ -21,12 +21,12 @@ package enum Importer {
         }
         // A failed export leaves an empty file, which must not pass for one without records.
         guard try input.peek() != nil else { throw input.fault("there is no data") }
-        let first: UInt8? = try input.firstVisibleByte()
-        let isJSON: Bool = first == nil || first == UInt8(ascii: "[") || first == UInt8(ascii: "{")
-        let csv: CSVRecords? = isJSON ? nil : try CSVRecords(input, of: table)
-        var options: Options = options
+        let first = try input.firstVisibleByte()
+        let isJSON = first == nil || first == UInt8(ascii: "[") || first == UInt8(ascii: "{")
+        let csv = isJSON ? nil : try CSVRecords(input, of: table)
+        var options = options
         options.spelling.doubtsPoint = csv?.separator == UInt8(ascii: ";")
-        let writer: RecordWriter = RecordWriter(table: table, options: options)
+        let writer = RecordWriter(table: table, options: options)
         return try table.session.write {
             try csv?.forEachRecord(writer.store) ?? JSONReader(input: input).forEachRecord(writer.store)
             return try writer.finish()

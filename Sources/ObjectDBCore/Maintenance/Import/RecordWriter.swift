@@ -31,7 +31,7 @@ final class RecordWriter {
 
     func store(_ record: JSON, line: Int) throws {
         try locatingErrors(line: line, path: []) { _ = try storeObject(record, in: table) }
-        if let failure: DatabaseError = table.session.store.failure { throw failure }
+        if let failure = table.session.store.failure { throw failure }
         count += 1
     }
 
@@ -65,23 +65,23 @@ final class RecordWriter {
     // MARK: Objects
 
     private func storeObject(_ json: JSON, in table: Table) throws -> RowKey {
-        let fields: [Field] = try self.fields(of: json, in: table)
+        let fields = try self.fields(of: json, in: table)
         // Links and collections are stored once the row exists.
         var values: [SchemaID: Value] = [:]
         for (column, json) in fields where column.type.isPlain {
             if case .null = json, column.isGeneratedKey { continue }
             path.append(column.name)
-            let value: Value = try self.value(json, of: column)
+            let value = try self.value(json, of: column)
             try column.check(value)
             values[column.id] = value
             path.removeLast()
         }
-        let existing: RowKey? = options.updates ? try row(matching: values, in: table) : nil
-        let row: RowKey = try existing ?? insert(values, into: table)
+        let existing = options.updates ? try row(matching: values, in: table) : nil
+        let row = try existing ?? insert(values, into: table)
         clashes.note(row, of: table, line: line) { column in fields.contains { $0.column === column } }
         for field in fields where field.column !== table.primaryKey {
             path.append(field.column.name)
-            if let value: Value = values[field.column.id] {
+            if let value = values[field.column.id] {
                 if existing != nil { try field.column.set(value, at: row) }
             } else {
                 try storeOrPostpone(field, at: row)
@@ -93,13 +93,13 @@ final class RecordWriter {
 
     /// The stored object with the record's primary key or, if it gives none, with its unique values.
     private func row(matching values: [SchemaID: Value], in table: Table) throws -> RowKey? {
-        if let key: Value = table.primaryKey.flatMap({ values[$0.id] }) { return table.row(withPrimaryKey: key) }
+        if let key = table.primaryKey.flatMap({ values[$0.id] }) { return table.row(withPrimaryKey: key) }
         return try table.row(collidingWith: table.columns.map { values[$0.id] ?? .null }, ignoring: RowSet())
     }
 
     private func insert(_ values: [SchemaID: Value], into table: Table) throws -> RowKey {
-        let row: [Value] = try table.columns.map { column in
-            if let value: Value = values[column.id] { return value }
+        let row = try table.columns.map { column in
+            if let value = values[column.id] { return value }
             if column.type.isOptional || column.type.isCollection { return .null }
             if column.isGeneratedKey { return .objectId(.generate()) }
             path.append(column.name)
@@ -108,9 +108,9 @@ final class RecordWriter {
         do {
             return try table.insert(row)
         } catch {
-            guard error.kind == .constraint, let key: Column = table.primaryKey else { throw error }
+            guard error.kind == .constraint, let key = table.primaryKey else { throw error }
             path.append(key.name)
-            let advice: String = options.updates ? "" : " Pass --update to change the stored object."
+            let advice = options.updates ? "" : " Pass --update to change the stored object."
             throw DatabaseError(.constraint, error.message + advice)
         }
     }
@@ -123,7 +123,7 @@ final class RecordWriter {
         var fields: [Field] = []
         for (name, json) in members {
             path.append(name)
-            if let column: Column = names.column(named: name, of: table) {
+            if let column = names.column(named: name, of: table) {
                 guard !fields.contains(where: { $0.column === column }) else {
                     throw DatabaseError(.invalidValue, "'\(column.qualifiedName)' is given twice")
                 }
@@ -140,8 +140,8 @@ final class RecordWriter {
     // MARK: Links and collections
 
     private func storeOrPostpone(_ field: Field, at row: RowKey) throws {
-        let place: Place = Place(column: field.column.id, row: row)
-        let before: Int = field.column.target?.count ?? 0
+        let place = Place(column: field.column.id, row: row)
+        let before = field.column.target?.count ?? 0
         postponed[place] = nil
         do {
             try store(field, at: row)
@@ -152,11 +152,11 @@ final class RecordWriter {
     }
 
     private func store(_ field: Field, at row: RowKey) throws {
-        let (column, json): Field = field
-        guard let inverse: Column = column.schema.inverse.flatMap({ column.target?.column(storedAs: $0) }) else {
+        let (column, json) = field
+        guard let inverse = column.schema.inverse.flatMap({ column.target?.column(storedAs: $0) }) else {
             return try column.store(json, at: row) { try value($0, of: column) }
         }
-        let links: [Value] = try column.parts(of: json).elements.map { try value($0, of: column) }
+        let links = try column.parts(of: json).elements.map { try value($0, of: column) }
         for link in links { try column.check(link) }
         guard Set(links).count == links.count else { throw column.refusal(of: "one object twice") }
         try Relation(column, inverse: inverse).set(links.compactMap { $0.target?.key }, at: row)
@@ -164,24 +164,22 @@ final class RecordWriter {
 
     private func value(_ json: JSON, of column: Column) throws -> Value {
         if case .null = json { return .null }
-        if let target: Table = column.target { return .link(RowID(table: target.id, key: try row(json, of: target))) }
+        if let target = column.target { return .link(RowID(table: target.id, key: try row(json, of: target))) }
         if column.type.value == .any { return try anyValue(json) }
-        if let format: ColumnType.Format = column.type.format {
-            return try Value(json, in: format, spelling: options.spelling)
-        }
+        if let format = column.type.format { return try Value(json, in: format, spelling: options.spelling) }
         return try Value(json, as: column.type.value, spelling: options.spelling)
     }
 
     /// Finds an object by its primary key or its row, or makes one from its fields.
     private func row(_ json: JSON, of target: Table) throws -> RowKey {
-        let number: JSON? = json[Table.rowName]
+        let number = json[Table.rowName]
         if target.isEmbedded || (number == nil && json.scalarText == nil) { return try storeObject(json, in: target) }
-        if let name: String = json[Table.className]?.scalarText, name != target.name {
+        if let name = json[Table.className]?.scalarText, name != target.name {
             throw DatabaseError(.invalidValue, "the link is to class \(name.quotedExcerpt), not '\(target.name)'")
         }
-        if let row: RowKey = number?.rowKey, target.contains(row) { return row }
-        if number == nil, let key: Column = target.primaryKey,
-            let row: RowKey = target.row(withPrimaryKey: try value(json, of: key))
+        if let row = number?.rowKey, target.contains(row) { return row }
+        if number == nil, let key = target.primaryKey,
+            let row = target.row(withPrimaryKey: try value(json, of: key))
         {
             return row
         }
@@ -189,21 +187,21 @@ final class RecordWriter {
     }
 
     private func anyValue(_ json: JSON) throws -> Value {
-        let session: Session = table.session
+        let session = table.session
         switch json {
         case .null: return .null
         case .bool(let bool): return .bool(bool)
         case .string(let string): return .string(string)
         case .number(let text): return try Int64(text).map(Value.int) ?? Value(json, as: .double)
         case .array, .object:
-            if let target: Table = json[Table.className]?.scalarText.flatMap(session.table(storedAs:)),
+            if let target = json[Table.className]?.scalarText.flatMap(session.table(storedAs:)),
                 json[Table.rowName] != nil
             {
                 return .link(RowID(table: target.id, key: try row(json, of: target)))
             }
             let schema: TableSchema = if case .array = json { .nestedList } else { .nestedDictionary }
-            guard let nested: Table = session.table(schema.id) else { trap("A session lacks its built-in tables.") }
-            let row: RowKey = try nested.insert([.null])
+            guard let nested = session.table(schema.id) else { trap("A session lacks its built-in tables.") }
+            let row = try nested.insert([.null])
             try store((nested.columns[0], json), at: row)
             return .link(RowID(table: nested.id, key: row))
         }

@@ -14,13 +14,13 @@ struct UniqueClashes {
     /// The error for the first line that gave an object the values of a stored one, or of one on an earlier line.
     func first(in session: Session) -> DatabaseError? {
         for (row, line) in lines.sorted(by: { $0.value < $1.value }) {
-            guard let table: Table = session.table(row.table), table.contains(row.key) else { continue }
+            guard let table = session.table(row.table), table.contains(row.key) else { continue }
             for index in table.indexes where index.schema.kind == .unique {
-                let values: [Value] = index.columns.map { $0.value(at: row.key) }
+                let values = index.columns.map { $0.value(at: row.key) }
                 guard !values.contains(where: \.isNull) else { continue }
-                let twins: [RowID] = index.rows(with: values).map { RowID(table: table.id, key: $0) }
+                let twins = index.rows(with: values).map { RowID(table: table.id, key: $0) }
                 guard twins.contains(where: { $0 != row && lines[$0, default: 0] <= line }) else { continue }
-                let field: String? = index.columns.count == 1 ? index.columns[0].name : nil
+                let field = index.columns.count == 1 ? index.columns[0].name : nil
                 return .input(line: line, field: field, index.duplicateError(values).message)
             }
         }

@@ -1,7 +1,7 @@
 /// Writes cells that a spreadsheet takes as they are.
 package enum CSV {
     package static func row(_ cells: [JSON]) -> String {
-        let row: String = cells.map(cell).joined(separator: ",")
+        let row = cells.map(cell).joined(separator: ",")
         return row.isEmpty ? "\"\"" : row
     }
 
@@ -13,10 +13,10 @@ package enum CSV {
     private static func cell(_ value: JSON) -> String {
         if case .null = value { return "" }
         if case .number(let number) = value { return number }
-        let plain: String = value.plainText
+        let plain = value.plainText
         // To a spreadsheet `-5` is a number, but `-inf` is a formula.
-        let isFormula: Bool = looksLikeFormula(plain) && DecimalValue(plain)?.isFinite != true
-        let text: String = isFormula ? "'" + plain : plain
+        let isFormula = looksLikeFormula(plain) && DecimalValue(plain)?.isFinite != true
+        let text = isFormula ? "'" + plain : plain
         // A spreadsheet may split at any of the separators, which would start a cell in the middle of this one.
         guard text.utf8.contains(where: { $0 <= 32 || $0 == 0x22 || CSVReader.separators.contains($0) }) else {
             return text
@@ -25,7 +25,7 @@ package enum CSV {
     }
 
     private static func looksLikeFormula(_ text: String) -> Bool {
-        let first: Unicode.Scalar? = text.unicodeScalars.first { $0 != "'" && $0.value > 32 }
+        let first = text.unicodeScalars.first { $0 != "'" && $0.value > 32 }
         return first.map("=+-@＝＋－＠".unicodeScalars.contains) ?? false
     }
 }

@@ -11,36 +11,36 @@ struct CSVReader {
 
     /// Finds the separator and the header, which is the row that has most cells that `isName`, and reads up to it.
     static func opening(_ input: TextInput, isName: (String) -> Bool) throws -> (reader: CSVReader, header: [String])? {
-        let start: [UInt8] = try input.preview(1 << 16)
+        let start = try input.preview(1 << 16)
         var best: (separator: UInt8, row: Int, names: Int) = (0, 0, 0)
         for separator in separators {
             // What cannot be read is reported by the real pass, if it turns out to matter.
-            let trial: CSVReader = CSVReader(
+            let trial = CSVReader(
                 input: try TextInput(Array(String(decoding: start, as: UTF8.self).utf8)), separator: separator)
             for row in 0...titleLimit {
-                guard let cells: [String] = try? trial.readRow()?.cells else { continue }
-                let names: Int = Set(cells).count(where: isName)
+                guard let cells = try? trial.readRow()?.cells else { continue }
+                let names = Set(cells).count(where: isName)
                 if names > best.names { best = (separator, row, names) }
             }
         }
         guard best.names > 0 else { return nil }
-        var reader: CSVReader = CSVReader(input: input, separator: best.separator)
+        var reader = CSVReader(input: input, separator: best.separator)
         for _ in 0..<best.row { _ = try reader.readRow() }
-        guard let header: [String] = try reader.readRow()?.cells else { return nil }
+        guard let header = try reader.readRow()?.cells else { return nil }
         reader.isSpaced = header.dropFirst().allSatisfy { $0.hasPrefix(" ") }
         return (reader, header)
     }
 
     /// The next row that is not blank. A row of one empty cell is written `""`, and is not blank.
     func readRow() throws -> (cells: [String], line: Int)? {
-        while let first: UInt8 = try input.peek() {
-            let line: Int = input.line
-            var cells: [String] = [try readCell()]
+        while let first = try input.peek() {
+            let line = input.line
+            var cells = [try readCell()]
             while try input.next() == separator {
                 if isSpaced { _ = try input.skip(" ") }
                 cells.append(try readCell())
             }
-            let isBlank: Bool = cells.allSatisfy { $0.allSatisfy(\.isWhitespace) }
+            let isBlank = cells.allSatisfy { $0.allSatisfy(\.isWhitespace) }
             if !isBlank || (cells.count == 1 && first == UInt8(ascii: "\"")) { return (cells, line) }
         }
         return nil
@@ -49,9 +49,9 @@ struct CSVReader {
     private func readCell() throws -> String {
         var bytes: [UInt8] = []
         while try input.skip(" ") { bytes.append(32) }
-        let isQuoted: Bool = try input.skip("\"")
+        let isQuoted = try input.skip("\"")
         if isQuoted { bytes = try readQuoted() }
-        while let byte: UInt8 = try input.peek(), byte != separator, byte != .lineFeed, byte != .carriageReturn {
+        while let byte = try input.peek(), byte != separator, byte != .lineFeed, byte != .carriageReturn {
             guard !isQuoted || byte == 32 else {
                 throw input.fault("a cell goes on after its closing quote. Double each quote inside a quoted cell")
             }
@@ -62,9 +62,9 @@ struct CSVReader {
     }
 
     private func readQuoted() throws -> [UInt8] {
-        let line: Int = input.line
+        let line = input.line
         var bytes: [UInt8] = []
-        while let byte: UInt8 = try input.next() {
+        while let byte = try input.next() {
             if byte == UInt8(ascii: "\""), try !input.skip("\"") { return bytes }
             bytes.append(byte)
         }

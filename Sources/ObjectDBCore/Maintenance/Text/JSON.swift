@@ -39,7 +39,7 @@ package enum JSON: Sendable {
 
     /// The value on one line, with every control character escaped.
     package var text: String {
-        var text: String = ""
+        var text = ""
         write(to: &text)
         return text
     }

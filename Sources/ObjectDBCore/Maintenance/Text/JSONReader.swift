@@ -6,8 +6,8 @@ struct JSONReader {
 
     /// Reads text that holds exactly one value.
     static func value(in text: String) throws -> JSON {
-        let reader: JSONReader = JSONReader(input: try TextInput(Array(text.utf8)))
-        let value: JSON = try reader.readValue()
+        let reader = JSONReader(input: try TextInput(Array(text.utf8)))
+        let value = try reader.readValue()
         guard try reader.peek() == nil else { throw reader.unexpected(instead: "the end") }
         return value
     }
@@ -16,7 +16,7 @@ struct JSONReader {
     func forEachRecord(_ visit: (JSON, _ line: Int) throws -> Void) throws {
         func visitNext() throws {
             _ = try peek()
-            let line: Int = input.line
+            let line = input.line
             try visit(readValue(), line)
         }
         while try peek() != nil {
@@ -26,7 +26,7 @@ struct JSONReader {
 
     private func readValue(depth: Int = 1) throws -> JSON {
         if try skip("\"") { return .string(try readString()) }
-        let isArray: Bool = try skip("[")
+        let isArray = try skip("[")
         guard try isArray || skip("{") else { return try readWord() }
         guard depth <= Self.depthLimit else {
             throw input.fault("the JSON is nested more than \(Self.depthLimit) deep")
@@ -39,7 +39,7 @@ struct JSONReader {
         var members: [JSON.Member] = []
         try readItems(until: "}") {
             guard try skip("\"") else { throw unexpected(instead: "a name in double quotes") }
-            let name: String = try readString()
+            let name = try readString()
             guard try skip(":") else { throw unexpected(instead: "':'") }
             members.append((name, try readValue(depth: depth + 1)))
         }
@@ -57,11 +57,11 @@ struct JSONReader {
 
     private func readWord() throws -> JSON {
         var bytes: [UInt8] = []
-        while let byte: UInt8 = try input.peek(), Self.isInWord(byte) {
+        while let byte = try input.peek(), Self.isInWord(byte) {
             bytes.append(byte)
             _ = try input.next()
         }
-        let word: String = String(decoding: bytes, as: UTF8.self)
+        let word = String(decoding: bytes, as: UTF8.self)
         switch word {
         case "": throw unexpected(instead: "a value")
         case "null": return .null
@@ -81,7 +81,7 @@ struct JSONReader {
 
     private func readString() throws -> String {
         var bytes: [UInt8] = []
-        while let byte: UInt8 = try input.peek(), byte != .lineFeed {
+        while let byte = try input.peek(), byte != .lineFeed {
             _ = try input.next()
             switch Unicode.Scalar(byte) {
             case "\"": return try input.string(from: bytes)
@@ -93,7 +93,7 @@ struct JSONReader {
     }
 
     private func readEscape() throws -> Unicode.Scalar {
-        let letter: Unicode.Scalar = Unicode.Scalar(try input.next() ?? 0)
+        let letter = Unicode.Scalar(try input.next() ?? 0)
         switch letter {
         case "\"", "\\", "/": return letter
         case "n": return "\n"
@@ -102,13 +102,11 @@ struct JSONReader {
         case "b": return "\u{8}"
         case "f": return "\u{c}"
         case "u":
-            var units: [UInt16] = [try readUnit()]
+            var units = [try readUnit()]
             if UTF16.isLeadSurrogate(units[0]), try input.skip("\\"), try input.skip("u") {
                 units.append(try readUnit())
             }
-            if let scalar: Unicode.Scalar = String(validating: units, as: UTF16.self)?.unicodeScalars.first {
-                return scalar
-            }
+            if let scalar = String(validating: units, as: UTF16.self)?.unicodeScalars.first { return scalar }
             throw input.fault("a string has half of a surrogate pair")
         default: throw input.fault("a string has an unknown escape after a backslash")
         }
@@ -116,7 +114,7 @@ struct JSONReader {
 
     private func readUnit() throws -> UInt16 {
         try (0..<4).reduce(0) { unit, _ in
-            guard let digit: Int = Character(Unicode.Scalar(try input.next() ?? 0)).hexDigitValue else {
+            guard let digit = Character(Unicode.Scalar(try input.next() ?? 0)).hexDigitValue else {
                 throw input.fault("\\u needs four hexadecimal digits")
             }
             return unit << 4 | UInt16(digit)
@@ -125,7 +123,7 @@ struct JSONReader {
 
     /// The next byte that is not white space.
     private func peek() throws -> UInt8? {
-        while let byte: UInt8 = try input.peek() {
+        while let byte = try input.peek() {
             guard byte == 32 || byte == 9 || byte == .lineFeed || byte == .carriageReturn else { return byte }
             _ = try input.next()
         }
@@ -137,8 +135,8 @@ struct JSONReader {
     }
 
     private func unexpected(instead expected: String) -> DatabaseError {
-        let next: [UInt8] = Array(((try? input.preview(20)) ?? []).prefix { $0 >= 32 })
-        let found: String = next.isEmpty ? "nothing" : String(decoding: next, as: UTF8.self).quotedExcerpt
+        let next = Array(((try? input.preview(20)) ?? []).prefix { $0 >= 32 })
+        let found = next.isEmpty ? "nothing" : String(decoding: next, as: UTF8.self).quotedExcerpt
         return input.fault("the JSON has \(found) where \(expected) should be")
     }
 }

@@ -9,8 +9,8 @@ package enum NumberText {
 
     /// Whether a plain number is also one by JSON's rules, which allow no plus, padding, bare point or word.
     static func isJSON(_ plain: String) -> Bool {
-        let digits: Substring = plain.drop { $0 == "-" }
-        let whole: Substring = digits.prefix(while: \.isNumber)
+        let digits = plain.drop { $0 == "-" }
+        let whole = digits.prefix(while: \.isNumber)
         return !whole.isEmpty && (whole.first != "0" || whole.count == 1) && digits.last?.isNumber == true
     }
 
@@ -18,11 +18,11 @@ package enum NumberText {
     /// - Parameter mark: The decimal mark, if it is known.
     /// - Parameter doubtsPoint: Whether the text comes from where a point may well group thousands.
     static func plain(_ text: String, mark: DecimalMark?, doubtsPoint: Bool) throws -> String? {
-        let trustsPoint: Bool = mark.map { $0 == .point } ?? !doubtsPoint
+        let trustsPoint = mark.map { $0 == .point } ?? !doubtsPoint
         if trustsPoint || !text.utf8.contains(UInt8(ascii: ".")), isPlain(text) { return text }
-        let (sign, digits): (String, Substring) = splitSign(from: text)
-        let marks: [DecimalMark] = mark.map { [$0] } ?? DecimalMark.allCases
-        let readings: [String] = marks.compactMap { reading(of: digits, mark: $0) }.map { sign + $0 }
+        let (sign, digits) = splitSign(from: text)
+        let marks = mark.map { [$0] } ?? DecimalMark.allCases
+        let readings = marks.compactMap { reading(of: digits, mark: $0) }.map { sign + $0 }
         guard Set(readings).count > 1 else { return readings.first }
         throw DatabaseError(
             .invalidValue,
@@ -41,8 +41,8 @@ package enum NumberText {
     }
 
     private static func reading(of text: Substring, mark: DecimalMark) -> String? {
-        let parts: [Substring] = text.split(separator: mark == .point ? "." : ",", omittingEmptySubsequences: false)
-        let groups: [Substring] = parts[0].split(omittingEmptySubsequences: false) {
+        let parts = text.split(separator: mark == .point ? "." : ",", omittingEmptySubsequences: false)
+        let groups = parts[0].split(omittingEmptySubsequences: false) {
             $0 == (mark == .point ? "," : ".") || $0 == "'" || $0 == "’" || $0.isWhitespace
         }
         if groups.count > 1 {
@@ -51,15 +51,15 @@ package enum NumberText {
                 groups.dropFirst().allSatisfy({ (2...3).contains($0.count) && $0.allSatisfy(\.isNumber) })
             else { return nil }
         }
-        let number: String = ([groups.joined()[...]] + parts.dropFirst()).joined(separator: ".")
+        let number = ([groups.joined()[...]] + parts.dropFirst()).joined(separator: ".")
         return isPlain(number) && number.first != "-" && number.first != "+" ? number : nil
     }
 
     /// The integer that a plain number stands for, such as `12.0` or `1.2e3`.
     static func integer(_ plain: String) -> Int64? {
-        if let integer: Int64 = Int64(plain) { return integer }
-        guard let number: DecimalValue = DecimalValue(plain), number.isFinite else { return nil }
-        let whole: Int64? = Int64(plain.prefix { $0 != "." })
+        if let integer = Int64(plain) { return integer }
+        guard let number = DecimalValue(plain), number.isFinite else { return nil }
+        let whole = Int64(plain.prefix { $0 != "." })
         return [whole, Double(plain).flatMap(Int64.init(exactly:))].compactMap { $0 }.first {
             Value.int($0).compare(.decimal(number)) == 0
         }

@@ -18,7 +18,7 @@ package final class TextInput {
     /// - Parameter source: Returns the next bytes, and none at the end.
     package init(encoding: Encoding = .utf8, source: @escaping () throws -> [UInt8]) throws {
         self.source = source
-        let start: [UInt8] = try preview(3)
+        let start = try preview(3)
         if start == [0xef, 0xbb, 0xbf] {
             position = 3
         } else if start.starts(with: [0xff, 0xfe]) || start.starts(with: [0xfe, 0xff]) {
@@ -41,7 +41,7 @@ package final class TextInput {
     }
 
     func next() throws -> UInt8? {
-        guard let byte: UInt8 = try peek() else { return nil }
+        guard let byte = try peek() else { return nil }
         if byte == .carriageReturn || (byte == .lineFeed && previous != .carriageReturn) { line += 1 }
         position += 1
         previous = byte
@@ -63,7 +63,7 @@ package final class TextInput {
     func firstVisibleByte() throws -> UInt8? { try preview(4096).first { $0 > 32 } }
 
     func string(from bytes: [UInt8]) throws -> String {
-        if let string: String = String(validating: bytes, as: UTF8.self) { return string }
+        if let string = String(validating: bytes, as: UTF8.self) { return string }
         throw fault("the text is not UTF-8. Save it as UTF-8, or pass --encoding windows-1252")
     }
 
@@ -73,14 +73,14 @@ package final class TextInput {
         buffer.removeFirst(position)
         position = 0
         while buffer.count < count, !isExhausted {
-            let block: [UInt8] = try source()
+            let block = try source()
             isExhausted = block.isEmpty
             buffer += try convert(block)
         }
     }
 
     private static func fromWindows1252(_ block: [UInt8]) throws -> [UInt8] {
-        if let text: String = String(bytes: block, encoding: .windowsCP1252) { return Array(text.utf8) }
+        if let text = String(bytes: block, encoding: .windowsCP1252) { return Array(text.utf8) }
         throw DatabaseError(.invalidValue, "The text is not in Windows-1252.")
     }
 
@@ -89,13 +89,13 @@ package final class TextInput {
         var rest: [UInt8] = []
         return { block in
             rest += block
-            var units: [UInt16] = (0..<rest.count / 2).map { index in
-                let unit: UInt16 = UInt16(rest[2 * index]) << 8 | UInt16(rest[2 * index + 1])
+            var units = (0..<rest.count / 2).map { index in
+                let unit = UInt16(rest[2 * index]) << 8 | UInt16(rest[2 * index + 1])
                 return isBigEndian ? unit : unit.byteSwapped
             }
             if units.last.map(UTF16.isLeadSurrogate) == true { units.removeLast() }
             rest.removeFirst(2 * units.count)
-            guard let text: String = String(validating: units, as: UTF16.self), !block.isEmpty || rest.isEmpty else {
+            guard let text = String(validating: units, as: UTF16.self), !block.isEmpty || rest.isEmpty else {
                 throw DatabaseError(.invalidValue, "The text begins as UTF-16, but is not valid UTF-16.")
             }
             return Array(text.utf8)
@@ -111,7 +111,7 @@ extension UInt8 {
 extension DatabaseError {
     /// A fault in text that is being imported.
     static func input(line: Int, field: String? = nil, _ cause: String) -> DatabaseError {
-        let place: String = "Line \(line)" + (field.map { ", field \($0.quotedExcerpt)" } ?? "")
+        let place = "Line \(line)" + (field.map { ", field \($0.quotedExcerpt)" } ?? "")
         return DatabaseError(.invalidValue, "\(place): \(cause)\(cause.hasSuffix(".") ? "" : ".")")
     }
 }

@@ -73,7 +73,7 @@ final class Subsequence: Answer {
     /// The first element for each key. Those whose paths cross a nil link have no key, and are left out.
     convenience init(of base: any Answer, distinctBy ordering: Ordering) {
         guard ordering.keys.count > 1 else {
-            let route: Route = ordering.keys[0].route
+            let route = ordering.keys[0].route
             var seen: Set<Value> = []
             self.init(of: base) { element, _ in
                 route.value(in: Scope(element: element)).map { seen.insert($0).inserted } == true
@@ -82,7 +82,7 @@ final class Subsequence: Answer {
         }
         var seen: Set<[Value?]> = []
         self.init(of: base) { element, _ in
-            let key: [Value?] = ordering.key(of: element)
+            let key = ordering.key(of: element)
             return !key.contains(nil) && seen.insert(key).inserted
         }
     }
@@ -97,7 +97,7 @@ final class Subsequence: Answer {
     func sourcePosition(at index: Int) -> Int? { reach(index) ? base.sourcePosition(at: kept[index].index) : nil }
 
     private func reach(_ index: Int) -> Bool {
-        while kept.count <= index, let element: Value = rest.next() {
+        while kept.count <= index, let element = rest.next() {
             if isKept(element, testedCount) { kept.append((element, testedCount)) }
             testedCount += 1
         }

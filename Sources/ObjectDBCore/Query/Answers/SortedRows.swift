@@ -24,8 +24,8 @@ final class SortedRows: Answer {
 
     /// The index that the front is read from, unless another one leaves so few rows that sorting them is quicker.
     var orderedLookup: IndexLookup? {
-        guard let column: Column = rankers[0].scannedColumn,
-            let lookup: IndexLookup = rows.planner.lookup(orderedBy: column)
+        guard let column = rankers[0].scannedColumn,
+            let lookup = rows.planner.lookup(orderedBy: column)
         else { return nil }
         guard let (other, count) = rows.plan, other.tree !== lookup.tree else { return lookup }
         return count > 4 * Self.smallestFront ? lookup : nil
@@ -45,13 +45,13 @@ final class SortedRows: Answer {
     }
 
     private func gather(through index: Int) {
-        let limit: Int = max(Self.smallestFront, rows.table.count / Self.frontShare)
+        let limit = max(Self.smallestFront, rows.table.count / Self.frontShare)
         // A reader that has come this far will probably go on, so each front is much longer than the last.
-        let wanted: Int = index < Self.smallestFront ? Self.smallestFront : 16 * min(index, limit)
+        let wanted = index < Self.smallestFront ? Self.smallestFront : 16 * min(index, limit)
         var items: [SortItem] = []
-        var isRanked: Bool = true
-        if let column: Column = rankers[0].scannedColumn, wanted <= limit {
-            let indexed: [SortItem]? = front(wanted, fromIndexOn: column, visiting: 4 * limit)
+        var isRanked = true
+        if let column = rankers[0].scannedColumn, wanted <= limit {
+            let indexed = front(wanted, fromIndexOn: column, visiting: 4 * limit)
             isRanked = indexed == nil
             items = indexed ?? front(wanted, byScanning: column)
             isComplete = items.count < wanted
@@ -64,12 +64,12 @@ final class SortedRows: Answer {
     }
 
     private func allItems() -> [SortItem] {
-        let chunks: [ChunkSlots] = rows.allChunks
-        let ranker: Ranker = rankers[0]
+        let chunks = rows.allChunks
+        let ranker = rankers[0]
         var items: [SortItem] = []
         items.reserveCapacity(rows.count)
-        for chunk: ChunkSlots in chunks {
-            if let column: Column = ranker.scannedColumn {
+        for chunk in chunks {
+            if let column = ranker.scannedColumn {
                 ranker.forEachRank(of: chunk.slots, inChunk: chunk.number, of: column) { items.append($0) }
             } else {
                 chunk.slots.forEachSlot { items.append(SortItem(rank: 0, id: Chunk.row(chunk.number, slot: $0))) }
@@ -80,11 +80,11 @@ final class SortedRows: Answer {
 
     /// Every row whose first rank is among the `wanted` lowest.
     private func front(_ wanted: Int, byScanning column: Column) -> [SortItem] {
-        let ranker: Ranker = rankers[0]
+        let ranker = rankers[0]
         var items: [SortItem] = []
         var threshold: UInt64 = .max
-        var capacity: Int = 2 * wanted
-        for chunk: ChunkSlots in rows.allChunks {
+        var capacity = 2 * wanted
+        for chunk in rows.allChunks {
             ranker.forEachRank(of: chunk.slots, inChunk: chunk.number, of: column) { [threshold] item in
                 if item.rank <= threshold { items.append(item) }
             }
@@ -97,7 +97,7 @@ final class SortedRows: Answer {
     }
 
     private static func rank(at position: Int, among items: [SortItem]) -> UInt64 {
-        var sorter: LazySorter = LazySorter(items, isRanked: true, rankers: []) { _ in .null }
+        var sorter = LazySorter(items, isRanked: true, rankers: []) { _ in .null }
         sorter.settle(through: position)
         return sorter.items[position].rank
     }
@@ -105,9 +105,9 @@ final class SortedRows: Answer {
     /// The first `wanted` matches in the index and all that might tie with them, unranked.
     /// Nil if no index serves, or if it would take more than `budget` entries.
     private func front(_ wanted: Int, fromIndexOn column: Column, visiting budget: Int) -> [SortItem]? {
-        guard let lookup: IndexLookup = orderedLookup else { return nil }
+        guard let lookup = orderedLookup else { return nil }
         var found: [RowKey] = []
-        var visited: Int = 0
+        var visited = 0
         var previous: (key: [UInt8], value: Value)?
         lookup.ranges.first?.scan(lookup.tree, reversed: !ordering.keys[0].isAscending) { entry in
             // Rows under one cut key are in no order, and one value of a compound index has many keys.

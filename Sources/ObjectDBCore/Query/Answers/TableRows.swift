@@ -26,7 +26,7 @@ final class TableRows: Answer {
 
     private(set) lazy var count: Int = {
         if filters.isEmpty { return table.count }
-        if nextChunk != nil, let count: Int = planner.countFromIndex() { return count }
+        if nextChunk != nil, let count = planner.countFromIndex() { return count }
         scan { false }
         return foundCount
     }()
@@ -41,7 +41,7 @@ final class TableRows: Answer {
         guard plan == nil else { return allChunks.forEach(body) }
         var start: Chunk.Number = 0
         while let (number, live) = table.nextChunk(from: start) {
-            let chunk: ChunkSlots = narrowed(ChunkSlots(number: number, slots: live), by: filters)
+            let chunk = narrowed(ChunkSlots(number: number, slots: live), by: filters)
             if !chunk.slots.isEmpty { body(chunk) }
             start = number + 1
         }
@@ -61,12 +61,12 @@ final class TableRows: Answer {
     }
 
     func index(of value: Value) -> Int? {
-        guard let row: RowID = value.target, row.table == table.id, table.contains(row.key), passes(row.key) else {
+        guard let row = value.target, row.table == table.id, table.contains(row.key), passes(row.key) else {
             return nil
         }
-        let number: Chunk.Number = Chunk.number(of: row.key)
+        let number = Chunk.number(of: row.key)
         scan { nextChunk ?? .max > number }
-        let place: Int = chunks.indices.partitionPoint { chunks[$0].number < number }
+        let place = chunks.indices.partitionPoint { chunks[$0].number < number }
         return start(of: place) + (chunks[place].slots & SlotMask(first: Chunk.slot(of: row.key))).count
     }
 
@@ -84,9 +84,9 @@ final class TableRows: Answer {
 
     private func scan(until isEnough: () -> Bool) {
         guard nextChunk != nil else { return }
-        if let lookup: IndexLookup = plan?.lookup { return fetch(lookup) }
-        while let start: Chunk.Number = nextChunk, !isEnough() {
-            let chunk: (number: Chunk.Number, live: SlotMask)? = table.nextChunk(from: start)
+        if let lookup = plan?.lookup { return fetch(lookup) }
+        while let start = nextChunk, !isEnough() {
+            let chunk = table.nextChunk(from: start)
             nextChunk = chunk.map { $0.number + 1 }
             if let chunk { add(narrowed(ChunkSlots(number: chunk.number, slots: chunk.live), by: filters)) }
         }
@@ -94,17 +94,17 @@ final class TableRows: Answer {
 
     private func fetch(_ lookup: IndexLookup) {
         var rows: [RowKey] = []
-        for range: IndexRange in lookup.ranges {
+        for range in lookup.ranges {
             range.scan(lookup.tree) { entry in
                 rows.append(entry.row)
                 return true
             }
         }
         rows.sort()
-        let remaining: [Filter] = planner.isWholeAnswer(lookup) ? [] : filters
-        var next: Int = 0
+        let remaining = planner.isWholeAnswer(lookup) ? [] : filters
+        var next = 0
         while next < rows.count {
-            var chunk: ChunkSlots = ChunkSlots(number: Chunk.number(of: rows[next]), slots: SlotMask())
+            var chunk = ChunkSlots(number: Chunk.number(of: rows[next]), slots: SlotMask())
             while next < rows.count, Chunk.number(of: rows[next]) == chunk.number {
                 chunk.slots[Chunk.slot(of: rows[next])] = true
                 next += 1
@@ -115,7 +115,7 @@ final class TableRows: Answer {
     }
 
     private func narrowed(_ chunk: consuming ChunkSlots, by filters: [Filter]) -> ChunkSlots {
-        for filter: Filter in filters {
+        for filter in filters {
             chunk.slots = filter.matchingSlots(among: chunk.slots, inChunk: chunk.number, of: table.id)
         }
         return chunk

@@ -22,7 +22,7 @@ final class Filter {
     /// Whether one live element passes.
     /// - Parameter key: Its key, if the source is a map.
     func matches(_ element: Value, key: Value = .null) -> Bool {
-        var scope: Scope = Scope(element: element, key: key)
+        var scope = Scope(element: element, key: key)
         return matches(in: &scope)
     }
 
@@ -33,16 +33,16 @@ final class Filter {
                 slots.isEmpty ? slots : self.slots(among: slots, passing: position, inChunk: number, of: table)
             }
         }
-        var accepted: SlotMask = SlotMask()
-        var waiting: [SlotMask] = [SlotMask](repeating: SlotMask(), count: tests.count)
+        var accepted = SlotMask()
+        var waiting = [SlotMask](repeating: SlotMask(), count: tests.count)
         func send(_ slots: SlotMask, to target: Int) {
             if target >= 0 { waiting[target] = waiting[target] | slots }
             if target == Decision.accept { accepted = accepted | slots }
         }
         send(candidates, to: decision.entry)
-        for position: Int in tests.indices where !waiting[position].isEmpty {
-            let slots: SlotMask = waiting[position]
-            let passed: SlotMask = self.slots(among: slots, passing: position, inChunk: number, of: table)
+        for position in tests.indices where !waiting[position].isEmpty {
+            let slots = waiting[position]
+            let passed = self.slots(among: slots, passing: position, inChunk: number, of: table)
             send(passed, to: decision.next(after: position, true))
             send(slots.subtracting(passed), to: decision.next(after: position, false))
         }
@@ -54,7 +54,7 @@ final class Filter {
     ) -> SlotMask {
         if case .column(let test) = tests[position] { return test.matchingSlots(among: candidates, inChunk: number) }
         return candidates.keeping { slot in
-            var scope: Scope = Scope(element: .link(RowID(table: table, key: Chunk.row(number, slot: slot))))
+            var scope = Scope(element: .link(RowID(table: table, key: Chunk.row(number, slot: slot))))
             return passes(position, in: &scope)
         }
     }
@@ -62,13 +62,13 @@ final class Filter {
     // Nested subqueries recurse through these, so their frames are kept small.
 
     fileprivate func matches(in scope: inout Scope) -> Bool {
-        var position: Int = decision.entry
+        var position = decision.entry
         while position >= 0 { position = decision.next(after: position, passes(position, in: &scope)) }
         return position == Decision.accept
     }
 
     private func passes(_ position: Int, in scope: inout Scope) -> Bool {
-        if let subquery: Subquery = subquery(at: position) { return subquery.holds(in: &scope) }
+        if let subquery = subquery(at: position) { return subquery.holds(in: &scope) }
         return passesComparison(position, in: scope)
     }
 
@@ -104,7 +104,7 @@ final class Subquery {
 
     fileprivate func holds(in scope: inout Scope) -> Bool {
         var count: Int64 = 0
-        for element: Value in collection.values(in: scope) {
+        for element in collection.values(in: scope) {
             scope.variables.append(element)
             if filter.matches(in: &scope) { count += 1 }
             scope.variables.removeLast()

@@ -17,8 +17,8 @@ struct FilterCompiler {
     static func compile(_ condition: Condition, over element: ElementType, in session: Session, isUntrusted: Bool)
         throws(DatabaseError) -> Filter
     {
-        let root: Filter = Filter(try Decision(condition))
-        var compiler: FilterCompiler = FilterCompiler(session: session, element: element, isUntrusted: isUntrusted)
+        let root = Filter(try Decision(condition))
+        var compiler = FilterCompiler(session: session, element: element, isUntrusted: isUntrusted)
         try compiler.fill(root)
         while let (filter, variables) = compiler.pending.popLast() {
             compiler.variables = variables
@@ -46,18 +46,18 @@ struct FilterCompiler {
         case (.path(let path), .value), (.path(let path), .list), (.path(let path), .nested):
             return try compare(path, along: route(for: path), comparison)
         case (.value, .path(let path)):
-            let route: Route = try route(for: path)
+            let route = try route(for: path)
             return try compare(path, along: route, mirror(comparison, onto: route))
         case (.subqueryCount(let path, let variable, let condition), .value),
             (.subqueryCount(let path, let variable, let condition), .list):
-            let collection: Route = try route(for: path)
+            let collection = try route(for: path)
             guard collection.isToMany else { throw fault("SUBQUERY needs a collection, and '\(path)' is not one") }
             if isUntrusted, variables.count >= Self.untrustedSubqueryLimit {
                 throw fault("untrusted text may nest SUBQUERY at most \(Self.untrustedSubqueryLimit) deep")
             }
-            let filter: Filter = Filter(try Decision(condition, level: level + 1))
+            let filter = Filter(try Decision(condition, level: level + 1))
             pending.append((filter, variables + [(variable, collection.type)]))
-            let test: ValueTest = try valueTest(comparison, on: ElementType(.int), named: "SUBQUERY(…).@count")
+            let test = try valueTest(comparison, on: ElementType(.int), named: "SUBQUERY(…).@count")
             return .subquery(Subquery(collection: collection, filter: filter, test: test))
         case (.value, .subqueryCount): return try test(for: mirror(comparison, onto: nil), level: level)
         case (.subqueryCount, _), (_, .subqueryCount): throw fault("a SUBQUERY's count must be compared with a number")
@@ -69,15 +69,15 @@ struct FilterCompiler {
     // MARK: Paths
 
     private func route(for path: PropertyPath) throws(DatabaseError) -> Route {
-        var depth: Int? = variables.lastIndex { $0.name == path.variable }
-        if let name: String = path.variable, depth == nil { throw .unknownVariable(name) }
+        var depth = variables.lastIndex { $0.name == path.variable }
+        if let name = path.variable, depth == nil { throw .unknownVariable(name) }
         // As in Realm, a subquery may leave out its variable. Only a name that its elements lack is looked for outside.
         if path.isUnanchored, case .property(let name)? = path.steps.first {
             depth = variables.lastIndex { $0.type.table?.members[name] != nil }
             if depth == nil, element.table?.members[name] == nil { depth = variables.indices.last }
         }
-        let start: ElementType = depth.map { variables[$0].type } ?? element
-        let route: Route = try Route(path, from: start, origin: depth.map { .variable($0) } ?? .element, in: session)
+        let start = depth.map { variables[$0].type } ?? element
+        let route = try Route(path, from: start, origin: depth.map { .variable($0) } ?? .element, in: session)
         if isUntrusted, route.steps.collectionCount > Self.untrustedCollectionLimit {
             throw fault("a path in untrusted text may go through at most \(Self.untrustedCollectionLimit) collections")
         }
@@ -91,9 +91,9 @@ struct FilterCompiler {
 
     /// The same comparison with its constant on the right.
     private func mirror(_ comparison: Comparison, onto route: Route?) throws(DatabaseError) -> Comparison {
-        var mirrored: Comparison = comparison
+        var mirrored = comparison
         swap(&mirrored.left, &mirrored.right)
-        if let relation: Comparison.Operator = comparison.relation.mirrored {
+        if let relation = comparison.relation.mirrored {
             mirrored.relation = relation
         } else if comparison.relation == .in, let route, route.isToMany || route.type.value.isText {
             mirrored.relation = route.isToMany ? .equal : .contains
@@ -114,9 +114,9 @@ struct FilterCompiler {
             (comparison.relation, comparison.quantifier) = (.equal, .any)
         }
         if route.isToMany { try requireQuantifier(comparison, for: path) }
-        if let nested: NestedComparison = NestedComparison(route, as: copy comparison) { return .nested(nested) }
-        let test: ValueTest = try valueTest(comparison, on: route.type, named: path.description)
-        guard let column: Column = route.directColumn, comparison.quantifier != .notAny else {
+        if let nested = NestedComparison(route, as: copy comparison) { return .nested(nested) }
+        let test = try valueTest(comparison, on: route.type, named: path.description)
+        guard let column = route.directColumn, comparison.quantifier != .notAny else {
             return .constant(route, comparison.quantifier ?? .any, test)
         }
         return .column(ColumnTest(column, test))
@@ -125,7 +125,8 @@ struct FilterCompiler {
     private func compare(_ leftPath: PropertyPath, with rightPath: PropertyPath, _ comparison: consuming Comparison)
         throws(DatabaseError) -> Filter.Test
     {
-        let (left, right): (Route, Route) = (try route(for: leftPath), try route(for: rightPath))
+        let left = try route(for: leftPath)
+        let right = try route(for: rightPath)
         let types: (left: ValueType, right: ValueType) = (left.type.value, right.type.value)
         guard !left.isToMany || !right.isToMany else {
             throw fault("'\(leftPath)' and '\(rightPath)' are both collections; compare them in a SUBQUERY")
@@ -159,9 +160,9 @@ struct FilterCompiler {
     private func valueTest(_ comparison: Comparison, on type: ElementType, named name: @autoclosure () -> String)
         throws(DatabaseError) -> ValueTest
     {
-        let relation: Comparison.Operator = comparison.relation
+        let relation = comparison.relation
         try check(relation, appliesTo: type, named: name())
-        let takesList: Bool = relation == .in || relation == .between
+        let takesList = relation == .in || relation == .between
         var operands: [Value]
         switch comparison.right {
         case .value(let value) where !takesList: operands = [value]
@@ -170,14 +171,14 @@ struct FilterCompiler {
         default: throw fault("'\(name()) \(relation)' must be followed by \(takesList ? "a list" : "a single value")")
         }
         for (position, value) in operands.enumerated() {
-            guard let converted: Value = Self.convert(value, to: type) else {
-                let kind: String? = value.target.flatMap { session.table($0.table)?.name } ?? value.type?.description
+            guard let converted = Self.convert(value, to: type) else {
+                let kind = value.target.flatMap { session.table($0.table)?.name } ?? value.type?.description
                 throw fault("'\(name())' is of type \(type.name), but \(value) is of type \(kind ?? "nil")")
             }
             operands[position] = converted
         }
-        let options: TextOptions = type.value.isText || type.value == .any ? comparison.options : []
-        let test: ValueTest = try ValueTest(relation, operands, options: options)
+        let options = type.value.isText || type.value == .any ? comparison.options : []
+        let test = try ValueTest(relation, operands, options: options)
         if isUntrusted, case .text(let matcher, _) = test.kind, case .expression(let expression) = matcher.pattern,
             !expression.isLinear
         {
@@ -191,7 +192,7 @@ struct FilterCompiler {
     private func check(
         _ relation: Comparison.Operator, appliesTo type: ElementType, named name: @autoclosure () -> String
     ) throws(DatabaseError) {
-        let value: ValueType = type.value
+        let value = type.value
         if value == .any || value.isText { return }
         if relation.isTextSearch || relation.isOrdering && !value.isNumber && value != .date {
             throw fault("\(relation) does not apply to '\(name())', which is of type \(type.name)")
@@ -205,7 +206,7 @@ struct FilterCompiler {
         case (.null, _), (_, .any), (.int, .double): return value
         case (.link(let row), .link): return row.table == type.table?.id || row.key == RowID.missingKey ? value : nil
         default:
-            let coerced: Value = value.coerced(to: type.value)
+            let coerced = value.coerced(to: type.value)
             return coerced.type == type.value || coerced.isNumber && type.value.isNumber ? coerced : nil
         }
     }

@@ -9,7 +9,7 @@ struct Footprint {
     /// - Returns: The path to where it ends.
     @discardableResult
     mutating func add(_ route: Route, after prefix: [Table.Member] = []) -> [Table.Member] {
-        let path: [Table.Member] = prefix + members(along: route.steps)
+        let path = prefix + members(along: route.steps)
         if !path.isEmpty { paths.append(path) }
         return path
     }
@@ -20,7 +20,7 @@ struct Footprint {
 
     private mutating func members(along steps: [Route.Step]) -> [Table.Member] {
         var members: [Table.Member] = []
-        for step: Route.Step in steps {
+        for step in steps {
             switch step {
             case .column(let column): members.append(.column(column))
             case .dynamic: isOpenEnded = true
@@ -40,7 +40,7 @@ struct Footprint {
 
 extension Filter {
     var footprint: Footprint {
-        var footprint: Footprint = Footprint()
+        var footprint = Footprint()
         var pending: [(filter: Filter, variables: [[Table.Member]])] = [(self, [])]
         while let (filter, variables) = pending.popLast() {
             @discardableResult
@@ -48,7 +48,7 @@ extension Filter {
                 guard case .variable(let depth) = route.origin else { return footprint.add(route) }
                 return footprint.add(route, after: variables[depth])
             }
-            for test: Test in filter.tests {
+            for test in filter.tests {
                 switch test {
                 case .column(let test): footprint.add(test.column)
                 case .constant(let route, _, _): add(route)

@@ -28,7 +28,7 @@ final class NestedComparison {
 
     private func equals(_ value: Value, _ constant: NestedValue) -> Bool {
         if case .value(let wanted) = constant { return value == wanted }
-        guard let stored: StoredCollection = route.collection(.nested, from: value) else { return false }
+        guard let stored = route.collection(.nested, from: value) else { return false }
         switch (constant, stored.column.type.shape) {
         case (.list(let elements), .list):
             return stored.count == elements.count && zip(stored.elements, elements).allSatisfy(equals)

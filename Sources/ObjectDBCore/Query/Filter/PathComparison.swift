@@ -21,10 +21,10 @@ final class PathComparison {
             return holds(left.value(in: scope) ?? .null, right.value(in: scope) ?? .null) != (quantifier == .notAny)
         }
         if left.isToMany {
-            let operand: Value = right.value(in: scope) ?? .null
+            let operand = right.value(in: scope) ?? .null
             return quantifier.holds(for: left.values(in: scope, keepsRepeats: false)) { holds($0, operand) }
         }
-        let value: Value = left.value(in: scope) ?? .null
+        let value = left.value(in: scope) ?? .null
         return quantifier.holds(for: right.values(in: scope, keepsRepeats: false)) { holds(value, $0) }
     }
 

@@ -85,7 +85,7 @@ struct Route {
 
     func value(from start: Value, along steps: ArraySlice<Step>) -> Value? {
         var value: Value? = start
-        for step: Step in steps { value = follow(step, from: value ?? .null) }
+        for step in steps { value = follow(step, from: value ?? .null) }
         return value
     }
 
@@ -104,8 +104,8 @@ struct Route {
     }
 
     private func values(from start: Value, along steps: [Step], keepsRepeats: Bool) -> [Value] {
-        var values: [Value] = [start]
-        for step: Step in steps {
+        var values = [start]
+        for step in steps {
             if !keepsRepeats, step.isToMany, values.count > 1 { values = Array(Set(values)) }
             switch step {
             case .elements(let holder): values = values.flatMap { elements(of: holder, from: $0) }
@@ -120,8 +120,8 @@ struct Route {
         switch step {
         case .column(let column): return value.target.map { column.value(at: $0.key) }
         case .dynamic(let name):
-            if let map: StoredCollection = map(.nested, from: value) { return map.value(forKey: name) ?? .null }
-            guard let row: RowID = value.target, case .column(let column)? = session.table(row.table)?.members[name],
+            if let map = map(.nested, from: value) { return map.value(forKey: name) ?? .null }
+            guard let row = value.target, case .column(let column)? = session.table(row.table)?.members[name],
                 !column.type.isCollection
             else { return nil }
             return column.value(at: row.key)
@@ -130,24 +130,23 @@ struct Route {
             return .int(Int64(collection(holder, from: value)?.count ?? elements(of: holder, from: value).count))
         case .key(let holder, let key): return map(holder, from: value)?.value(forKey: key) ?? .null
         case .index(let holder, let index):
-            guard let list: StoredCollection = collection(holder, from: value), list.column.type.shape == .list
-            else { return .null }
-            let position: Int = index < 0 ? list.count + index : index
+            guard let list = collection(holder, from: value), list.column.type.shape == .list else { return .null }
+            let position = index < 0 ? list.count + index : index
             return (0..<list.count).contains(position) ? list[position] : .null
         case .aggregate(let kind, let inner, let type):
-            var accumulator: Accumulator = Accumulator(kind, of: type)
-            for value: Value in values(from: value, along: inner, keepsRepeats: true) { accumulator.add(value) }
+            var accumulator = Accumulator(kind, of: type)
+            for value in values(from: value, along: inner, keepsRepeats: true) { accumulator.add(value) }
             return accumulator.result
         case .elements, .keys: return nil
         }
     }
 
     func collection(_ holder: Holder, from value: Value) -> StoredCollection? {
-        guard let row: RowID = value.target else { return nil }
+        guard let row = value.target else { return nil }
         switch holder {
         case .column(let column): return column.collection(at: row.key)
         case .nested:
-            guard let table: Table = session.table(row.table), table.isNestedCollection else { return nil }
+            guard let table = session.table(row.table), table.isNestedCollection else { return nil }
             return table.columns[0].collection(at: row.key)
         case .backlinks, .allBacklinks: return nil
         }
@@ -158,7 +157,7 @@ struct Route {
     }
 
     private func elements(of holder: Holder, from value: Value) -> [Value] {
-        guard let row: RowID = value.target else { return [] }
+        guard let row = value.target else { return [] }
         return switch holder {
         case .column, .nested: collection(holder, from: value)?.elements ?? []
         case .backlinks(let column): column.objects(linkingTo: row)

@@ -3,8 +3,7 @@ extension Route {
     init(_ path: PropertyPath, from start: ElementType, origin: Origin = .element, in session: Session)
         throws(DatabaseError)
     {
-        var builder: RouteBuilder = RouteBuilder(
-            path: path, route: Route(session: session, origin: origin, type: start))
+        var builder = RouteBuilder(path: path, route: Route(session: session, origin: origin, type: start))
         self = try builder.build()
     }
 }
@@ -18,10 +17,10 @@ private struct RouteBuilder {
     var aggregate: (kind: Aggregate, start: Int)?
 
     mutating func build() throws(DatabaseError) -> Route {
-        for step: PropertyPath.Step in path.steps { try add(step) }
+        for step in path.steps { try add(step) }
         try enterCollection()
         guard let (kind, start) = aggregate else { return route }
-        guard let result: ValueType = Accumulator.resultType(of: kind, over: route.type.value) else {
+        guard let result = Accumulator.resultType(of: kind, over: route.type.value) else {
             throw fault("\(PropertyPath.Step.aggregate(kind)) does not apply to values of type \(route.type.name)")
         }
         route.steps[start...] = [.aggregate(kind, Array(route.steps[start...]), of: route.type.value)]
@@ -36,14 +35,14 @@ private struct RouteBuilder {
             try addProperty(name)
         case .backlinks(let className, let property):
             try enterCollection()
-            guard let table: Table = route.type.table,
+            guard let table = route.type.table,
                 case .column(let column)? = route.session.table(named: className)?.members[property],
                 table.incomingColumns.contains(where: { $0 === column })
             else { throw fault("'\(className).\(property)' is not a link to '\(route.type.name)'") }
             add(.backlinks(column))
         case .allBacklinks:
             try enterCollection()
-            guard let table: Table = route.type.table else { throw fault("only objects have @links") }
+            guard let table = route.type.table else { throw fault("only objects have @links") }
             open = (.allBacklinks(table), .set)
         case .keys where route.type.isKeyed && open == nil:
             route.origin = .key
@@ -61,7 +60,7 @@ private struct RouteBuilder {
 
     private mutating func addProperty(_ name: String) throws(DatabaseError) {
         if route.type.value == .any { return append(.dynamic(name)) }
-        guard let member: Table.Member = route.type.table?.members[name] else {
+        guard let member = route.type.table?.members[name] else {
             throw fault("'\(route.type.name)' has no property '\(name)'")
         }
         add(member)
@@ -97,7 +96,7 @@ private struct RouteBuilder {
     }
 
     private mutating func enterCollection() throws(DatabaseError) {
-        guard let holder: Route.Holder = open?.holder else { return }
+        guard let holder = open?.holder else { return }
         if case .allBacklinks = holder {
             throw fault("@links must be followed by @count, or by a class and a property")
         }

@@ -53,12 +53,12 @@ package struct Accumulator {
         if kind == .min || kind == .max { return best }
         if kind == .average, count == 0 { return .null }
         if type == .decimal || decimals != nil {
-            var sum: DecimalValue = decimals ?? .zero
-            if integers != 0, let part: DecimalValue = DecimalValue(exactly: integers) { sum = sum + part }
+            var sum = decimals ?? .zero
+            if integers != 0, let part = DecimalValue(exactly: integers) { sum = sum + part }
             if reals != 0 { sum = sum + DecimalValue(reals) }
             return .decimal(kind == .sum ? sum : sum / DecimalValue(Int64(count)))
         }
-        if kind == .sum, type == .int || type == .any, reals == 0, let sum: Int64 = Int64(exactly: integers) {
+        if kind == .sum, type == .int || type == .any, reals == 0, let sum = Int64(exactly: integers) {
             return .int(sum)
         }
         return .double((reals + Double(integers)) / Double(kind == .sum ? 1 : count))

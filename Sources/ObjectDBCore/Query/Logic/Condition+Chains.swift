@@ -13,8 +13,8 @@ extension Condition {
     func parts(ofConjunction isConjunction: Bool) -> [Condition] {
         var parts: [Condition] = []
         var sets: [Membership: (position: Int, values: [Value], count: Int)] = [:]
-        var pending: [Condition] = [self]
-        while let part: Condition = pending.popLast() {
+        var pending = [self]
+        while let part = pending.popLast() {
             switch (part, isConjunction) {
             case (.and(let inner), true), (.or(let inner), false): pending += inner.reversed()
             default:
@@ -31,7 +31,7 @@ extension Condition {
             }
         }
         for (membership, set) in sets where set.count > 1 {
-            let lookup: Comparison = Comparison(
+            let lookup = Comparison(
                 .path(membership.path), .in, .list(set.values),
                 quantifier: membership.quantifier, options: membership.options)
             parts[set.position] = isConjunction ? .not(.comparison(lookup)) : .comparison(lookup)
@@ -50,8 +50,7 @@ extension Condition {
             comparison.quantifier == nil || comparison.quantifier == .any && !negated,
             !negated || !path.steps.contains(where: \.fansOut)
         else { return nil }
-        let membership: Membership = Membership(
-            path: path, quantifier: comparison.quantifier, options: comparison.options)
+        let membership = Membership(path: path, quantifier: comparison.quantifier, options: comparison.options)
         return switch (comparison.relation, comparison.right, negated) {
         case (.equal, .value(let value), false), (.notEqual, .value(let value), true): (membership, [value])
         case (.in, .list(let values), false): (membership, values)

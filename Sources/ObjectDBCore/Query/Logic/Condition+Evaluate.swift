@@ -1,14 +1,14 @@
 extension Condition {
     /// Evaluates the condition on something that is not a row, with the rules that rows are compared by.
     package func evaluate(on subject: Subject, variables: [String: Subject] = [:]) throws(DatabaseError) -> Bool {
-        var stack: [Evaluation] = [Evaluation(try Decision(self), root: subject, variables: variables)]
+        var stack = [Evaluation(try Decision(self), root: subject, variables: variables)]
         while true {
-            let top: Int = stack.count - 1
-            if let inner: Evaluation = try stack[top].run() {
+            let top = stack.count - 1
+            if let inner = try stack[top].run() {
                 stack.append(inner)
                 continue
             }
-            let isAccepted: Bool = stack.removeLast().position == Decision.accept
+            let isAccepted = stack.removeLast().position == Decision.accept
             if stack.isEmpty { return isAccepted }
             stack[top - 1].subquery?.count += isAccepted ? 1 : 0
         }
@@ -36,11 +36,11 @@ private struct Evaluation {
     /// Runs to the end and gives nil, or gives the evaluation that it must wait for.
     mutating func run() throws(DatabaseError) -> Evaluation? {
         while position >= 0 {
-            let comparison: Comparison = decision.comparisons[position]
-            if let element: Subject = subquery?.rest.popLast(), let subquery {
-                let inner: [String: Subject] = variables.merging([subquery.variable: element]) { $1 }
+            let comparison = decision.comparisons[position]
+            if let element = subquery?.rest.popLast(), let subquery {
+                let inner = variables.merging([subquery.variable: element]) { $1 }
                 return Evaluation(subquery.decision, root: root, variables: inner)
-            } else if let count: Int64 = subquery?.count {
+            } else if let count = subquery?.count {
                 sides.append(.value(.int(count)))
                 subquery = nil
             } else if sides.count < 2 {
@@ -60,21 +60,22 @@ private struct Evaluation {
         case .nested(let value): sides.append(Subject(value))
         case .path(let path): sides.append(try resolve(path))
         case .subqueryCount(let collection, let variable, let condition):
-            let inner: Decision = try Decision(condition, level: decision.branches[position].level + 1)
+            let inner = try Decision(condition, level: decision.branches[position].level + 1)
             subquery = (inner, variable, try resolve(collection).elements, 0)
         }
     }
 
     private func resolve(_ path: PropertyPath) throws(DatabaseError) -> Subject {
-        guard let variable: String = path.variable else { return try root.following(path.steps) }
-        guard let start: Subject = variables[variable] else { throw .unknownVariable(variable) }
+        guard let variable = path.variable else { return try root.following(path.steps) }
+        guard let start = variables[variable] else { throw .unknownVariable(variable) }
         return try start.following(path.steps)
     }
 
     private static func holds(_ comparison: Comparison, _ left: Subject, _ right: Subject) throws(DatabaseError) -> Bool
     {
-        var relation: Comparison.Operator = comparison.relation
-        var (left, right): (Subject, Subject) = (left, right)
+        var relation = comparison.relation
+        var left = left
+        var right = right
         if comparison.quantifier == nil {
             if relation == .contains, left.isCollection {
                 relation = .equal
@@ -82,10 +83,8 @@ private struct Evaluation {
                 (left, relation, right) = (right, .contains, left)
             }
         }
-        let test: ValueTest = try ValueTest(relation, try right.values(), options: comparison.options)
-        guard let quantifier: Comparison.Quantifier = comparison.quantifier else {
-            return try left.values().contains(where: test.matches)
-        }
+        let test = try ValueTest(relation, try right.values(), options: comparison.options)
+        guard let quantifier = comparison.quantifier else { return try left.values().contains(where: test.matches) }
         return quantifier.holds(for: try Subject.list(left.elements).values(), test.matches)
     }
 }

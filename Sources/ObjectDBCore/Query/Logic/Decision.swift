@@ -32,9 +32,9 @@ struct Decision {
     /// - Parameter level: How deep the condition itself lies, if it belongs to a subquery.
     init(_ condition: Condition, level: Int = 0) throws(DatabaseError) {
         // Laid out from the end, so that every target is known before the branch that jumps to it.
-        var targets: [Int] = [Self.accept, Self.reject]
+        var targets = [Self.accept, Self.reject]
         var work: [Work] = [.visit(condition, Branch(onTrue: 0, onFalse: 1, isRequired: true, level: level), .group)]
-        while let item: Work = work.popLast() {
+        while let item = work.popLast() {
             switch item {
             case .bind(let label): targets[label] = entry
             case .visit(_, let branch, _) where branch.level > Condition.depthLimit:
@@ -46,7 +46,7 @@ struct Decision {
                 branches.append(branch)
                 comparisons.append(comparison)
             case .visit(.not(let inner), let branch, _):
-                let opposite: Branch = Branch(
+                let opposite = Branch(
                     onTrue: branch.onFalse, onFalse: branch.onTrue, isRequired: false, level: branch.level + 1)
                 work.append(.visit(inner, opposite, .negation))
             case .visit(let chain, let branch, let context):
@@ -59,14 +59,14 @@ struct Decision {
     private static func schedule(
         _ chain: Condition, _ branch: Branch, in context: Context, work: inout [Work], targets: inout [Int]
     ) {
-        let isConjunction: Bool = if case .and = chain { true } else { false }
-        let parts: [Condition] = chain.parts(ofConjunction: isConjunction)
-        var shared: Branch = branch
+        let isConjunction = if case .and = chain { true } else { false }
+        let parts = chain.parts(ofConjunction: isConjunction)
+        var shared = branch
         shared.isRequired = branch.isRequired && (isConjunction || parts.count == 1)
         shared.level += context == .term || context == .alternative && !isConjunction ? 1 : 0
         if parts.isEmpty { work.append(.visit(.constant(isConjunction), branch, context)) }
-        for (position, part): (Int, Condition) in parts.enumerated() {
-            var own: Branch = shared
+        for (position, part) in parts.enumerated() {
+            var own = shared
             let label: Int? = position == parts.count - 1 ? nil : targets.count
             if let label {
                 targets.append(Self.reject)
@@ -78,7 +78,7 @@ struct Decision {
     }
 
     private mutating func reverse() {
-        let last: Int = branches.count - 1
+        let last = branches.count - 1
         func flipped(_ target: Int) -> Int { target < 0 ? target : last - target }
         entry = flipped(entry)
         comparisons.reverse()
@@ -89,8 +89,8 @@ struct Decision {
 
     /// Whether the condition says no more and no less than that all its comparisons hold.
     var isPlainConjunction: Bool {
-        var position: Int = entry
-        for index: Int in branches.indices {
+        var position = entry
+        for index in branches.indices {
             guard position == index, branches[index].onFalse == Self.reject else { return false }
             position = branches[index].onTrue
         }

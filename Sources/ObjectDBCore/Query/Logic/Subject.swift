@@ -9,14 +9,14 @@ package enum Subject {
 
     /// What lies at the end of `steps`. A property of a list is the list of its elements' properties.
     func following(_ steps: [PropertyPath.Step]) throws(DatabaseError) -> Subject {
-        var subject: Subject = self
+        var subject = self
         var aggregate: Aggregate?
-        for step: PropertyPath.Step in steps {
+        for step in steps {
             if case .aggregate(let kind) = step { aggregate = kind } else { subject = try subject.following(step) }
         }
         guard let aggregate else { return subject }
-        var accumulator: Accumulator = Accumulator(aggregate, of: .any)
-        for value: Value in try subject.values() { accumulator.add(value) }
+        var accumulator = Accumulator(aggregate, of: .any)
+        for value in try subject.values() { accumulator.add(value) }
         return .value(accumulator.result)
     }
 
@@ -24,19 +24,19 @@ package enum Subject {
         switch (self, step) {
         case (.value(.null), _): return step == .count ? .value(.int(0)) : self
         case (.object(_, let property), .property(let name)):
-            if let found: Subject = property(name) { return found }
+            if let found = property(name) { return found }
         case (.dictionary(let entries), .property(let key)), (.dictionary(let entries), .key(let key)):
             return entries[key] ?? .value(.null)
         case (.dictionary(let entries), .keys): return .list(entries.keys.map { .value(.string($0)) })
         case (.dictionary, .values), (.dictionary, .everyElement), (.list, .everyElement): return .list(elements)
         case (.dictionary, .count), (.list, .count): return .value(.int(Int64(elements.count)))
         case (.list(let elements), .index(let index)):
-            let position: Int = index < 0 ? elements.count + index : index
+            let position = index < 0 ? elements.count + index : index
             return elements.indices.contains(position) ? elements[position] : .value(.null)
         case (.list(let elements), .property):
             var found: [Subject] = []
-            for element: Subject in elements {
-                let next: Subject = try element.following(step)
+            for element in elements {
+                let next = try element.following(step)
                 if case .list(let inner) = next { found += inner } else { found.append(next) }
             }
             return .list(found)

@@ -27,18 +27,18 @@ struct ValueTest {
         case (.in, _) where options.isEmpty: self.init(.oneOf(Set(operands)))
         case (.in, _): self.init(.text(TextMatcher(oneOf: operands, options: options), others: Set(operands)))
         case (.between, 2):
-            let bounds: [Bound] = operands.map { Bound(value: $0, isInclusive: true) }
+            let bounds = operands.map { Bound(value: $0, isInclusive: true) }
             try self.init(from: bounds[0], to: bounds[1], options: options)
         case (_, 1) where relation != .between: try self.init(relation, operand: operands[0], options: options)
         default:
-            let wanted: String = relation == .between ? "a list of two bounds" : "a single value"
+            let wanted = relation == .between ? "a list of two bounds" : "a single value"
             throw DatabaseError(.invalidQuery, "\(relation) takes \(wanted), but was given \(operands.count).")
         }
     }
 
     /// For the operators that take a single value.
     init(_ relation: Comparison.Operator, operand: Value, options: TextOptions) throws(DatabaseError) {
-        let bound: Bound = Bound(value: operand, isInclusive: relation != .less && relation != .greater)
+        let bound = Bound(value: operand, isInclusive: relation != .less && relation != .greater)
         switch relation {
         case .less, .lessOrEqual: try self.init(from: nil, to: bound, options: options)
         case .greater, .greaterOrEqual: try self.init(from: bound, to: nil, options: options)
@@ -53,7 +53,7 @@ struct ValueTest {
             throw DatabaseError(
                 .invalidQuery, "Text is ordered by its bytes, so <, > and BETWEEN cannot take [c] or [d].")
         }
-        let isPossible: Bool = (lower ?? upper)?.value.isOrdered(with: (upper ?? lower)?.value ?? .null) == true
+        let isPossible = (lower ?? upper)?.value.isOrdered(with: (upper ?? lower)?.value ?? .null) == true
         self.init(isPossible ? .range(lower: lower, upper: upper) : .oneOf([]))
     }
 
@@ -65,15 +65,15 @@ struct ValueTest {
     private static func text(
         _ relation: Comparison.Operator, _ operand: Value, options: TextOptions
     ) throws(DatabaseError) -> Kind {
-        guard let bytes: [UInt8] = operand.withText({ Array($0) }) else {
-            let isEquality: Bool = relation == .equal || relation == .notEqual || relation == .like && operand.isNull
+        guard let bytes = operand.withText({ Array($0) }) else {
+            let isEquality = relation == .equal || relation == .notEqual || relation == .like && operand.isNull
             return isEquality ? .equal(operand) : .oneOf([])
         }
         return try TextMatcher(relation, bytes, options: options).map { .text($0, others: []) } ?? .oneOf([])
     }
 
     func matches(_ value: Value) -> Bool {
-        let found: Bool =
+        let found =
             switch kind {
             case .equal(let wanted): value == wanted
             case .oneOf(let choices): choices.contains(value)

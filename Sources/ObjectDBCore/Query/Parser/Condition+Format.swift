@@ -3,14 +3,12 @@ extension Condition {
     ///
     /// Objects, dates, data and dictionaries have no literals, and are only described.
     package static func text(of format: String, arguments: [Operand]) throws(DatabaseError) -> String {
-        var lexer: Lexer = Lexer(format)
-        var arguments: ArraySlice<Operand> = arguments[...]
-        var text: String = ""
-        var copied: Int = 0
+        var lexer = Lexer(format)
+        var arguments = arguments[...]
+        var text = ""
+        var copied = 0
         while case let token = try lexer.next(), token.kind != .end {
-            guard case .placeholder(let letter) = token.kind, let argument: Operand = arguments.popFirst() else {
-                continue
-            }
+            guard case .placeholder(let letter) = token.kind, let argument = arguments.popFirst() else { continue }
             text += lexer.text(in: copied..<token.range.lowerBound)
             copied = token.range.upperBound
             switch argument {
@@ -28,8 +26,8 @@ extension Value {
     fileprivate var literal: String {
         switch self {
         case .string(let string):
-            var text: String.UnicodeScalarView = String.UnicodeScalarView()
-            for scalar: Unicode.Scalar in string.unicodeScalars {
+            var text = String.UnicodeScalarView()
+            for scalar in string.unicodeScalars {
                 if scalar == "\"" || scalar == "\\" { text.append("\\") }
                 text.append(scalar)
             }

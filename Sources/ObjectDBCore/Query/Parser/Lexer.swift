@@ -12,8 +12,8 @@ struct Lexer {
 
     mutating func next() throws(DatabaseError) -> Token {
         skip { $0.properties.isWhitespace }
-        let start: Int = position
-        let kind: Token.Kind = try readToken()
+        let start = position
+        let kind = try readToken()
         return Token(kind: kind, range: start..<position)
     }
 
@@ -23,8 +23,8 @@ struct Lexer {
 
     /// An error that gives the position, counted from 1, and the text around it.
     func error(_ cause: String, at offset: Int) -> DatabaseError {
-        let shown: Range<Int> = offset - 60..<offset + 60
-        let excerpt: String =
+        let shown = offset - 60..<offset + 60
+        let excerpt =
             (shown.lowerBound > 0 ? "…" : "") + text(in: shown) + (shown.upperBound < scalars.count ? "…" : "")
         return DatabaseError(.invalidQuery, "Cannot parse \"\(excerpt)\" at position \(offset + 1): \(cause).")
     }
@@ -35,13 +35,13 @@ struct Lexer {
 
     @discardableResult
     private mutating func skip(while belongs: (Unicode.Scalar) -> Bool) -> Range<Int> {
-        let start: Int = position
-        while let scalar: Unicode.Scalar = peek(), belongs(scalar) { position += 1 }
+        let start = position
+        while let scalar = peek(), belongs(scalar) { position += 1 }
         return start..<position
     }
 
     private mutating func readToken() throws(DatabaseError) -> Token.Kind {
-        guard let first: Unicode.Scalar = peek() else { return .end }
+        guard let first = peek() else { return .end }
         switch first {
         case "'", "\"": return .literal(.string(try readString(closedBy: first)))
         case "#": return .escapedWord(try readMarkedName())
@@ -56,7 +56,7 @@ struct Lexer {
     }
 
     private mutating func readSign(_ first: Unicode.Scalar) throws(DatabaseError) -> String {
-        let pair: String = text(in: position..<position + 2)
+        let pair = text(in: position..<position + 2)
         if Self.longSigns.contains(pair) {
             position += 2
             return pair
@@ -70,16 +70,16 @@ struct Lexer {
 
     private mutating func readMarkedName() throws(DatabaseError) -> String {
         position += 1
-        let name: Range<Int> = skip(while: \.isNamePart)
+        let name = skip(while: \.isNamePart)
         guard !name.isEmpty else { throw error("expected a name after '\(scalars[position - 1])'", at: position) }
         return text(in: name)
     }
 
     private mutating func readPlaceholder() throws(DatabaseError) -> Unicode.Scalar {
-        let start: Int = position
+        let start = position
         position += 1
         skip { "hlqLztj".unicodeScalars.contains($0) }
-        guard let letter: Unicode.Scalar = peek(), "@KsSdDiuUxXoOcCfFeEgGaA".unicodeScalars.contains(letter) else {
+        guard let letter = peek(), "@KsSdDiuUxXoOcCfFeEgGaA".unicodeScalars.contains(letter) else {
             throw error("expected a placeholder such as %@, %K or %d", at: start)
         }
         position += 1
@@ -93,36 +93,36 @@ struct Lexer {
     }
 
     private mutating func readNumber() throws(DatabaseError) -> Value {
-        let start: Int = position
-        let sign: String = peek() == "-" ? "-" : ""
+        let start = position
+        let sign = peek() == "-" ? "-" : ""
         if !isAtNumber {
             position += 1
             skip { $0.properties.isWhitespace }
             guard isAtNumber else { throw error("arithmetic is not supported", at: start) }
         }
-        let radixes: [String: Int] = ["0x": 16, "0X": 16, "0o": 8, "0b": 2]
-        if let radix: Int = radixes[text(in: position..<position + 2)] {
+        let radixes = ["0x": 16, "0X": 16, "0o": 8, "0b": 2]
+        if let radix = radixes[text(in: position..<position + 2)] {
             position += 2
-            guard let number: Int64 = Int64(sign + text(in: skip(while: \.isNamePart)), radix: radix) else {
+            guard let number = Int64(sign + text(in: skip(while: \.isNamePart)), radix: radix) else {
                 throw error("this is not a 64-bit integer in base \(radix)", at: start)
             }
             return .int(number)
         }
-        let digits: String = sign + text(in: skipDecimalNumber())
+        let digits = sign + text(in: skipDecimalNumber())
         guard peek()?.isNamePart != true || isAtKeyword else { throw error("this is not a number", at: start) }
-        if let integer: Int64 = Int64(digits) { return .int(integer) }
-        guard let real: Double = Double(digits) else { throw error("this is not a number", at: start) }
+        if let integer = Int64(digits) { return .int(integer) }
+        guard let real = Double(digits) else { throw error("this is not a number", at: start) }
         return .double(real)
     }
 
     /// Only these may follow a number with no space between.
     private var isAtKeyword: Bool {
-        let ahead: String = text(in: position..<position + 3).uppercased()
+        let ahead = text(in: position..<position + 3).uppercased()
         return ahead == "AND" || ahead.hasPrefix("OR") || ahead.hasPrefix("IN")
     }
 
     private mutating func skipDecimalNumber() -> Range<Int> {
-        let start: Int = position
+        let start = position
         skip(while: \.isDigit)
         if peek() == "." {
             position += 1
@@ -138,10 +138,10 @@ struct Lexer {
     // MARK: Strings
 
     private mutating func readString(closedBy quote: Unicode.Scalar) throws(DatabaseError) -> String {
-        let start: Int = position
-        var string: String.UnicodeScalarView = String.UnicodeScalarView()
+        let start = position
+        var string = String.UnicodeScalarView()
         position += 1
-        while let scalar: Unicode.Scalar = peek() {
+        while let scalar = peek() {
             position += 1
             if scalar == quote { return String(string) }
             string.append(scalar == "\\" ? try readEscape() : scalar)
@@ -153,21 +153,21 @@ struct Lexer {
         let controls: [Unicode.Scalar: Unicode.Scalar] = [
             "a": "\u{7}", "b": "\u{8}", "f": "\u{C}", "n": "\n", "r": "\r", "t": "\t", "v": "\u{B}",
         ]
-        let start: Int = position - 1
-        guard let letter: Unicode.Scalar = peek() else { return "\\" }
+        let start = position - 1
+        guard let letter = peek() else { return "\\" }
         var code: UInt32?
         switch letter {
         case "0"..."7":
-            let end: Int = position + 3
+            let end = position + 3
             code = 0
-            while position < end, let digit: UInt32 = readDigits(1, radix: 8) { code = code.map { $0 * 8 + digit } }
+            while position < end, let digit = readDigits(1, radix: 8) { code = code.map { $0 * 8 + digit } }
         case "x", "X":
             position += 1
             code = readDigits(2, radix: 16)
         case "u", "U":
             position += 1
             code = readDigits(4, radix: 16)
-            if let high: UInt32 = code, (0xD800..<0xDC00).contains(high) { code = readLowSurrogate(after: high) }
+            if let high = code, (0xD800..<0xDC00).contains(high) { code = readLowSurrogate(after: high) }
         case "\\", "'", "\"":
             position += 1
             return letter
@@ -177,7 +177,7 @@ struct Lexer {
             position += 1
             return control
         }
-        guard let scalar: Unicode.Scalar = code.flatMap(Unicode.Scalar.init) else {
+        guard let scalar = code.flatMap(Unicode.Scalar.init) else {
             throw error("this escape does not name a Unicode character", at: start)
         }
         return scalar
@@ -186,14 +186,14 @@ struct Lexer {
     private mutating func readLowSurrogate(after high: UInt32) -> UInt32? {
         guard peek() == "\\", peek(1) == "u" || peek(1) == "U" else { return nil }
         position += 2
-        guard let low: UInt32 = readDigits(4, radix: 16), (0xDC00..<0xE000).contains(low) else { return nil }
+        guard let low = readDigits(4, radix: 16), (0xDC00..<0xE000).contains(low) else { return nil }
         return 0x10000 + (high - 0xD800) << 10 + (low - 0xDC00)
     }
 
     private mutating func readDigits(_ count: Int, radix: Int) -> UInt32? {
-        let range: Range<Int> = position..<position + count
+        let range = position..<position + count
         guard range.upperBound <= scalars.count, scalars[range].allSatisfy(\.properties.isASCIIHexDigit),
-            let number: UInt32 = UInt32(text(in: range), radix: radix)
+            let number = UInt32(text(in: range), radix: radix)
         else { return nil }
         position += count
         return number

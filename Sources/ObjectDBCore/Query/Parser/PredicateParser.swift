@@ -4,7 +4,7 @@ extension Condition {
     package init(
         format: String, arguments: [Operand] = [], checking check: (Condition) throws(DatabaseError) -> Void = { _ in }
     ) throws(DatabaseError) {
-        var parser: PredicateParser = PredicateParser(tokens: try TokenStream(format, arguments: arguments))
+        var parser = PredicateParser(tokens: try TokenStream(format, arguments: arguments))
         self = try parser.parse(checking: check)
     }
 }
@@ -107,7 +107,7 @@ private struct PredicateParser {
             try tokens.advance()
             return .beforeTerm
         }
-        if let truth: Bool = try tokens.take(from: ["TRUEPREDICATE": true, "FALSEPREDICATE": false]) {
+        if let truth = try tokens.take(from: ["TRUEPREDICATE": true, "FALSEPREDICATE": false]) {
             return .afterTerm(.constant(truth))
         }
         return .beforeOperand(Draft(start: tokens.current.range.lowerBound, quantifier: try readQuantifier()))
@@ -115,10 +115,8 @@ private struct PredicateParser {
 
     /// A property may be named `any` or `all`: what follows tells which is meant.
     private mutating func readQuantifier() throws(DatabaseError) -> Comparison.Quantifier? {
-        guard let word: String = tokens.spelling, Self.quantifiers[word] != nil else { return nil }
-        if let next: String = tokens.nextSpelling, next == "." || next == "[" || Self.relations[next] != nil {
-            return nil
-        }
+        guard let word = tokens.spelling, Self.quantifiers[word] != nil else { return nil }
+        if let next = tokens.nextSpelling, next == "." || next == "[" || Self.relations[next] != nil { return nil }
         return try tokens.take(from: Self.quantifiers)
     }
 
@@ -133,7 +131,7 @@ private struct PredicateParser {
         }
         try tokens.advance()
         try tokens.advance()
-        let collection: PropertyPath = try tokens.readPath()
+        let collection = try tokens.readPath()
         try tokens.expect(",")
         guard case .variable(let variable) = tokens.current.kind else { throw tokens.expected("a variable such as $x") }
         try tokens.advance()
@@ -146,14 +144,14 @@ private struct PredicateParser {
     private mutating func add(_ operand: Operand, to draft: consuming Draft) throws(DatabaseError) -> State {
         for _ in 0..<draft.parentheses { try tokens.expect(")") }
         draft.parentheses = 0
-        if let left: Operand = draft.left {
-            let comparison: Comparison = Comparison(
+        if let left = draft.left {
+            let comparison = Comparison(
                 left, draft.relation, operand, quantifier: draft.quantifier, options: draft.options)
             return .afterComparison(comparison, start: draft.start)
         }
         // In `(age) > 5` the parenthesis turns out to hold an operand, not a condition.
         while draft.quantifier == nil, group.isEmptyParenthesis, try tokens.take(")") { group = enclosing.removeLast() }
-        guard let relation: Comparison.Operator = try tokens.take(from: Self.relations) else {
+        guard let relation = try tokens.take(from: Self.relations) else {
             throw tokens.expected("an operator such as ==, <, IN or CONTAINS")
         }
         draft.left = operand
@@ -164,7 +162,7 @@ private struct PredicateParser {
 
     private mutating func readOptions() throws(DatabaseError) -> TextOptions {
         guard try tokens.take("[") else { return [] }
-        guard let letters: String = tokens.spelling, letters.allSatisfy("CDN".contains) else {
+        guard let letters = tokens.spelling, letters.allSatisfy("CDN".contains) else {
             throw tokens.expected("the options c, d or cd")
         }
         try tokens.advance()
@@ -180,9 +178,9 @@ private struct PredicateParser {
         group.endAlternative()
         if let next: State = try tokens.take(from: ["OR": .beforeTerm, "||": .beforeTerm]) { return next }
 
-        let closed: Group = group
-        let condition: Condition = closed.alternatives.count == 1 ? closed.alternatives[0] : .or(closed.alternatives)
-        guard let outer: Group = enclosing.popLast() else {
+        let closed = group
+        let condition = closed.alternatives.count == 1 ? closed.alternatives[0] : .or(closed.alternatives)
+        guard let outer = enclosing.popLast() else {
             guard tokens.current.kind == .end else { throw tokens.expected("AND, OR or the end") }
             return .finished(condition)
         }
@@ -195,7 +193,7 @@ private struct PredicateParser {
     }
 
     private mutating func readSubqueryCount() throws(DatabaseError) {
-        let start: TokenStream = tokens
+        let start = tokens
         guard try tokens.take("."), case .function = tokens.current.kind, try tokens.readPath().steps == [.count] else {
             throw start.expected(".@count after SUBQUERY(…)")
         }

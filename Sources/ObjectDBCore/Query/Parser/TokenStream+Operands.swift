@@ -1,7 +1,7 @@
 extension PropertyPath {
     /// Parses a key path such as `owner.name` or `items.@sum.price`. Only `self` is a reserved word here.
     package init(parsing text: String) throws(DatabaseError) {
-        var tokens: TokenStream = try TokenStream(text)
+        var tokens = try TokenStream(text)
         self = try tokens.readPath()
         guard tokens.current.kind == .end else { throw tokens.expected("the end of the key path") }
     }
@@ -21,10 +21,10 @@ extension TokenStream {
 
     /// Reads a constant, a list of constants or a key path.
     mutating func readOperand() throws(DatabaseError) -> Operand {
-        if let constant: Operand = try readConstant() { return constant }
+        if let constant = try readConstant() { return constant }
         if try take("{") { return .list(try readListElements()) }
         guard spelling != "AND", spelling != "OR" else { throw expected("a key path or a value") }
-        let path: PropertyPath = try readPath()
+        let path = try readPath()
         guard spelling != "(" else { throw error("functions are not supported") }
         guard spelling != "*" else { throw error("arithmetic is not supported") }
         return .path(path)
@@ -42,7 +42,7 @@ extension TokenStream {
     }
 
     private mutating func argument(for letter: Unicode.Scalar) throws(DatabaseError) -> Operand {
-        let argument: Operand = try nextArgument()
+        let argument = try nextArgument()
         switch (letter, argument) {
         case ("@", .value), ("@", .list), ("@", .nested), (_, .value(.null)): return argument
         case ("@", _): throw error("%@ takes a value or a list of values")
@@ -57,7 +57,7 @@ extension TokenStream {
         var values: [Value] = []
         if try take("}") { return values }
         repeat {
-            let start: TokenStream = self
+            let start = self
             guard case .value(let value)? = try readConstant() else { throw start.expected("a single value") }
             values.append(value)
         } while try take(",")
@@ -68,7 +68,7 @@ extension TokenStream {
     // MARK: Key paths
 
     mutating func readPath() throws(DatabaseError) -> PropertyPath {
-        var path: PropertyPath = PropertyPath()
+        var path = PropertyPath()
         if case .variable(let name) = current.kind {
             path.variable = name
             try advance()
@@ -91,7 +91,7 @@ extension TokenStream {
     private mutating func readComponent(into path: inout PropertyPath, expecting what: String) throws(DatabaseError) {
         switch current.kind {
         case .placeholder("K"):
-            let inserted: PropertyPath = try keyPathArgument()
+            let inserted = try keyPathArgument()
             if inserted.variable != nil {
                 guard path == PropertyPath() else { throw error("a variable can only start a key path") }
                 path.variable = inserted.variable
@@ -102,7 +102,7 @@ extension TokenStream {
             try advance()
             path.steps.append(try readBacklinks())
         case .function(let name):
-            guard let step: PropertyPath.Step = Self.functions[name.lowercased()] else {
+            guard let step = Self.functions[name.lowercased()] else {
                 throw expected("@count, @min, @max, @sum, @avg, @allKeys, @allValues or @links")
             }
             path.steps.append(step)
@@ -130,18 +130,18 @@ extension TokenStream {
     }
 
     private mutating func readBacklinks() throws(DatabaseError) -> PropertyPath.Step {
-        var ahead: TokenStream = self
+        var ahead = self
         guard try ahead.take(".") else { return .allBacklinks }
         if case .function = ahead.current.kind { return .allBacklinks }
         self = ahead
-        let className: String = try readName(expecting: "a class name")
+        let className = try readName(expecting: "a class name")
         try expect(".")
         return .backlinks(className: className, property: try readName(expecting: "a property name"))
     }
 
     private mutating func readSubscript() throws(DatabaseError) -> PropertyPath.Step {
-        if let step: PropertyPath.Step = try take(from: Self.namedSubscripts) { return step }
-        let start: TokenStream = self
+        if let step = try take(from: Self.namedSubscripts) { return step }
+        let start = self
         switch try readConstant() {
         case .value(.string(let key))?: return .key(key)
         case .value(.int(let index))?: return .index(Int(index))

@@ -17,7 +17,7 @@ struct TokenStream {
 
     /// The keyword or sign that the token after the current one could be.
     var nextSpelling: String? {
-        var ahead: Lexer = lexer
+        var ahead = lexer
         return try? ahead.next().spelling
     }
 
@@ -35,7 +35,7 @@ struct TokenStream {
 
     /// Steps over the current token if it is one of these keywords or signs, and gives its meaning.
     mutating func take<Meaning>(from meanings: [String: Meaning]) throws(DatabaseError) -> Meaning? {
-        guard let spelling, let meaning: Meaning = meanings[spelling] else { return nil }
+        guard let spelling, let meaning = meanings[spelling] else { return nil }
         try advance()
         return meaning
     }
@@ -46,7 +46,7 @@ struct TokenStream {
 
     /// The argument for the current token, which is a placeholder. It does not advance, so errors point at it.
     mutating func nextArgument() throws(DatabaseError) -> Operand {
-        guard let argument: Operand = arguments.popFirst() else {
+        guard let argument = arguments.popFirst() else {
             throw error("no argument is left for \(lexer.text(in: current.range))")
         }
         return argument
@@ -57,7 +57,7 @@ struct TokenStream {
     }
 
     func expected(_ what: String) -> DatabaseError {
-        let found: String = current.kind == .end ? "the end" : "'\(lexer.text(in: current.range.prefix(40)))'"
+        let found = current.kind == .end ? "the end" : "'\(lexer.text(in: current.range.prefix(40)))'"
         return error("expected \(what), but found \(found)")
     }
 }

@@ -14,10 +14,10 @@ struct IndexRange {
 
     /// Keeps the entries that continue `prefix` with a key between the edges.
     mutating func narrow(after prefix: [UInt8], from start: KeyConstraint.Edge, to end: KeyConstraint.Edge) {
-        let first: IndexRange = IndexRange(under: prefix.isEmpty ? start.key : prefix + start.key)
-        let last: IndexRange = IndexRange(under: prefix.isEmpty ? end.key : prefix + end.key)
-        let newLower: [UInt8] = start.isPast && first.isExact ? first.upper : first.lower
-        let newUpper: [UInt8] = end.isPast || !last.isExact ? last.upper : last.lower
+        let first = IndexRange(under: prefix.isEmpty ? start.key : prefix + start.key)
+        let last = IndexRange(under: prefix.isEmpty ? end.key : prefix + end.key)
+        let newLower = start.isPast && first.isExact ? first.upper : first.lower
+        let newUpper = end.isPast || !last.isExact ? last.upper : last.lower
         if lower.lexicographicallyPrecedes(newLower) { lower = newLower }
         if newUpper.lexicographicallyPrecedes(upper) { upper = newUpper }
         isExact = isExact && first.isExact && last.isExact
@@ -35,7 +35,7 @@ struct IndexRange {
 
     /// The first bytes that sort after everything beginning with `prefix`. No key begins with 0xff.
     private static func successor(of prefix: [UInt8]) -> [UInt8] {
-        var bytes: [UInt8] = prefix
+        var bytes = prefix
         while bytes.last == 0xff { bytes.removeLast() }
         guard !bytes.isEmpty else { return [0xff] }
         bytes[bytes.count - 1] += 1

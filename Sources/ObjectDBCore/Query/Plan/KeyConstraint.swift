@@ -12,7 +12,7 @@ enum KeyConstraint {
     /// Nil if no index can serve the test.
     init?(_ test: ColumnTest) {
         guard !test.test.isInverted else { return nil }
-        let scale: WordScale? = test.column.type.value.isStoredAsWord ? WordScale(test.column) : nil
+        let scale = test.column.type.value.isStoredAsWord ? WordScale(test.column) : nil
         switch test.test.kind {
         case .equal(let value): self = .keys(Self.key(equalTo: value, scale: scale).map { [$0] } ?? [])
         case .oneOf(let values): self = .keys(values.compactMap { Self.key(equalTo: $0, scale: scale) })
@@ -28,7 +28,7 @@ enum KeyConstraint {
             }
         case .text(let matcher, _):
             guard case .prefix(let bytes) = matcher.pattern, matcher.folder.options.isEmpty else { return nil }
-            var key: IndexKey = IndexKey()
+            var key = IndexKey()
             key.append(prefix: .data(.init(bytes)))
             self = .between(Edge(key: Array(key.bytes), isPast: false), Edge(key: Array(key.bytes), isPast: true))
         }
@@ -42,12 +42,12 @@ enum KeyConstraint {
 
     private static func key(equalTo value: Value, scale: WordScale?) -> [UInt8]? {
         guard let scale, !value.isNull else { return key(value) }
-        guard let words: ClosedRange<Int64> = scale.words(equalTo: value).first else { return nil }
+        guard let words = scale.words(equalTo: value).first else { return nil }
         return key(value.isNaN ? .double(.nan) : scale.value(of: words.lowerBound))
     }
 
     static func key(_ value: Value) -> [UInt8] {
-        var key: IndexKey = IndexKey()
+        var key = IndexKey()
         key.append(value)
         return Array(key.bytes)
     }

@@ -30,13 +30,13 @@ struct Planner {
     init(table: Table, filters: [Filter]) {
         self.table = table
         self.filters = filters
-        let rowCost: Int =
+        let rowCost =
             if case .column(let test)? = filters.first?.tests.first { test.cost } else { Cost.followingPath }
         budget = table.count * rowCost + Cost.negligible
-        for filter: Filter in filters {
+        for filter in filters {
             for (test, branch) in zip(filter.tests, filter.decision.branches) where branch.isRequired {
                 guard case .column(let test) = test, !test.column.indexes.isEmpty || test.column.target != nil,
-                    test.test.operandCount * Cost.seek < budget, let constraint: KeyConstraint = KeyConstraint(test)
+                    test.test.operandCount * Cost.seek < budget, let constraint = KeyConstraint(test)
                 else { continue }
                 constraints.append((test.column, constraint))
             }
@@ -45,8 +45,8 @@ struct Planner {
 
     /// The number of matches, if an index can tell it alone and sooner than a scan.
     func countFromIndex() -> Int? {
-        for lookup: IndexLookup in lookups() where isWholeAnswer(lookup) {
-            if let count: Int = count(lookup, within: budget, each: Cost.countingEntry) { return count }
+        for lookup in lookups() where isWholeAnswer(lookup) {
+            if let count = count(lookup, within: budget, each: Cost.countingEntry) { return count }
         }
         return nil
     }
@@ -54,9 +54,9 @@ struct Planner {
     /// The cheapest way to the matches through an index, with its number of entries. Nil if a scan is cheaper.
     func bestLookup() -> (lookup: IndexLookup, count: Int)? {
         var best: (lookup: IndexLookup, count: Int)?
-        var budget: Int = budget
-        for lookup: IndexLookup in lookups().sorted(by: { $0.servedTests > $1.servedTests }) {
-            guard let count: Int = count(lookup, within: budget, each: Cost.fetchingEntry) else { continue }
+        var budget = budget
+        for lookup in lookups().sorted(by: { $0.servedTests > $1.servedTests }) {
+            guard let count = count(lookup, within: budget, each: Cost.fetchingEntry) else { continue }
             best = (lookup, count)
             budget = lookup.ranges.count * Cost.seek + count * Cost.fetchingEntry
         }
@@ -66,7 +66,7 @@ struct Planner {
     /// One run of an index that holds all the matches in the order of `column`.
     func lookup(orderedBy column: Column) -> IndexLookup? {
         table.indexes.compactMap { index -> IndexLookup? in
-            guard let position: Int = index.columns.firstIndex(where: { $0 === column }),
+            guard let position = index.columns.firstIndex(where: { $0 === column }),
                 index.columns[..<position].allSatisfy({ keys(for: $0)?.count == 1 })
             else { return nil }
             return lookup(in: index.tree, columns: index.columns, keyedColumns: position)
@@ -82,12 +82,12 @@ struct Planner {
 
     private func lookups() -> [IndexLookup] {
         var lookups: [IndexLookup] = []
-        for index: Index in table.indexes where constraints.contains(where: { $0.column === index.columns[0] }) {
+        for index in table.indexes where constraints.contains(where: { $0.column === index.columns[0] }) {
             lookups.append(lookup(in: index.tree, columns: index.columns, keyedColumns: index.columns.count))
         }
         // A link's backlinks are an index of it, but for its nils.
         for (column, _) in constraints {
-            guard let tree: IndexTree = column.backlinks?.tree, !lookups.contains(where: { $0.tree === tree }),
+            guard let tree = column.backlinks?.tree, !lookups.contains(where: { $0.tree === tree }),
                 keys(for: column)?.contains(KeyConstraint.key(.null)) == false
             else { continue }
             lookups.append(lookup(in: tree, columns: [column], keyedColumns: 1))
@@ -98,14 +98,14 @@ struct Planner {
     /// Fixes up to `keyedColumns` leading columns by their equalities, and bounds the next by its ranges.
     private func lookup(in tree: IndexTree, columns: [Column], keyedColumns: Int) -> IndexLookup {
         var prefixes: [[UInt8]] = [[]]
-        var fixed: Int = 0
-        while fixed < keyedColumns, let keys: [[UInt8]] = keys(for: columns[fixed]),
+        var fixed = 0
+        while fixed < keyedColumns, let keys = keys(for: columns[fixed]),
             prefixes.count * keys.count * Cost.seek < budget
         {
             prefixes = prefixes.flatMap { prefix in keys.map { prefix + $0 } }
             fixed += 1
         }
-        var lookup: IndexLookup = IndexLookup(
+        var lookup = IndexLookup(
             tree: tree, columns: columns, ranges: prefixes.map(IndexRange.init(under:)), servedTests: fixed)
         for (column, constraint) in constraints where fixed < columns.count && column === columns[fixed] {
             guard case .between(let start, let end) = constraint else { continue }
@@ -128,9 +128,9 @@ struct Planner {
 
     /// The lookup's number of entries, unless they would cost `budget` or more. It stops counting at that point.
     private func count(_ lookup: IndexLookup, within budget: Int, each entryCost: Int) -> Int? {
-        let limit: Int = (budget - lookup.ranges.count * Cost.seek) / entryCost
-        var count: Int = 0
-        for range: IndexRange in lookup.ranges where count < limit {
+        let limit = (budget - lookup.ranges.count * Cost.seek) / entryCost
+        var count = 0
+        for range in lookup.ranges where count < limit {
             count += range.count(in: lookup.tree, limit: limit - count)
         }
         return count < limit ? count : nil

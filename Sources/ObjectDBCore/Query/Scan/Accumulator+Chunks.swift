@@ -1,12 +1,13 @@
 extension Accumulator {
     /// Adds the values at `slots` of one chunk of a column of numbers or dates that is stored as words.
     mutating func add(_ slots: SlotMask, inChunk number: Chunk.Number, of column: Column) {
-        let chunk: Chunk = column.cells.chunk(number)
+        let chunk = column.cells.chunk(number)
         switch (kind, column.type.value) {
         case (.min, _), (.max, _): addExtreme(of: slots, in: chunk, scale: WordScale(column))
         case (_, .int):
             // Summed in halves, which a chunk has too few values to overflow.
-            var (high, low): (Int64, Int64) = (0, 0)
+            var high: Int64 = 0
+            var low: Int64 = 0
             chunk.forEachWord(in: slots) { _, word in (high, low) = (high &+ word >> 32, low &+ word & 0xffff_ffff) }
             add(integers: Int128(high) << 32 + Int128(low), count: (slots & chunk.present).count)
         case (_, .float): addReals(at: slots, in: chunk) { Double(Float(word: $0)) }
@@ -15,8 +16,9 @@ extension Accumulator {
     }
 
     private mutating func addExtreme(of slots: SlotMask, in chunk: Chunk, scale: WordScale) {
-        let domain: ClosedRange<Int64> = scale.domain
-        var (lowest, highest): (Int64, Int64) = (.max, .min)
+        let domain = scale.domain
+        var lowest: Int64 = .max
+        var highest: Int64 = .min
         chunk.forEachWord(in: slots) { _, word in
             if domain.contains(word) { (lowest, highest) = (Swift.min(lowest, word), Swift.max(highest, word)) }
         }
@@ -27,9 +29,9 @@ extension Accumulator {
     @inline(__always)
     private mutating func addReals(at slots: SlotMask, in chunk: Chunk, _ real: (Int64) -> Double) {
         var sums: (Double, Double, Double, Double) = (0, 0, 0, 0)
-        var count: Int = (slots & chunk.present).count
+        var count = (slots & chunk.present).count
         chunk.forEachWord(in: slots) { _, word in sums = (sums.1, sums.2, sums.3, sums.0 + real(word)) }
-        var sum: Double = (sums.0 + sums.1) + (sums.2 + sums.3)
+        var sum = (sums.0 + sums.1) + (sums.2 + sums.3)
         if sum.isNaN {
             (sum, count) = (0, 0)
             chunk.forEachWord(in: slots) { _, word in

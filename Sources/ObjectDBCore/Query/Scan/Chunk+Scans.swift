@@ -14,10 +14,10 @@ extension Chunk {
         case .bits16: return candidates & cells(of: UInt16.self, within: range)
         case .bits32: return candidates & cells(of: UInt32.self, within: range)
         case .bits64:
-            let lower: UInt64 = UInt64(bitPattern: range.lowerBound)
+            let lower = UInt64(bitPattern: range.lowerBound)
             return candidates & cells(from: lower, spanning: UInt64(bitPattern: range.upperBound) &- lower)
         case .bits1:
-            var ones: SlotMask = SlotMask()
+            var ones = SlotMask()
             withUnsafeMutableBytes(of: &ones) { $0.copyMemory(from: Bytes(start: cells, count: (count + 7) / 8)) }
             return (range.contains(base) ? candidates.subtracting(ones) : SlotMask())
                 | (range.contains(base &+ 1) ? candidates & ones : SlotMask())
@@ -30,7 +30,7 @@ extension Chunk {
         of type: Cell.Type, within range: ClosedRange<Int64>
     ) -> SlotMask {
         guard range.upperBound >= base,
-            let lower: Cell = Cell(exactly: UInt64(bitPattern: Swift.max(range.lowerBound, base) &- base))
+            let lower = Cell(exactly: UInt64(bitPattern: Swift.max(range.lowerBound, base) &- base))
         else { return SlotMask() }
         return cells(from: lower, spanning: Cell(clamping: UInt64(bitPattern: range.upperBound &- base)) - lower)
     }
@@ -43,14 +43,14 @@ extension Chunk {
         guard let cells else { return SlotMask() }
         return withUnsafeTemporaryAllocation(of: UInt64.self, capacity: SlotMask.byteCount) { groups in
             groups.initialize(repeating: 0)
-            let flags: UnsafeMutableRawPointer = UnsafeMutableRawPointer(groups.baseAddress.unsafelyUnwrapped)
-            for index: Int in 0..<count {
-                let cell: Cell = cells.loadUnaligned(fromByteOffset: index &* MemoryLayout<Cell>.size, as: Cell.self)
+            let flags = UnsafeMutableRawPointer(groups.baseAddress.unsafelyUnwrapped)
+            for index in 0..<count {
+                let cell = cells.loadUnaligned(fromByteOffset: index &* MemoryLayout<Cell>.size, as: Cell.self)
                 flags.storeBytes(of: cell &- lower <= span ? 1 : 0, toByteOffset: index, as: UInt8.self)
             }
-            var mask: SlotMask = SlotMask()
+            var mask = SlotMask()
             withUnsafeMutableBytes(of: &mask) { bytes in
-                for group: Int in 0..<SlotMask.byteCount {
+                for group in 0..<SlotMask.byteCount {
                     bytes[group] = UInt8(truncatingIfNeeded: (groups[group] &* 0x0102_0408_1020_4080) >> 56)
                 }
             }
@@ -61,14 +61,14 @@ extension Chunk {
     /// Passes `body` each slot of `slots` that is not null, with its word, in ascending order.
     @inline(__always)
     func forEachWord(in slots: SlotMask, _ body: (_ slot: Int, _ word: Int64) -> Void) {
-        let slots: SlotMask = slots & present
+        let slots = slots & present
         guard !isPacked, slots == SlotMask(first: count), let cells, layout == .bits64 || layout == .bits32 else {
             return slots.forEachSlot { body($0, word(at: $0) ?? 0) }
         }
         if layout == .bits64 {
-            for slot: Int in 0..<count { body(slot, cells.loadUnaligned(fromByteOffset: 8 &* slot, as: Int64.self)) }
+            for slot in 0..<count { body(slot, cells.loadUnaligned(fromByteOffset: 8 &* slot, as: Int64.self)) }
         } else {
-            for slot: Int in 0..<count {
+            for slot in 0..<count {
                 body(slot, base &+ Int64(cells.loadUnaligned(fromByteOffset: 4 &* slot, as: UInt32.self)))
             }
         }
@@ -78,7 +78,7 @@ extension Chunk {
     @inline(__always)
     func slots(among candidates: SlotMask, where passes: (Bytes) -> Bool) -> SlotMask {
         candidates.keeping { slot in
-            let cell: Cell = trappingOnDamage { () throws(DatabaseError) in try self.cell(at: slot) }
+            let cell = trappingOnDamage { () throws(DatabaseError) in try self.cell(at: slot) }
             return if case .inline(let bytes) = cell { passes(bytes) } else { false }
         }
     }
@@ -89,12 +89,12 @@ extension Chunk {
     /// The slots whose inline bytes contain `needle`, found by one search of them all.
     /// - Parameter text: The heap, or a copy of it in which each byte has kept its place.
     func slots(containing needle: Bytes, in text: Bytes) -> SlotMask {
-        let ends: Bytes = Bytes(start: cells, count: 2 * count)
-        var found: SlotMask = SlotMask()
-        var slot: Int = 0
-        var start: Int = 0
-        while slot < count, let offset: Int = text.firstOffset(of: needle, from: start) {
-            var end: Int = 0
+        let ends = Bytes(start: cells, count: 2 * count)
+        var found = SlotMask()
+        var slot = 0
+        var start = 0
+        while slot < count, let offset = text.firstOffset(of: needle, from: start) {
+            var end = 0
             while slot < count {
                 end = Int(ends.loadUnaligned(fromByteOffset: 2 &* slot, as: UInt16.self))
                 if end > offset { break }

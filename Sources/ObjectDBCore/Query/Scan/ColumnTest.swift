@@ -43,24 +43,24 @@ final class ColumnTest {
     }
 
     func matchingSlots(among candidates: SlotMask, inChunk number: Chunk.Number) -> SlotMask {
-        let chunk: Chunk = column.cells.chunk(number)
-        let present: SlotMask = candidates & chunk.present
+        let chunk = column.cells.chunk(number)
+        let present = candidates & chunk.present
         let found: SlotMask
         switch kernel {
         case .words(let words): found = words.slots(among: present, in: chunk)
         case .bytes(let matcher):
-            let external: SlotMask = present & chunk.external
+            let external = present & chunk.external
             found =
                 Self.slots(among: present.subtracting(external), in: chunk, matching: matcher)
                 | external.keeping { column.cells.bytes(at: Chunk.row(number, slot: $0)).map(matcher.matches) == true }
         case .values: return candidates.keeping { matches(row: Chunk.row(number, slot: $0)) }
         }
-        let passed: SlotMask = test.isInverted ? present.subtracting(found) : found
+        let passed = test.isInverted ? present.subtracting(found) : found
         return matchesNull ? passed | candidates.subtracting(present) : passed
     }
 
     private static func slots(among candidates: SlotMask, in chunk: Chunk, matching matcher: TextMatcher) -> SlotMask {
-        let isPlain: Bool = matcher.folder.options.isEmpty
+        let isPlain = matcher.folder.options.isEmpty
         switch matcher.pattern {
         case .equal(let bytes) where isPlain:
             return bytes.withUnsafeBytes { wanted in
@@ -72,10 +72,10 @@ final class ColumnTest {
         }
         // One search of the heap answers CONTAINS, and leaves few rows for the slower tests to look at.
         guard chunk.isHeapInSlotOrder, candidates.count >= Chunk.sparseLimit,
-            let needle: [UInt8] = matcher.requiredBytes,
+            let needle = matcher.requiredBytes,
             isPlain || chunk.heap.isASCII
         else { return chunk.slots(among: candidates, where: matcher.matches) }
-        let suspects: SlotMask = matcher.folder.withFoldedASCII(chunk.heap) { text in
+        let suspects = matcher.folder.withFoldedASCII(chunk.heap) { text in
             candidates & needle.withUnsafeBytes { chunk.slots(containing: $0, in: text) }
         }
         if case .substring = matcher.pattern { return suspects }

@@ -26,29 +26,27 @@ struct WordScale {
 
     func words(equalTo value: Value) -> [ClosedRange<Int64>] {
         if value.isNaN { return isReal ? [.min...domain.lowerBound - 1, domain.upperBound + 1 ... .max] : [] }
-        let bound: ValueTest.Bound = ValueTest.Bound(value: value, isInclusive: true)
+        let bound = ValueTest.Bound(value: value, isInclusive: true)
         return value.isNull ? [] : words(from: bound, to: bound).map { [$0] } ?? []
     }
 
     func words(from lower: ValueTest.Bound?, to upper: ValueTest.Bound?) -> ClosedRange<Int64>? {
-        let start: Int128 =
-            lower.map { firstWord(from: $0.value, isPast: !$0.isInclusive) } ?? Int128(domain.lowerBound)
-        let end: Int128 =
-            upper.map { firstWord(from: $0.value, isPast: $0.isInclusive) } ?? Int128(domain.upperBound) + 1
+        let start = lower.map { firstWord(from: $0.value, isPast: !$0.isInclusive) } ?? Int128(domain.lowerBound)
+        let end = upper.map { firstWord(from: $0.value, isPast: $0.isInclusive) } ?? Int128(domain.upperBound) + 1
         return start < end ? Int64(start)...Int64(end - 1) : nil
     }
 
     /// The first word whose value is at least `bound`, or above it if `isPast`. It may be just beyond the domain.
     private func firstWord(from bound: Value, isPast: Bool) -> Int128 {
-        if bound.type == type, type != .link || bound.target?.table == target, let word: Int64 = bound.word {
+        if bound.type == type, type != .link || bound.target?.table == target, let word = bound.word {
             // The two zeros are neighbours, and equal.
             if isReal, word == 0 || word == -1 { return isPast ? 1 : -1 }
             return Int128(word) + (isPast ? 1 : 0)
         }
-        var low: Int128 = Int128(domain.lowerBound)
-        var high: Int128 = Int128(domain.upperBound) + 1
+        var low = Int128(domain.lowerBound)
+        var high = Int128(domain.upperBound) + 1
         while low < high {
-            let middle: Int128 = (low + high) >> 1
+            let middle = (low + high) >> 1
             if value(of: Int64(middle)).compare(bound) < (isPast ? 1 : 0) { low = middle + 1 } else { high = middle }
         }
         return low

@@ -8,7 +8,7 @@ struct WordSet {
 
     /// Nil if the test is not one of equality or order.
     init?(_ kind: ValueTest.Kind, in column: Column) {
-        let scale: WordScale = WordScale(column)
+        let scale = WordScale(column)
         switch kind {
         case .equal(let value): ranges = scale.words(equalTo: value)
         case .oneOf(let values): ranges = values.flatMap(scale.words(equalTo:))
@@ -28,8 +28,8 @@ struct WordSet {
 
     /// The slots among `candidates`, none of them null, whose words are in the set.
     func slots(among candidates: SlotMask, in chunk: Chunk) -> SlotMask {
-        var found: SlotMask = SlotMask()
-        for range: ClosedRange<Int64> in ranges { found = found | chunk.slots(among: candidates, within: range) }
+        var found = SlotMask()
+        for range in ranges { found = found | chunk.slots(among: candidates, within: range) }
         if needsLookups { found = found | candidates.keeping { chunk.word(at: $0).map(singles.contains) == true } }
         return found
     }

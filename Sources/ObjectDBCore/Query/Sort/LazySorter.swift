@@ -35,11 +35,11 @@ struct LazySorter {
 
     /// Puts the items up to and including `position` in their final places.
     mutating func settle(through position: Int) {
-        guard let front: Run = runs.last, front.range.lowerBound <= position else { return }
+        guard let front = runs.last, front.range.lowerBound <= position else { return }
         var all: [SortItem] = []
         swap(&all, &items)
         all.withUnsafeMutableBufferPointer { all in
-            while let run: Run = runs.last, run.range.lowerBound <= position {
+            while let run = runs.last, run.range.lowerBound <= position {
                 runs.removeLast()
                 refine(run, Items(rebasing: all[run.range]))
             }
@@ -50,23 +50,24 @@ struct LazySorter {
 
     private mutating func refine(_ run: Run, _ items: Items) {
         if !run.isRanked { rankers[run.key].rank(items, depth: run.depth, element: element) }
-        var (lowest, highest): (UInt64, UInt64) = (.max, .min)
-        for item: SortItem in items { (lowest, highest) = (min(lowest, item.rank), max(highest, item.rank)) }
+        var lowest: UInt64 = .max
+        var highest: UInt64 = .min
+        for item in items { (lowest, highest) = (min(lowest, item.rank), max(highest, item.rank)) }
         if lowest == highest { return breakTie(in: run.range, of: run, rank: lowest) }
         guard items.count <= Self.insertionLimit else { return distribute(run, items, ranks: lowest...highest) }
 
-        for next: Int in 1..<items.count {
-            let item: SortItem = items[next]
-            var place: Int = next
+        for next in 1..<items.count {
+            let item = items[next]
+            var place = next
             while place > 0, items[place - 1].rank > item.rank {
                 items[place] = items[place - 1]
                 place -= 1
             }
             items[place] = item
         }
-        var end: Int = items.count
-        for start: Int in items.indices.reversed() where start == 0 || items[start - 1].rank != items[start].rank {
-            let offset: Int = run.range.lowerBound
+        var end = items.count
+        for start in items.indices.reversed() where start == 0 || items[start - 1].rank != items[start].rank {
+            let offset = run.range.lowerBound
             if end - start > 1 { breakTie(in: offset + start..<offset + end, of: run, rank: items[start].rank) }
             end = start
         }
@@ -83,10 +84,10 @@ struct LazySorter {
 
     /// Splits the run by the highest bits in which its ranks differ.
     private mutating func distribute(_ run: Run, _ items: Items, ranks: ClosedRange<UInt64>) {
-        let lowest: UInt64 = ranks.lowerBound
-        let width: Int = 64 - (ranks.upperBound - lowest).leadingZeroBitCount
-        let digitWidth: Int = min(Self.digitLimit, 62 - items.count.leadingZeroBitCount)
-        let shift: UInt64 = UInt64(max(0, width - digitWidth))
+        let lowest = ranks.lowerBound
+        let width = 64 - (ranks.upperBound - lowest).leadingZeroBitCount
+        let digitWidth = min(Self.digitLimit, 62 - items.count.leadingZeroBitCount)
+        let shift = UInt64(max(0, width - digitWidth))
         func digit(_ item: SortItem) -> Int { Int(truncatingIfNeeded: (item.rank &- lowest) &>> shift) }
 
         scratch.removeAll(keepingCapacity: true)
@@ -94,19 +95,19 @@ struct LazySorter {
         offsets.removeAll(keepingCapacity: true)
         offsets.append(contentsOf: repeatElement(0, count: Int((ranks.upperBound - lowest) >> shift) + 1))
         offsets.withUnsafeMutableBufferPointer { [scratch] offsets in
-            for item: SortItem in scratch { offsets[digit(item)] &+= 1 }
-            var total: Int = 0
-            for index: Int in offsets.indices { (offsets[index], total) = (total, total &+ offsets[index]) }
-            for item: SortItem in scratch {
+            for item in scratch { offsets[digit(item)] &+= 1 }
+            var total = 0
+            for index in offsets.indices { (offsets[index], total) = (total, total &+ offsets[index]) }
+            for item in scratch {
                 items[offsets[digit(item)]] = item
                 offsets[digit(item)] &+= 1
             }
         }
         // Each offset is now the end of its bucket.
-        for index: Int in offsets.indices.reversed() {
-            let start: Int = index == 0 ? 0 : offsets[index - 1]
+        for index in offsets.indices.reversed() {
+            let start = index == 0 ? 0 : offsets[index - 1]
             guard offsets[index] - start > 1 else { continue }
-            let range: Range<Int> = run.range.lowerBound + start..<run.range.lowerBound + offsets[index]
+            let range = run.range.lowerBound + start..<run.range.lowerBound + offsets[index]
             runs.append(Run(range: range, key: run.key, depth: run.depth))
         }
     }

@@ -10,13 +10,13 @@ struct Ordering {
 
     /// - Parameter verb: What is being done, for errors.
     init(_ keys: [SortKey], over element: ElementType, in session: Session, verb: String) throws(DatabaseError) {
-        for key: SortKey in keys {
-            if let variable: String = key.path.variable { throw .unknownVariable(variable) }
-            let route: Route = try Route(key.path, from: element, in: session)
-            let type: ValueType = route.type.value
+        for key in keys {
+            if let variable = key.path.variable { throw .unknownVariable(variable) }
+            let route = try Route(key.path, from: element, in: session)
+            let type = route.type.value
             guard !route.isToMany, type != .link && type != .data || route.steps.isEmpty, route.origin == .element
             else {
-                let cause: String = route.isToMany ? "leads through a collection" : "is of type \(route.type.name)"
+                let cause = route.isToMany ? "leads through a collection" : "is of type \(route.type.name)"
                 throw DatabaseError(.invalidQuery, "Cannot \(verb) '\(element.name)' by '\(key.path)', which \(cause).")
             }
             self.keys.append(Key(route: route, isAscending: key.ascending))
@@ -25,7 +25,7 @@ struct Ordering {
 
     /// This ordering, with its ties broken by `other`.
     func then(_ other: Ordering) -> Ordering {
-        var combined: Ordering = self
+        var combined = self
         combined.keys += other.keys
         return combined
     }
@@ -38,7 +38,7 @@ struct Ordering {
     /// Negative, zero or positive as an element with the key `left` comes before, ties with or follows `right`.
     func compare(_ left: [Value?], _ right: [Value?]) -> Int {
         for (position, key) in keys.enumerated() {
-            let order: Int = Self.compare(left[position], right[position])
+            let order = Self.compare(left[position], right[position])
             if order != 0 { return key.isAscending ? order : -order }
         }
         return 0
@@ -51,8 +51,8 @@ struct Ordering {
     }
 
     var footprint: Footprint {
-        var footprint: Footprint = Footprint()
-        for key: Key in keys { footprint.add(key.route) }
+        var footprint = Footprint()
+        for key in keys { footprint.add(key.route) }
         return footprint
     }
 }

@@ -51,7 +51,7 @@ struct Ranker {
 
     /// Whether elements that share this rank may still differ in the key.
     func hasMore(after rank: UInt64, depth: Int) -> Bool {
-        let rank: UInt64 = rank ^ inversion
+        let rank = rank ^ inversion
         return switch form {
         case .integer: depth == 0 && (rank == Rank.values.lowerBound || rank == Rank.values.upperBound)
         case .bytes: UInt8(truncatingIfNeeded: rank) == Rank.unfinished
@@ -62,14 +62,14 @@ struct Ranker {
     /// Passes `body` the first rank of each of `slots`, in slot order but for the nulls, which come first.
     @inline(__always)
     func forEachRank(of slots: SlotMask, inChunk number: Chunk.Number, of column: Column, _ body: (SortItem) -> Void) {
-        let first: RowKey = Chunk.row(number, slot: 0)
+        let first = Chunk.row(number, slot: 0)
         guard form != .bytes else {
             return slots.forEachSlot { slot in
-                let row: RowKey = first &+ UInt64(truncatingIfNeeded: slot)
+                let row = first &+ UInt64(truncatingIfNeeded: slot)
                 body(SortItem(rank: rank(inColumn: column, row: row, depth: 0) ^ inversion, id: row))
             }
         }
-        let chunk: Chunk = column.cells.chunk(number)
+        let chunk = column.cells.chunk(number)
         slots.subtracting(chunk.present).forEachSlot {
             body(SortItem(rank: Rank.null ^ inversion, id: first + UInt64($0)))
         }
@@ -80,15 +80,15 @@ struct Ranker {
 
     func rank(_ items: UnsafeMutableBufferPointer<SortItem>, depth: Int, element: (UInt64) -> Value) {
         guard form == .compared else {
-            for index: Int in items.indices {
+            for index in items.indices {
                 items[index].rank = rank(of: element(items[index].id), depth: depth) ^ inversion
             }
             return
         }
-        let values: [Value?] = items.map { route.value(in: Scope(element: element($0.id))) }
-        var previous: Int = 0
+        let values = items.map { route.value(in: Scope(element: element($0.id))) }
+        var previous = 0
         var rank: UInt64 = 0
-        for index: Int in values.indices.sorted(by: { Ordering.compare(values[$0], values[$1]) < 0 }) {
+        for index in values.indices.sorted(by: { Ordering.compare(values[$0], values[$1]) < 0 }) {
             if Ordering.compare(values[previous], values[index]) != 0 { rank += 1 }
             items[index].rank = rank ^ inversion
             previous = index
@@ -97,11 +97,10 @@ struct Ranker {
 
     private func rank(of element: Value, depth: Int) -> UInt64 {
         if let column {
-            let owner: Value? =
-                route.steps.count == 1 ? element : route.value(from: element, along: route.steps.dropLast())
+            let owner = route.steps.count == 1 ? element : route.value(from: element, along: route.steps.dropLast())
             return owner?.target.map { rank(inColumn: column, row: $0.key, depth: depth) } ?? Rank.nilLink
         }
-        guard let value: Value = route.value(in: Scope(element: element)) else { return Rank.nilLink }
+        guard let value = route.value(in: Scope(element: element)) else { return Rank.nilLink }
         if value.isNull { return Rank.null }
         return value.word.map { rank(of: $0, depth: depth) } ?? value.withBytes { Self.rank(of: $0, depth: depth) }
     }
@@ -113,7 +112,7 @@ struct Ranker {
 
     @inline(__always)
     private func rank(of word: Int64, depth: Int) -> UInt64 {
-        let rank: UInt64 = UInt64(bitPattern: word ^ .min)
+        let rank = UInt64(bitPattern: word ^ .min)
         guard form == .real else {
             return depth > 0 ? rank : min(max(rank, Rank.values.lowerBound), Rank.values.upperBound)
         }
@@ -123,14 +122,14 @@ struct Ranker {
     }
 
     private static func rank(of bytes: Bytes, depth: Int) -> UInt64 {
-        let start: Int = 7 * depth
-        let rest: Int = bytes.count - start
+        let start = 7 * depth
+        let rest = bytes.count - start
         if rest >= 8 {
             return bytes.loadUnaligned(fromByteOffset: start, as: UInt64.self).bigEndian & ~0xff
                 | UInt64(Rank.unfinished)
         }
-        var rank: UInt64 = UInt64(2 + rest)
-        for offset: Int in 0..<rest { rank |= UInt64(bytes[start + offset]) << (56 - 8 * offset) }
+        var rank = UInt64(2 + rest)
+        for offset in 0..<rest { rank |= UInt64(bytes[start + offset]) << (56 - 8 * offset) }
         return rank
     }
 }

@@ -31,7 +31,7 @@ extension Comparison.Quantifier {
     }
 
     func holds(for values: some Sequence<Value>, _ test: (Value) -> Bool) -> Bool {
-        let (outcome, answer): (Bool, Bool) = decidingCase
+        let (outcome, answer) = decidingCase
         return values.contains { test($0) == outcome } == answer
     }
 }

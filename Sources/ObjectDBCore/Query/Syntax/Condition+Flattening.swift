@@ -27,7 +27,7 @@ extension Condition {
         throws(DatabaseError)
     {
         var enclosing: [Group<Node>] = []
-        var group: Group<Node> = Group(kind: .and, waiting: [root])
+        var group = Group(kind: .and, waiting: [root])
         func enter(_ kind: Group<Node>.Kind, _ parts: [Node]) throws(DatabaseError) {
             if kind == group.kind, kind != .not {
                 group.waiting += parts.reversed()
@@ -45,7 +45,7 @@ extension Condition {
             case .or(let parts): try enter(.or, parts)
             case .not(let part): try enter(.not, [part])
             case nil:
-                let finished: Condition = group.condition
+                let finished = group.condition
                 group = enclosing.removeLast()
                 group.converted.append(finished)
             }

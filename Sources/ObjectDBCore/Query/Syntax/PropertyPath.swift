@@ -36,7 +36,7 @@ package struct PropertyPath: Hashable, Sendable {
 
     /// A path of property names, such as `"owner.name"`. `"self"` is the element itself.
     package init(dotted path: String) {
-        let names: [Substring] = path.split(separator: ".", omittingEmptySubsequences: false)
+        let names = path.split(separator: ".", omittingEmptySubsequences: false)
         self.init(path == "self" ? [] : names.map { Step.property(String($0)) })
     }
 }

@@ -1,9 +1,9 @@
 extension PropertyPath: CustomStringConvertible {
     /// The path as a predicate string writes it, for error messages and plans.
     package var description: String {
-        var text: String = variable.map { "$\($0)" } ?? ""
-        for step: Step in steps {
-            let part: String = step.description
+        var text = variable.map { "$\($0)" } ?? ""
+        for step in steps {
+            let part = step.description
             text += text.isEmpty || part.hasPrefix("[") ? part : ".\(part)"
         }
         return text.isEmpty ? "SELF" : text

@@ -20,20 +20,21 @@ struct Automaton {
 
     /// Nil if the pattern, which must be valid, is too large or needs more than an automaton.
     init?(_ source: String, options: NSRegularExpression.Options) {
-        var compiler: AutomatonCompiler = AutomatonCompiler(source, options: options)
-        guard let program: [Instruction] = compiler.compile() else { return nil }
+        var compiler = AutomatonCompiler(source, options: options)
+        guard let program = compiler.compile() else { return nil }
         self.program = program
     }
 
     /// Whether the whole text fits. At worst it costs the product of its length and the program's.
     func matches(_ text: String) -> Bool {
-        var scalars: String.UnicodeScalarView.Iterator = text.unicodeScalars.makeIterator()
-        var lastVisits: [Int] = [Int](repeating: -1, count: program.count + 1)
-        var (current, next): ([Int], [Int]) = ([0], [])
-        var offset: Int = 0
+        var scalars = text.unicodeScalars.makeIterator()
+        var lastVisits = [Int](repeating: -1, count: program.count + 1)
+        var current = [0]
+        var next: [Int] = []
+        var offset = 0
         while !current.isEmpty {
-            let scalar: Unicode.Scalar? = scalars.next()
-            while let position: Int = current.popLast() {
+            let scalar = scalars.next()
+            while let position = current.popLast() {
                 guard lastVisits[position] != offset else { continue }
                 lastVisits[position] = offset
                 guard position < program.count else {
@@ -51,7 +52,7 @@ struct Automaton {
                 case .atStart: if offset == 0 { current.append(position + 1) }
                 case .atEnd:
                     // `$` also holds before a last line break.
-                    var rest: String.UnicodeScalarView.Iterator = scalars
+                    var rest = scalars
                     if scalar == nil || scalar == "\n" && rest.next() == nil { current.append(position + 1) }
                 }
             }
@@ -75,9 +76,9 @@ final class ScalarClass {
     }
 
     func contains(_ scalar: Unicode.Scalar) -> Bool {
-        if let isMember: Bool = known[scalar] { return isMember }
-        let range: NSRange = NSRange(location: 0, length: scalar.utf16.count)
-        let isMember: Bool = expression.firstMatch(in: String(scalar), range: range) != nil
+        if let isMember = known[scalar] { return isMember }
+        let range = NSRange(location: 0, length: scalar.utf16.count)
+        let isMember = expression.firstMatch(in: String(scalar), range: range) != nil
         known[scalar] = isMember
         return isMember
     }

@@ -10,7 +10,7 @@ struct AutomatonCompiler {
         var sequence: Program = []
 
         var program: Program {
-            guard let first: Program = alternatives else { return sequence }
+            guard let first = alternatives else { return sequence }
             return [.fork(first.count + 2)] + first + [.jump(sequence.count + 1)] + sequence
         }
     }
@@ -26,7 +26,7 @@ struct AutomatonCompiler {
     mutating func compile() -> [Automaton.Instruction]? {
         guard rest.count <= Automaton.sizeLimit else { return nil }
         var enclosing: [Group] = []
-        var group: Group = Group()
+        var group = Group()
         while !rest.isEmpty {
             if take("|") {
                 group = Group(alternatives: group.program)
@@ -35,12 +35,12 @@ struct AutomatonCompiler {
                 group = Group()
             } else {
                 var part: Program?
-                if take(")"), let outer: Group = enclosing.popLast() {
+                if take(")"), let outer = enclosing.popLast() {
                     (part, group) = (group.program, outer)
                 } else {
                     part = readAtom().map { [$0] }
                 }
-                guard let repeated: Program = part.flatMap({ readRepetition(of: $0) }) else { return nil }
+                guard let repeated = part.flatMap({ readRepetition(of: $0) }) else { return nil }
                 group.sequence += repeated
             }
             guard group.sequence.count + (group.alternatives?.count ?? 0) <= Automaton.sizeLimit else { return nil }
@@ -49,7 +49,7 @@ struct AutomatonCompiler {
     }
 
     private mutating func readAtom() -> Automaton.Instruction? {
-        let start: ArraySlice<Unicode.Scalar> = rest
+        let start = rest
         switch rest.popFirst() {
         // A sign of repetition here belongs to a look-around, a flag or a possessive repetition.
         case nil, "?", "*", "+", "{": return nil
@@ -60,12 +60,12 @@ struct AutomatonCompiler {
         case "\\": guard skipEscape() else { return nil }
         case let scalar?: if !options.contains(.caseInsensitive) { return .literal(scalar) }
         }
-        let source: String = String(String.UnicodeScalarView(start[..<rest.startIndex]))
+        let source = String(String.UnicodeScalarView(start[..<rest.startIndex]))
         return ScalarClass(source, options: options).map(Automaton.Instruction.member)
     }
 
     private mutating func skipClass() -> Bool {
-        var depth: Int = 1
+        var depth = 1
         _ = take("^]") || take("]")
         while depth > 0 {
             switch rest.popFirst() {
@@ -82,13 +82,13 @@ struct AutomatonCompiler {
     }
 
     private mutating func skipEscape() -> Bool {
-        guard let letter: Unicode.Scalar = rest.popFirst() else { return false }
+        guard let letter = rest.popFirst() else { return false }
         if "pPNx".unicodeScalars.contains(letter), take("{") {
             rest = rest.drop { $0 != "}" }
             return take("}")
         }
-        if let length: Int = ["x": 2, "u": 4, "U": 8][letter] {
-            let digits: ArraySlice<Unicode.Scalar> = rest.prefix(length).prefix(while: \.properties.isASCIIHexDigit)
+        if let length = ["x": 2, "u": 4, "U": 8][letter] {
+            let digits = rest.prefix(length).prefix(while: \.properties.isASCIIHexDigit)
             rest = rest.dropFirst(digits.count)
             // Two escapes in a row may be the halves of one character.
             return UInt32(String(String.UnicodeScalarView(digits)), radix: 16).flatMap(Unicode.Scalar.init) != nil
@@ -106,7 +106,7 @@ struct AutomatonCompiler {
         } else if take("?") {
             bounds = (0, 1)
         } else if take("{") {
-            guard let least: Int = readNumber() else { return nil }
+            guard let least = readNumber() else { return nil }
             bounds = (least, take(",") ? readNumber() : least)
             guard take("}") else { return nil }
         } else {
@@ -114,17 +114,17 @@ struct AutomatonCompiler {
         }
         // Whether a repetition is lazy changes which match is found, but not whether there is one.
         _ = take("?")
-        let copies: Int = bounds.most ?? bounds.least
+        let copies = bounds.most ?? bounds.least
         guard (bounds.least...Int.max).contains(copies), copies <= Automaton.sizeLimit / max(part.count, 1) else {
             return nil
         }
-        let required: Program = Array(repeatElement(part, count: bounds.least).joined())
+        let required = Array(repeatElement(part, count: bounds.least).joined())
         guard bounds.most != nil else { return required + [.fork(part.count + 2)] + part + [.jump(-part.count - 1)] }
         return required + repeatElement([.fork(part.count + 1)] + part, count: copies - bounds.least).joined()
     }
 
     private mutating func readNumber() -> Int? {
-        let digits: ArraySlice<Unicode.Scalar> = rest.prefix { ("0"..."9").contains($0) }
+        let digits = rest.prefix { ("0"..."9").contains($0) }
         rest = rest.dropFirst(digits.count)
         return digits.isEmpty ? nil : Int(String(String.UnicodeScalarView(digits))) ?? .max
     }

@@ -2,7 +2,7 @@ extension UnsafeRawBufferPointer {
     @inline(__always)
     var isASCII: Bool {
         var bits: UInt8 = 0
-        for index: Int in 0..<count { bits |= self[index] }
+        for index in 0..<count { bits |= self[index] }
         return bits < 0x80
     }
 
@@ -15,19 +15,20 @@ extension UnsafeRawBufferPointer {
     /// It tries sixteen places at a time for the needle's first, middle and last bytes, and compares only there.
     func firstOffset(of needle: Bytes, from start: Int = 0) -> Int? {
         typealias Block = SIMD16<UInt8>
-        let (middle, last): (Int, Int) = (needle.count / 2, needle.count - 1)
-        let end: Int = count - last
-        guard start >= 0, last >= 0, let base: UnsafeRawPointer = baseAddress else { return nil }
+        let middle = needle.count / 2
+        let last = needle.count - 1
+        let end = count - last
+        guard start >= 0, last >= 0, let base = baseAddress else { return nil }
         let wanted: (Block, Block, Block) = (
             Block(repeating: needle[0]), Block(repeating: needle[middle]), Block(repeating: needle[last])
         )
-        var offset: Int = start
+        var offset = start
         while offset < end {
             if end - offset >= Block.scalarCount {
-                var differences: Block = base.loadUnaligned(fromByteOffset: offset, as: Block.self) ^ wanted.0
+                var differences = base.loadUnaligned(fromByteOffset: offset, as: Block.self) ^ wanted.0
                 differences |= (base + middle).loadUnaligned(fromByteOffset: offset, as: Block.self) ^ wanted.1
                 differences |= (base + last).loadUnaligned(fromByteOffset: offset, as: Block.self) ^ wanted.2
-                let hits: UInt128 = unsafeBitCast(differences .== Block.zero, to: UInt128.self)
+                let hits = unsafeBitCast(differences .== Block.zero, to: UInt128.self)
                 if hits == 0 {
                     offset &+= Block.scalarCount
                     continue
@@ -46,11 +47,11 @@ extension UnsafeRawBufferPointer {
     ///
     /// Only the latest `*` is ever retried, so the time is at worst the product of the two lengths.
     func isLike(_ pattern: Bytes) -> Bool {
-        var offset: Int = 0
-        var step: Int = 0
+        var offset = 0
+        var step = 0
         var retry: (offset: Int, step: Int)?
         while offset < count {
-            let wanted: UInt8? = step < pattern.count ? pattern[step] : nil
+            let wanted = step < pattern.count ? pattern[step] : nil
             if wanted == UInt8(ascii: "*") {
                 step += 1
                 retry = (offset, step)
@@ -58,7 +59,7 @@ extension UnsafeRawBufferPointer {
                 (offset, step) = (endOfScalar(at: offset), step + 1)
             } else if wanted == self[offset] {
                 (offset, step) = (offset + 1, step + 1)
-            } else if let last: (offset: Int, step: Int) = retry {
+            } else if let last = retry {
                 (offset, step) = (endOfScalar(at: last.offset), last.step)
                 retry = (offset, step)
             } else {
@@ -69,7 +70,7 @@ extension UnsafeRawBufferPointer {
     }
 
     private func endOfScalar(at offset: Int) -> Int {
-        var end: Int = offset + 1
+        var end = offset + 1
         while end < count, self[end] & 0xC0 == 0x80 { end += 1 }
         return end
     }

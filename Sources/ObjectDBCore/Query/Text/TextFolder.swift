@@ -27,7 +27,7 @@ struct TextFolder {
     func withFoldedASCII<Result>(_ text: Bytes, _ body: (Bytes) -> Result) -> Result {
         guard options.contains(.caseInsensitive) else { return body(text) }
         return withUnsafeTemporaryAllocation(byteCount: text.count, alignment: 1) { buffer in
-            for index: Int in 0..<text.count { buffer[index] = Self.lowercased(text[index]) }
+            for index in 0..<text.count { buffer[index] = Self.lowercased(text[index]) }
             return body(Bytes(rebasing: buffer[..<text.count]))
         }
     }
@@ -42,10 +42,8 @@ struct TextFolder {
     }
 
     private func foldUnicode(_ text: Bytes) -> [UInt8] {
-        guard let string: String = String(validating: text, as: UTF8.self) else {
-            return withFoldedASCII(text) { Array($0) }
-        }
-        let table: ScalarTable =
+        guard let string = String(validating: text, as: UTF8.self) else { return withFoldedASCII(text) { Array($0) } }
+        let table =
             switch options {
             case .caseInsensitive: Self.caseTable
             case .diacriticInsensitive: Self.diacriticTable
@@ -53,8 +51,8 @@ struct TextFolder {
             }
         var bytes: [UInt8] = []
         bytes.reserveCapacity(text.count)
-        for scalar: Unicode.Scalar in string.unicodeScalars {
-            if scalar.value < table.count, let folded: [UInt8] = table[Int(scalar.value)] {
+        for scalar in string.unicodeScalars {
+            if scalar.value < table.count, let folded = table[Int(scalar.value)] {
                 bytes += folded
             } else if Self.ideographs.contains(scalar.value) {
                 bytes += scalar.utf8
@@ -67,7 +65,7 @@ struct TextFolder {
 
     private static func table(for options: TextOptions) -> ScalarTable {
         (0..<UInt32(0x530)).map { code in
-            guard let scalar: Unicode.Scalar = Unicode.Scalar(code),
+            guard let scalar = Unicode.Scalar(code),
                 scalar.properties.generalCategory != .nonspacingMark
             else { return nil }
             return Array(TextFolder(options: options).normalized(String(scalar)).utf8)
@@ -76,8 +74,8 @@ struct TextFolder {
 
     /// The definition of folding, of which the other paths are shortcuts. With no options it only composes.
     func normalized(_ string: String) -> String {
-        var result: String = ""
-        for scalar: Unicode.Scalar in string.decomposedStringWithCanonicalMapping.unicodeScalars {
+        var result = ""
+        for scalar in string.decomposedStringWithCanonicalMapping.unicodeScalars {
             if options.contains(.diacriticInsensitive), Self.isDiacritic(scalar) { continue }
             // Going through capitals unites ß with ss and ς with σ, but would also put a dot on the Turkish ı.
             if options.contains(.caseInsensitive), scalar.properties.changesWhenCaseMapped, scalar != "ı" {

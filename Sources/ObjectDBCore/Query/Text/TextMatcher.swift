@@ -25,7 +25,7 @@ struct TextMatcher {
         if relation == .matches {
             // Folding the case of a pattern would turn `\D` into `\d`, so the expression does that itself.
             folder = TextFolder(options: options.subtracting(.caseInsensitive))
-            let source: String = String(decoding: operand, as: UTF8.self)
+            let source = String(decoding: operand, as: UTF8.self)
             pattern = .expression(
                 try RegularExpression(
                     options.isEmpty ? source : folder.normalized(source),
@@ -33,7 +33,7 @@ struct TextMatcher {
             return
         }
         folder = TextFolder(options: options)
-        let bytes: [UInt8] = operand.withUnsafeBytes(folder.folded)
+        let bytes = operand.withUnsafeBytes(folder.folded)
         switch relation {
         case .equal, .notEqual: pattern = .equal(bytes)
         case .like: pattern = .wildcards(bytes)
@@ -46,7 +46,7 @@ struct TextMatcher {
 
     /// Matches what equals any of the strings and data among `values`.
     init(oneOf values: [Value], options: TextOptions) {
-        let folder: TextFolder = TextFolder(options: options)
+        let folder = TextFolder(options: options)
         self.folder = folder
         pattern = .oneOf(Set(values.compactMap { $0.withText(folder.folded) }))
     }
@@ -81,8 +81,8 @@ struct TextMatcher {
     }
 
     private func matches(_ text: Bytes, _ expression: RegularExpression) -> Bool {
-        let string: String = String(decoding: text, as: UTF8.self)
-        let needsFolding: Bool = !text.isASCII && (!folder.options.isEmpty || expression.ignoresCase)
+        let string = String(decoding: text, as: UTF8.self)
+        let needsFolding = !text.isASCII && (!folder.options.isEmpty || expression.ignoresCase)
         return expression.matches(needsFolding ? folder.normalized(string) : string)
     }
 }

@@ -29,7 +29,7 @@ package final class Cells {
         self.owner = owner
         self.liveRows = liveRows
         guard let fill else { return }
-        let buffer: ChunkBuffer = ChunkBuffer(holdsWords: holdsWords)
+        let buffer = ChunkBuffer(holdsWords: holdsWords)
         for slot in 0..<Chunk.slotCount { fill(buffer, slot) }
         self.fill = buffer
     }
@@ -61,7 +61,7 @@ package final class Cells {
 
     /// The lowest number of a chunk in the store that is at least `number`. Buffered chunks are not counted.
     func storedChunk(atOrAfter number: Chunk.Number) -> Chunk.Number? {
-        guard let key: Bytes = StorageKey(id, number).withBytes({ store.entry(atOrAfter: $0, in: .chunks)?.key }),
+        guard let key = StorageKey(id, number).withBytes({ store.entry(atOrAfter: $0, in: .chunks)?.key }),
             StorageKey(id).withBytes(key.hasPrefix)
         else { return owner.patch.flatMap { $0.number >= number ? $0.number : nil } }
         return key[range: StorageKey.idSize..<key.count].bigEndianNumber
@@ -74,8 +74,8 @@ package final class Cells {
 
     @inline(never)
     private func load(_ number: Chunk.Number) -> Entry {
-        var entry: ChunkCache.Entry = ChunkCache.Entry(number: number, generation: store.generation)
-        if let buffer: ChunkBuffer = changed[number] {
+        var entry = ChunkCache.Entry(number: number, generation: store.generation)
+        if let buffer = changed[number] {
             entry.chunk = buffer.chunk
             entry.buffer = Unmanaged.passUnretained(buffer)
         } else {
@@ -85,17 +85,17 @@ package final class Cells {
     }
 
     private func unpatchedChunk(_ number: Chunk.Number) -> Chunk {
-        guard let bytes: Bytes = store.get(StorageKey(id, number), in: .chunks) else { return fill?.chunk ?? Chunk() }
+        guard let bytes = store.get(StorageKey(id, number), in: .chunks) else { return fill?.chunk ?? Chunk() }
         return trappingOnDamage { () throws(DatabaseError) in try Chunk(decoding: bytes, holdsWords: holdsWords) }
     }
 
     /// Nil unless the table's patch changes this chunk.
     private func patchedChunk(_ number: Chunk.Number) -> ChunkBuffer? {
-        guard let patch: Patch = owner.patch, patch.number == number else { return nil }
+        guard let patch = owner.patch, patch.number == number else { return nil }
         if let patched, patched.number == number, patched.generation == store.generation { return patched.buffer }
         return trappingOnDamage { () throws(DatabaseError) in
-            guard let section: Bytes = try patch.section(of: id) else { return nil }
-            let buffer: ChunkBuffer = decode(unpatchedChunk(number), number: number)
+            guard let section = try patch.section(of: id) else { return nil }
+            let buffer = decode(unpatchedChunk(number), number: number)
             try Patch.apply(section: section, to: buffer)
             patched = (buffer, number, store.generation)
             return buffer
@@ -103,7 +103,7 @@ package final class Cells {
     }
 
     private func decode(_ chunk: Chunk, number: Chunk.Number) -> ChunkBuffer {
-        let slots: SlotMask = (liveRows?.chunk(number) ?? chunk).present
+        let slots = (liveRows?.chunk(number) ?? chunk).present
         return trappingOnDamage { () throws(DatabaseError) in
             try ChunkBuffer(copying: slots, of: chunk, holdsWords: holdsWords)
         }
@@ -117,7 +117,7 @@ package final class Cells {
     }
 
     private func externalBytes(at row: RowKey) -> Bytes? {
-        let bytes: Bytes? = store.get(StorageKey(id, row), in: .values)
+        let bytes = store.get(StorageKey(id, row), in: .values)
         if bytes == nil, store.failure == nil { trap(DatabaseError.damaged("a long value is missing").message) }
         return bytes
     }
@@ -131,14 +131,14 @@ package final class Cells {
 
     /// `bytes` must not have come from the store.
     func set(bytes: Bytes?, at row: RowKey) {
-        var cell: Chunk.Cell = bytes.map(Chunk.Cell.inline) ?? .null
+        var cell = bytes.map(Chunk.Cell.inline) ?? .null
         if let bytes, bytes.count > Chunk.inlineLimit {
             store.put(bytes, at: StorageKey(id, row), in: .values)
             cell = .external
         } else if case .external = self.cell(at: row) {
             store.delete(StorageKey(id, row), in: .values)
         }
-        let (entry, buffer): (Entry, Unmanaged<ChunkBuffer>) = changeable(Chunk.number(of: row))
+        let (entry, buffer) = changeable(Chunk.number(of: row))
         buffer._withUnsafeGuaranteedRef { buffer in
             buffer.set(cell, at: Chunk.slot(of: row))
             entry.pointee.chunk = buffer.chunk
@@ -152,14 +152,14 @@ package final class Cells {
 
     @inline(__always)
     private func changeable(_ number: Chunk.Number) -> (entry: Entry, buffer: Unmanaged<ChunkBuffer>) {
-        let entry: Entry = entry(number)
+        let entry = entry(number)
         return (entry, entry.pointee.buffer ?? beginChanging(entry))
     }
 
     @inline(never)
     private func beginChanging(_ entry: Entry) -> Unmanaged<ChunkBuffer> {
-        let number: Chunk.Number = entry.pointee.number
-        let buffer: ChunkBuffer = patchedChunk(number) ?? decode(entry.pointee.chunk, number: number)
+        let number = entry.pointee.number
+        let buffer = patchedChunk(number) ?? decode(entry.pointee.chunk, number: number)
         owner.willChange()
         store.buffer.size += buffer.size
         changed[number] = buffer
@@ -182,7 +182,7 @@ extension Cells {
     /// Stores the changed chunks. The patch must not change any of them.
     func writeChunks() {
         guard !changed.isEmpty else { return }
-        var output: ByteBuffer = ByteBuffer()
+        var output = ByteBuffer()
         for (number, buffer) in changed.sorted(by: { $0.key < $1.key }) {
             // An absent chunk reads as the fill value, so a chunk of nulls may have to be kept.
             if buffer.chunk.present.isEmpty, fill == nil || liveRows?.chunk(number).present.isEmpty == true {

@@ -12,11 +12,11 @@ extension Chunk {
 
     /// Views a stored chunk, after checking that reading any slot stays within `bytes`.
     package init(decoding bytes: Bytes, holdsWords: Bool) throws(DatabaseError) {
-        var reader: ByteReader = ByteReader(bytes)
-        guard let layout: Layout = Layout(rawValue: try reader.read(raw: UInt8.self)), layout != .spans,
+        var reader = ByteReader(bytes)
+        guard let layout = Layout(rawValue: try reader.read(raw: UInt8.self)), layout != .spans,
             holdsWords == (layout != .offsets)
         else { throw .damaged("a chunk has the wrong layout for its column") }
-        let flags: Flags = Flags(rawValue: try reader.read(raw: UInt8.self))
+        let flags = Flags(rawValue: try reader.read(raw: UInt8.self))
         self.init(layout: layout, isPacked: flags.contains(.isPacked))
         count = Int(try reader.read(raw: UInt16.self))
         base = try reader.read(raw: Int64.self)
@@ -32,14 +32,14 @@ extension Chunk {
 
     /// Appends the stored form of a chunk of the write buffer, in the narrowest layout that holds its values.
     func encode(into output: inout ByteBuffer) {
-        let present: SlotMask = present
-        let external: SlotMask = external
+        let present = present
+        let external = external
         var flags: Flags = external.isEmpty ? [] : .hasExternalMask
         if present.count < present.end { flags.insert(.hasPresentMask) }
         // Packing gives back the space of deleted rows, but slows reads, so it waits until half is wasted.
         if 2 * present.count < present.end { flags.insert(.isPacked) }
-        let stored: SlotMask = flags.contains(.isPacked) ? present : SlotMask(first: present.end)
-        let (layout, base): (Layout, Int64) = layout == .spans ? (.offsets, 0) : narrowestLayout(for: present)
+        let stored = flags.contains(.isPacked) ? present : SlotMask(first: present.end)
+        let (layout, base) = layout == .spans ? (.offsets, 0) : narrowestLayout(for: present)
 
         output.append(byte: layout.rawValue)
         output.append(byte: flags.rawValue)
@@ -62,7 +62,7 @@ extension Chunk {
         var lowest: Int64 = .max
         var highest: Int64 = .min
         slots.forEachSlot { slot in
-            let word: Int64 = load(slot, as: Int64.self)
+            let word = load(slot, as: Int64.self)
             (lowest, highest) = (word < lowest ? word : lowest, word > highest ? word : highest)
         }
         return switch UInt64(bitPattern: highest &- lowest) {
@@ -78,7 +78,7 @@ extension Chunk {
     private func appendWords<Cell: FixedWidthInteger & BitwiseCopyable>(
         of slots: SlotMask, base: Int64, as type: Cell.Type, to output: inout ByteBuffer
     ) {
-        var place: UnsafeMutableRawPointer = output.extend(by: slots.count * MemoryLayout<Cell>.size)
+        var place = output.extend(by: slots.count * MemoryLayout<Cell>.size)
         // What a null slot's cell holds does not matter.
         slots.forEachSlot { slot in
             place.storeBytes(of: Cell(truncatingIfNeeded: load(slot, as: Int64.self) &- base), as: Cell.self)
@@ -87,10 +87,10 @@ extension Chunk {
     }
 
     private func appendBits(of slots: SlotMask, base: Int64, to output: inout ByteBuffer) {
-        let size: Int = Layout.bits1.size(ofCells: slots.count)
-        let bytes: UnsafeMutablePointer<UInt8> = output.extend(by: size).initializeMemory(
+        let size = Layout.bits1.size(ofCells: slots.count)
+        let bytes = output.extend(by: size).initializeMemory(
             as: UInt8.self, repeating: 0, count: size)
-        var index: Int = 0
+        var index = 0
         slots.forEachSlot { slot in
             bytes[index >> 3] |=
                 (UInt8(truncatingIfNeeded: load(slot, as: Int64.self) &- base) & 1) &<< UInt8(index & 7)
@@ -103,17 +103,17 @@ extension Chunk {
             (Int(load(2 * slot, as: UInt32.self)), Int(load(2 * slot + 1, as: UInt32.self)))
         }
 
-        var place: UnsafeMutableRawPointer = output.extend(by: 2 * slots.count)
-        var end: Int = 0
+        var place = output.extend(by: 2 * slots.count)
+        var end = 0
         slots.forEachSlot { slot in
             end += span(at: slot).length
             place.storeBytes(of: UInt16(end), as: UInt16.self)
             place += 2
         }
         // Values that have not changed still lie end to end, and are copied in one piece.
-        var run: Range<Int> = 0..<0
+        var run = 0..<0
         slots.forEachSlot { slot in
-            let (start, length): (Int, Int) = span(at: slot)
+            let (start, length) = span(at: slot)
             if length > 0, start != run.upperBound {
                 output.append(heap[range: run])
                 run = start..<start

@@ -79,7 +79,7 @@ package struct Chunk {
     /// Where in the heap the bytes of a slot that is not null lie.
     @inline(__always)
     func span(at slot: Int) throws(DatabaseError) -> Range<Int> {
-        let index: Int = cellIndex(of: slot)
+        let index = cellIndex(of: slot)
         let start: Int
         let end: Int
         if layout == .spans {

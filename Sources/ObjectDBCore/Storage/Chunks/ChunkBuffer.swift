@@ -14,7 +14,7 @@ final class ChunkBuffer {
     /// A chunk whose slots are all null.
     init(holdsWords: Bool) {
         let memory: UnsafeMutableRawPointer = .allocate(byteCount: Self.fixedSize, alignment: 16)
-        let masks: UnsafeMutableRawPointer = memory + 8 * Chunk.slotCount
+        let masks = memory + 8 * Chunk.slotCount
         self.holdsWords = holdsWords
         cells = memory.initializeMemory(as: Int64.self, repeating: 0, count: Chunk.slotCount)
         present = masks.initializeMemory(as: UInt8.self, repeating: 0, count: 3 * SlotMask.byteCount)
@@ -24,7 +24,7 @@ final class ChunkBuffer {
 
     convenience init(copying slots: SlotMask, of chunk: Chunk, holdsWords: Bool) throws(DatabaseError) {
         self.init(holdsWords: holdsWords)
-        let kept: SlotMask = slots & chunk.present
+        let kept = slots & chunk.present
         UnsafeMutableRawPointer(present).storeBytes(of: kept, as: SlotMask.self)
         if !holdsWords {
             try copyBytes(of: kept, from: chunk)
@@ -40,7 +40,7 @@ final class ChunkBuffer {
         UnsafeMutableRawPointer(external).storeBytes(of: slots & chunk.external, as: SlotMask.self)
         heap.append(chunk.heap)
         for slot in slots {
-            let span: Range<Int> = try chunk.span(at: slot)
+            let span = try chunk.span(at: slot)
             cells[slot] = Int64(span.lowerBound) | Int64(span.count) << 32
         }
     }
@@ -69,7 +69,7 @@ final class ChunkBuffer {
     }
 
     func set(_ cell: Chunk.Cell, at slot: Int) {
-        var isExternal: Bool = false
+        var isExternal = false
         switch cell {
         case .null:
             set(nil, at: slot)
@@ -85,7 +85,7 @@ final class ChunkBuffer {
 
     @inline(__always)
     private static func set(bit index: Int, of bits: UnsafeMutablePointer<UInt8>, to isSet: Bool) {
-        let bit: UInt8 = 1 &<< UInt8(truncatingIfNeeded: index & 7)
+        let bit = 1 &<< UInt8(truncatingIfNeeded: index & 7)
         bits[index >> 3] = isSet ? bits[index >> 3] | bit : bits[index >> 3] & ~bit
     }
 }

@@ -23,7 +23,7 @@ struct ChunkCache: ~Copyable {
 
     @inline(__always)
     func find(_ number: Chunk.Number, generation: UInt64) -> UnsafeMutablePointer<Entry>? {
-        let entry: UnsafeMutablePointer<Entry> = place(for: number)
+        let entry = place(for: number)
         return entry.pointee.number == number && entry.pointee.generation == generation ? entry : nil
     }
 
@@ -32,7 +32,7 @@ struct ChunkCache: ~Copyable {
         // Growing with use keeps a small query on a big table cheap.
         if place(for: entry.number).pointee.generation == entry.generation { evictions += 1 }
         if evictions > capacity / 8, capacity < Self.capacityLimit { grow() }
-        let place: UnsafeMutablePointer<Entry> = place(for: entry.number)
+        let place = place(for: entry.number)
         place.pointee = entry
         return place
     }
@@ -43,7 +43,7 @@ struct ChunkCache: ~Copyable {
     }
 
     private mutating func grow() {
-        let old: UnsafeMutableBufferPointer<Entry> = UnsafeMutableBufferPointer(start: entries, count: capacity)
+        let old = UnsafeMutableBufferPointer(start: entries, count: capacity)
         capacity *= 2
         entries = Self.allocate(capacity)
         evictions = 0

@@ -15,17 +15,17 @@ struct Patch {
     private let sections: Bytes
 
     init(decoding bytes: Bytes) throws(DatabaseError) {
-        var reader: ByteReader = ByteReader(bytes)
+        var reader = ByteReader(bytes)
         number = try reader.readVarying()
         sections = reader.rest
     }
 
     /// The changed cells of a column, if it has any.
     func section(of id: SchemaID) throws(DatabaseError) -> Bytes? {
-        var reader: ByteReader = ByteReader(sections)
+        var reader = ByteReader(sections)
         while reader.rest.count > 0 {
-            let owner: UInt64 = try reader.readVarying()
-            let section: Bytes = try reader.read(reader.readVarying(upTo: reader.rest.count))
+            let owner = try reader.readVarying()
+            let section = try reader.read(reader.readVarying(upTo: reader.rest.count))
             if owner == id { return section }
         }
         return nil
@@ -39,11 +39,11 @@ struct Patch {
 
     /// Writes out the cells that were set in `buffer`.
     static func encodeSection(of buffer: ChunkBuffer, into section: inout ByteBuffer) throws(DatabaseError) {
-        let chunk: Chunk = buffer.chunk
+        let chunk = buffer.chunk
         for slot in buffer.editedSlots {
             func begin(_ kind: Kind) { section.append(varying: UInt64(slot << 2 | kind.rawValue)) }
             if buffer.holdsWords {
-                let word: Int64? = chunk.word(at: slot)
+                let word = chunk.word(at: slot)
                 begin(word == nil ? .null : .value)
                 if let word { section.append(zigzag: word) }
                 continue
@@ -61,10 +61,10 @@ struct Patch {
 
     /// Sets the cells of `section` in `buffer`.
     static func apply(section: Bytes, to buffer: ChunkBuffer) throws(DatabaseError) {
-        var reader: ByteReader = ByteReader(section)
+        var reader = ByteReader(section)
         while reader.rest.count > 0 {
-            let head: Int = try reader.readVarying(upTo: Chunk.slotCount << 2 - 1)
-            let slot: Int = head >> 2
+            let head = try reader.readVarying(upTo: Chunk.slotCount << 2 - 1)
+            let slot = head >> 2
             switch (Kind(rawValue: head & 3), buffer.holdsWords) {
             case (.null?, true): buffer.set(nil, at: slot)
             case (.value?, true): buffer.set(try reader.readZigzag(), at: slot)

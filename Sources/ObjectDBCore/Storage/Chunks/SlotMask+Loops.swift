@@ -1,8 +1,8 @@
 extension SlotMask {
     @inline(__always)
     func keeping(where isKept: (Int) -> Bool) -> SlotMask {
-        var kept: SlotMask = SlotMask()
-        for word: Int in 0..<8 {
+        var kept = SlotMask()
+        for word in 0..<8 {
             var bits: UInt64 = 0
             forEachSlot(inWord: word) { bits |= (isKept($0) ? 1 : 0) &<< UInt64(truncatingIfNeeded: $0) }
             kept.words[word] = bits
@@ -13,10 +13,10 @@ extension SlotMask {
     /// Visits the slots in ascending order, in a tighter loop than the iterator's.
     @inline(__always)
     func forEachSlot(_ body: (Int) -> Void) {
-        for word: Int in 0..<8 {
+        for word in 0..<8 {
             // A plain count can be vectorized.
             if words[word] == .max {
-                for bit: Int in 0..<64 { body(64 &* word &+ bit) }
+                for bit in 0..<64 { body(64 &* word &+ bit) }
             } else {
                 forEachSlot(inWord: word, body)
             }
@@ -25,7 +25,7 @@ extension SlotMask {
 
     @inline(__always)
     private func forEachSlot(inWord word: Int, _ body: (Int) -> Void) {
-        var bits: UInt64 = words[word]
+        var bits = words[word]
         while bits != 0 {
             body(64 &* word &+ bits.trailingZeroBitCount)
             bits &= bits &- 1
@@ -34,13 +34,13 @@ extension SlotMask {
 
     /// The slot that has `rank` others before it. There must be one.
     func slot(atRank rank: Int) -> Int {
-        var rest: Int = rank
-        var word: Int = 0
+        var rest = rank
+        var word = 0
         while rest >= words[word].nonzeroBitCount {
             rest -= words[word].nonzeroBitCount
             word += 1
         }
-        var bits: UInt64 = words[word]
+        var bits = words[word]
         if bits == .max { return 64 * word + rest }
         for _ in 0..<rest { bits &= bits &- 1 }
         return 64 * word + bits.trailingZeroBitCount

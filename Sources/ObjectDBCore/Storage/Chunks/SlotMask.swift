@@ -19,7 +19,7 @@ package struct SlotMask: Equatable, Sendable, BitwiseCopyable {
     package var isEmpty: Bool { words == SIMD8() }
 
     package var count: Int {
-        var count: Int = 0
+        var count = 0
         for word in 0..<8 { count += words[word].nonzeroBitCount }
         return count
     }
@@ -31,7 +31,7 @@ package struct SlotMask: Equatable, Sendable, BitwiseCopyable {
             let bit: UInt64 = 1 << UInt64(slot & 63)
             // Setting a lane by a variable index would copy the whole vector out and back.
             withUnsafeMutableBytes(of: &words) { bytes in
-                let word: UInt64 = bytes.load(fromByteOffset: (slot >> 6 & 7) * 8, as: UInt64.self)
+                let word = bytes.load(fromByteOffset: (slot >> 6 & 7) * 8, as: UInt64.self)
                 bytes.storeBytes(
                     of: newValue ? word | bit : word & ~bit, toByteOffset: (slot >> 6 & 7) * 8, as: UInt64.self)
             }

@@ -19,7 +19,7 @@ final class TableChunks {
     /// It is valid until the session's next change.
     var patch: Patch? {
         if known.generation != store.generation {
-            let bytes: Bytes? = store.get(key, in: .meta)
+            let bytes = store.get(key, in: .meta)
             known = (store.generation, trappingOnDamage { () throws(DatabaseError) in try bytes.map(Patch.init) })
         }
         return known.patch
@@ -33,7 +33,7 @@ final class TableChunks {
 
     /// Moves what the patch holds into the chunks.
     func foldPatch() {
-        if let number: Chunk.Number = patch?.number {
+        if let number = patch?.number {
             for cells in members { cells.takeOverPatch(ofChunk: number) }
             store.delete(key, in: .meta)
         }
@@ -56,19 +56,19 @@ final class TableChunks {
     /// Stores the changes to the last chunks in the patch.
     /// - Returns: False if they do not belong there, and so the patch has to be folded.
     private func updatePatch() throws(DatabaseError) -> Bool {
-        let number: Chunk.Number = Chunk.number(of: max(counters.nextKey, 1) - 1)
-        let old: Patch? = patch
+        let number = Chunk.number(of: max(counters.nextKey, 1) - 1)
+        let old = patch
         guard old == nil || old?.number == number else { return false }
         guard members.contains(where: { $0.changedChunk(number) != nil }) else { return true }
         guard !members[0].chunk(number).present.isEmpty else { return false }
-        var new: ByteBuffer = ByteBuffer()
-        var section: ByteBuffer = ByteBuffer()
+        var new = ByteBuffer()
+        var section = ByteBuffer()
         new.append(varying: number)
         for cells in members {
             section.truncate()
-            if let buffer: ChunkBuffer = cells.changedChunk(number) {
+            if let buffer = cells.changedChunk(number) {
                 try Patch.encodeSection(of: buffer, into: &section)
-            } else if let kept: Bytes = try old?.section(of: cells.id) {
+            } else if let kept = try old?.section(of: cells.id) {
                 section.append(kept)
             }
             if section.count > 0 { Patch.append(section: section.bytes, of: cells.id, to: &new) }

@@ -21,8 +21,8 @@ final class CollectionCache {
     /// Use the tree at once: asking for another may drop it.
     func tree(of row: RowKey) -> CollectionTree {
         if weight > Self.weightLimit { makeRoom() }
-        if let tree: CollectionTree = trees[row] { return tree }
-        let tree: CollectionTree = trappingOnDamage { () throws(DatabaseError) in
+        if let tree = trees[row] { return tree }
+        let tree = trappingOnDamage { () throws(DatabaseError) in
             try CollectionTree(cell: cells.bytes(at: row), row: row, cache: self)
         }
         trees[row] = tree
@@ -64,9 +64,9 @@ extension CollectionCache: BufferedChanges {
     var flushOrder: WriteBuffer.Order { .collections(id) }
 
     func flush() {
-        var cell: ByteBuffer = ByteBuffer()
+        var cell = ByteBuffer()
         for row in changedRows.sorted() {
-            guard let tree: CollectionTree = trees[row] else { continue }
+            guard let tree = trees[row] else { continue }
             tree.flush(into: &cell)
             cells.set(bytes: cell.count == 0 ? nil : cell.bytes, at: row)
         }

@@ -25,14 +25,14 @@ package final class CollectionNode {
 
     /// The stored form is twice the number of entries, plus one for a branch; then tagged values, or ids and counts.
     package convenience init(reading reader: inout ByteReader) throws(DatabaseError) {
-        let header: Int = try reader.readVarying(upTo: 2 * reader.rest.count + 1)
+        let header = try reader.readVarying(upTo: 2 * reader.rest.count + 1)
         var values: [Value] = []
         var children: [Child] = []
         for _ in 0..<header / 2 {
             if header.isMultiple(of: 2) {
                 values.append(try reader.readTaggedValue())
             } else {
-                let id: Int = try reader.readVarying(upTo: Int(UInt32.max))
+                let id = try reader.readVarying(upTo: Int(UInt32.max))
                 children.append(Child(id: UInt32(id), count: try reader.readVarying(upTo: 1 << 40)))
             }
         }
@@ -42,7 +42,7 @@ package final class CollectionNode {
 
     /// One value of a stored node, or nil if the node is a branch.
     static func value(at index: Int, inStored bytes: Bytes) throws(DatabaseError) -> Value? {
-        var reader: ByteReader = ByteReader(bytes)
+        var reader = ByteReader(bytes)
         guard try reader.readVarying().isMultiple(of: 2) else { return nil }
         for _ in 0..<index { try reader.skipTaggedValue() }
         return try reader.readTaggedValue()
@@ -65,8 +65,8 @@ package final class CollectionNode {
 
     /// The child that holds `index`, and the index within it. One past the end belongs to the last child.
     func locate(_ index: Int) -> (child: Int, index: Int) {
-        var child: Int = 0
-        var rest: Int = index
+        var child = 0
+        var rest = index
         while child < children.count - 1, rest >= children[child].count {
             rest -= children[child].count
             child += 1
@@ -76,10 +76,9 @@ package final class CollectionNode {
 
     /// Moves the later entries to a new node: only the last if the collection is growing at its end, or else half.
     func split(atEnd: Bool) -> CollectionNode {
-        let entryCount: Int = values.count + children.count
-        let kept: Int = atEnd ? entryCount - 1 : entryCount / 2
-        let sibling: CollectionNode = CollectionNode(
-            values: Array(values.dropFirst(kept)), children: Array(children.dropFirst(kept)))
+        let entryCount = values.count + children.count
+        let kept = atEnd ? entryCount - 1 : entryCount / 2
+        let sibling = CollectionNode(values: Array(values.dropFirst(kept)), children: Array(children.dropFirst(kept)))
         values.removeLast(sibling.values.count)
         children.removeLast(sibling.children.count)
         size -= sibling.size

@@ -17,7 +17,7 @@ final class CollectionTree {
         self.cache = cache
         self.row = row
         root.isChanged = false
-        guard var reader: ByteReader = cell.map(ByteReader.init) else { return }
+        guard var reader = cell.map(ByteReader.init) else { return }
         nextNodeID = UInt32(try reader.readVarying(upTo: Int(UInt32.max)))
         root = try CollectionNode(reading: &reader)
         count = root.count
@@ -27,13 +27,11 @@ final class CollectionTree {
     // MARK: Reading
 
     subscript(index: Int) -> Value {
-        var node: CollectionNode = root
-        var rest: Int = index
+        var node = root
+        var rest = index
         while !node.isLeaf {
-            let place: (child: Int, index: Int) = node.locate(rest)
-            if cache.hasOverflowed, let value: Value = peek(at: place.index, in: node.children[place.child]) {
-                return value
-            }
+            let place = node.locate(rest)
+            if cache.hasOverflowed, let value = peek(at: place.index, in: node.children[place.child]) { return value }
             node = child(place.child, of: node)
             rest = place.index
         }
@@ -43,7 +41,7 @@ final class CollectionTree {
     /// Reads in a stored leaf without decoding the rest of it, unless the last such read was in the same leaf.
     private func peek(at index: Int, in child: CollectionNode.Child) -> Value? {
         guard child.node == nil, exchange(&peekedNodeID, with: child.id) != child.id,
-            let bytes: Bytes = cache.store.get(key(for: child.id), in: .values)
+            let bytes = cache.store.get(key(for: child.id), in: .values)
         else { return nil }
         return trappingOnDamage { () throws(DatabaseError) in try CollectionNode.value(at: index, inStored: bytes) }
     }
@@ -59,14 +57,14 @@ final class CollectionTree {
     }
 
     private func child(_ position: Int, of parent: CollectionNode) -> CollectionNode {
-        if let node: CollectionNode = parent.children[position].node { return node }
-        let child: CollectionNode.Child = parent.children[position]
-        let node: CollectionNode = trappingOnDamage { () throws(DatabaseError) in
-            guard let bytes: Bytes = cache.store.get(key(for: child.id), in: .values) else {
+        if let node = parent.children[position].node { return node }
+        let child = parent.children[position]
+        let node = trappingOnDamage { () throws(DatabaseError) in
+            guard let bytes = cache.store.get(key(for: child.id), in: .values) else {
                 throw cache.store.failure ?? .damaged("part of a collection is missing")
             }
-            var reader: ByteReader = ByteReader(bytes)
-            let node: CollectionNode = try CollectionNode(reading: &reader)
+            var reader = ByteReader(bytes)
+            let node = try CollectionNode(reading: &reader)
             guard node.count == child.count else { throw .damaged("part of a collection has the wrong length") }
             return node
         }
@@ -105,7 +103,7 @@ final class CollectionTree {
     }
 
     private func edit(at index: Int, by change: Int, _ body: (CollectionNode, Int) -> Void) {
-        let isAppend: Bool = index == count
+        let isAppend = index == count
         edit(root, at: index, by: change, isAppend: isAppend, body)
         count += change
         if root.isOverfull {
@@ -113,7 +111,7 @@ final class CollectionTree {
             splitChild(0, of: root, atEnd: isAppend)
         }
         while root.children.count == 1 {
-            let only: CollectionNode = child(0, of: root)
+            let only = child(0, of: root)
             removeChild(0, of: root)
             root = only
             root.isChanged = true
@@ -124,9 +122,9 @@ final class CollectionTree {
         _ node: CollectionNode, at index: Int, by change: Int, isAppend: Bool, _ body: (CollectionNode, Int) -> Void
     ) {
         markChanged(node)
-        guard let last: CollectionNode.Child = node.children.last else { return body(node, index) }
+        guard let last = node.children.last else { return body(node, index) }
         let place: (child: Int, index: Int) = isAppend ? (node.children.count - 1, last.count) : node.locate(index)
-        let edited: CollectionNode = child(place.child, of: node)
+        let edited = child(place.child, of: node)
         edit(edited, at: place.index, by: change, isAppend: isAppend, body)
         node.children[place.child].count += change
         if edited.isOverfull {
@@ -139,15 +137,15 @@ final class CollectionTree {
     }
 
     private func splitChild(_ position: Int, of parent: CollectionNode, atEnd: Bool) {
-        let sibling: CollectionNode.Child = makeChild(child(position, of: parent).split(atEnd: atEnd))
+        let sibling = makeChild(child(position, of: parent).split(atEnd: atEnd))
         parent.children[position].count -= sibling.count
         parent.children.insert(sibling, at: position + 1)
     }
 
     /// Moves a small leaf's values to the leaf before it, if they fit.
     private func mergeLeaf(_ position: Int, of parent: CollectionNode) {
-        let leaf: CollectionNode = child(position, of: parent)
-        let previous: CollectionNode = child(position - 1, of: parent)
+        let leaf = child(position, of: parent)
+        let previous = child(position - 1, of: parent)
         guard previous.isLeaf, previous.size + leaf.size <= CollectionNode.leafSizeLimit else { return }
         markChanged(previous)
         previous.values += leaf.values
@@ -186,7 +184,7 @@ final class CollectionTree {
     private func flushChildren(of parent: CollectionNode, using output: inout ByteBuffer) {
         parent.isChanged = false
         for child in parent.children {
-            guard let node: CollectionNode = child.node, node.isChanged else { continue }
+            guard let node = child.node, node.isChanged else { continue }
             flushChildren(of: node, using: &output)
             output.truncate()
             node.encode(into: &output)

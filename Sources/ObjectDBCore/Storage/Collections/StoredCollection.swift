@@ -44,14 +44,14 @@ package struct StoredCollection {
     /// Replaces an element of a list, or the value at a position of a map.
     package func replace(at position: Int, with value: Value) throws(DatabaseError) {
         try column.check(value)
-        let old: Value = exchange(at: position, for: value)
+        let old = exchange(at: position, for: value)
         column.didChange(owner)
         if old != value { column.deleteOwnedTargets(of: [old]) }
     }
 
     /// Moves an element so that it ends up at `destination`.
     package func move(from source: Int, to destination: Int) {
-        let tree: CollectionTree = tree
+        let tree = tree
         tree.insert(tree.remove(at: source), at: destination)
         record(.move(from: source, to: destination))
         column.didChange(owner)
@@ -61,7 +61,7 @@ package struct StoredCollection {
 
     /// Adds a member to a set, unless it has an equal one.
     package func insert(member: Value) throws(DatabaseError) {
-        let place: (position: Int, isMatch: Bool) = search(for: member)
+        let place = search(for: member)
         if !place.isMatch { try insert(member, at: place.position) }
     }
 
@@ -73,7 +73,7 @@ package struct StoredCollection {
 
     /// The position of a map's key or a set's member.
     package func position(ofKey key: Value) -> Int? {
-        let place: (position: Int, isMatch: Bool) = search(for: key)
+        let place = search(for: key)
         return place.isMatch ? place.position : nil
     }
 
@@ -84,7 +84,7 @@ package struct StoredCollection {
     package func setValue(_ value: Value, forKey key: String) throws(DatabaseError) {
         try column.check(value)
         try column.checkSize(of: .string(key))
-        let place: (position: Int, isMatch: Bool) = search(for: .string(key))
+        let place = search(for: .string(key))
         if !place.isMatch {
             tree.insert(.string(key), at: 2 * place.position)
             tree.insert(.null, at: 2 * place.position + 1)
@@ -136,9 +136,9 @@ package struct StoredCollection {
     }
 
     private func positions(limit: Int, where isWanted: (Value) -> Bool) -> [Int] {
-        let stride: Int = stride
+        let stride = stride
         var positions: [Int] = []
-        var index: Int = 0
+        var index = 0
         tree.visitLeaves { leaf in
             for value in leaf where positions.count < limit {
                 if index % stride == stride - 1, isWanted(value) { positions.append(index / stride) }
@@ -150,12 +150,12 @@ package struct StoredCollection {
     }
 
     private func search(for key: Value) -> (position: Int, isMatch: Bool) {
-        let tree: CollectionTree = tree
-        var low: Int = 0
-        var high: Int = tree.count / stride
+        let tree = tree
+        var low = 0
+        var high = tree.count / stride
         while low < high {
-            let middle: Int = (low + high) / 2
-            let order: Int = tree[middle * stride].compare(key)
+            let middle = (low + high) / 2
+            let order = tree[middle * stride].compare(key)
             if order == 0 { return (middle, true) }
             if order < 0 { low = middle + 1 } else { high = middle }
         }
@@ -164,15 +164,15 @@ package struct StoredCollection {
 
     private func take(at position: Int) -> Value {
         if stride == 2 { _ = tree.remove(at: 2 * position) }
-        let value: Value = tree.remove(at: position * stride)
+        let value = tree.remove(at: position * stride)
         column.backlinks?.remove(value, from: owner)
         return value
     }
 
     /// Replaces an element with its backlinks, and applies no delete rule.
     func exchange(at position: Int, for value: Value) -> Value {
-        let index: Int = position * stride + stride - 1
-        let old: Value = tree.remove(at: index)
+        let index = position * stride + stride - 1
+        let old = tree.remove(at: index)
         tree.insert(value, at: index)
         column.backlinks?.remove(old, from: owner)
         column.backlinks?.add(value, from: owner)

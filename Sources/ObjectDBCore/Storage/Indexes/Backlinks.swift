@@ -23,11 +23,11 @@ package final class Backlinks {
 
     /// Records a link, if `value` is one.
     func add(_ value: Value, from row: RowKey) {
-        if let target: RowID = value.target { change(target, from: row, by: 1) }
+        if let target = value.target { change(target, from: row, by: 1) }
     }
 
     func remove(_ value: Value, from row: RowKey) {
-        if let target: RowID = value.target { change(target, from: row, by: -1) }
+        if let target = value.target { change(target, from: row, by: -1) }
     }
 
     private func change(_ target: RowID, from row: RowKey, by count: Int16) {

@@ -56,8 +56,8 @@ package final class Index {
     /// Throws if the write has left two rows with the same values.
     func checkUniqueness() throws(DatabaseError) {
         for row in suspects.sorted() {
-            let values: [Value] = columns.map { $0.value(at: row) }
-            var hasTwin: Bool = false
+            let values = columns.map { $0.value(at: row) }
+            var hasTwin = false
             encodeKey(of: row)
             tree.visitRows(under: key.bytes) { other, _ in
                 hasTwin = other != row && columns.map { $0.value(at: other) } == values
@@ -73,9 +73,9 @@ package final class Index {
     }
 
     func duplicateError(_ values: [Value]) -> DatabaseError {
-        let names: String = columns.map { "'\($0.qualifiedName)'" }.joined(separator: " and ")
-        let rule: String = schema.kind == .primaryKey ? "is the primary key" : "must be unique"
-        let shown: String = values.map(\.description).joined(separator: " and ")
+        let names = columns.map { "'\($0.qualifiedName)'" }.joined(separator: " and ")
+        let rule = schema.kind == .primaryKey ? "is the primary key" : "must be unique"
+        let shown = values.map(\.description).joined(separator: " and ")
         return DatabaseError(.constraint, "\(names) \(rule), but two objects would have \(shown).")
     }
 

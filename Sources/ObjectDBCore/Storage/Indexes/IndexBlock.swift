@@ -26,8 +26,8 @@ package struct IndexBlock {
     private let heap: Bytes
 
     package init(decoding bytes: Bytes) throws(DatabaseError) {
-        var reader: ByteReader = ByteReader(bytes)
-        let header: UInt16 = try reader.read(raw: UInt16.self)
+        var reader = ByteReader(bytes)
+        let header = try reader.read(raw: UInt16.self)
         count = Int(header & ~Self.hasCountsFlag)
         ends = try reader.read(2 * count)
         counts = try reader.read(header & Self.hasCountsFlag == 0 ? 0 : 4 * count)
@@ -36,10 +36,10 @@ package struct IndexBlock {
 
     @inline(__always)
     package func entry(at index: Int) throws(DatabaseError) -> IndexEntry {
-        let start: Int = index == 0 ? 0 : Int(ends.loadUnaligned(fromByteOffset: 2 * index - 2, as: UInt16.self))
-        let end: Int = Int(ends.loadUnaligned(fromByteOffset: 2 * index, as: UInt16.self))
+        let start = index == 0 ? 0 : Int(ends.loadUnaligned(fromByteOffset: 2 * index - 2, as: UInt16.self))
+        let end = Int(ends.loadUnaligned(fromByteOffset: 2 * index, as: UInt16.self))
         guard start + IndexEntry.rowSize < end, end <= heap.count else { throw .damaged("an index block is malformed") }
-        let count: UInt32 = counts.count == 0 ? 1 : counts.loadUnaligned(fromByteOffset: 4 * index, as: UInt32.self)
+        let count = counts.count == 0 ? 1 : counts.loadUnaligned(fromByteOffset: 4 * index, as: UInt32.self)
         return IndexEntry(bytes: heap[range: start..<end], count: Int(count))
     }
 

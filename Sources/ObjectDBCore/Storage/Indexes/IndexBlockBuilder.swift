@@ -19,12 +19,12 @@ struct IndexBlockBuilder: ~Copyable {
     /// - Parameter filling: Whether to fill blocks, which suits entries that arrive in order. Otherwise the blocks
     ///   are of equal size, so that each has room to grow.
     mutating func drain(filling: Bool, _ emit: (_ block: Bytes, _ lastEntry: Bytes) -> Void) {
-        let blockCount: Int = size / IndexBlock.sizeLimit + 1
-        let target: Int = filling ? IndexBlock.sizeLimit : size / blockCount + 1
-        var block: ByteBuffer = ByteBuffer()
-        var start: Int = 0
+        let blockCount = size / IndexBlock.sizeLimit + 1
+        let target = filling ? IndexBlock.sizeLimit : size / blockCount + 1
+        var block = ByteBuffer()
+        var start = 0
         while start < counts.count {
-            var end: Int = start + 1
+            var end = start + 1
             while end < counts.count, size(of: start..<end) < target { end += 1 }
             encode(start..<end, into: &block)
             emit(block.bytes, heap.bytes[range: offsets[end - 1]..<offsets[end]])
@@ -40,7 +40,7 @@ struct IndexBlockBuilder: ~Copyable {
     }
 
     private func encode(_ range: Range<Int>, into block: inout ByteBuffer) {
-        let hasCounts: Bool = counts[range].contains { $0 != 1 }
+        let hasCounts = counts[range].contains { $0 != 1 }
         block.truncate()
         block.append(raw: UInt16(range.count) | (hasCounts ? IndexBlock.hasCountsFlag : 0))
         for index in range { block.append(raw: UInt16(offsets[index + 1] - offsets[range.lowerBound])) }

@@ -52,9 +52,9 @@ package struct IndexKey: ~Copyable {
     /// Appends a row's value, if possible without making a `Value` of it.
     @inline(__always)
     mutating func append(_ column: Column, at row: RowKey) {
-        if column.valueType == .int, let word: Int64 = column.cells.word(at: row) {
+        if column.valueType == .int, let word = column.cells.word(at: row) {
             append(word: word)
-        } else if column.valueType == .string, let bytes: Bytes = column.cells.bytes(at: row) {
+        } else if column.valueType == .string, let bytes = column.cells.bytes(at: row) {
             append(whole: bytes)
         } else {
             append(column.value(at: row))
@@ -73,7 +73,7 @@ package struct IndexKey: ~Copyable {
 
     private mutating func append(prefix bytes: Bytes) {
         buffer.append(byte: Tag.bytes)
-        let kept: Bytes = bytes[range: 0..<min(bytes.count, Self.lengthLimit)]
+        let kept = bytes[range: 0..<min(bytes.count, Self.lengthLimit)]
         guard kept.contains(0) else { return buffer.append(kept) }
         // Two zeros end the value, so a zero within it is followed by something else.
         for byte in kept {
@@ -88,9 +88,9 @@ package struct IndexKey: ~Copyable {
         guard !decimal.isZero else { return append(word: 0) }
         let sign: Int64 = decimal.isNegative ? -1 : 1
         guard decimal.isFinite else { return append(word: sign * .max) }
-        let length: Int = decimal.coefficient.digitCount
+        let length = decimal.coefficient.digitCount
         append(word: sign * Int64(length + decimal.exponent - DecimalValue.exponents.lowerBound))
-        let digits: UInt128 = decimal.coefficient * .powerOfTen(DecimalValue.precision - length)
+        let digits = decimal.coefficient * .powerOfTen(DecimalValue.precision - length)
         buffer.append(raw: (decimal.isNegative ? ~digits : digits).bigEndian)
     }
 
@@ -99,7 +99,7 @@ package struct IndexKey: ~Copyable {
     }
 
     private mutating func append(word: Int64) {
-        let length: Int = (71 - (word < 0 ? ~word : word).leadingZeroBitCount) / 8
+        let length = (71 - (word < 0 ? ~word : word).leadingZeroBitCount) / 8
         buffer.append(byte: word < 0 ? Tag.word - 1 - UInt8(length) : Tag.word + UInt8(length))
         buffer.append(bigEndian: UInt64(bitPattern: word), length: length)
     }

@@ -31,7 +31,7 @@ package final class IndexTree {
 
     /// How many entries `scan` would visit, or some number of at least `limit`. It costs a seek for each block.
     package func count(from lower: Bytes, to upper: Bytes?, limit: Int = .max) -> Int {
-        var count: Int = 0
+        var count = 0
         scanBlocks(from: lower, to: upper, reversed: false) { _, range in
             count += range.count
             return count < limit
@@ -60,7 +60,7 @@ package final class IndexTree {
 
     /// False if there is certainly no entry under `key`. Its cost does not grow with the number of them.
     func mayContain(_ key: Bytes) -> Bool {
-        var isFound: Bool = false
+        var isFound = false
         let note: (IndexEntry) -> Bool = { _ in
             isFound = true
             return false
@@ -75,9 +75,9 @@ package final class IndexTree {
             if lastStoredEntry == nil { lastStoredEntry = block(before: nil).map { Array($0.lastEntry) } ?? [] }
             guard lastStoredEntry?.withUnsafeBytes({ key.compare($0) < 0 }) == true else { return }
         }
-        var next: StoredBlock? = block(atOrAfter: key)
-        while let stored: StoredBlock = next {
-            let entries: IndexBlock = Self.decode(stored.contents)
+        var next = block(atOrAfter: key)
+        while let stored = next {
+            let entries = Self.decode(stored.contents)
             for position in entries.position(of: key)..<entries.count {
                 guard entries[position].key.compare(key) == 0, visit(entries[position]) else { return }
             }
@@ -89,21 +89,20 @@ package final class IndexTree {
         from lower: Bytes, to upper: Bytes?, reversed: Bool, _ visit: (IndexBlock, Range<Int>) -> Bool
     ) {
         mergePending()
-        var next: StoredBlock? =
-            reversed ? upper.flatMap(block(atOrAfter:)) ?? block(before: nil) : block(atOrAfter: lower)
-        var copy: ByteBuffer = ByteBuffer()
-        while var stored: StoredBlock = next {
+        var next = reversed ? upper.flatMap(block(atOrAfter:)) ?? block(before: nil) : block(atOrAfter: lower)
+        var copy = ByteBuffer()
+        while var stored = next {
             // In a write, `visit` may read another index, which merges its changes and so moves this block.
             if store.writer != nil {
                 copy.truncate()
                 copy.append(stored.lastEntry)
                 copy.append(stored.contents)
-                let split: Int = stored.lastEntry.count
+                let split = stored.lastEntry.count
                 stored = (copy.bytes[range: 0..<split], copy.bytes[range: split..<copy.count])
             }
-            let entries: IndexBlock = Self.decode(stored.contents)
-            let start: Int = entries.position(of: lower)
-            let end: Int = upper.map(entries.position(of:)) ?? entries.count
+            let entries = Self.decode(stored.contents)
+            let start = entries.position(of: lower)
+            let end = upper.map(entries.position(of:)) ?? entries.count
             guard visit(entries, start..<max(start, end)), reversed ? start == 0 : end == entries.count else { break }
             next = reversed ? block(before: stored.lastEntry) : block(after: stored.lastEntry)
         }
@@ -156,14 +155,14 @@ package final class IndexTree {
     private func mergePending() {
         guard pending.count > 0, store.failure == nil else { return }
         pending.sort()
-        var builder: IndexBlockBuilder = IndexBlockBuilder()
-        var next: Int = 0
+        var builder = IndexBlockBuilder()
+        var next = 0
         while next < pending.count {
-            var stored: StoredBlock? = block(atOrAfter: self.pending[next].bytes)
-            let isPastTheEnd: Bool = stored == nil
+            var stored = block(atOrAfter: self.pending[next].bytes)
+            let isPastTheEnd = stored == nil
             if isPastTheEnd { stored = block(before: nil) }
             var replaced: [[UInt8]] = []
-            while let old: StoredBlock = stored {
+            while let old = stored {
                 replaced.append(Array(old.lastEntry))
                 merge(Self.decode(old.contents), from: &next, into: &builder)
                 // A block that has shrunk takes in its neighbour, so that deleting gives space back.
@@ -180,10 +179,10 @@ package final class IndexTree {
 
     /// Merges the block with the pending changes up to its last entry.
     private func merge(_ block: IndexBlock, from next: inout Int, into builder: inout IndexBlockBuilder) {
-        var position: Int = 0
+        var position = 0
         while position < block.count {
-            let entry: IndexEntry = block[position]
-            let order: Int = next < pending.count ? pending[next].bytes.compare(entry.bytes) : 1
+            let entry = block[position]
+            let order = next < pending.count ? pending[next].bytes.compare(entry.bytes) : 1
             if order > 0 {
                 builder.append(entry.bytes, count: entry.count)
             } else {
@@ -195,8 +194,8 @@ package final class IndexTree {
 
     /// Adds up the run of changes to one entry.
     private func mergeChanges(from next: inout Int, storedCount: Int, into builder: inout IndexBlockBuilder) {
-        let entry: Bytes = pending[next].bytes
-        var count: Int = storedCount
+        let entry = pending[next].bytes
+        var count = storedCount
         repeat {
             count += pending[next].count
             next += 1

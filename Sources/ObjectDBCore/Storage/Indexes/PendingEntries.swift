@@ -32,13 +32,13 @@ struct PendingEntries: ~Copyable {
 
     /// The memory that one more entry with this key takes.
     static func size(of key: Bytes) -> Int {
-        let length: Int = key.count + IndexEntry.rowSize
+        let length = key.count + IndexEntry.rowSize
         return MemoryLayout<Record>.stride + (length > inlineSize ? length : 0)
     }
 
     subscript(index: Int) -> IndexEntry {
-        let record: Record = records[index]
-        let bytes: Bytes =
+        let record = records[index]
+        let bytes =
             record.length > Self.inlineSize
             ? Self.longBytes(of: record, in: heap.bytes)
             : Bytes(start: records.baseAddress?.advanced(by: index), count: Int(record.length))
@@ -46,17 +46,17 @@ struct PendingEntries: ~Copyable {
     }
 
     mutating func append(key: Bytes, row: RowKey, change: Int16) {
-        let start: Int = heap.count
-        let length: Int = key.count + IndexEntry.rowSize
+        let start = heap.count
+        let length = key.count + IndexEntry.rowSize
         heap.append(key)
         heap.append(bigEndian: row, length: IndexEntry.rowSize)
         heap.append(raw: UInt128(0))
-        let record: Record = Record(
+        let record = Record(
             head: heap.bytes.loadUnaligned(fromByteOffset: start, as: UInt64.self),
             neck: heap.bytes.loadUnaligned(fromByteOffset: start + 8, as: UInt64.self),
             start: UInt32(start), length: UInt16(length), change: change)
         heap.truncate(to: length > Self.inlineSize ? start + length : start)
-        if isSorted, let last: Record = records.last { isSorted = !Self.precedes(record, last, in: heap.bytes) }
+        if isSorted, let last = records.last { isSorted = !Self.precedes(record, last, in: heap.bytes) }
         storage.append(raw: record)
     }
 
@@ -70,7 +70,7 @@ struct PendingEntries: ~Copyable {
         // Keys that arrive in order, as counters and timestamps do, never need the table.
         guard count > 0, !isSorted || key.compare(self[count - 1].key) <= 0 else { return }
         updateTable()
-        var index: Int = Int(latest[place(for: key)])
+        var index = Int(latest[place(for: key)])
         while index >= 0, visit(self[index]) { index = Int(earlier[index]) }
     }
 
@@ -80,14 +80,14 @@ struct PendingEntries: ~Copyable {
             earlier.removeAll(keepingCapacity: true)
         }
         for index in earlier.count..<count {
-            let place: Int = place(for: self[index].key)
+            let place = place(for: self[index].key)
             earlier.append(latest[place])
             latest[place] = Int32(index)
         }
     }
 
     private func place(for key: Bytes) -> Int {
-        var place: Int = Int(truncatingIfNeeded: key.digest(seed: Self.hashSeed)) & (latest.count - 1)
+        var place = Int(truncatingIfNeeded: key.digest(seed: Self.hashSeed)) & (latest.count - 1)
         while latest[place] >= 0, self[Int(latest[place])].key.compare(key) != 0 {
             place = (place + 1) & (latest.count - 1)
         }
@@ -102,24 +102,25 @@ struct PendingEntries: ~Copyable {
 
     /// Splits the records in place by the highest eight bits in which their heads differ, until few are left.
     private static func sort(_ records: Records, in heap: Bytes) {
-        var (lowest, highest): (UInt64, UInt64) = (.max, .min)
+        var lowest: UInt64 = .max
+        var highest: UInt64 = .min
         for record in records {
             (lowest, highest) = (min(lowest, record.head.bigEndian), max(highest, record.head.bigEndian))
         }
         guard records.count > 48, lowest < highest else {
-            var records: Records = records
+            var records = records
             return records.sort { precedes($0, $1, in: heap) }
         }
-        let shift: Int = max(0, 56 - (highest - lowest).leadingZeroBitCount)
+        let shift = max(0, 56 - (highest - lowest).leadingZeroBitCount)
         func digit(_ record: Record) -> Int { Int(truncatingIfNeeded: (record.head.bigEndian &- lowest) &>> shift) }
-        var ends: [Int] = Array(repeating: 0, count: 256)
+        var ends = Array(repeating: 0, count: 256)
         for record in records { ends[digit(record)] &+= 1 }
         for bucket in 1..<256 { ends[bucket] += ends[bucket - 1] }
-        var next: [Int] = [0] + ends.dropLast()
-        var start: Int = 0
+        var next = [0] + ends.dropLast()
+        var start = 0
         for bucket in 0..<256 {
             while next[bucket] < ends[bucket] {
-                let home: Int = digit(records[next[bucket]])
+                let home = digit(records[next[bucket]])
                 records.swapAt(next[bucket], next[home])
                 next[home] &+= 1
             }

@@ -14,26 +14,28 @@ package struct Relation {
     ///
     /// Targets that they added come last, and those that they removed stay out. It costs the length of the list.
     package func merge(_ wanted: [RowKey], base: [RowKey], at row: RowKey) throws(DatabaseError) {
-        let living: [RowKey] = wanted.filter { column.target?.contains($0) == true }
+        let living = wanted.filter { column.target?.contains($0) == true }
         guard column.type.isCollection else { return try set(living, at: row) }
-        let stored: [RowKey] = column.links(at: row)
+        let stored = column.links(at: row)
         guard stored != base else { return try set(living, at: row) }
-        let (before, now): (Set<RowKey>, Set<RowKey>) = (Set(base), Set(stored))
-        let known: Set<RowKey> = before.union(living)
+        let before = Set(base)
+        let now = Set(stored)
+        let known = before.union(living)
         try set(
             living.filter { now.contains($0) || !before.contains($0) } + stored.filter { !known.contains($0) }, at: row)
     }
 
     /// Makes a row's links `targets`, which must live and be distinct. A target with one owner leaves its former one.
     package func set(_ targets: [RowKey], at row: RowKey) throws(DatabaseError) {
-        let old: [RowKey] = column.links(at: row)
+        let old = column.links(at: row)
         guard old != targets else { return }
         try column.setLinks(targets, replacing: old, at: row)
         guard let inverse else { return }
-        let (before, after): (Set<RowKey>, Set<RowKey>) = (Set(old), Set(targets))
+        let before = Set(old)
+        let after = Set(targets)
         for target in old where !after.contains(target) { try inverse.removeLink(to: row, at: target) }
         for target in targets where !before.contains(target) {
-            if !inverse.type.isCollection, let owner: RowKey = inverse.links(at: target).first, owner != row {
+            if !inverse.type.isCollection, let owner = inverse.links(at: target).first, owner != row {
                 try column.removeLink(to: target, at: owner)
             }
             try inverse.addLink(to: row, at: target)
@@ -68,15 +70,15 @@ extension Column {
     fileprivate func setLinks(_ targets: [RowKey], replacing old: [RowKey], at row: RowKey) throws(DatabaseError) {
         guard type.isCollection else { return try set(targets.first.map(link(to:)) ?? .null, at: row) }
         // Only the stretch between the unchanged ends is rewritten.
-        let head: Int = zip(old, targets).prefix { $0 == $1 }.count
-        let tail: Int = zip(old[head...].reversed(), targets[head...].reversed()).prefix { $0 == $1 }.count
-        let list: StoredCollection = collection(at: row)
+        let head = zip(old, targets).prefix { $0 == $1 }.count
+        let tail = zip(old[head...].reversed(), targets[head...].reversed()).prefix { $0 == $1 }.count
+        let list = collection(at: row)
         list.remove(head..<old.count - tail)
         for position in head..<targets.count - tail { try list.insert(link(to: targets[position]), at: position) }
     }
 
     fileprivate func addLink(to key: RowKey, at row: RowKey) throws(DatabaseError) {
-        let value: Value = link(to: key)
+        let value = link(to: key)
         guard type.isCollection else { return try set(value, at: row) }
         guard value.target.flatMap({ backlinks?.sources(of: $0) })?.contains(where: { $0.row == row }) != true else {
             return
@@ -87,7 +89,7 @@ extension Column {
     fileprivate func removeLink(to key: RowKey, at row: RowKey) throws(DatabaseError) {
         if !type.isCollection {
             if value(at: row) == link(to: key) { try set(.null, at: row) }
-        } else if let position: Int = collection(at: row).firstPosition(of: link(to: key)) {
+        } else if let position = collection(at: row).firstPosition(of: link(to: key)) {
             collection(at: row).remove(position..<position + 1)
         }
     }

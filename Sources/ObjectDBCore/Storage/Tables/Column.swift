@@ -64,10 +64,10 @@ package final class Column {
     @inline(__always)
     package func value(at row: RowKey) -> Value {
         if holdsWords {
-            guard let word: Int64 = cells.word(at: row) else { return .null }
+            guard let word = cells.word(at: row) else { return .null }
             return Value(word: word, type: valueType, target: targetID)
         }
-        guard let bytes: Bytes = cells.bytes(at: row) else { return .null }
+        guard let bytes = cells.bytes(at: row) else { return .null }
         return trappingOnDamage { () throws(DatabaseError) in try Value(bytes: bytes, type: valueType) }
     }
 
@@ -82,7 +82,7 @@ package final class Column {
     }
 
     package func string(at row: RowKey, ifLiveSince epoch: Int) -> String? {
-        guard isNullUnlessLive(row, since: epoch), let bytes: Bytes = cells.bytes(at: row) else { return nil }
+        guard isNullUnlessLive(row, since: epoch), let bytes = cells.bytes(at: row) else { return nil }
         return String(decoding: bytes, as: UTF8.self)
     }
 
@@ -112,7 +112,7 @@ package final class Column {
             write(value, at: row)
             return didChange(row)
         }
-        let old: Value = self.value(at: row)
+        let old = self.value(at: row)
         if old.target != nil, old == value { return }
         replace(old, with: value, at: row)
         deleteOwnedTargets(of: [old])
@@ -146,14 +146,14 @@ package final class Column {
     /// True for most values that the column can hold, and for no other.
     @inline(__always)
     func plainlyHolds(_ value: Value) -> Bool {
-        guard let type: ValueType = value.type else { return schema.type.isOptional }
+        guard let type = value.type else { return schema.type.isOptional }
         return type == valueType && type != .link && value.variableSize <= Value.sizeLimit
     }
 
     private func checkInFull(_ value: Value) throws(DatabaseError) {
-        guard let type: ValueType = value.type else { throw refusal(of: "nil") }
+        guard let type = value.type else { throw refusal(of: "nil") }
         guard type == valueType || valueType == .any else { throw refusal(of: "\(value), of type \(type)") }
-        if let row: RowID = value.target, !table.session.allowsForwardLinks { try checkLink(to: row) }
+        if let row = value.target, !table.session.allowsForwardLinks { try checkLink(to: row) }
         try checkSize(of: value)
     }
 
@@ -168,7 +168,7 @@ package final class Column {
 
     /// Changes a value with its indexes and backlinks, and applies no delete rule.
     func replace(_ old: Value, with value: Value, at row: RowKey) {
-        let movesInIndexes: Bool = !indexes.isEmpty && old != value
+        let movesInIndexes = !indexes.isEmpty && old != value
         if movesInIndexes { for index in indexes { index.takeUnretainedValue().remove(row) } }
         write(value, at: row)
         if movesInIndexes { for index in indexes { index.takeUnretainedValue().add(row) } }
@@ -200,13 +200,13 @@ package final class Column {
     /// Deletes the embedded objects among values that this column no longer holds.
     package func deleteOwnedTargets(of values: [Value]) {
         guard backlinks != nil, target?.isEmbedded != false else { return }
-        let session: Session = table.session
-        let owned: [RowID] = values.compactMap(\.target).filter { session.table($0.table)?.isEmbedded == true }
+        let session = table.session
+        let owned = values.compactMap(\.target).filter { session.table($0.table)?.isEmbedded == true }
         if !owned.isEmpty { session.disown(owned, from: self) }
     }
 
     private func checkLink(to row: RowID) throws(DatabaseError) {
-        guard let table: Table = row.table == targetID ? target : table.session.table(row.table),
+        guard let table = row.table == targetID ? target : table.session.table(row.table),
             table.contains(row.key)
         else { throw refusal(of: "a deleted object") }
         guard valueType == .any ? !table.isEmbedded || table.isNestedCollection : row.table == targetID else {
@@ -218,7 +218,7 @@ package final class Column {
     private static func withCell(for value: Value, type: ValueType, _ body: (Bytes?) -> Void) {
         if value.isNull { return body(nil) }
         guard type == .any else { return value.withBytes(body) }
-        var tagged: ByteBuffer = ByteBuffer()
+        var tagged = ByteBuffer()
         tagged.append(tagged: value)
         body(tagged.bytes)
         _ = consume tagged

@@ -38,7 +38,7 @@ final class RowCounters {
     var firstBufferedKey: RowKey? { issued?.lowerBound }
 
     func issueKey() -> RowKey {
-        let key: RowKey = issued?.upperBound ?? max(nextKey, Self.abandonedKeys.withLock { $0[identity] } ?? 0)
+        let key = issued?.upperBound ?? max(nextKey, Self.abandonedKeys.withLock { $0[identity] } ?? 0)
         issued = (issued?.lowerBound ?? key)..<key + 1
         change(State(nextKey: key + 1, rowCount: state.rowCount + 1))
         return key
@@ -61,7 +61,7 @@ final class RowCounters {
 
     /// Call while the write lock is still held, so that the next writer sees it.
     func willRollBack(epoch: Int) {
-        guard let keys: Range<RowKey> = issued.take() else { return }
+        guard let keys = issued.take() else { return }
         rolledBack.withLock { $0.append((keys, epoch)) }
         Self.abandonedKeys.withLock { $0[identity] = max($0[identity] ?? 0, keys.upperBound) }
     }
@@ -76,8 +76,8 @@ final class RowCounters {
 
     private var state: State {
         if let loaded { return loaded }
-        var reader: ByteReader? = store.get(StorageKey(identity.table), in: .meta).map(ByteReader.init)
-        let state: State = trappingOnDamage { () throws(DatabaseError) in try reader?.read(raw: State.self) ?? State() }
+        var reader = store.get(StorageKey(identity.table), in: .meta).map(ByteReader.init)
+        let state = trappingOnDamage { () throws(DatabaseError) in try reader?.read(raw: State.self) ?? State() }
         loaded = state
         return state
     }

@@ -39,7 +39,7 @@ package struct RowSet: Sendable {
 
     func rows(of table: SchemaID) -> RowSet {
         guard masks.keys.contains(where: { $0.table != table }) else { return self }
-        var rows: RowSet = RowSet()
+        var rows = RowSet()
         rows.masks = masks.filter { $0.key.table == table }
         return rows
     }

@@ -5,11 +5,11 @@ extension Table {
     package func row(collidingWith values: [Value], ignoring leaving: RowSet) throws(DatabaseError) -> RowKey? {
         var found: (row: RowKey, index: Index)?
         for index in indexes where index.schema.kind == .unique {
-            let key: [Value] = index.columns.map { column in values[columns.firstIndex { $0 === column } ?? 0] }
+            let key = index.columns.map { column in values[columns.firstIndex { $0 === column } ?? 0] }
             guard !key.contains(where: \.isNull) else { continue }
             for row in index.rows(with: key) where !leaving.contains(RowID(table: id, key: row)) {
                 if let found, found.row != row {
-                    let rules: [String] = [found.index, index].map { $0.columns.map(\.name).joined(separator: ", ") }
+                    let rules = [found.index, index].map { $0.columns.map(\.name).joined(separator: ", ") }
                     throw DatabaseError(
                         .constraint,
                         "A new '\(name)' matches one object by its unique '\(rules[0])' and another by its unique "

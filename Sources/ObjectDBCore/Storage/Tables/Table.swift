@@ -57,12 +57,12 @@ package final class Table {
 
     /// Follows a change of schema. Columns and indexes that stay keep their objects, since others hold on to them.
     func update(_ schema: TableSchema) {
-        let store: Store = session.store
+        let store = session.store
         stampChange()
         self.schema = schema
         name = schema.name
         columns = schema.columns.map { column in
-            let kept: Column? = columns.first { $0.id == column.id }
+            let kept = columns.first { $0.id == column.id }
             kept?.update(column)
             return kept ?? Column(schema: column, table: self, store: store)
         }
@@ -108,11 +108,11 @@ package final class Table {
 
     /// The first chunk from `start` on that has live rows. Gaps left by deleted rows cost one seek each.
     package func nextChunk(from start: Chunk.Number) -> (number: Chunk.Number, live: SlotMask)? {
-        var number: Chunk.Number = start
+        var number = start
         while Chunk.row(number, slot: 0) < counters.nextKey {
-            let live: SlotMask = liveSlots(inChunk: number)
+            let live = liveSlots(inChunk: number)
             if !live.isEmpty { return (number, live) }
-            let firstBuffered: Chunk.Number = Chunk.number(of: counters.firstBufferedKey ?? counters.nextKey)
+            let firstBuffered = Chunk.number(of: counters.firstBufferedKey ?? counters.nextKey)
             number = max(number + 1, min(liveRows.storedChunk(atOrAfter: number + 1) ?? .max, firstBuffered))
         }
         return nil
@@ -121,7 +121,7 @@ package final class Table {
     /// The rows in creation order, read a chunk at a time. Rows may be changed or deleted along the way.
     package var rows: some Sequence<RowKey> {
         sequence(state: 0 as Chunk.Number) { start -> (number: Chunk.Number, live: SlotMask)? in
-            let chunk: (number: Chunk.Number, live: SlotMask)? = self.nextChunk(from: start)
+            let chunk = self.nextChunk(from: start)
             start = (chunk?.number ?? start) + 1
             return chunk
         }
@@ -138,8 +138,8 @@ package final class Table {
 
     package func insert(_ values: Span<Value>) throws(DatabaseError) -> RowKey {
         precondition(values.count == columns.count)
-        let checksKey: Bool = !session.defersPrimaryKeys
-        var arePlain: Bool = true
+        let checksKey = !session.defersPrimaryKeys
+        var arePlain = true
         columns.borrowEach { column, position in
             if !column.isCollection, !column.plainlyHolds(values[position]) { arePlain = false }
         }
@@ -151,7 +151,7 @@ package final class Table {
         if checksKey, let keyPosition, let primaryIndex, primaryIndex.firstRow(with: values[keyPosition]) != nil {
             throw primaryIndex.duplicateError([values[keyPosition]])
         }
-        let row: RowKey = counters.issueKey()
+        let row = counters.issueKey()
         liveRows.set(word: 0, at: row)
         columns.borrowEach { column, position in
             guard !column.isCollection else { return }
@@ -169,7 +169,7 @@ package final class Table {
     func erase(_ row: RowKey) {
         indexes.borrowEach { index, _ in index.remove(row) }
         columns.borrowEach { column, _ in
-            if let backlinks: Backlinks = column.backlinks {
+            if let backlinks = column.backlinks {
                 for value in column.values(at: row) { backlinks.remove(value, from: row) }
             }
             if column.isCollection { column.collections.erase(row) } else { column.cells.clear(row) }

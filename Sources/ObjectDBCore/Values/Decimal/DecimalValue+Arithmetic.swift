@@ -9,18 +9,18 @@ extension DecimalValue {
             if left.isFinite { return right }
             return right.isFinite || left.isNegative == right.isNegative ? left : .nan
         }
-        let (coarse, fine): (DecimalValue, DecimalValue) =
+        let (coarse, fine) =
             left.exponent >= right.exponent ? (left, right) : (right, left)
 
         // Line the two up by lengthening the coarse one as far as there is room, then shortening the fine one.
-        var first: UInt128 = coarse.coefficient
-        let gap: Int = coarse.exponent - fine.exponent
-        let shift: Int = first == 0 ? gap : min(gap, workingPrecision - first.digitCount)
+        var first = coarse.coefficient
+        let gap = coarse.exponent - fine.exponent
+        let shift = first == 0 ? gap : min(gap, workingPrecision - first.digitCount)
         if first != 0 { first *= .powerOfTen(shift) }
-        let (second, rest): (UInt128, UInt128) =
+        let (second, rest) =
             shift == gap ? (fine.coefficient, 0) : fine.coefficient.splitting(digits: gap - shift)
 
-        let (isNegative, sum): (Bool, UInt128) =
+        let (isNegative, sum) =
             if coarse.isNegative == fine.isNegative {
                 (coarse.isNegative, first + second)
             } else if first > second {
@@ -35,14 +35,15 @@ extension DecimalValue {
     package static func - (left: DecimalValue, right: DecimalValue) -> DecimalValue { left + -right }
 
     package static func * (left: DecimalValue, right: DecimalValue) -> DecimalValue {
-        let isNegative: Bool = left.isNegative != right.isNegative
+        let isNegative = left.isNegative != right.isNegative
         guard left.isFinite && right.isFinite else {
-            let isUndefined: Bool = left.isNaN || right.isNaN || left.isZero || right.isZero
+            let isUndefined = left.isNaN || right.isNaN || left.isZero || right.isZero
             return isUndefined ? .nan : infinity.withSign(negative: isNegative)
         }
-        let (first, second): (UInt128, UInt128) = (left.coefficient, right.coefficient)
-        let excess: Int = max(0, first.digitCount + second.digitCount - workingPrecision)
-        let (product, rest): (UInt128, UInt128) =
+        let first = left.coefficient
+        let second = right.coefficient
+        let excess = max(0, first.digitCount + second.digitCount - workingPrecision)
+        let (product, rest) =
             excess == 0
             ? (first * second, 0) : UInt128.powerOfTen(excess).dividingFullWidth(first.multipliedFullWidth(by: second))
         return DecimalValue(
@@ -51,7 +52,7 @@ extension DecimalValue {
     }
 
     package static func / (left: DecimalValue, right: DecimalValue) -> DecimalValue {
-        let isNegative: Bool = left.isNegative != right.isNegative
+        let isNegative = left.isNegative != right.isNegative
         if left.isNaN || right.isNaN || (left.isZero && right.isZero) || !(left.isFinite || right.isFinite) {
             return .nan
         }
@@ -59,12 +60,12 @@ extension DecimalValue {
         if !right.isFinite { return zero.withSign(negative: isNegative) }
 
         // Scale the dividend, in two steps that each fit, so that the quotient has 35 or 36 digits.
-        let divisor: UInt128 = right.coefficient
-        let padding: Int = precision - left.coefficient.digitCount
-        let scale: Int = divisor.digitCount + 1
-        var (quotient, rest): (UInt128, UInt128) = divisor.dividingFullWidth(
+        let divisor = right.coefficient
+        let padding = precision - left.coefficient.digitCount
+        let scale = divisor.digitCount + 1
+        var (quotient, rest) = divisor.dividingFullWidth(
             (left.coefficient * .powerOfTen(padding)).multipliedFullWidth(by: .powerOfTen(scale)))
-        var shift: Int = padding + scale
+        var shift = padding + scale
         if rest == 0 { shift -= quotient.removeTrailingZeros(atMost: shift) }
         return DecimalValue(
             isNegative: isNegative, coefficient: quotient, exponent: left.exponent - right.exponent - shift,

@@ -7,14 +7,13 @@ extension DecimalValue {
 
     /// Fails if the integer has more than 34 significant digits, or is out of range.
     package init?(exactly integer: some BinaryInteger) {
-        if let small: Int64 = Int64(exactly: integer) {
+        if let small = Int64(exactly: integer) {
             self.init(small)
             return
         }
-        let text: String = String(integer)
-        let digits: String = text.trimmingCharacters(in: CharacterSet(charactersIn: "-0"))
-        guard digits.utf8.count <= Self.precision, let number: DecimalValue = DecimalValue(text), number.isFinite
-        else { return nil }
+        let text = String(integer)
+        let digits = text.trimmingCharacters(in: CharacterSet(charactersIn: "-0"))
+        guard digits.utf8.count <= Self.precision, let number = DecimalValue(text), number.isFinite else { return nil }
         self = number
     }
 
@@ -34,9 +33,9 @@ extension DecimalValue {
     /// The integer that equals this number, if there is one.
     var exactInteger: Int64? {
         guard isFinite else { return nil }
-        let (coefficient, exponent): (UInt128, Int) = exponent == 0 ? (coefficient, 0) : reduced
+        let (coefficient, exponent) = exponent == 0 ? (coefficient, 0) : reduced
         guard exponent >= 0, coefficient.digitCount + exponent <= 19 else { return nil }
-        let magnitude: Int128 = Int128(coefficient * .powerOfTen(exponent))
+        let magnitude = Int128(coefficient * .powerOfTen(exponent))
         return Int64(exactly: isNegative ? -magnitude : magnitude)
     }
 
@@ -44,11 +43,11 @@ extension DecimalValue {
     var exactDouble: Double? {
         guard isFinite else { return doubleValue }
         // Without its factors of two, the number must be an integer of 53 bits.
-        let (coefficient, exponent): (UInt128, Int) = reduced
+        let (coefficient, exponent) = reduced
         guard (-48...22).contains(exponent) else { return nil }
         let fives: UInt128 = (0..<abs(exponent)).reduce(1) { power, _ in power * 5 }
-        let odd: UInt128 = coefficient >> coefficient.trailingZeroBitCount
-        let isExact: Bool =
+        let odd = coefficient >> coefficient.trailingZeroBitCount
+        let isExact =
             exponent < 0 ? odd.isMultiple(of: fives) && odd / fives < 1 << 53 : odd < 1 << 53 && odd * fives < 1 << 53
         return isExact ? doubleValue : nil
     }
@@ -61,9 +60,8 @@ extension DecimalValue {
             magnitude = .infinity
         } else if coefficient < 1 << 53 && abs(exponent) <= 22 {
             // Both operands are exact, so the one rounding is the right one.
-            let (digits, scale): (Double, Double) = (
-                Double(UInt64(coefficient)), Double(UInt128.powerOfTen(abs(exponent)))
-            )
+            let digits = Double(UInt64(coefficient))
+            let scale = Double(UInt128.powerOfTen(abs(exponent)))
             magnitude = exponent < 0 ? digits / scale : digits * scale
         } else {
             // With no decimal point in the text, the locale has no say.
@@ -75,7 +73,7 @@ extension DecimalValue {
     /// The nearest `Decimal`. That type has a smaller range and no infinities: a number too large for it gives NaN.
     package var foundationValue: Decimal {
         guard isFinite else { return .nan }
-        var (coefficient, exponent): (UInt128, Int) = reduced
+        var (coefficient, exponent) = reduced
         if exponent < Int8.min {
             coefficient = coefficient.roundingOff(digits: Int(Int8.min) - exponent)
             exponent = Int(Int8.min)

@@ -3,14 +3,15 @@ extension DecimalValue: Comparable, Hashable {
     ///
     /// The order is total: NaN is first and equal to itself, and both zeros are equal.
     package func compare(_ other: DecimalValue) -> Int {
-        let rank: Int = rank
+        let rank = rank
         guard rank == other.rank else { return (rank - other.rank).signum() }
         guard abs(rank) == 1 else { return 0 }
 
-        var (left, right): (UInt128, UInt128) = (coefficient, other.coefficient)
-        let gap: Int = exponent - other.exponent
+        var left = coefficient
+        var right = other.coefficient
+        let gap = exponent - other.exponent
         if gap != 0 {
-            let lengthGap: Int = left.digitCount - right.digitCount + gap
+            let lengthGap = left.digitCount - right.digitCount + gap
             guard lengthGap == 0 else { return rank * lengthGap.signum() }
             if gap > 0 { left *= .powerOfTen(gap) } else { right *= .powerOfTen(-gap) }
         }
@@ -21,12 +22,12 @@ extension DecimalValue: Comparable, Hashable {
     package func compare(_ other: Double) -> Int {
         guard other.isFinite, other != 0, abs(rank) == 1 else { return compare(DecimalValue(other)) }
         // Rounding keeps order, so only a tie needs exact arithmetic.
-        let nearest: Double = doubleValue
+        let nearest = doubleValue
         guard nearest == other else { return nearest < other ? -1 : 1 }
 
-        let twos: Int = Int(other.exponent) - Double.significandBitCount
-        var decimal: LongInteger = LongInteger(coefficient)
-        var binary: LongInteger = LongInteger(UInt128(other.significand * 0x1p52))
+        let twos = Int(other.exponent) - Double.significandBitCount
+        var decimal = LongInteger(coefficient)
+        var binary = LongInteger(UInt128(other.significand * 0x1p52))
         if exponent > 0 { decimal.multiply(by: 10, times: exponent) } else { binary.multiply(by: 10, times: -exponent) }
         if twos > 0 { binary.multiply(by: 2, times: twos) } else { decimal.multiply(by: 2, times: -twos) }
         return rank * decimal.compare(binary)
@@ -39,7 +40,7 @@ extension DecimalValue: Comparable, Hashable {
     package func hash(into hasher: inout Hasher) {
         hasher.combine(rank)
         guard isFinite else { return }
-        let (coefficient, exponent): (UInt128, Int) = reduced
+        let (coefficient, exponent) = reduced
         hasher.combine(coefficient)
         hasher.combine(exponent)
     }
@@ -80,7 +81,7 @@ private struct LongInteger {
 
     private mutating func multiply(by factor: UInt64) {
         var carry: UInt128 = 0
-        for index: Int in words.indices {
+        for index in words.indices {
             carry += UInt128(words[index]) * UInt128(factor)
             words[index] = UInt64(truncatingIfNeeded: carry)
             carry >>= 64

@@ -3,19 +3,19 @@ extension DecimalValue: LosslessStringConvertible {
     ///
     /// The text may have any length, and is read once. Nothing else may be in it, not even a space.
     package init?(_ text: String) {
-        var text: String = text
-        guard let number: DecimalValue = text.withUTF8({ Self.parse($0[...]) }) else { return nil }
+        var text = text
+        guard let number = text.withUTF8({ Self.parse($0[...]) }) else { return nil }
         self = number
     }
 
     /// Text that reads back with the same digits: plain, unless that takes zeros at the end or many at the start.
     package var description: String {
         if isNaN { return "NaN" }
-        let sign: String = isNegative ? "-" : ""
+        let sign = isNegative ? "-" : ""
         guard isFinite else { return sign + "Inf" }
 
-        let digits: String = String(coefficient)
-        let wholeCount: Int = digits.utf8.count + exponent
+        let digits = String(coefficient)
+        let wholeCount = digits.utf8.count + exponent
         if exponent > 0 || wholeCount < -5 {
             return sign + Self.placePoint(in: digits, after: 1) + "E\(wholeCount - 1)"
         }
@@ -30,16 +30,18 @@ extension DecimalValue: LosslessStringConvertible {
     }
 
     private static func parse(_ text: consuming Text) -> DecimalValue? {
-        let isNegative: Bool = takeSign(from: &text)
+        let isNegative = takeSign(from: &text)
         if spells("nan", text) { return .nan }
         if spells("inf", text) || spells("infinity", text) { return infinity.withSign(negative: isNegative) }
 
         let full: UInt128 = .powerOfTen(workingPrecision - 1)
         var coefficient: UInt128 = 0
-        var exponent: Int = 0
-        var (hasDigits, hasPoint, isTruncated): (Bool, Bool, Bool) = (false, false, false)
-        while let byte: UInt8 = text.popFirst() {
-            if let digit: UInt8 = digit(byte) {
+        var exponent = 0
+        var hasDigits = false
+        var hasPoint = false
+        var isTruncated = false
+        while let byte = text.popFirst() {
+            if let digit = digit(byte) {
                 hasDigits = true
                 if hasPoint { exponent -= 1 }
                 if coefficient < full {
@@ -51,7 +53,7 @@ extension DecimalValue: LosslessStringConvertible {
             } else if byte == UInt8(ascii: "."), !hasPoint {
                 hasPoint = true
             } else {
-                guard lowercased(byte) == UInt8(ascii: "e"), let power: Int = parseExponent(text) else { return nil }
+                guard lowercased(byte) == UInt8(ascii: "e"), let power = parseExponent(text) else { return nil }
                 exponent += power
                 break
             }
@@ -62,13 +64,13 @@ extension DecimalValue: LosslessStringConvertible {
     }
 
     private static func parseExponent(_ text: consuming Text) -> Int? {
-        let isNegative: Bool = takeSign(from: &text)
+        let isNegative = takeSign(from: &text)
         guard !text.isEmpty else { return nil }
         // No text has enough digits to bring a larger exponent back into range.
-        let limit: Int = Int.max / 16
-        var power: Int = 0
-        for byte: UInt8 in text {
-            guard let digit: UInt8 = digit(byte) else { return nil }
+        let limit = Int.max / 16
+        var power = 0
+        for byte in text {
+            guard let digit = digit(byte) else { return nil }
             power = min(power * 10 + Int(digit), limit)
         }
         return isNegative ? -power : power
@@ -87,7 +89,7 @@ extension DecimalValue: LosslessStringConvertible {
     private static func lowercased(_ letter: UInt8) -> UInt8 { letter | 0x20 }
 
     private static func digit(_ byte: UInt8) -> UInt8? {
-        let digit: UInt8 = byte &- UInt8(ascii: "0")
+        let digit = byte &- UInt8(ascii: "0")
         return digit < 10 ? digit : nil
     }
 }

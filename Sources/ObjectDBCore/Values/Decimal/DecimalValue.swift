@@ -47,9 +47,9 @@ package struct DecimalValue: Sendable {
     /// `isTruncated` says that digits, not all zero, were cut from the end of the coefficient. It must then be
     /// longer than the precision, so that those digits can do no more than break a tie.
     init(isNegative: Bool, coefficient: UInt128, exponent: Int, isTruncated: Bool = false) {
-        var coefficient: UInt128 = coefficient
-        var exponent: Int = exponent
-        let excess: Int = max(coefficient.digitCount - Self.precision, Self.exponents.lowerBound - exponent)
+        var coefficient = coefficient
+        var exponent = exponent
+        let excess = max(coefficient.digitCount - Self.precision, Self.exponents.lowerBound - exponent)
         if excess > 0 {
             coefficient = coefficient.roundingOff(digits: excess, isTruncated: isTruncated)
             exponent += excess
@@ -58,7 +58,7 @@ package struct DecimalValue: Sendable {
                 exponent += 1
             }
         }
-        let padding: Int = exponent - Self.exponents.upperBound
+        let padding = exponent - Self.exponents.upperBound
         if padding > 0 && coefficient != 0 {
             guard coefficient.digitCount + padding <= Self.precision else {
                 self = Self.infinity.withSign(negative: isNegative)
@@ -66,13 +66,13 @@ package struct DecimalValue: Sendable {
             }
             coefficient *= .powerOfTen(padding)
         }
-        let biased: UInt128 = UInt128(min(exponent, Self.exponents.upperBound) - Self.exponents.lowerBound)
+        let biased = UInt128(min(exponent, Self.exponents.upperBound) - Self.exponents.lowerBound)
         self.init(bitPattern: (isNegative ? Self.signBit : 0) | biased << 113 | coefficient)
     }
 
     /// The coefficient of a finite number. The standard reads one that is too long as zero.
     var coefficient: UInt128 {
-        let bits: UInt128 = bitPattern & (1 << 113 - 1)
+        let bits = bitPattern & (1 << 113 - 1)
         return hasLongForm || bits >= Self.coefficientLimit ? 0 : bits
     }
 
@@ -83,9 +83,9 @@ package struct DecimalValue: Sendable {
 
     /// The parts of a finite number without trailing zeros, which equal magnitudes share.
     var reduced: (coefficient: UInt128, exponent: Int) {
-        var coefficient: UInt128 = coefficient
+        var coefficient = coefficient
         guard coefficient != 0 else { return (0, 0) }
-        let zeros: Int = coefficient.removeTrailingZeros(atMost: Self.precision)
+        let zeros = coefficient.removeTrailingZeros(atMost: Self.precision)
         return (coefficient, exponent + zeros)
     }
 

@@ -11,7 +11,7 @@ extension UInt128 {
     /// The number of decimal digits, of which zero has none.
     var digitCount: Int {
         // 1233 / 4096 is just under log10(2), so the estimate is right or one short.
-        let estimate: Int = (bitWidth - leadingZeroBitCount) * 1233 / 4096
+        let estimate = (bitWidth - leadingZeroBitCount) * 1233 / 4096
         return self < .powerOfTen(estimate) ? estimate : estimate + 1
     }
 
@@ -23,14 +23,14 @@ extension UInt128 {
     /// Drops one or more digits, rounding to nearest with ties to even. A truncated number is never a tie.
     func roundingOff(digits: Int, isTruncated: Bool = false) -> UInt128 {
         guard digits <= Self.safeDigitCount else { return 0 }
-        let (kept, dropped): (UInt128, UInt128) = splitting(digits: digits)
+        let (kept, dropped) = splitting(digits: digits)
         let half: UInt128 = .powerOfTen(digits) / 2
         return dropped > half || (dropped == half && (isTruncated || kept & 1 == 1)) ? kept + 1 : kept
     }
 
     /// Returns how many zeros it removed.
     mutating func removeTrailingZeros(atMost limit: Int) -> Int {
-        var count: Int = 0
+        var count = 0
         while count < limit && self & 1 == 0 && isMultiple(of: 10) {
             self /= 10
             count += 1
