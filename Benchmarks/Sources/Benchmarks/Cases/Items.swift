@@ -11,7 +11,7 @@ struct ItemCases {
         guard
             bench.wants(
                 "insert", "file size", "enumerate", "lookup", "filter", "sum", "contains", "top", "sort", "range",
-                "search", "update", "commit", "two syncs", "delete")
+                "search", "update", "update at once", "commit", "two syncs", "delete")
         else { return }
         let files: (realm: URL, sqlite: URL) = (bench.newFile(), bench.newFile())
         let ours: (milliseconds: Double, result: Realm) = try Bench.time { try .withItems(bench.rows, at: files.realm) }
@@ -49,7 +49,7 @@ struct ItemCases {
             keys.reduce(0) { $0 + (realm.object(ofType: Item.self, forPrimaryKey: $1)?.score ?? 0) }
         } sqlite: {
             let select = sqlite.prepare("select score from item where id = ?")
-            return keys.reduce(0) { $0 + select.integer($1) }
+            return sqlite.reading { keys.reduce(0) { $0 + select.integer($1) } }
         }
     }
 
@@ -80,7 +80,7 @@ struct ItemCases {
             starts.reduce(0) { total, start in total + items.where { $0.rank.contains(start...start + 99) }.count }
         } sqlite: {
             let count = sqlite.prepare("select count(*) from item where rank between ?1 and ?1 + 99")
-            return starts.reduce(0) { $0 + count.integer($1) }
+            return sqlite.reading { starts.reduce(0) { $0 + count.integer($1) } }
         }
     }
 
@@ -103,13 +103,16 @@ struct ItemCases {
     }
 
     private func write() throws {
-        try bench.compare("update", target: 0.2) {
+        func raiseScores() throws -> Int {
             try realm.write {
                 for item in items { item.score += 1 }
             }
             return items.count
-        } sqlite: {
-            sqlite.raiseScores(of: bench.rows)
+        }
+        try bench.compare("update", target: 0.2, objectDB: raiseScores) { sqlite.raiseScores(of: bench.rows) }
+        try bench.compare("update at once", target: nil, objectDB: raiseScores) {
+            sqlite.execute("update item set score = score + 1")
+            return sqlite.changes
         }
 
         let keys = (0..<500).map { mix($0 + 7, below: bench.rows) }

@@ -48,7 +48,7 @@ func runObservers(_ bench: Bench) throws {
     } sqlite: {
         keys.reduce(0) { total, key in
             update.run(key)
-            let old = exchange(&sums, with: starts.map(select.integer))
+            let old = exchange(&sums, with: sqlite.reading { starts.map(select.integer) })
             return total + zip(old, sums).count { $0 != $1 }
         }
     }

@@ -31,7 +31,7 @@ func runLongList(_ bench: Bench) throws {
     bench.compare("list read") {
         positions.reduce(0) { $0 + list[$1] }
     } sqlite: {
-        positions.reduce(0) { $0 + select.integer($1) }
+        sqlite.reading { positions.reduce(0) { $0 + select.integer($1) } }
     }
 
     // SQLite has to shift what lies between, so the moves are short, as a drag on a screen is.
@@ -48,6 +48,6 @@ func runLongList(_ bench: Bench) throws {
                 update.run(moved, source + 20)
             }
         }
-        return sources.reduce(0) { $0 + select.integer($1) }
+        return sqlite.reading { sources.reduce(0) { $0 + select.integer($1) } }
     }
 }

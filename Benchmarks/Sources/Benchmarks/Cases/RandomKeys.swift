@@ -58,9 +58,11 @@ func runRandomKeys(_ bench: Bench) throws {
         wanted.reduce(0) { $0 + (realm.object(ofType: Contact.self, forPrimaryKey: $1)?.score ?? 0) }
     } sqlite: {
         let select = sqlite.prepare("select score from contact where id = ?")
-        return wanted.reduce(0) { total, key in
-            select.bind(1, key)
-            return total + select.integer()
+        return sqlite.reading {
+            wanted.reduce(0) { total, key in
+                select.bind(1, key)
+                return total + select.integer()
+            }
         }
     }
 

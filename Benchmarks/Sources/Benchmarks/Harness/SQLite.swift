@@ -12,6 +12,8 @@ final class SQLite {
         else { fail("SQLite cannot open \(url.path)") }
         execute("pragma journal_mode = wal; pragma synchronous = full")
         execute("pragma mmap_size = 8000000000; pragma cache_size = -262144")
+        // Debian builds SQLite to overwrite what it deletes, which ObjectDB does not do.
+        execute("pragma secure_delete = off; pragma temp_store = memory")
     }
 
     deinit {
@@ -27,6 +29,13 @@ final class SQLite {
 
     func transaction<Result>(_ body: () -> Result) -> Result {
         execute("begin immediate")
+        defer { execute("commit") }
+        return body()
+    }
+
+    /// Runs several reads on one version, as a Realm does. Otherwise each statement would take and release a lock.
+    func reading<Result>(_ body: () -> Result) -> Result {
+        execute("begin")
         defer { execute("commit") }
         return body()
     }
