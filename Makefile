@@ -9,7 +9,7 @@ SEED ?= 1
 
 SWIFT_CODE = Package.swift Sources Tests Examples Benchmarks/Package.swift Benchmarks/Sources
 
-.PHONY: demo test stress bench lint format lmdb sqlite
+.PHONY: demo test stress bench layers lint format lmdb sqlite
 
 demo: lmdb
 	swift run $(SWIFT_FLAGS) folders demo
@@ -26,6 +26,9 @@ stress: lmdb
 
 bench: lmdb sqlite
 	ROWS=$(ROWS) swift run --package-path Benchmarks -c release $(SWIFT_FLAGS) Benchmarks $(CASES)
+
+layers: lmdb
+	scripts/check-layers
 
 lint:
 	swift format lint --strict --parallel --recursive $(SWIFT_CODE)

@@ -74,6 +74,6 @@ let package: Package = Package(
         .testTarget(name: "RealmTests", dependencies: ["Realm", "RealmSwift"]),
         .testTarget(name: "ObjectDBDiffingTests", dependencies: ["ObjectDBDiffing", "TestSupport"]),
         .testTarget(name: "ObjectDBModelsTests", dependencies: ["RealmSwift", "SwiftData", "TestSupport", "trips"]),
-        .testTarget(name: "ObjectDBTests", dependencies: ["ObjectDB", "TestSupport"]),
+        .testTarget(name: "ObjectDBTests", dependencies: ["ObjectDB", "ObjectDBCore", "TestSupport"]),
     ]
 )

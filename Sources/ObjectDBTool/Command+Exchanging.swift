@@ -38,7 +38,7 @@ extension Command {
             guard let name = arguments.values("class").last else { return try restore(input, to: arguments.file) }
             let session = try Session(path: arguments.file)
             return try withExtendedLifetime(session) {
-                try Importer.load(input, into: session.requireClass(name), options: options)
+                try Importer.load(input, into: session.requireClass(name), of: session, options: options)
             }
         }
         try Console.print("Imported \(counted(count, "object")).")

@@ -31,7 +31,7 @@ import Testing
         #expect(try await tool("export", path) == String(contentsOf: dump, encoding: .utf8))
         #expect(try await tool("query", path, "Sample", "id == 2 AND added == 7", "--count") == "1\n")
         let session = try Session(database: Database.open(.file(path: path), creating: false))
-        try session.write { session.deleteAllRows(of: [session.table(named: "Sample")!]) }
+        try session.write { session.catalog.deleteAllRows(of: [session.table(named: "Sample")!]) }
         #expect(try await tool("check", path) == "No faults in 0 objects.\n")
     }
 
@@ -129,9 +129,9 @@ private enum EveryType {
             RowID(table: table.id, key: try table.insert([first] + table.columns.dropFirst().map { _ in .null }))
         }
         func column(_ name: String) -> Column { table.column(storedAs: name)! }
-        let session = table.session
+        let catalog = table.catalog
         let all = try (0..<6).map { try insert(into: table, .int($0)) }
-        session.delete([all[3], all[5]])
+        catalog.delete([all[3], all[5]])
         let links = [all[4], all[0], all[4]].map(Value.link)
         for (type, values) in samples + [(.link, links), (.any, samples.flatMap(\.values) + links)] {
             let columns = shapes.map { column("\(type.rawValue)_\($0)") }
@@ -145,8 +145,8 @@ private enum EveryType {
         for number in 0..<500 { try column("int_list").collection(at: 4).append(.int(Int64(number * 7 % 100))) }
         try column("json").set(.string(#"{"a":[1]}"#), at: 0)
         try column("unsigned").set(.decimal(DecimalValue("18446744073709551615")!), at: 0)
-        try column("parts").collection(at: 1).append(.link(insert(into: session.table(named: "Part")!, links[0])))
-        let nested = [TableSchema.nestedList, .nestedDictionary].map { session.table($0.id)! }
+        try column("parts").collection(at: 1).append(.link(insert(into: catalog.table(named: "Part")!, links[0])))
+        let nested = [TableSchema.nestedList, .nestedDictionary].map { catalog.table($0.id)! }
         let (list, dictionary) = (try insert(into: nested[0]), try insert(into: nested[1]))
         try nested[1].columns[0].collection(at: dictionary.key).setValue(links[1], forKey: "first")
         try nested[0].columns[0].collection(at: list.key).append(.link(dictionary))

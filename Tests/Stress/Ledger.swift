@@ -43,7 +43,7 @@ struct Ledger {
             let row = try entries.insert([.int(number), Self.text(of: number)])
             try head.columns[1].collection(at: 0).append(.link(RowID(table: entries.id, key: row)))
             if let old = entries.row(withPrimaryKey: .int(number - Self.keptEntries)) {
-                session.delete([RowID(table: entries.id, key: old)])
+                session.catalog.delete([RowID(table: entries.id, key: old)])
             }
             try head.columns[0].set(.int(number), at: 0)
             return number

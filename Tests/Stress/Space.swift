@@ -9,7 +9,7 @@ func churn(rows: Int, path: String) throws {
         try ledger.session.write {
             for number in 0..<rows { _ = try ledger.entries.insert([.int(Int64(number)), .string("row \(number)")]) }
         }
-        try ledger.session.write { ledger.session.deleteAllRows(of: [ledger.entries]) }
+        try ledger.session.write { ledger.session.catalog.deleteAllRows(of: [ledger.entries]) }
         sizes.append(ledger.session.database.fileSize)
     }
     try require(sizes[4] <= sizes[2] + sizes[2] / 100 + 16384, "The file keeps growing: \(sizes).")

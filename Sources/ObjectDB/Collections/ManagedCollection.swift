@@ -204,7 +204,7 @@ extension ManagedCollection {
             guard let value = values.next() else { return nil }
             let realm = collection.realm
             return realm.access(collection.subject) {
-                if epoch < realm.session.firstValidEpoch {
+                if epoch < realm.session.store.firstValidEpoch {
                     trap(
                         "\(collection.subject) was being iterated when its Realm was invalidated. Leave the loop first."
                     )

@@ -29,7 +29,7 @@ extension ManagedCollection {
     var locator: _Locator<ManagedCollection> {
         let recipe = read { selection.recipe }
         return _Locator { [isDynamic, isWhole] realm in
-            guard let selection = try? recipe.make(in: realm.session) else { return nil }
+            guard let selection = try? recipe.make(in: realm.session.catalog) else { return nil }
             let found = ManagedCollection(
                 selection, in: realm, isDynamic: isDynamic, epoch: realm.session.rollbackCount, isWhole: isWhole)
             return isWhole && found.isInvalidated ? nil : found

@@ -5,28 +5,24 @@ extension Realm {
     /// Runs `block` in a write, on the calling actor or task, and returns once the write is on disk.
     ///
     /// It suspends while it waits for the write lock and for the disk. It throws `CancellationError` if the task is
-    /// cancelled before the block begins.
+    /// cancelled before the block begins. Inside a write that the same task began, it is the same as ``write(_:)``.
     @discardableResult
     public func asyncWrite<Result>(
         _isolation: isolated (any Actor)? = #isolation, _ block: () throws -> Result
     ) async throws -> Result {
         instance.checkCanSuspend("asyncWrite")
         instance.checkWritable()
-        if instance.session.isWriting, instance.asyncWrites.writingTask == Caller.task { instance.trapNestedWrite() }
+        if instance.isInCallersWrite { return try write(block) }
         instance.asyncWrites.underWay += 1
         defer { instance.asyncWrites.underWay -= 1 }
 
         var attempt = 0
         while try await !beginWriteIfOffered(attempt: attempt, isolation: _isolation) { attempt += 1 }
-        let result: Result
-        do {
-            result = try block()
-        } catch {
-            if isInWriteTransaction { cancelWrite() }
-            throw error
+        var commit: PendingCommit?
+        let result = try finishWrite(after: block) {
+            commit = try instance.translatingErrors { try instance.beginCommit() }
         }
-        guard isInWriteTransaction else { return result }
-        let commit = try instance.translatingErrors { try instance.beginCommit() }
+        guard let commit else { return result }
         let outcome = await withCheckedContinuation { continuation in
             commit.notify { continuation.resume(returning: $0) }
         }
@@ -75,13 +71,20 @@ extension RealmInstance {
     }
 
     func beginCommit() throws(DatabaseError) -> PendingCommit {
-        try endWrite("commit") { () throws(DatabaseError) in try session.beginCommit() }
+        try endWrite("commit") { () throws(DatabaseError) in
+            if session.writeDepth > 1 {
+                trap("A nested write is not durable by itself, so commitAsyncWrite cannot end it. Use commitWrite.")
+            }
+            notifier?.willCommit(hidingFrom: [])
+            return try session.beginCommit()
+        }
     }
 
     func finish(_ commit: PendingCommit, outcome: Result<Void, DatabaseError>) throws(DatabaseError) {
         if session.pendingCommit === commit { session.finishPendingCommit() }
         // Wake-ups that came during the flush were passed over.
         scheduleWake()
+        defer { notifier?.hideNextCommit(from: []) }
         try outcome.get()
         didCommit()
     }

@@ -65,7 +65,7 @@ extension Realm {
 struct AsyncWrites {
     /// The writes and commits that have left `blocks`, or were never in it, and are not over.
     var underWay: Int = 0
-    /// The task that began the open write, which would wait for ever if it awaited another.
+    /// The task that began the open write. Only its own writes nest in that.
     var writingTask: UInt64?
     fileprivate var blocks: ArraySlice<(id: Realm.AsyncTransactionId, run: () -> Void)> = []
     fileprivate var completions: [Realm.AsyncTransactionId: ((any Error)?) -> Void] = [:]
@@ -91,8 +91,8 @@ extension RealmInstance {
 
     fileprivate func requestQueuedWrite(attempt: Int) {
         guard asyncWrites.request == nil, !asyncWrites.blocks.isEmpty else { return }
-        let errand = Errand(for: self)
-        asyncWrites.request = requestWrite(attempt: attempt) { errand.finish { $0.runQueuedWrite(attempt: attempt) } }
+        let job = PendingJob(for: self)
+        asyncWrites.request = requestWrite(attempt: attempt) { job.finish { $0.runQueuedWrite(attempt: attempt) } }
     }
 
     private func runQueuedWrite(attempt: Int) {
@@ -106,7 +106,7 @@ extension RealmInstance {
         asyncWrites.underWay += 1
         asyncWrites.blocks.popFirst()?.run()
         asyncWrites.underWay -= 1
-        if session.isWriting { Realm(self).cancelWrite() }
+        session.rollBackAll()
         if asyncWrites.blocks.isEmpty { asyncWrites.blocks = [] }
         requestQueuedWrite(attempt: 0)
     }
@@ -114,14 +114,14 @@ extension RealmInstance {
     fileprivate func commitInBackground(_ id: Realm.AsyncTransactionId) {
         asyncWrites.underWay += 1
         if isOutsideItsRunLoop { return complete(id) { try Realm(self).commitWrite() } }
-        let errand = Errand(for: self)
+        let job = PendingJob(for: self)
         do {
             let commit = try beginCommit()
             commit.notify { outcome in
-                errand.finish { realm in realm.complete(id) { try realm.finish(commit, outcome: outcome) } }
+                job.finish { realm in realm.complete(id) { try realm.finish(commit, outcome: outcome) } }
             }
         } catch {
-            errand.finish { $0.complete(id) { throw error } }
+            job.finish { $0.complete(id) { throw error } }
         }
     }
 
@@ -140,7 +140,7 @@ extension RealmInstance {
 /// Keeps a Realm and its actor alive while work for it is away on another thread.
 ///
 /// `@unchecked Sendable`: `realm` is touched, and let go of, only where that Realm may be used.
-private final class Errand: @unchecked Sendable {
+private final class PendingJob: @unchecked Sendable {
     private var realm: RealmInstance?
     private var owner: (any Actor)?
     private let mailbox: RealmMailbox?

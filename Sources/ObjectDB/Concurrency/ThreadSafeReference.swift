@@ -5,12 +5,12 @@ import Synchronization
 ///
 /// ``Realm/resolve(_:)`` gives it back there, once. The reference holds on to no version of the data.
 public struct ThreadSafeReference<Confined: ThreadConfined>: Sendable {
-    private let whereabouts: Whereabouts<Confined>
+    private let location: Location<Confined>
     private let spent: SharedFlag = SharedFlag()
 
     /// It traps if the value is unmanaged or invalidated.
     public init(to threadConfined: Confined) {
-        whereabouts = Whereabouts(of: threadConfined)
+        location = Location(of: threadConfined)
     }
 
     /// Whether it has been resolved.
@@ -22,7 +22,7 @@ public struct ThreadSafeReference<Confined: ThreadConfined>: Sendable {
                 "A reference to a \(Confined.self) can be resolved only once. Make one for each use, or use "
                     + "@ThreadSafe.")
         }
-        return whereabouts.find(in: realm)
+        return location.find(in: realm)
     }
 }
 
@@ -37,29 +37,30 @@ extension Realm {
 /// A variable that any thread or task may read. Each read finds the value in the reader's own Realm.
 @propertyWrapper
 public final class ThreadSafe<T: ThreadConfined>: Sendable {
-    private let whereabouts: Guarded<Whereabouts<T>?>
+    private let location: Guarded<Location<T>?>
 
     /// It traps if the value is unmanaged or invalidated.
     public init(wrappedValue: T? = nil) {
-        whereabouts = Guarded(wrappedValue.map(Whereabouts.init))
+        location = Guarded(wrappedValue.map(Location.init))
     }
 
     /// Nil once the value has been deleted. Only managed values can be assigned.
     public var wrappedValue: T? {
-        get { whereabouts.withLock { $0 }.flatMap { $0.find(in: Realm(reopening: $0.configuration)) } }
+        get { location.withLock { $0 }.flatMap { $0.find(in: Realm(reopening: $0.configuration)) } }
         set {
-            let new = newValue.map(Whereabouts.init)
-            _ = whereabouts.withLock { exchange(&$0, with: new) }
+            let new = newValue.map(Location.init)
+            _ = location.withLock { exchange(&$0, with: new) }
         }
     }
 }
 
 /// Where a value is: in which file, and from which version on.
-private struct Whereabouts<Value: ThreadConfined>: Sendable {
+private struct Location<Value: ThreadConfined>: Sendable {
     let configuration: Realm.Configuration
     /// It keeps a database in memory from vanishing on the way.
     private let file: SharedFile
-    private let version: UInt64
+    /// Nil for a value that was seen in a write, whose version is not known until it commits.
+    private let version: UInt64?
     private let locator: _Locator<Value>
 
     init(of value: Value) {
@@ -68,7 +69,7 @@ private struct Whereabouts<Value: ThreadConfined>: Sendable {
         let source = realm.instance
         configuration = source.configuration
         file = source.file
-        version = source.access("A Realm") { source.session.version + (source.session.isWriting ? 1 : 0) }
+        version = source.access("A Realm") { source.session.isWriting ? nil : source.session.version }
     }
 
     func find(in realm: Realm) -> Value? {
@@ -76,9 +77,10 @@ private struct Whereabouts<Value: ThreadConfined>: Sendable {
         guard target.file === file else {
             trap("A reference to a \(Value.self) was resolved in a Realm on another file. Open the one it came from.")
         }
-        if target.access("A Realm", { target.session.version < version }), !target.configuration.readOnly {
-            realm.refresh()
+        let isBehind = target.access("A Realm") {
+            version.map { target.session.version < $0 } ?? target.session.isBehind
         }
+        if isBehind, !target.configuration.readOnly { realm.refresh() }
         return locator.find(in: target)
     }
 }

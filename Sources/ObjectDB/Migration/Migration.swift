@@ -86,7 +86,7 @@ public struct Migration {
                     "An object of class '\(object.classInfo.name)' cannot be deleted by a migration that it is not "
                         + "from.")
             }
-            migrator.new.delete([handle.rowID])
+            migrator.new.catalog.delete([handle.rowID])
         }
     }
 

@@ -38,7 +38,7 @@ final class MigrationAccess {
     func value(named name: String, of binding: ClassBinding, at row: RowKey) -> Any? {
         use(name, of: binding, at: row) { () throws(DatabaseError) in
             if let shortcut = shortcut(name, of: binding) { return _Datum(shortcut.column.value(at: row)).untyped }
-            if case .backlinks(let origin)? = binding.table.members[name] {
+            if case .backlinks(let origin)? = binding.table.member(named: name) {
                 let selection = Selection(.backlinks(origin, to: RowID(table: binding.table.id, key: row)))
                 return Results<DynamicObject>(ManagedCollection(selection, in: binding.realm, isDynamic: true))
             }
@@ -117,7 +117,7 @@ final class MigrationAccess {
         return _Datum(managed: ManagedCollection(selection, in: realm, isDynamic: true, epoch: epoch))
     }
 
-    /// Runs `body` on a property of a live object. An error dooms the migration, and gives nil.
+    /// Runs `body` on a property of a live object. An error makes the migration fail, and gives nil.
     @inline(__always)
     private func use<Result>(
         _ name: String, of binding: ClassBinding, at row: RowKey, _ body: () throws(DatabaseError) -> Result?

@@ -19,15 +19,14 @@ extension Realm {
     }
 
     /// Runs `block` in a write, as ``write(_:)`` does, and keeps that one commit from the observers of `tokens`.
+    ///
+    /// Observers hear of nested writes only as part of the outermost one. That is kept from an observer if all its
+    /// changes were made by nested writes that asked for this.
     @discardableResult
     public func write<Result>(withoutNotifying tokens: [NotificationToken], _ block: () throws -> Result) throws
         -> Result
     {
-        try write {
-            let result = try block()
-            if isInWriteTransaction { try commitWrite(withoutNotifying: tokens) }
-            return result
-        }
+        try write(block) { try commitWrite(withoutNotifying: tokens) }
     }
 
     /// Commits the open write, and keeps it from the observers of `tokens`, which must be observing this Realm.
@@ -37,10 +36,7 @@ extension Realm {
             trap(
                 "A token passed to withoutNotifying belongs to another Realm. Only the Realm that writes can skip one.")
         }
-        let notifier = instance.access("A Realm") { instance.notifier }
-        notifier?.hideNextCommit(from: subscriptions)
-        defer { notifier?.hideNextCommit(from: []) }
-        try commitWrite()
+        try instance.translatingErrors { try instance.commit(hidingFrom: subscriptions) }
     }
 }
 

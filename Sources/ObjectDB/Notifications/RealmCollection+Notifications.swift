@@ -115,7 +115,7 @@ extension ManagedCollection {
                     target === realm
                     ? self
                     : ManagedCollection(
-                        try selection.recipe.make(in: target.session), in: target, isDynamic: isDynamic,
+                        try selection.recipe.make(in: target.session.catalog), in: target, isDynamic: isDynamic,
                         epoch: target.session.rollbackCount, isWhole: isWhole)
                 let query = managed.liveQuery ?? LiveQuery(managed.selection)
                 managed.liveQuery = query

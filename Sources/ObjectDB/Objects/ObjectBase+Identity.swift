@@ -60,7 +60,7 @@ extension ObjectBase {
     }
 
     /// Call when the object has become the accessor of a new row, so that later accessors of it hash as it did.
-    final func bequeathHash() {
+    final func recordHash() {
         let token = hashToken.load(ordering: .relaxed)
         guard token != 0, let row = handle?.rowID else { return }
         handle?.realm.file.hashTokens.withLock { $0[row] = token }

@@ -95,7 +95,7 @@ extension ObjectBase {
         }
     }
 
-    /// Nil after a mistake that has doomed the write, which must be able to reach its end.
+    /// Nil after a mistake that has made the write fail, which must be able to reach its end.
     private func dynamicCollection(_ name: String, shape: ColumnType.Shape) -> ManagedCollection? {
         if handle == nil, self is DynamicObject { return nil }
         if let handle, let migration = handle.realm.migration {

@@ -11,9 +11,9 @@ extension Realm {
     /// Deletes the objects at once, which is faster than one by one.
     public func delete<S: Sequence>(_ objects: S) where S.Element: ObjectBase {
         instance.change("A Realm") {
-            let doomed: [ObjectBase] = Array(objects)
-            instance.session.delete(doomed.compactMap(rowToDelete))
-            for object in doomed { object.wasDeleted = true }
+            let leaving: [ObjectBase] = Array(objects)
+            instance.session.catalog.delete(leaving.compactMap(rowToDelete))
+            for object in leaving { object.wasDeleted = true }
         }
     }
 
@@ -35,7 +35,8 @@ extension Realm {
     /// Deletes every object of this Realm's classes.
     public func deleteAll() {
         instance.change("A Realm") {
-            instance.session.deleteAllRows(of: instance.classes.all.map { instance.binding(for: $0.type).table })
+            instance.session.catalog.deleteAllRows(
+                of: instance.classes.all.map { instance.binding(for: $0.type).table })
         }
     }
 
@@ -43,7 +44,7 @@ extension Realm {
         guard collection.realm === instance else {
             trap("\(collection.subject) belongs to another Realm. Delete its objects through that one.")
         }
-        collection.change { instance.session.delete(matching: collection.matches) }
+        collection.change { instance.session.catalog.delete(matching: collection.matches) }
     }
 
     /// Nil for an object that was deleted through another accessor.

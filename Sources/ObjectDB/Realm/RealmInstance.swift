@@ -70,7 +70,7 @@ final class RealmInstance {
 
     /// Whether the Realm was invalidated since its rollback count was `epoch`. Only for callers that it admits.
     func wasInvalidated(since epoch: Int) -> Bool {
-        frozenLock?.withLock { session.isSuspended } ?? (epoch < session.firstValidEpoch)
+        frozenLock?.withLock { session.isSuspended } ?? (epoch < session.store.firstValidEpoch)
     }
 
     /// The check of `access` alone, for what reads no data, and so need neither wait for a flush nor take a version.
@@ -97,7 +97,7 @@ final class RealmInstance {
         return false
     }
 
-    /// Runs a change. An error in the data does not stop the program: it dooms the write, and this returns nil.
+    /// Runs a change. An error in the data does not stop the program: it makes the write fail, and this returns nil.
     @inline(__always)
     @discardableResult
     func change<Result>(_ subject: @autoclosure () -> String, _ body: () throws(DatabaseError) -> Result) -> Result? {

@@ -43,11 +43,12 @@ final class ClassInfo: Sendable {
 
     /// Describes a table for dynamic objects.
     convenience init(describing table: Table) {
-        let backlinks = table.members.sorted { $0.key < $1.key }.compactMap { name, member in
-            if case .backlinks(let origin) = member { PropertyInfo(name: name, backlinksOf: origin) } else { nil }
+        let backlinks = (table.entity?.backlinks ?? []).map(\.name).sorted().compactMap { name -> PropertyInfo? in
+            guard case .backlinks(let origin) = table.member(named: name) else { return nil }
+            return PropertyInfo(name: name, backlinksOf: origin)
         }
         // The model's order, where there is one, is the one that arrays of values follow.
-        let declared = table.session.model?[entity: table.schema.name]?.properties.compactMap {
+        let declared = table.entity?.properties.compactMap {
             table.column(storedAs: $0.name)
         }
         self.init(

@@ -126,7 +126,7 @@ extension ObjectWriter {
     /// Turns an unmanaged instance, and the collections that the program may have taken from it, into accessors.
     private func adopt(_ object: ObjectBase, as row: RowKey, of binding: ClassBinding, isNew: Bool) {
         binding.attach(object, to: row)
-        if isNew { object.bequeathHash() }
+        if isNew { object.recordHash() }
         for position in binding.isCollection.indices where binding.isCollection[position] {
             guard let handle = object.handle else { continue }
             let collection = binding.info.slots[position].unmanagedValue(in: object)

@@ -87,7 +87,7 @@ struct ObjectWriter {
     mutating func finish() throws(DatabaseError) {
         guard !steps.isEmpty else { return }
         // What one step replaces may be the source of a later one.
-        try realm.session.keepingDisownedObjects { () throws(DatabaseError) in try runSteps() }
+        try realm.session.catalog.keepingDisownedObjects { () throws(DatabaseError) in try runSteps() }
     }
 
     private mutating func runSteps() throws(DatabaseError) {

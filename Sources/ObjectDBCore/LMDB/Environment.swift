@@ -110,7 +110,7 @@ final class Environment: @unchecked Sendable {
     }
 
     /// Whoever reads the oldest version, in any process. Every page freed since then has to be kept.
-    var oldestReader: FileStatistics.Reader? { readers.min { $0.version < $1.version } }
+    var oldestReader: OpenReader? { readers.min { $0.version < $1.version } }
 
     /// Starts reading the newest commit.
     func beginRead() throws(DatabaseError) -> Transaction {

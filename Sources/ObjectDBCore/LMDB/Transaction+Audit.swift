@@ -93,7 +93,7 @@ extension MDB_stat {
 
 extension Environment {
     /// The open reads of all processes, without those of processes that have died.
-    var readers: [FileStatistics.Reader] {
+    var readers: [OpenReader] {
         mdb_reader_check(handle, nil)
         var lines: [String] = []
         withUnsafeMutablePointer(to: &lines) { lines in
@@ -106,7 +106,7 @@ extension Environment {
         return lines.compactMap { line in
             let fields = line.split(whereSeparator: \.isWhitespace)
             guard fields.count == 3, let process = Int32(fields[0]), let version = UInt64(fields[2]) else { return nil }
-            return FileStatistics.Reader(process: process, version: version)
+            return OpenReader(process: process, version: version)
         }
     }
 }

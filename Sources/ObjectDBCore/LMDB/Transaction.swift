@@ -26,7 +26,10 @@ package final class Transaction: @unchecked Sendable {
     /// Whether LMDB has been given a change. Without one, a commit makes no version.
     private var isDirty: Bool = false
     /// One for each keyspace once the write may be running out of room, and until then none.
-    private var held: [HeldChanges] = []
+    ///
+    /// LMDB cannot even read from a write once a change has failed. So such a write stops passing changes on: the
+    /// program's code still sees all of them, and a failure comes at the commit.
+    private var held: [Overlay] = []
 
     init(_ handle: OpaquePointer, of environment: Environment, isWrite: Bool = false, lockHolder: WriterThread? = nil) {
         self.handle = handle
@@ -37,17 +40,12 @@ package final class Transaction: @unchecked Sendable {
         if isWrite { growth = GrowthEstimate(of: environment) }
     }
 
-    /// Stands in for `reader` after it has been let go of. It pins nothing, and every read fails.
-    init(placeholderFor reader: Transaction) {
-        environment = reader.environment
-        isWrite = false
-        lockHolder = nil
-        version = reader.version
-    }
-
     deinit {
         abort()
     }
+
+    /// The commit that a write is made on top of.
+    var baseVersion: UInt64 { version - 1 }
 
     var canEndOnAnyThread: Bool { lockHolder != nil }
 
@@ -81,10 +79,6 @@ package final class Transaction: @unchecked Sendable {
         try store(value, at: key, in: keyspace, flags: MDB_APPEND)
     }
 
-    func delete(_ key: Bytes, in keyspace: Keyspace) throws(DatabaseError) {
-        try change(key, to: nil, in: keyspace)
-    }
-
     /// Makes the write durable. It is over afterwards, even if this throws.
     /// - Returns: The version that it made, or nil if it changed nothing. The next writer then takes that number.
     @discardableResult
@@ -112,14 +106,15 @@ package final class Transaction: @unchecked Sendable {
         return WriterThread.run(on: lockHolder) { finish(handle) }
     }
 
-    private func change(_ key: Bytes, to value: Bytes?, in keyspace: Keyspace) throws(DatabaseError) {
+    /// Stores a value, or with nil deletes it.
+    func change(_ key: Bytes, to value: Bytes?, in keyspace: Keyspace) throws(DatabaseError) {
         if held.isEmpty {
             if growth?.admits(changeOf: key.count + (value?.count ?? 0)) != false {
                 return try store(value, at: key, in: keyspace)
             }
-            held = Keyspace.allCases.map { _ in HeldChanges() }
+            held = Keyspace.allCases.map { _ in Overlay() }
         }
-        held[keyspace.rawValue].record(HeldChanges.Change(key: key, value: value))
+        held[keyspace.rawValue].record(Overlay.Change(key: key, value: value))
     }
 
     private func store(_ value: Bytes?, at key: Bytes, in keyspace: Keyspace, flags: Int32 = 0) throws(DatabaseError) {
@@ -178,6 +173,8 @@ package final class Transaction: @unchecked Sendable {
         guard value.mv_size >= Self.checksumSize else { throw damage("a value has no checksum") }
         return Bytes(start: value.mv_data, count: value.mv_size - Self.checksumSize)
     }
+
+    func damage(_ fault: String) -> DatabaseError { .damaged(fault, path: environment.path) }
 
     func found(_ code: Int32, _ action: String) throws(DatabaseError) -> Bool {
         guard code == 0 || code == MDB_NOTFOUND else {

@@ -4,7 +4,7 @@ extension Session {
     /// Writers carry on meanwhile. The file appears whole or not at all.
     package func writeCopy(to path: String, progress: ProgressHandler? = nil) throws(DatabaseError) {
         let draft = try DraftFile(for: path)
-        try store.snapshot.copyContents(to: draft, progress: progress)
+        try store.reader.copyContents(to: draft, progress: progress)
         try draft.publish()
     }
 }

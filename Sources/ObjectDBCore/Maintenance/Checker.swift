@@ -25,7 +25,7 @@ package struct Checker {
         let faults = StorageCheck(session).faults(in: Keyspace.allCases, progress: progress, share: 0...0.2)
         guard faults.isEmpty else { return Array(faults.prefix(faultLimit)) }
         do {
-            try session.store.snapshot.verifyFreeList()
+            try session.store.reader.verifyFreeList()
         } catch {
             return [error.message]
         }

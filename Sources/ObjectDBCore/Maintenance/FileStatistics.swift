@@ -2,22 +2,17 @@ import Glibc
 
 /// Where the space of a file goes, and who keeps old versions of it alive.
 package struct FileStatistics {
-    package struct Reader: Hashable {
-        package let process: Int32
-        package let version: UInt64
-    }
-
     package let format: Int = FileHeader.currentFormat
     package let fileSize: Int
     /// The size of the pages that hold data. The rest of the file is free for later writes.
     package let usedSize: Int
     /// The readers of other processes, oldest first.
-    package let readers: [Reader]
+    package let readers: [OpenReader]
     private var sizes: [SchemaID: Int] = [:]
 
     /// Reads the whole file.
     package init(of session: Session, progress: ProgressHandler? = nil) throws(DatabaseError) {
-        let snapshot = session.store.snapshot
+        let snapshot = session.store.reader
         fileSize = session.database.fileSize
         usedSize = snapshot.usedSize
         readers = snapshot.environment.readers.filter { $0.process != getpid() }.sorted { $0.version < $1.version }
@@ -37,12 +32,5 @@ package struct FileStatistics {
 
     package func indexSize(of table: Table) -> Int {
         table.indexes.reduce(0) { $0 + (sizes[$1.schema.id] ?? 0) }
-    }
-}
-
-extension StorageKey {
-    /// The id that a stored key begins with.
-    static func id(of key: Bytes) -> SchemaID {
-        SchemaID(key[range: 0..<min(key.count, idSize)].bigEndianNumber)
     }
 }

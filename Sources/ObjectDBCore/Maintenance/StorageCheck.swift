@@ -5,7 +5,7 @@ struct StorageCheck {
     private var owners: [SchemaID: String] = [0: "the header and the schema"]
 
     init(_ session: Session) {
-        snapshot = session.store.snapshot
+        snapshot = session.store.reader
         for table in session.tables {
             owners[table.id] = "class '\(table.name)'"
             for column in table.columns { owners[column.id] = "'\(column.qualifiedName)'" }

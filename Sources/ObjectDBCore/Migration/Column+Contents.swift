@@ -1,7 +1,7 @@
 extension Column {
     func contents(at row: RowKey) -> Contents {
         let values: [Contents] = values(at: row).map { value in
-            guard let link = value.target, let nested = table.session.table(link.table),
+            guard let link = value.target, let nested = table.catalog.table(link.table),
                 nested.isNestedCollection
             else { return .value(value) }
             return nested.columns[0].contents(at: link.key)
@@ -61,8 +61,7 @@ extension Column {
     /// Gives the row the default that the model declares.
     func storeDefault(at row: RowKey) throws(DatabaseError) {
         let contents =
-            try table.session.model?[entity: table.schema.name]?[property: schema.name]?
-            .makeDefault() ?? .value(.null)
+            try table.entity?[property: schema.name]?.makeDefault() ?? .value(.null)
         guard try store(contents, at: row, makingObjects: true) else { throw refusal(of: "its default, \(contents)") }
     }
 
@@ -73,7 +72,7 @@ extension Column {
         }
         if type.value == .any {
             let schema: TableSchema = if case .elements = contents { .nestedList } else { .nestedDictionary }
-            guard let nested = table.session.table(schema.id) else { return nil }
+            guard let nested = table.catalog.table(schema.id) else { return nil }
             let row = try nested.insert([.null])
             return try nested.columns[0].store(contents, at: row, makingObjects: false)
                 ? .link(RowID(table: nested.id, key: row)) : nil

@@ -49,11 +49,18 @@ package struct MigrationStage {
         self.didMigrate = didMigrate
     }
 
-    func run(in session: Session, meter: ProgressMeter) throws {
-        session.defersPrimaryKeys = true
-        defer { session.defersPrimaryKeys = false }
+    func run(in session: Session, meter: ProgressMeter, otherRules: StoredSchema.OtherRules = .dropped) throws {
+        let write = session.store.openWrite
+        write.defersPrimaryKeys = true
+        defer { write.defersPrimaryKeys = false }
         try willMigrate?(session)
-        try Migrator.run(to: model, in: session, meter: meter, migrate)
+        if otherRules == .kept {
+            // With no property to change, only a migrator's dropping of rules is left out.
+            session.use(model)
+            try session.catalog.conform(to: model, otherRules: .kept)
+        } else {
+            try Migrator.run(to: model, in: session, meter: meter, migrate)
+        }
         try didMigrate?(session)
         // Checking at every stage makes a jump fail wherever upgrading one version at a time would.
         try session.checkConstraints()

@@ -32,13 +32,13 @@ final class ProgressMeter {
     func visitRows<Failure>(of table: Table, below limit: RowKey = .max, _ visit: (RowKey) throws(Failure) -> Void)
         throws(Failure)
     {
-        let session = table.session
+        let write = table.catalog.store.openWrite
         expectedRows = max(expectedRows, visitedRows + table.count)
         var next: Chunk.Number = 0
         while let (number, live) = table.nextChunk(from: next) {
             for slot in live {
                 let row = Chunk.row(number, slot: slot)
-                guard row < limit, session.doom == nil, session.store.failure == nil else { return }
+                guard row < limit, write.error == nil else { return }
                 if table.contains(row) { try visit(row) }
             }
             next = number + 1

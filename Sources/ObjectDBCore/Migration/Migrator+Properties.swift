@@ -7,7 +7,7 @@ extension Migrator {
     /// which has what the program set under the name, or else the model's default.
     package func column(toRead name: String, of table: Table) throws(DatabaseError) -> Column {
         if let column = table.column(named: name) { return column }
-        if table.session === old, let present = new.table(table.id),
+        if table.catalog === old.catalog, let present = new.table(table.id),
             let column = present.column(named: name)
                 ?? notes(on: present).formerNames[name].flatMap(present.column(storedAs:))
         {
@@ -128,6 +128,6 @@ extension Migrator {
 extension Table {
     /// The column that the program or the file knows by `name`.
     fileprivate func column(named name: String) -> Column? {
-        if case .column(let column)? = members[name] { column } else { column(storedAs: name) }
+        if case .column(let column)? = member(named: name) { column } else { column(storedAs: name) }
     }
 }

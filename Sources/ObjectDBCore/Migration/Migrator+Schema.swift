@@ -44,7 +44,7 @@ extension Migrator {
             }
             schema.tables[position] = edited
         }
-        if schema != new.schema { try new.changeSchema { $0 = schema } }
+        if schema != new.schema { try new.catalog.changeSchema { $0 = schema } }
         for (table, column, predecessor) in displaced {
             classes[table]?[column].predecessor = new.table(table)?.columns.first { $0.id == predecessor }
         }
@@ -101,7 +101,7 @@ extension Migrator {
     /// Leaves the model's classes just as the model has them, or throws if that would lose something.
     func finish() throws(DatabaseError) {
         try fillColumns()
-        if let error = new.store.failure ?? new.doom { throw error }
+        if let error = new.writeError { throw error }
         try checkThatNothingIsLost()
         let dropped = tables.filter { notes(on: $0).isDropped }
         try drop(
@@ -111,19 +111,19 @@ extension Migrator {
                 }
                 return entity[property: column.schema.name] == nil
             })
-        try new.changeSchema { $0.tables.removeAll { table in dropped.contains { $0.id == table.id } } }
+        try new.catalog.changeSchema { $0.tables.removeAll { table in dropped.contains { $0.id == table.id } } }
         let embedding = tables.filter { !$0.isEmbedded && entity(of: $0)?.isEmbedded == true }
         for table in embedding { try edit(table) { $0.removeDeleteRules() } }
         if mayHaveOrphans || !embedding.isEmpty { try OwnerAssignment(in: new, embedding: embedding).run(meter: meter) }
         for table in embedding { try edit(table) { $0.isEmbedded = true } }
-        try new.conform(to: model)
+        try new.catalog.conform(to: model)
     }
 
     // MARK: Editing the schema
 
     func addColumn(to table: Table, named name: String, type: ColumnType) throws(DatabaseError) -> ColumnNotes {
         var id: SchemaID = 0
-        try new.changeSchema { schema in
+        try new.catalog.changeSchema { schema in
             id = schema.makeID()
             schema.editTable(table.id) { $0.columns.append(ColumnSchema(id: id, name: name, type: type)) }
         }
@@ -135,7 +135,7 @@ extension Migrator {
         guard !columns.isEmpty else { return }
         let ids = Set(columns.map(\.id))
         mayHaveOrphans = mayHaveOrphans || columns.contains { $0.hasOwnedObjects }
-        try new.changeSchema { schema in
+        try new.catalog.changeSchema { schema in
             for position in schema.tables.indices {
                 schema.tables[position].columns.removeAll { ids.contains($0.id) }
                 schema.tables[position].indexes.removeAll { !ids.isDisjoint(with: $0.columns) }
@@ -144,7 +144,7 @@ extension Migrator {
     }
 
     func edit(_ table: Table, _ change: (inout TableSchema) -> Void) throws(DatabaseError) {
-        try new.changeSchema { $0.editTable(table.id, change) }
+        try new.catalog.changeSchema { $0.editTable(table.id, change) }
     }
 
     func edit(_ column: Column, _ change: (inout ColumnSchema) -> Void) throws(DatabaseError) {

@@ -20,8 +20,8 @@ package final class Migrator {
     /// Whether a column that owned embedded objects or nested collections has been dropped.
     var mayHaveOrphans: Bool = false
 
-    private init(model: Model, session: Session, meter: ProgressMeter) throws(DatabaseError) {
-        old = try Session(database: session.database, snapshot: session.store.snapshot)
+    private init(model: Model, session: Session, old: Session, meter: ProgressMeter) {
+        self.old = old
         new = session
         self.model = model
         self.meter = meter
@@ -31,16 +31,13 @@ package final class Migrator {
     static func run(to model: Model, in session: Session, meter: ProgressMeter, _ code: ((Migrator) throws -> Void)?)
         throws
     {
-        let migrator = try Migrator(model: model, session: session, meter: meter)
-        do {
-            let savepoint = Savepoint(in: session, for: migrator.old)
-            defer {
-                migrator.isRunning = false
-                savepoint.release()
-            }
+        let migrator = try EarlierState.withSession(of: session) { old in
+            let migrator = Migrator(model: model, session: session, old: old, meter: meter)
+            defer { migrator.isRunning = false }
             session.use(model)
             try migrator.addModel()
             try code?(migrator)
+            return migrator
         }
         try migrator.finish()
     }
@@ -80,7 +77,7 @@ package final class Migrator {
         guard let table = table(named: className), !notes(on: table).isDropped else { return false }
         notes(on: table).isDropped = entity(of: table) == nil
         try fillColumns()
-        new.deleteAllRows(of: [table])
+        new.catalog.deleteAllRows(of: [table])
         return true
     }
 
@@ -108,7 +105,7 @@ package final class Migrator {
         guard replaced?.count ?? 0 == 0 else { throw refusal("'\(newName)' has objects of its own") }
         notes(on: table).wasRenamed = true
         try restoreLinks(retargetedFrom: oldName, to: storedName)
-        try new.changeSchema { schema in
+        try new.catalog.changeSchema { schema in
             schema.tables.removeAll { $0.id == replaced?.id }
             schema.renameTable(oldName, to: storedName)
         }

@@ -37,7 +37,7 @@ final class OwnerAssignment {
         for table in session.tables where embedded.contains(table.id) {
             orphans += table.rows.lazy.map { RowID(table: table.id, key: $0) }.filter { !self.claimed.contains($0) }
         }
-        session.deleteOrphans(orphans)
+        session.catalog.deleteOrphans(orphans)
     }
 
     private func canOwn(_ column: Column) -> Bool {

@@ -1,7 +1,7 @@
 /// A selection's answer, worked out as far as it is read. It is good only while ``isCurrent``.
 package final class Matches {
     private let answer: any Answer
-    /// It also keeps the session alive, which tables do not.
+    /// It also keeps the catalog alive, which tables do not.
     private let selection: Selection
     /// The session's `changeStamp` when the answer was last known to be right.
     private var changeStamp: UInt64
@@ -10,12 +10,12 @@ package final class Matches {
     init(_ answer: any Answer, to selection: Selection) {
         self.answer = answer
         self.selection = selection
-        changeStamp = selection.session.changeStamp
+        changeStamp = selection.catalog.store.changeStamp
     }
 
     /// Whether nothing that the selection reads has changed, so that a loop can change other columns at no cost here.
     package var isCurrent: Bool {
-        let now = selection.session.changeStamp
+        let now = selection.catalog.store.changeStamp
         guard now != changeStamp else { return true }
         guard !inputs.haveChanged(since: changeStamp) else { return false }
         changeStamp = now
@@ -88,5 +88,12 @@ extension Matches: Sequence {
             defer { position += 1 }
             return values.isEmpty ? .link(RowID(table: table, key: rows[position].id)) : values[position]
         }
+    }
+}
+
+extension Catalog {
+    /// Deletes the objects that a query matches, as ``delete(_:)`` does.
+    package func delete(matching matches: Matches) {
+        delete(matches.lazy.compactMap { $0.target })
     }
 }

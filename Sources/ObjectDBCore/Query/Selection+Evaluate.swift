@@ -10,7 +10,7 @@ extension Selection {
     /// throws if the values have no such aggregate, or if a sum of integers does not fit in 64 bits.
     package func aggregate(_ kind: Aggregate, of path: PropertyPath) throws(DatabaseError) -> Value {
         if let variable = path.variable { throw .unknownVariable(variable) }
-        let route = try Route(path, from: source.elementType, in: session)
+        let route = try Route(path, from: source.elementType, in: catalog)
         var subject: String { "the \(kind) of '\(source.elementType.name).\(path)'" }
         guard let type = Accumulator.resultType(of: kind, over: route.type.value), route.origin == .element
         else { throw DatabaseError(.invalidQuery, "Cannot take \(subject), which is of type \(route.type.name).") }

@@ -25,7 +25,7 @@ extension Selection {
 
         /// A new row brings links without changing a column, so each column's table counts too.
         func haveChanged(since stamp: UInt64) -> Bool {
-            isOpenEnded || table.changeStamp > stamp
+            isOpenEnded || table.catalog.store.resetStamp > stamp || table.changeStamp > stamp
                 || columns.contains { $0.changeStamp > stamp || $0.table.changeStamp > stamp }
         }
 

@@ -11,9 +11,9 @@ extension Selection {
         fileprivate let origin: Origin
         fileprivate let calls: [Call]
 
-        /// - Parameter session: One on the same file. It throws if that session's schema lacks what the query names.
-        package func make(in session: Session) throws(DatabaseError) -> Selection {
-            var selection = Selection(try source(in: session))
+        /// - Parameter catalog: One on the same file. It throws if that session's schema lacks what the query names.
+        package func make(in catalog: Catalog) throws(DatabaseError) -> Selection {
+            var selection = Selection(try source(in: catalog))
             for call in calls {
                 switch call {
                 case .filter(let condition): selection = try selection.filtered(by: condition)
@@ -25,9 +25,9 @@ extension Selection {
             return selection
         }
 
-        private func source(in session: Session) throws(DatabaseError) -> Source {
+        private func source(in catalog: Catalog) throws(DatabaseError) -> Source {
             let missing = DatabaseError(.invalidQuery, "The query's source is not in this version.")
-            guard let table = session.table(table) else { throw missing }
+            guard let table = catalog.table(table) else { throw missing }
             func column(_ id: SchemaID) throws(DatabaseError) -> Column {
                 guard let column: Column = table.columns.first(where: { $0.id == id }) else { throw missing }
                 return column

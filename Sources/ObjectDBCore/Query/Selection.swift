@@ -29,14 +29,14 @@ package struct Selection {
     }
 
     package let source: Source
-    package let session: Session
+    package let catalog: Catalog
     /// Never empty.
     private(set) var stages: [Stage] = [Stage()]
     private(set) var calls: [Call] = []
 
     package init(_ source: Source) {
         self.source = source
-        session = source.table.session
+        catalog = source.table.catalog
     }
 
     /// The table of the elements, if they are objects of one class.
@@ -44,7 +44,7 @@ package struct Selection {
 
     /// Throws if the condition has a name or a type that does not fit the schema.
     package func filtered(by condition: Condition) throws(DatabaseError) -> Selection {
-        let filter = try FilterCompiler.compile(condition, over: source.elementType, in: session, isUntrusted: false)
+        let filter = try FilterCompiler.compile(condition, over: source.elementType, in: catalog, isUntrusted: false)
         return adding(.filter(condition)) { $0.filters.append(filter) }
     }
 
@@ -53,7 +53,7 @@ package struct Selection {
     /// Every error gives a position, those that concern the schema included.
     package func condition(fromUntrusted format: String, arguments: [Operand]) throws(DatabaseError) -> Condition {
         try Condition(format: format, arguments: arguments) { comparison throws(DatabaseError) in
-            _ = try FilterCompiler.compile(comparison, over: source.elementType, in: session, isUntrusted: true)
+            _ = try FilterCompiler.compile(comparison, over: source.elementType, in: catalog, isUntrusted: true)
         }
     }
 
@@ -68,7 +68,7 @@ package struct Selection {
     /// A stable sort, so the order so far breaks its ties.
     package func sorted(by keys: [SortKey]) throws(DatabaseError) -> Selection {
         guard !keys.isEmpty else { return self }
-        let ordering = try Ordering(keys, over: source.elementType, in: session, verb: "sort")
+        let ordering = try Ordering(keys, over: source.elementType, in: catalog, verb: "sort")
         return adding(.sort(keys)) { stage in
             guard case .sort(let earlier)? = stage.arrangements.last else {
                 return stage.arrangements.append(.sort(ordering))
@@ -80,7 +80,7 @@ package struct Selection {
     package func distinct(by paths: [PropertyPath]) throws(DatabaseError) -> Selection {
         guard !paths.isEmpty else { return self }
         let keys = paths.map { SortKey($0) }
-        let ordering = try Ordering(keys, over: source.elementType, in: session, verb: "distinguish")
+        let ordering = try Ordering(keys, over: source.elementType, in: catalog, verb: "distinguish")
         return adding(.distinct(paths)) { $0.arrangements.append(.distinct(ordering)) }
     }
 

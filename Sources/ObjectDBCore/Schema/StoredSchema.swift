@@ -83,6 +83,8 @@ extension TableSchema {
     /// The same for a dictionary.
     package static let nestedDictionary: TableSchema = nested(id: 3, name: "nested dictionary", shape: .map)
 
+    package var isNestedCollection: Bool { id == Self.nestedList.id || id == Self.nestedDictionary.id }
+
     private static func nested(id: SchemaID, name: String, shape: ColumnType.Shape) -> TableSchema {
         let type = ColumnType(.any, isOptional: true, shape: shape)
         return TableSchema(

@@ -36,3 +36,10 @@ extension StorageKey {
     /// The commit that last changed the schema, which is cheaper to look at than the schema.
     static let schemaStamp: StorageKey = StorageKey(0, 2)
 }
+
+extension StorageKey {
+    /// The id that a stored key begins with.
+    static func id(of key: Bytes) -> SchemaID {
+        SchemaID(key[range: 0..<min(key.count, idSize)].bigEndianNumber)
+    }
+}

@@ -1,62 +1,99 @@
-/// A session's keys and values: those of the version that it reads, or of the write that it has open.
+/// What a session's tables read and change: the keys and values of its current snapshot, or of its open write.
 ///
-/// Changes do not throw. LMDB cannot carry on after one fails, so the first failure is kept for the commit to report,
-/// later changes are dropped, and reads go back to the version that the write began on. A lack of room is usually
-/// foreseen, and then does not come to that: see `HeldChanges`.
+/// It holds no data itself. Tables keep one store for life, and the session points it at whatever is current.
 package final class Store {
     /// The version being read. In a write, the one that the write began on.
-    package private(set) var snapshot: Transaction
-    private(set) var writer: Transaction?
-    package internal(set) var failure: DatabaseError? {
-        didSet { isWriting = writer != nil || failure != nil }
-    }
-    /// True also for a write that failed to begin, which has no transaction.
-    private(set) var isWriting: Bool = false
-    /// The session's rollback count, or -1 while it is suspended. Every read asks, and finds it here with no retain.
-    var undisturbedEpoch: Int = 0
+    private(set) var snapshot: Snapshot
+    private(set) var write: WriteTransaction?
+    /// Holds what has been decoded from the data as it now is.
+    private(set) var caches: Lifetime
+
+    /// Changes whenever a read might give another answer than before.
+    package private(set) var changeStamp: UInt64 = 0
+    /// The `changeStamp` when everything last may have changed at once.
+    private(set) var resetStamp: UInt64 = 0
     /// Changes whenever bytes returned earlier may have moved. It is never zero.
     private(set) var generation: UInt64 = 1
-    let buffer: WriteBuffer = WriteBuffer()
-    let changes: ChangeRecorder = ChangeRecorder()
-    /// Keeps whatever the open write overwrites, while a migration needs it.
-    var savepoint: Savepoint?
-    /// What to read in place of the snapshot.
-    var source: (any KeyValues)?
 
-    init(snapshot: Transaction) {
+    /// How many writes have been rolled back or versions released. A row is known by its key and this count.
+    package private(set) var rollbackCount: Int = 0
+    /// Rows that were read at a lower `rollbackCount` are no longer to be trusted: their version has been released.
+    package private(set) var firstValidEpoch: Int = 0
+    /// The `rollbackCount`, or -1 while nothing may be read. Every read asks, and finds it here with no retain.
+    private(set) var undisturbedEpoch: Int = 0
+
+    /// The open write's buffer, which every change counts towards.
+    private var buffer: Unmanaged<WriteBuffer>?
+
+    init(snapshot: Snapshot) {
         self.snapshot = snapshot
+        caches = snapshot.caches
     }
 
-    func use(_ snapshot: Transaction, writer: Transaction? = nil, failure: DatabaseError? = nil) {
+    var version: UInt64 { snapshot.version }
+
+    var isWriting: Bool { buffer != nil }
+
+    var isSuspended: Bool { undisturbedEpoch < 0 }
+
+    /// Whether a write is open and has changed something.
+    var hasUncommittedChanges: Bool { write?.hasChanges == true }
+
+    /// Why the open write cannot be stored, if it cannot. Reads may then miss what it has changed.
+    package var failure: DatabaseError? { write?.failure ?? snapshot.view?.failure }
+
+    /// The reader of the version, for work on the file as a whole.
+    var reader: Transaction {
+        guard let reader = snapshot.reader else { trap("The database was read after its version was released.") }
+        return reader
+    }
+
+    var openWrite: WriteTransaction {
+        guard let write else { trap("The database was changed outside a write.") }
+        return write
+    }
+
+    // MARK: Following the session
+
+    /// Starts to read `snapshot`, or `write` on top of it. The caches that were in use end, unless they are handed on.
+    func use(_ snapshot: Snapshot, write: WriteTransaction?, caches: Lifetime, isSuspended: Bool) {
+        // Any two readers of one version see the same bytes at the same places.
+        if self.write != nil || snapshot.version != version { forgetBytes() }
+        if caches !== self.caches { forgetCaches() }
         self.snapshot = snapshot
-        self.writer = writer
-        self.failure = failure
-        generation += 1
+        self.write = write
+        self.caches = caches
+        buffer = write.map { .passUnretained($0.buffer) }
+        undisturbedEpoch = isSuspended ? -1 : rollbackCount
     }
 
-    /// Changes readers and keeps what is cached. Any two readers of one version see the same bytes at the same places.
-    func exchangeReader(for reader: Transaction) {
-        snapshot = reader
-    }
-
-    /// Call when bytes returned earlier may have moved through no doing of this store.
+    /// Call when bytes returned earlier may have moved.
     func forgetBytes() {
         generation += 1
     }
 
-    /// Writes out the buffered changes. After a failure they stay in memory, where reads still find them.
-    func flush() {
-        guard failure == nil else { return }
-        buffer.flush()
-        generation += 1
+    /// Call when the data has changed in ways that the caches did not follow.
+    func forgetCaches() {
+        caches.end()
+        forgetBytes()
+        didReset()
     }
 
-    /// Writes out enough of them to bring the buffer within its budget.
-    func makeRoom() {
-        guard failure == nil else { return }
-        buffer.makeRoom()
-        generation += 1
+    /// Call when any answer may have changed.
+    func didReset() {
+        changeStamp += 1
+        resetStamp = changeStamp
     }
+
+    /// Makes those who hold rows check them before they next use them.
+    /// - Parameter keepingRows: False if none of them is to be trusted again.
+    func beginEpoch(keepingRows: Bool) {
+        rollbackCount += 1
+        if !keepingRows { firstValidEpoch = rollbackCount }
+        if !isSuspended { undisturbedEpoch = rollbackCount }
+    }
+
+    // MARK: Reading
 
     func get(_ key: StorageKey, in keyspace: Keyspace) -> Bytes? {
         key.withBytes { key in trappingOnDamage { () throws(DatabaseError) in try current.get(key, in: keyspace) } }
@@ -70,8 +107,12 @@ package final class Store {
         trappingOnDamage { () throws(DatabaseError) in try current.entry(before: key, in: keyspace) }
     }
 
+    var current: any KeyValues { write?.source ?? snapshot.source }
+
+    // MARK: Writing
+
     func put(_ value: Bytes, at key: Bytes, in keyspace: Keyspace) {
-        change(key, in: keyspace) { writer throws(DatabaseError) in try writer.put(value, at: key, in: keyspace) }
+        openWrite.change(key, to: value, in: keyspace)
     }
 
     func put(_ value: Bytes, at key: StorageKey, in keyspace: Keyspace) {
@@ -79,7 +120,7 @@ package final class Store {
     }
 
     func delete(_ key: Bytes, in keyspace: Keyspace) {
-        change(key, in: keyspace) { writer throws(DatabaseError) in try writer.delete(key, in: keyspace) }
+        openWrite.change(key, to: nil, in: keyspace)
     }
 
     func delete(_ key: StorageKey, in keyspace: Keyspace) {
@@ -98,18 +139,19 @@ package final class Store {
         }
     }
 
-    var current: any KeyValues { source ?? (failure == nil ? writer ?? snapshot : snapshot) }
+    /// Counts memory that a change in the write buffer takes.
+    @inline(__always)
+    func didBuffer(_ size: Int) {
+        buffer?._withUnsafeGuaranteedRef { $0.size += size }
+    }
 
-    private func change(_ key: Bytes, in keyspace: Keyspace, _ body: (Transaction) throws(DatabaseError) -> Void) {
-        generation += 1
-        guard failure == nil else { return }
-        guard let writer else { trap("The database was changed outside a write.") }
-        do {
-            try savepoint?.preserve(key, in: keyspace, of: writer)
-            try body(writer)
-        } catch {
-            failure = error
-            savepoint?.didFail(with: error)
-        }
+    /// Call when a change is complete, and no chunk or collection is half way through one.
+    /// - Returns: The new `changeStamp`.
+    @inline(__always)
+    @discardableResult
+    func didChange() -> UInt64 {
+        changeStamp &+= 1
+        if buffer?._withUnsafeGuaranteedRef({ $0.isOverBudget }) == true { write?.makeRoom() }
+        return changeStamp
     }
 }

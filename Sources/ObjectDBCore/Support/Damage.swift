@@ -6,10 +6,6 @@ extension DatabaseError {
     }
 }
 
-extension Transaction {
-    func damage(_ fault: String) -> DatabaseError { .damaged(fault, path: environment.path) }
-}
-
 /// Runs a decoder on behalf of a read that cannot throw. Damage stops the program rather than give a wrong answer.
 @inline(__always)
 func trappingOnDamage<Result>(_ decode: () throws(DatabaseError) -> Result) -> Result {

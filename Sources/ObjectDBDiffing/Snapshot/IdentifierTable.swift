@@ -90,12 +90,12 @@ struct IdentifierTable<Identifier: Hashable> {
         layout.editGroups(from: index) { $0.insert(contentsOf: repeatElement([], count: count), at: index) }
     }
 
-    mutating func removeGroups(_ doomed: Set<Int>) {
-        guard let first = doomed.min() else { return }
-        remove(doomed.flatMap(members))
+    mutating func removeGroups(_ leaving: Set<Int>) {
+        guard let first = leaving.min() else { return }
+        remove(leaving.flatMap(members))
         layout.editGroups(from: first) { groups in
             groups.replaceSubrange(
-                first..., with: (first..<groups.count).compactMap { doomed.contains($0) ? nil : groups[$0] })
+                first..., with: (first..<groups.count).compactMap { leaving.contains($0) ? nil : groups[$0] })
         }
     }
 

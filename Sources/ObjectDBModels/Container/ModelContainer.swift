@@ -94,7 +94,7 @@ public final class ModelContainer: Sendable, Equatable {
             for store in contents.stores { try store.checkThatSavingIsAllowed() }
             for store in contents.stores {
                 let session = try store.makeSession()
-                try session.write { session.deleteAllRows(of: session.tables) }
+                try session.write { session.catalog.deleteAllRows(of: session.tables) }
             }
         }
     }

@@ -65,7 +65,7 @@ extension ModelContext {
         var open: [StoreView] = []
         defer {
             for view in open {
-                if view.session.isWriting { view.session.rollBack() }
+                view.session.rollBackAll()
                 view.endUse()
             }
         }

@@ -13,6 +13,8 @@ final class Registry: @unchecked Sendable {
     private static let sharedQueue: DispatchQueue = DispatchQueue(label: "ObjectDB.ModelObservation")
 
     private let lock: NSLock = NSLock()
+    /// Held while the context commits, so that no one announces that commit before it is known to be its own.
+    private let commitLock: NSLock = NSLock()
     private var entries: [RowID: Entry] = [:]
     private var sweepThreshold: Int = 1024
     private var listeners: [Listener] = []
@@ -76,18 +78,20 @@ final class Registry: @unchecked Sendable {
         lock.withLock { watch = made }
     }
 
-    /// Call before the context's own commit, of whose changes observers were told as they were made.
-    func skip(_ version: UInt64) {
-        lock.withLock { if announced == version - 1 { announced = version } }
-    }
-
-    /// Call if that commit did not happen, since another will have its number.
-    func stopSkipping(_ version: UInt64) {
-        lock.withLock { if announced == version { announced = version - 1 } }
+    /// Commits the session's write without announcing it, since observers heard of its changes as they were made.
+    /// - Returns: The version that it made, if any.
+    func commitQuietly(_ session: Session) throws(DatabaseError) -> UInt64? {
+        commitLock.lock()
+        defer { commitLock.unlock() }
+        let base = session.version
+        guard let made = try session.commit() else { return nil }
+        lock.withLock { if announced == base { announced = made } }
+        return made
     }
 
     /// Tells observers of the commits up to the session's, unless that has been done.
     func announce(changesIn session: Session) {
+        commitLock.withLock {}
         let news: (after: UInt64, listeners: [Listener])? = lock.withLock {
             guard announced < session.version else { return nil }
             defer { announced = session.version }

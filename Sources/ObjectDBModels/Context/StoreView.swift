@@ -66,7 +66,7 @@ final class StoreView {
     /// Runs `body` on the newest version, or on that of the read or write around it.
     func read<Result>(_ body: () throws -> Result) throws -> Result {
         let isOutermost = depth == 0
-        if isOutermost { try follow(session.unpause) }
+        if isOutermost { try follow(session.resume) }
         depth += 1
         defer { endUse() }
         if isOutermost { registry.announce(changesIn: session) }

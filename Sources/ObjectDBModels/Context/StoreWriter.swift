@@ -43,22 +43,14 @@ final class StoreWriter {
         for state in inserted where !state.type.hasUniqueLinks { try insert(state) }
         try insertWithUniqueLinks(related.filter { $0.type.hasUniqueLinks })
         if hasMerged { try linkAfterMerging(related) } else { try link(related) }
-        view.session.delete(deleted)
+        view.session.catalog.delete(deleted)
         for state in related where state.phase != .deleted { try checkCounts(of: state) }
     }
 
     func commit() throws {
-        let version = view.session.version + 1
-        if !mayReachOthers { view.registry.skip(version) }
-        let made: UInt64?
-        do {
-            made = try view.session.commit()
-        } catch {
-            view.registry.stopSkipping(version)
-            throw error
-        }
-        if made == nil { view.registry.stopSkipping(version) }
-        if view.session.version != made ?? version - 1 { view.epoch += 1 }
+        let base = view.session.version
+        let made = try mayReachOthers ? view.session.commit() : view.registry.commitQuietly(view.session)
+        if view.session.version != made ?? base { view.epoch += 1 }
     }
 
     /// Makes the objects those of the store, once it has the changes.

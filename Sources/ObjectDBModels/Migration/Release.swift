@@ -15,7 +15,7 @@ struct Release {
         let shared = model.entities.filter { stored[table: $0.name] != nil }
         guard !shared.isEmpty, stored.differences(from: model).isEmpty else { return nil }
         let hasSameClasses = shared.count == model.entities.count && shared.count == stored.tables.count
-        let hasSameRules = stored.conformed(to: model).tables == stored.tables
+        let hasSameRules = (try? stored.conformed(to: model, otherRules: .dropped))?.tables == stored.tables
         return (stored.version == model.version ? 8 : 0) + (hasSameClasses ? 4 : 0)
             + (shared.count == model.entities.count ? 2 : 0) + (hasSameRules ? 1 : 0)
     }

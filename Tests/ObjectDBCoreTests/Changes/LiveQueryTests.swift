@@ -22,7 +22,7 @@ private final class World {
         writer = try Session(
             database: Database.open(.memory(name: "live-\(UInt64.random(in: 0 ... .max))"), creating: true))
         try writer.open(model) { _ in }
-        reader = try Session(database: writer.database, model: model)
+        reader = try Session(database: writer.database, like: writer.catalog.layout)
         tracker = ChangeTracker(reader)
         random = SeededRandom(seed: seed)
         try writer.write { for _ in 0..<count { try insert() } }
@@ -51,7 +51,8 @@ private final class World {
         let position = random.int(below: max(1, list.count))
         switch random.int(below: 14) {
         case 0: try insert()
-        case 1 where rows.count > 1: writer.delete([rows.remove(at: 1 + random.int(below: rows.count - 1)).target!])
+        case 1 where rows.count > 1:
+            writer.catalog.delete([rows.remove(at: 1 + random.int(below: rows.count - 1)).target!])
         case 2: try column("next").set(random.oneIn(3) ? rows[0] : random.pick(rows), at: row)
         case 3, 4, 5: try list.insert(random.pick(rows), at: random.int(below: list.count + 1))
         case 6 where list.count > 0: list.remove(position..<position + 1)

@@ -70,14 +70,14 @@ struct FileOpeningTests {
         let file = try NotesFile(rows: 200, length: 700)
         do {
             let session = try file.open()
-            try session.write { session.deleteAllRows(of: [session.notes]) }
+            try session.write { session.catalog.deleteAllRows(of: [session.notes]) }
             for _ in 0..<5 { try session.addNotes(1) }
             // Pages that one write takes from the end of the file and frees again are never written.
             try session.write {
                 try session.insertNotes(1, length: 2 << 20)
                 try session.notes.columns[1].set(.string(""), at: Array(session.notes.rows)[5])
             }
-            try #require(session.database.fileSize < session.store.snapshot.environment.extent.size)
+            try #require(session.database.fileSize < session.store.reader.environment.extent.size)
         }
         let session = try file.open()
         #expect(session.notes.count == 6 && Checker.faults(in: session).isEmpty)
@@ -211,7 +211,7 @@ struct FileOpeningTests {
             try limitAddressSpace(toAnother: 400 << 20)
             let session = try NotesFile.open(path)
             try session.addNotes(10)
-            #expect(session.store.snapshot.environment.extent.mapSize == 256 << 20)
+            #expect(session.store.reader.environment.extent.mapSize == 256 << 20)
         }
     }
 

@@ -35,7 +35,7 @@ struct WriteFailureTests {
                 let key = step < 1000 ? UInt64(step) : UInt64(random.int(below: 1500))
                 let value = random.oneIn(3) ? nil : UInt8(random.int(below: 256))
                 try StorageKey(99, key).withBytes { key in
-                    guard let value else { return try writer.delete(key, in: .values) }
+                    guard let value else { return try writer.change(key, to: nil, in: .values) }
                     try [UInt8](repeating: value, count: 100).withUnsafeBytes {
                         try writer.put($0, at: key, in: .values)
                     }

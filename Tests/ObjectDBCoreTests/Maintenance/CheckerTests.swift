@@ -19,7 +19,7 @@ struct CheckerTests {
             case "counter": items.counters.didDeleteRow()
             case "must be unique":
                 try items.columns[1].set(.string("b"), at: 0)
-                for index in items.indexes { index.forgetSuspects() }
+                shop.session.store.openWrite.suspectIndexes = []
             default: withUnsafeBytes(of: 1) { shop.session.store.put($0, at: StorageKey(999, 0), in: .chunks) }
             }
         }

@@ -21,13 +21,13 @@ struct FuzzTests {
     @Test func decodersThrowOrStayWithinTheirBytes() throws {
         let rows = (0..<60).map { #"{"id":\#($0 * $0),"fullName":"n\#($0)","price":\#($0),"extra":[\#($0),"x",0.5]}"# }
         let shop = try Shop(Shop.json + rows.dropFirst(2).joined())
-        try shop.session.write { shop.session.delete((5..<50).map { RowID(table: shop.items.id, key: $0) }) }
+        try shop.session.write { shop.session.catalog.delete((5..<50).map { RowID(table: shop.items.id, key: $0) }) }
         try shop.session.write { try shop.items.columns[1].set(.string("renamed"), at: 0) }
         var samples: [[UInt8]] = [[1, 4, 2, 6, 6, 1, 65]]
         samples += shop.session.store.get(StorageKey(shop.items.id, 0), in: .meta).map { [Array($0)] } ?? []
         try shop.session.write { shop.items.chunks.foldPatch() }
         for keyspace in [Keyspace.chunks, .indexes] {
-            try shop.session.store.snapshot.forEachVerifiedEntry(in: keyspace) { samples.append(Array($0.value)) }
+            try shop.session.store.reader.forEachVerifiedEntry(in: keyspace) { samples.append(Array($0.value)) }
         }
         var random = SeededRandom(seed: 1)
         var decoded = 0
@@ -72,7 +72,7 @@ struct FuzzTests {
                 try shop.load(mutated(Array(text.utf8), using: &random))
                 loaded += 1
                 #expect(Checker.faults(in: shop.session).isEmpty)
-                try shop.session.write { shop.session.deleteAllRows(of: [shop.items]) }
+                try shop.session.write { shop.session.catalog.deleteAllRows(of: [shop.items]) }
             } catch let error as DatabaseError {
                 #expect(error.message.hasPrefix("Line ") && shop.items.count == 0, "\(error)")
             }

@@ -80,7 +80,7 @@ struct ImportTests {
 
     @Test func aLoneCellThatRepeatsTheHeaderIsAValue() throws {
         let session = try MigratingFile().open(.items(1, ["word": ColumnType(.string)]))
-        _ = try Importer.load(TextInput(Array("word\nletter\nword\n".utf8)), into: session.classes[0])
+        _ = try Importer.load(TextInput(Array("word\nletter\nword\n".utf8)), into: session.classes[0], of: session)
         #expect(try session.values("word") == [.string("letter"), .string("word")])
     }
 

@@ -69,7 +69,7 @@ private struct History {
             columns = columns.mapValues { Array($0.dropFirst()) }
             return { migrator in
                 let table = try migrator.table(toCreateIn: className)
-                migrator.new.delete(table.rows.prefix(1).map { RowID(table: table.id, key: $0) })
+                migrator.new.catalog.delete(table.rows.prefix(1).map { RowID(table: table.id, key: $0) })
             }
         default:
             let edit = { (old: Value) in Self.value(Self.number(in: old) * 3 + 1, as: type.value) }

@@ -38,7 +38,7 @@ struct StageTests {
             migrate: { migrator in
                 try migrator.set("a", from: "a") { .string("\($0)\(long)") }
                 let table = try #require(migrator.new.table(named: "Item"))
-                migrator.new.delete((496..<992).map { RowID(table: table.id, key: $0) })
+                migrator.new.catalog.delete((496..<992).map { RowID(table: table.id, key: $0) })
             })
         var escaped: Session?
         let session = try file.open(models[2], plan: MigrationPlan(stages: [first])) { migrator in
@@ -48,7 +48,7 @@ struct StageTests {
             try migrator.set("a", from: "a") { .string("\(long)\($0.variableSize)") }
             _ = try migrator.deleteData(of: "Item")
             _ = try migrator.new.table(named: "Item")?.insert([.string("new")])
-            try migrator.new.changeSchema { _ in }
+            try migrator.new.catalog.changeSchema { _ in }
             #expect(try migrator.old.values("a") == before)
             #expect(Self.indexedRows(in: migrator.old) == indexed)
             #expect(Self.indexedRows(in: migrator.old, reversed: true) == indexed.reversed())

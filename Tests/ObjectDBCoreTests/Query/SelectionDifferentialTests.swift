@@ -64,9 +64,9 @@ private final class World {
         }
     }
 
-    func delete(where isDoomed: (RowKey) -> Bool) {
-        let keys = Set(rows.map(\.key).filter(isDoomed))
-        for table in tables { fixture.session.delete(keys.sorted().map { RowID(table: table.id, key: $0) }) }
+    func delete(where isLeaving: (RowKey) -> Bool) {
+        let keys = Set(rows.map(\.key).filter(isLeaving))
+        for table in tables { fixture.session.catalog.delete(keys.sorted().map { RowID(table: table.id, key: $0) }) }
         rows.removeAll { keys.contains($0.key) }
     }
 

@@ -128,7 +128,7 @@ private struct Kennel {
         let found = try scores.matching("@allKeys != 'gym' AND SELF > 0").ordered("self").evaluate()
         #expect((0...2).map(found.sourcePosition) == [2, 0, nil])
 
-        kennel.fixture.session.delete([kennel.ann.target!])
+        kennel.fixture.session.catalog.delete([kennel.ann.target!])
         #expect(dogs.elements == [] && kennel.names(owners) == "Bob Bob")
     }
 
@@ -158,9 +158,10 @@ private struct Kennel {
         let session = kennel.fixture.session
         let selection = try kennel.people.matching("age == 5").ordered("-name").limited(to: 5)
         try session.commit()
-        let other = try selection.recipe.make(in: Session(database: session.database, model: session.model))
+        let other = try selection.recipe.make(
+            in: Session(database: session.database, like: session.catalog.layout).catalog)
         let iterator = kennel.people.evaluate().makeIterator()
-        try session.write { session.delete([kennel.cy.target!]) }
+        try session.write { session.catalog.delete([kennel.cy.target!]) }
         #expect(Array(IteratorSequence(iterator)) == [kennel.ann, kennel.bob, kennel.cy])
         #expect(selection.elements == [kennel.ann] && other.elements == [kennel.cy, kennel.ann])
     }

@@ -13,7 +13,7 @@ struct ColumnTests {
         let columns = try ["stored", "added"].map { try session.column($0) }
         let epoch = session.rollbackCount
         #expect(columns.map { $0.word(at: 0, ifLiveSince: epoch) } == [1, 7])
-        try session.write { session.deleteAllRows(of: [columns[0].table]) }
+        try session.write { session.catalog.deleteAllRows(of: [columns[0].table]) }
         #expect(columns.map { $0.word(at: 0, ifLiveSince: epoch) } == [nil, nil])
         try session.write { #expect(!columns.contains { $0.set(word: 2, at: 0, ifLiveSince: epoch) }) }
     }

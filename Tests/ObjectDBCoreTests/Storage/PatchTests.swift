@@ -47,12 +47,12 @@ struct PatchTests {
                     let values = [number, text(using: &random), .null, number].prefix(table.columns.count)
                     edited[try table.insert(Array(values))] = values.enumerated().map { $0 == 2 ? [] : [$1] }
                 case 4:
-                    session.delete([RowID(table: table.id, key: row)])
+                    session.catalog.delete([RowID(table: table.id, key: row)])
                     edited[row] = nil
                 case 5:
                     try table.columns[2].collection(at: row).append(.int(1))
                     edited[row]?[2].append(.int(1))
-                case 6: session.store.flush()
+                case 6: session.store.openWrite.flush()
                 default:
                     let position = random.pick([0, 1, table.columns.count - 1].filter { $0 != 2 })
                     let value = position == 1 ? text(using: &random) : number
@@ -80,13 +80,13 @@ struct PatchTests {
         let session = try MigratingFile().fill(.items(1, Self.types), ["Item": rows])
         let table = try #require(session.table(named: "Item"))
         try session.write {
-            session.deleteAllRows(of: [table])
+            session.catalog.deleteAllRows(of: [table])
             for _ in 0..<Chunk.slotCount { _ = try table.insert([.int(2), .null, .null]) }
-            session.deleteAllRows(of: [table])
+            session.catalog.deleteAllRows(of: [table])
             _ = try table.insert([.int(3), .null, .null])
         }
         #expect(try table.chunks.patch != nil && session.values("number") == [.int(3)])
-        try session.write { session.deleteAllRows(of: [table]) }
+        try session.write { session.catalog.deleteAllRows(of: [table]) }
         #expect(try FileStatistics(of: session).dataSize(of: table) < 30)
     }
 
@@ -96,7 +96,7 @@ struct PatchTests {
         let session = try file.open(.items(2, ["number": ColumnType(.int, isOptional: true)]))
         #expect(try session.values("number") == [.int(1)])
         for keyspace in Keyspace.contents {
-            try session.store.snapshot.forEachVerifiedEntry(in: keyspace) { _, value in
+            try session.store.reader.forEachVerifiedEntry(in: keyspace) { _, value in
                 #expect(!String(decoding: value, as: UTF8.self).contains("secret"))
             }
         }

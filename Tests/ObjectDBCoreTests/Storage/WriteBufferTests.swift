@@ -12,10 +12,10 @@ struct WriteBufferTests {
         let keys = (0..<2000).map { Value.int($0 * $0 - 1000) }.shuffled(using: &random)
         try session.beginWrite()
         for (row, key) in keys.enumerated() {
-            if row % 300 == 299 { session.store.buffer.size = 1 << 30 }
+            if row % 300 == 299 { session.store.openWrite.buffer.size = 1 << 30 }
             _ = try table.insert([key])
         }
-        #expect(table.indexes[0].tree.deferrableSize > 0 && !session.store.buffer.isOverBudget)
+        #expect(table.indexes[0].tree.deferrableSize > 0 && !session.store.openWrite.buffer.isOverBudget)
         #expect(throws: DatabaseError.self) { try table.insert([keys[0]]) }
         if commits { try session.commit() } else { session.rollBack() }
         try session.write { _ = try table.insert([.int(.min)]) }

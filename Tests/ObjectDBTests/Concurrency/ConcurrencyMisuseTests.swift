@@ -21,7 +21,7 @@ import Testing
         case resolvingElsewhere = "on another file"
         case queueingInTask = "In a task, use asyncWrite"
         case queueingWithoutRunLoop = "run loop is not running"
-        case nestingAsyncWrite = "writes do not nest"
+        case flushingNestedWrite = "commitAsyncWrite cannot end it"
 
         func commit() async throws {
             let realm = try Depot.realm()
@@ -60,9 +60,13 @@ import Testing
             case .resolvingElsewhere: _ = try Depot.realm().resolve(ThreadSafeReference(to: item))
             case .queueingInTask: realm.writeAsync {}
             case .queueingWithoutRunLoop: _ = try await onNewThread { try Depot.realm().writeAsync {} }
-            case .nestingAsyncWrite:
-                realm.beginWrite()
-                try await realm.asyncWrite {}
+            case .flushingNestedWrite:
+                try await MainActor.run {
+                    let realm = try Depot.realm()
+                    realm.beginWrite()
+                    realm.beginWrite()
+                    realm.commitAsyncWrite()
+                }
             }
         }
     }

@@ -87,13 +87,13 @@ import Testing
         let keeper = try await Depot.Keeper(fixture.configuration)
         await keeper.run { realm, _ in realm.autorefresh = false }
         let realm = try fixture.open()
-        let doomed = ThreadSafeReference(to: realm.item)
+        let leaving = ThreadSafeReference(to: realm.item)
         let added = try realm.write { ThreadSafeReference(to: realm.create(Depot.Item.self, value: [1, 7])) }
         let query = ThreadSafeReference(to: realm.objects(Depot.Item.self).filter("stock == 7"))
         try realm.write { realm.delete(realm.item) }
         await keeper.run { realm, _ in
             #expect(realm.resolve(added)?.stock == 7 && realm.resolve(query)?.count == 1)
-            #expect(realm.resolve(doomed) == nil && added.isInvalidated)
+            #expect(realm.resolve(leaving) == nil && added.isInvalidated)
         }
         withExtendedLifetime(fixture) {}
     }

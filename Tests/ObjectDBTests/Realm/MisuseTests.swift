@@ -7,7 +7,6 @@ import Testing
     enum Misuse: String, CaseIterable, Codable {
         case changeOutsideWrite = "'Person.name' cannot be changed outside a write"
         case appendOutsideWrite = "'Person.scores' cannot be changed outside a write"
-        case nestedWrite = "writes do not nest"
         case commitWithoutWrite = "no write to commit"
         case wrongThread = "'Person.name' was used from the wrong thread"
         case readDeleted = "'Person.name' was used, but its object was deleted"
@@ -45,7 +44,6 @@ import Testing
         switch misuse {
         case .changeOutsideWrite: person.name = "x"
         case .appendOutsideWrite, .useListOfDeleted: scores.append(1)
-        case .nestedWrite: try realm.write {}
         case .commitWithoutWrite: try realm.commitWrite()
         case .wrongThread: _ = try await onNewThread { [person = Smuggled(person)] in person.value.name }
         case .readDeleted: _ = person.name

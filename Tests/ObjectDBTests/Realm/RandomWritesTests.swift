@@ -83,14 +83,14 @@ import Testing
             }
         }
 
-        mutating func delete(_ doomed: Set<Int>, from realm: Realm) {
-            realm.delete(doomed.sorted().compactMap(realm.node))
-            func kept(_ id: Int?) -> Int? { id.flatMap { doomed.contains($0) ? nil : $0 } }
+        mutating func delete(_ leaving: Set<Int>, from realm: Realm) {
+            realm.delete(leaving.sorted().compactMap(realm.node))
+            func kept(_ id: Int?) -> Int? { id.flatMap { leaving.contains($0) ? nil : $0 } }
             func kept(_ note: PlainNote) -> PlainNote { note.map { Remark(text: $0.text, subject: kept($0.subject)) } }
-            nodes.removeAll { doomed.contains($0.id) }
+            nodes.removeAll { leaving.contains($0.id) }
             for place in nodes.indices {
                 nodes[place].next = kept(nodes[place].next)
-                nodes[place].children.removeAll(where: doomed.contains)
+                nodes[place].children.removeAll(where: leaving.contains)
                 nodes[place].note = kept(nodes[place].note)
                 nodes[place].notes = nodes[place].notes.map(kept)
             }

@@ -5,8 +5,8 @@ package final class LiveQuery {
     package let selection: Selection
     /// How many elements have been tested again one by one, and how often the whole query has been run.
     private(set) var cost: (retested: Int, runs: Int) = (0, 0)
-    /// The version that the answer is for. Nil if it is for none.
-    var version: UInt64?
+    /// The state of the data that the answer is for. Nil if it is for none.
+    var moment: Moment?
     let source: any LiveSource
     private var steps: [LiveStep] = []
     private var cached: Matches?
@@ -27,14 +27,14 @@ package final class LiveQuery {
     /// The answer without running the query, unless it has fallen behind the session.
     package var matches: Matches? {
         if let cached, cached.isCurrent { return cached }
-        let session = selection.session
-        guard version == session.version, !session.hasUncommittedChanges else { return nil }
+        let store = selection.catalog.store
+        guard moment == .version(store.version), !store.hasUncommittedChanges else { return nil }
         cached = Matches(LiveAnswer(step: result, source: source), to: selection)
         return cached
     }
 
     /// Catches up with the session.
-    /// - Parameter impact: What has changed since `version`, or nil if that is not known.
+    /// - Parameter impact: What has changed since `moment`, or nil if that is not known.
     /// - Returns: The elements that left and entered their places.
     func update(for impact: Impact?) -> CollectionChanges {
         guard let touched = source.update(for: impact), let impact, let dependencies else { return rerun() }

@@ -1,6 +1,13 @@
 /// A ``CollectionObserver`` or an ``ObjectObserver``.
 package protocol ChangeObserver: AnyObject {}
 
+/// A state of the data that a session has seen.
+enum Moment: Hashable {
+    case version(UInt64)
+    /// The end of the session's own write, which has yet to make a version.
+    case uncommitted
+}
+
 /// Keeps the observers of one session in step with it.
 ///
 /// It calls no one and knows of no threads. Its owner calls ``update()`` after the session has moved and before it
@@ -17,9 +24,9 @@ package final class ChangeTracker {
 
     /// A session can have one tracker.
     package init(_ session: Session) {
-        precondition(session.tracker == nil)
+        precondition(session.listener == nil)
         self.session = session
-        session.tracker = self
+        session.listener = self
     }
 
     package func add(_ observer: any ChangeObserver) {
@@ -35,13 +42,14 @@ package final class ChangeTracker {
         collections[ObjectIdentifier(query)]?.observers[ObjectIdentifier(observer)] = nil
         if collections[ObjectIdentifier(query)]?.observers.isEmpty == true {
             collections[ObjectIdentifier(query)] = nil
+            if query.moment == .uncommitted { query.moment = nil }
         }
     }
 
     /// Brings every observer up to the session's version. It does nothing once a write has changed something.
     package func update() {
         guard !session.hasUncommittedChanges else { return }
-        advance(to: session.version, adding: ChangeSet())
+        advance(to: .version(session.version), adding: ChangeSet())
     }
 
     /// Keeps the commits from now on from `observers`. Call it again with none once the next has succeeded or failed.
@@ -49,25 +57,11 @@ package final class ChangeTracker {
         hidden = Set(observers.map { ObjectIdentifier($0) })
     }
 
-    /// By the time a commit is over, another may have followed it. So one that is to be hidden is taken in beforehand.
-    func willCommit(_ changes: ChangeSet?, as version: UInt64) {
-        lastOwnCommit = version
-        if !hidden.isEmpty { advance(to: version, adding: changes) }
-    }
-
-    /// Disowns what was taken in for a commit that then failed.
-    func didRollBack() {
-        guard lastOwnCommit > session.version else { return }
-        lastOwnCommit = session.version
-        for (query, _) in collections.values where query.version ?? 0 > session.version { query.version = nil }
-        for observer in objects.values where observer.version ?? 0 > session.version { observer.version = nil }
-    }
-
-    /// - Parameter uncommitted: What lies between the session's version and `version`, or nil if that is not known.
-    private func advance(to version: UInt64, adding uncommitted: ChangeSet?) {
+    /// - Parameter uncommitted: What lies between the session's version and `moment`, or nil if that is not known.
+    private func advance(to moment: Moment, adding uncommitted: ChangeSet?) {
         var impacts: [UInt64: Impact?] = [:]
-        func impact(since old: UInt64?) -> Impact? {
-            guard let old, let uncommitted else { return nil }
+        func impact(since old: Moment?) -> Impact? {
+            guard case .version(let old) = old, let uncommitted else { return nil }
             if let known = impacts[old] { return known }
             var changes = Journal(store: session.store).changes(after: old, through: session.version)
             changes?.append(uncommitted)
@@ -76,23 +70,36 @@ package final class ChangeTracker {
             return impact
         }
         func isHidden(_ observer: any ChangeObserver) -> Bool {
-            version != session.version && hidden.contains(ObjectIdentifier(observer))
+            moment == .uncommitted && hidden.contains(ObjectIdentifier(observer))
         }
-        for (query, observers) in collections.values where query.version != version {
-            let impact = impact(since: query.version)
+        func hasOwnChanges(since old: Moment?) -> Bool {
+            guard moment != .uncommitted, case .version(let old) = old else { return moment == .uncommitted }
+            return lastOwnCommit > old
+        }
+        for (query, observers) in collections.values where query.moment != moment {
+            let impact = impact(since: query.moment)
             let changes = query.update(for: impact)
-            query.version = version
+            query.moment = moment
             for observer in observers.values where !isHidden(observer) { observer.absorb(changes, impact: impact) }
         }
-        for observer in objects.values where observer.version != version {
-            let isOwn = lastOwnCommit > observer.version ?? 0
-            observer.absorb(impact(since: observer.version), isOwn: isOwn, isHidden: isHidden(observer))
-            observer.version = version
+        for observer in objects.values where observer.moment != moment {
+            let isOwn = hasOwnChanges(since: observer.moment)
+            observer.absorb(impact(since: observer.moment), isOwn: isOwn, isHidden: isHidden(observer))
+            observer.moment = moment
         }
     }
 }
 
-extension Session {
-    /// Whether a write is open and has changed something.
-    package var hasUncommittedChanges: Bool { store.changes.hasChanges }
+extension ChangeTracker: WriteListener {
+    /// By the time a commit is over, another may have followed it. So one that is to be hidden is taken in beforehand.
+    func willCommit(_ changes: ChangeSet?) {
+        if !hidden.isEmpty { advance(to: .uncommitted, adding: changes) }
+    }
+
+    func didEndWrite(making version: UInt64?) {
+        lastOwnCommit = version ?? lastOwnCommit
+        let moment = version.map(Moment.version)
+        for (query, _) in collections.values where query.moment == .uncommitted { query.moment = moment }
+        for observer in objects.values where observer.moment == .uncommitted { observer.moment = moment }
+    }
 }

@@ -27,7 +27,7 @@ package final class CollectionObserver: ChangeObserver {
 
     /// What has happened since the last call, as of the tracker's last update.
     package func takeEvent() -> Event? {
-        guard query.version != nil else { return nil }
+        guard query.moment != nil else { return nil }
         defer { (isStarted, pending) = (true, CollectionChanges()) }
         return !isStarted ? .initial : pending.isEmpty ? nil : .update(pending)
     }

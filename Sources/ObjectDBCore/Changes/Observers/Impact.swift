@@ -15,7 +15,7 @@ final class Impact {
 
     init(_ changes: ChangeSet, in session: Session) {
         self.changes = changes
-        creditOwners(ofNested: session.tables.filter(\.isNestedCollection))
+        creditOwners(ofNested: session.catalog.nestedCollections)
     }
 
     func rowsInsertedOrDeleted(in table: Table) -> RowSet {
@@ -93,6 +93,6 @@ extension Column {
     /// The tables that the column's links can point into.
     var possibleTargets: [Table] {
         guard type.value == .any else { return target.map { [$0] } ?? [] }
-        return table.session.tables.filter { $0.incomingColumns.contains { $0 === self } }
+        return table.catalog.tables.filter { !$0.isEmbedded || $0.isNestedCollection }
     }
 }

@@ -20,7 +20,7 @@ package struct MemberPath: Hashable {
         var table = start
         var members: [Table.Member] = []
         for name in path.split(separator: ".", omittingEmptySubsequences: false).map(String.init) {
-            guard let member = table?.members[name] else {
+            guard let member = table?.member(named: name) else {
                 let cause =
                     table.map { "'\($0.name)' has no property '\(name)'" }
                     ?? "what comes before '\(name)' is not an object"

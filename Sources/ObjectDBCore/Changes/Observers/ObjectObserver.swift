@@ -19,8 +19,8 @@ package final class ObjectObserver: ChangeObserver {
         var pending: Change?
     }
 
-    /// The version that changes have been gathered up to. Nil if it is not known.
-    var version: UInt64?
+    /// The state of the data that changes have been gathered up to. Nil if it is not known.
+    var moment: Moment?
     private let table: Table
     private let row: RowID
     private var watches: [Watch]
@@ -40,7 +40,7 @@ package final class ObjectObserver: ChangeObserver {
         }
         self.table = table
         self.row = RowID(table: table.id, key: row)
-        version = table.session.version
+        moment = .version(table.catalog.store.version)
         isDeleted = !table.contains(row)
         hasNews = isDeleted
     }
@@ -79,7 +79,7 @@ package final class ObjectObserver: ChangeObserver {
         else { return true }
         guard let target = new.target else { return false }
         return watch.paths.contains { $0.members.count > 1 }
-            || table.session.table(target.table)?.isNestedCollection == true
+            || table.catalog.table(target.table)?.isNestedCollection == true
     }
 }
 

@@ -46,7 +46,7 @@ extension Table {
     package func fields(of row: RowKey, depth: Int = 1) -> [JSON] {
         columns.map { column in
             column.json(at: row) { value in
-                guard let link = value.target, let target = session.table(link.table) else {
+                guard let link = value.target, let target = catalog.table(link.table) else {
                     return JSON(value, isExact: false)
                 }
                 if target.isEmbedded, depth < JSONReader.depthLimit / 2 {

@@ -42,8 +42,8 @@ private final class Restorer {
         session = try Session(database: Database.open(.file(path: path), creating: false))
         if let model = header.model { try session.open(model) }
         tables = Dictionary(session.tables.map { ($0.name, $0) }) { first, _ in first }
-        session.allowsForwardLinks = true
         try session.beginWrite()
+        session.store.openWrite.allowsForwardLinks = true
     }
 
     func read(_ record: JSON, line: Int) throws {

@@ -40,8 +40,8 @@ package enum Dump {
     package static func export(_ session: Session, progress: ProgressHandler? = nil, emit: (String) throws -> Void)
         throws
     {
-        let reader = session.frozenCopy()
-        reader.store.source = SoundChunks(of: session)
+        let snapshot = Snapshot(session.store.reader, view: SoundChunks(of: session))
+        let reader = Session(database: session.database, snapshot: snapshot, layout: session.catalog.layout)
         try write(reader, progress: progress, emit: emit)
         // Nothing in a dump comes from an index.
         let faults = StorageCheck(session).faults(
@@ -78,7 +78,7 @@ package enum Dump {
     private static func json(for value: Value, in column: Column) -> JSON {
         let plain = value.target.map { .number(String($0.key)) } ?? JSON(value, isExact: true)
         guard column.type.value == .any, let type = value.type else { return plain }
-        let target = value.target.flatMap { column.table.session.table($0.table) }
+        let target = value.target.flatMap { column.table.catalog.table($0.table) }
         return .object([(type.rawValue, plain)] + (target.map { [("class", .string($0.name))] } ?? []))
     }
 }

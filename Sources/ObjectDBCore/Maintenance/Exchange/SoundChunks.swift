@@ -8,7 +8,7 @@ final class SoundChunks: KeyValues {
     /// The session must stay on its version while this is in use, which keeps the bytes of every reader valid.
     init(of session: Session) {
         database = session.database
-        reader = session.store.snapshot
+        reader = session.store.reader
         _ = renewReader()
     }
 

@@ -11,7 +11,9 @@ package enum Importer {
 
     /// Loads every record or, if it throws, none.
     /// - Returns: The number of records.
-    package static func load(_ input: TextInput, into table: Table, options: Options = Options()) throws -> Int {
+    package static func load(_ input: TextInput, into table: Table, of session: Session, options: Options = Options())
+        throws -> Int
+    {
         guard !table.isEmbedded else {
             throw DatabaseError(.invalidValue, "'\(table.name)' is embedded. Import its objects inside their owners.")
         }
@@ -27,9 +29,9 @@ package enum Importer {
         var options = options
         options.spelling.doubtsPoint = csv?.separator == UInt8(ascii: ";")
         let writer = RecordWriter(table: table, options: options)
-        return try table.session.write {
+        return try session.write {
             try csv?.forEachRecord(writer.store) ?? JSONReader(input: input).forEachRecord(writer.store)
-            return try writer.finish()
+            return try writer.finish(in: session)
         }
     }
 }

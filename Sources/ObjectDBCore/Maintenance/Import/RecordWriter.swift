@@ -31,21 +31,21 @@ final class RecordWriter {
 
     func store(_ record: JSON, line: Int) throws {
         try locatingErrors(line: line, path: []) { _ = try storeObject(record, in: table) }
-        if let failure = table.session.store.failure { throw failure }
+        if let failure = table.catalog.store.failure { throw failure }
         count += 1
     }
 
     /// Stores the links that had to wait for their targets, and checks the constraints.
     /// - Returns: The number of records.
-    func finish() throws -> Int {
+    func finish(in session: Session) throws -> Int {
         for (place, link) in postponed.sorted(by: { $0.value.line < $1.value.line })
         where link.field.column.table.contains(place.row) {
             try locatingErrors(line: link.line, path: link.path) { try store(link.field, at: place.row) }
         }
         do {
-            try table.session.checkConstraints()
+            try session.checkConstraints()
         } catch {
-            throw error.kind == .constraint ? clashes.first(in: table.session) ?? error : error
+            throw error.kind == .constraint ? clashes.first(in: session) ?? error : error
         }
         return count
     }
@@ -187,20 +187,20 @@ final class RecordWriter {
     }
 
     private func anyValue(_ json: JSON) throws -> Value {
-        let session = table.session
+        let catalog = table.catalog
         switch json {
         case .null: return .null
         case .bool(let bool): return .bool(bool)
         case .string(let string): return .string(string)
         case .number(let text): return try Int64(text).map(Value.int) ?? Value(json, as: .double)
         case .array, .object:
-            if let target = json[Table.className]?.scalarText.flatMap(session.table(storedAs:)),
+            if let target = json[Table.className]?.scalarText.flatMap(catalog.table(storedAs:)),
                 json[Table.rowName] != nil
             {
                 return .link(RowID(table: target.id, key: try row(json, of: target)))
             }
             let schema: TableSchema = if case .array = json { .nestedList } else { .nestedDictionary }
-            guard let nested = session.table(schema.id) else { trap("A session lacks its built-in tables.") }
+            guard let nested = catalog.table(schema.id) else { trap("A session lacks its built-in tables.") }
             let row = try nested.insert([.null])
             try store((nested.columns[0], json), at: row)
             return .link(RowID(table: nested.id, key: row))

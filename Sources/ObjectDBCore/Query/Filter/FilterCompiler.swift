@@ -6,7 +6,7 @@ struct FilterCompiler {
     private static let untrustedSubqueryLimit: Int = 2
     private static let untrustedCollectionLimit: Int = 3
 
-    private let session: Session
+    private let catalog: Catalog
     private let element: ElementType
     private let isUntrusted: Bool
     /// The variables of the subqueries around the comparison being compiled, outermost first.
@@ -14,11 +14,11 @@ struct FilterCompiler {
     /// Subqueries wait here rather than being compiled by recursion.
     private var pending: [(filter: Filter, variables: [Variable])] = []
 
-    static func compile(_ condition: Condition, over element: ElementType, in session: Session, isUntrusted: Bool)
+    static func compile(_ condition: Condition, over element: ElementType, in catalog: Catalog, isUntrusted: Bool)
         throws(DatabaseError) -> Filter
     {
         let root = Filter(try Decision(condition))
-        var compiler = FilterCompiler(session: session, element: element, isUntrusted: isUntrusted)
+        var compiler = FilterCompiler(catalog: catalog, element: element, isUntrusted: isUntrusted)
         try compiler.fill(root)
         while let (filter, variables) = compiler.pending.popLast() {
             compiler.variables = variables
@@ -27,9 +27,9 @@ struct FilterCompiler {
         return root
     }
 
-    private init(session: Session, element: ElementType, isUntrusted: Bool) {
+    private init(catalog: Catalog, element: ElementType, isUntrusted: Bool) {
         self.isUntrusted = isUntrusted
-        self.session = session
+        self.catalog = catalog
         self.element = element
     }
 
@@ -73,11 +73,11 @@ struct FilterCompiler {
         if let name = path.variable, depth == nil { throw .unknownVariable(name) }
         // As in Realm, a subquery may leave out its variable. Only a name that its elements lack is looked for outside.
         if path.isUnanchored, case .property(let name)? = path.steps.first {
-            depth = variables.lastIndex { $0.type.table?.members[name] != nil }
-            if depth == nil, element.table?.members[name] == nil { depth = variables.indices.last }
+            depth = variables.lastIndex { $0.type.table?.member(named: name) != nil }
+            if depth == nil, element.table?.member(named: name) == nil { depth = variables.indices.last }
         }
         let start = depth.map { variables[$0].type } ?? element
-        let route = try Route(path, from: start, origin: depth.map { .variable($0) } ?? .element, in: session)
+        let route = try Route(path, from: start, origin: depth.map { .variable($0) } ?? .element, in: catalog)
         if isUntrusted, route.steps.collectionCount > Self.untrustedCollectionLimit {
             throw fault("a path in untrusted text may go through at most \(Self.untrustedCollectionLimit) collections")
         }
@@ -172,7 +172,7 @@ struct FilterCompiler {
         }
         for (position, value) in operands.enumerated() {
             guard let converted = Self.convert(value, to: type) else {
-                let kind = value.target.flatMap { session.table($0.table)?.name } ?? value.type?.description
+                let kind = value.target.flatMap { catalog.table($0.table)?.name } ?? value.type?.description
                 throw fault("'\(name())' is of type \(type.name), but \(value) is of type \(kind ?? "nil")")
             }
             operands[position] = converted

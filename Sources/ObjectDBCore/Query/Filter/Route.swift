@@ -64,7 +64,7 @@ struct Route {
         }
     }
 
-    let session: Session
+    let catalog: Catalog
     var origin: Origin = .element
     var steps: [Step] = []
     var type: ElementType
@@ -121,7 +121,7 @@ struct Route {
         case .column(let column): return value.target.map { column.value(at: $0.key) }
         case .dynamic(let name):
             if let map = map(.nested, from: value) { return map.value(forKey: name) ?? .null }
-            guard let row = value.target, case .column(let column)? = session.table(row.table)?.members[name],
+            guard let row = value.target, case .column(let column)? = catalog.table(row.table)?.member(named: name),
                 !column.type.isCollection
             else { return nil }
             return column.value(at: row.key)
@@ -146,7 +146,7 @@ struct Route {
         switch holder {
         case .column(let column): return column.collection(at: row.key)
         case .nested:
-            guard let table = session.table(row.table), table.isNestedCollection else { return nil }
+            guard let table = catalog.table(row.table), table.isNestedCollection else { return nil }
             return table.columns[0].collection(at: row.key)
         case .backlinks, .allBacklinks: return nil
         }

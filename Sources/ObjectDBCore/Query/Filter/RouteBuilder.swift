@@ -1,9 +1,9 @@
 extension Route {
     /// Checks `path` against the schema, starting from values of type `start`. A collection stands for its elements.
-    init(_ path: PropertyPath, from start: ElementType, origin: Origin = .element, in session: Session)
+    init(_ path: PropertyPath, from start: ElementType, origin: Origin = .element, in catalog: Catalog)
         throws(DatabaseError)
     {
-        var builder = RouteBuilder(path: path, route: Route(session: session, origin: origin, type: start))
+        var builder = RouteBuilder(path: path, route: Route(catalog: catalog, origin: origin, type: start))
         self = try builder.build()
     }
 }
@@ -36,7 +36,7 @@ private struct RouteBuilder {
         case .backlinks(let className, let property):
             try enterCollection()
             guard let table = route.type.table,
-                case .column(let column)? = route.session.table(named: className)?.members[property],
+                case .column(let column)? = route.catalog.table(named: className)?.member(named: property),
                 table.incomingColumns.contains(where: { $0 === column })
             else { throw fault("'\(className).\(property)' is not a link to '\(route.type.name)'") }
             add(.backlinks(column))
@@ -60,7 +60,7 @@ private struct RouteBuilder {
 
     private mutating func addProperty(_ name: String) throws(DatabaseError) {
         if route.type.value == .any { return append(.dynamic(name)) }
-        guard let member = route.type.table?.members[name] else {
+        guard let member = route.type.table?.member(named: name) else {
             throw fault("'\(route.type.name)' has no property '\(name)'")
         }
         add(member)

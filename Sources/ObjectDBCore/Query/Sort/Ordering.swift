@@ -9,10 +9,10 @@ struct Ordering {
     private(set) var keys: [Key] = []
 
     /// - Parameter verb: What is being done, for errors.
-    init(_ keys: [SortKey], over element: ElementType, in session: Session, verb: String) throws(DatabaseError) {
+    init(_ keys: [SortKey], over element: ElementType, in catalog: Catalog, verb: String) throws(DatabaseError) {
         for key in keys {
             if let variable = key.path.variable { throw .unknownVariable(variable) }
-            let route = try Route(key.path, from: element, in: session)
+            let route = try Route(key.path, from: element, in: catalog)
             let type = route.type.value
             guard !route.isToMany, type != .link && type != .data || route.steps.isEmpty, route.origin == .element
             else {

@@ -13,10 +13,8 @@ package final class Cells {
     private let liveRows: Cells?
     /// What an absent chunk reads as.
     private var fill: ChunkBuffer?
-    private var cache: ChunkCache = ChunkCache()
-    private var changed: [Chunk.Number: ChunkBuffer] = [:]
-    /// The chunk that the table's patch applies to, with the patch applied.
-    private var patched: (buffer: ChunkBuffer, number: Chunk.Number, generation: UInt64)?
+    /// Held by the store's caches.
+    private var cache: ChunkCache?
 
     /// - Parameter fill: Sets the given slot to the fill value. Nil when that is null.
     init(
@@ -69,19 +67,27 @@ package final class Cells {
 
     @inline(__always)
     private func entry(_ number: Chunk.Number) -> Entry {
-        cache.find(number, generation: store.generation) ?? load(number)
+        cache.map(Unmanaged.passUnretained)?._withUnsafeGuaranteedRef { $0.find(number, generation: store.generation) }
+            ?? load(number)
     }
 
     @inline(never)
     private func load(_ number: Chunk.Number) -> Entry {
         var entry = ChunkCache.Entry(number: number, generation: store.generation)
-        if let buffer = changed[number] {
+        if let buffer = owner.changedChunk(number, of: id) {
             entry.chunk = buffer.chunk
             entry.buffer = Unmanaged.passUnretained(buffer)
         } else {
             entry.chunk = patchedChunk(number)?.chunk ?? unpatchedChunk(number)
         }
-        return cache.insert(entry)
+        return requireCache().insert(entry)
+    }
+
+    private func requireCache() -> ChunkCache {
+        if let cache { return cache }
+        let cache = ChunkCache()
+        store.caches.hold(cache, in: self, at: \.cache)
+        return cache
     }
 
     private func unpatchedChunk(_ number: Chunk.Number) -> Chunk {
@@ -90,14 +96,16 @@ package final class Cells {
     }
 
     /// Nil unless the table's patch changes this chunk.
-    private func patchedChunk(_ number: Chunk.Number) -> ChunkBuffer? {
+    func patchedChunk(_ number: Chunk.Number) -> ChunkBuffer? {
         guard let patch = owner.patch, patch.number == number else { return nil }
-        if let patched, patched.number == number, patched.generation == store.generation { return patched.buffer }
+        if let patched = cache?.patched, patched.number == number, patched.generation == store.generation {
+            return patched.buffer
+        }
         return trappingOnDamage { () throws(DatabaseError) in
             guard let section = try patch.section(of: id) else { return nil }
             let buffer = decode(unpatchedChunk(number), number: number)
             try Patch.apply(section: section, to: buffer)
-            patched = (buffer, number, store.generation)
+            requireCache().patched = (buffer, number, store.generation)
             return buffer
         }
     }
@@ -143,7 +151,7 @@ package final class Cells {
             buffer.set(cell, at: Chunk.slot(of: row))
             entry.pointee.chunk = buffer.chunk
         }
-        if case .inline(let bytes) = cell { store.buffer.size += bytes.count }
+        if case .inline(let bytes) = cell { store.didBuffer(bytes.count) }
     }
 
     func clear(_ row: RowKey) {
@@ -160,48 +168,21 @@ package final class Cells {
     private func beginChanging(_ entry: Entry) -> Unmanaged<ChunkBuffer> {
         let number = entry.pointee.number
         let buffer = patchedChunk(number) ?? decode(entry.pointee.chunk, number: number)
-        owner.willChange()
-        store.buffer.size += buffer.size
-        changed[number] = buffer
+        owner.willChange(buffer, asChunk: number, of: id)
+        store.didBuffer(buffer.size)
         entry.pointee.chunk = buffer.chunk
         entry.pointee.buffer = Unmanaged.passUnretained(buffer)
         return Unmanaged.passUnretained(buffer)
     }
-}
 
-// What `TableChunks` needs to write the changes out.
-
-extension Cells {
-    func changedChunk(_ number: Chunk.Number) -> ChunkBuffer? { changed[number] }
-
-    /// Counts the chunk as changed if the patch changes it, so that the patch can go.
-    func takeOverPatch(ofChunk number: Chunk.Number) {
-        if changed[number] == nil { changed[number] = patchedChunk(number) }
-    }
-
-    /// Stores the changed chunks. The patch must not change any of them.
-    func writeChunks() {
-        guard !changed.isEmpty else { return }
-        var output = ByteBuffer()
-        for (number, buffer) in changed.sorted(by: { $0.key < $1.key }) {
-            // An absent chunk reads as the fill value, so a chunk of nulls may have to be kept.
-            if buffer.chunk.present.isEmpty, fill == nil || liveRows?.chunk(number).present.isEmpty == true {
-                store.delete(StorageKey(id, number), in: .chunks)
-            } else {
-                output.truncate()
-                buffer.chunk.encode(into: &output)
-                store.put(output.bytes, at: StorageKey(id, number), in: .chunks)
-            }
+    /// Stores a changed chunk. The patch must not change it.
+    func write(_ buffer: ChunkBuffer, asChunk number: Chunk.Number, using output: inout ByteBuffer) {
+        // An absent chunk reads as the fill value, so a chunk of nulls may have to be kept.
+        if buffer.chunk.present.isEmpty, fill == nil || liveRows?.chunk(number).present.isEmpty == true {
+            return store.delete(StorageKey(id, number), in: .chunks)
         }
-        discardChunks()
-    }
-
-    func discardChunk(_ number: Chunk.Number) {
-        changed[number] = nil
-    }
-
-    func discardChunks() {
-        changed.removeAll()
-        patched = nil
+        output.truncate()
+        buffer.chunk.encode(into: &output)
+        store.put(output.bytes, at: StorageKey(id, number), in: .chunks)
     }
 }

@@ -1,7 +1,7 @@
 /// Remembers where a column's chunks are, so that a read finds its chunk without asking LMDB.
 ///
 /// It is direct-mapped by chunk number. Entries carry the store's generation, so forgetting them all costs nothing.
-struct ChunkCache: ~Copyable {
+final class ChunkCache {
     struct Entry {
         var number: Chunk.Number = 0
         var generation: UInt64 = 0
@@ -16,6 +16,8 @@ struct ChunkCache: ~Copyable {
     private var entries: UnsafeMutablePointer<Entry> = ChunkCache.allocate(1)
     private var capacity: Int = 1
     private var evictions: Int = 0
+    /// The chunk that the table's patch applies to, with the patch applied.
+    var patched: (buffer: ChunkBuffer, number: Chunk.Number, generation: UInt64)?
 
     deinit {
         entries.deallocate()
@@ -28,7 +30,7 @@ struct ChunkCache: ~Copyable {
     }
 
     /// The entry stays where it is until the next insertion.
-    mutating func insert(_ entry: Entry) -> UnsafeMutablePointer<Entry> {
+    func insert(_ entry: Entry) -> UnsafeMutablePointer<Entry> {
         // Growing with use keeps a small query on a big table cheap.
         if place(for: entry.number).pointee.generation == entry.generation { evictions += 1 }
         if evictions > capacity / 8, capacity < Self.capacityLimit { grow() }
@@ -42,7 +44,7 @@ struct ChunkCache: ~Copyable {
         entries + (Int(truncatingIfNeeded: number) & (capacity &- 1))
     }
 
-    private mutating func grow() {
+    private func grow() {
         let old = UnsafeMutableBufferPointer(start: entries, count: capacity)
         capacity *= 2
         entries = Self.allocate(capacity)

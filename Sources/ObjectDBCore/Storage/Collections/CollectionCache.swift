@@ -1,16 +1,21 @@
 /// The decoded collections of one column: those that the write has changed, and those read lately.
 final class CollectionCache {
+    private struct Decoded {
+        var trees: [RowKey: CollectionTree] = [:]
+        var weight: Int = 0
+        var hasOverflowed: Bool = false
+    }
+
     /// Past this much memory the unchanged collections are dropped, so that reading a big table keeps the heap flat.
     private static let weightLimit: Int = 48 << 20
 
     let id: SchemaID
     let store: Store
     private let cells: Cells
-    private var trees: [RowKey: CollectionTree] = [:]
-    private var changedRows: [RowKey] = []
-    private var weight: Int = 0
-    /// Whether more has been read than fits, so that a leaf is unlikely to be kept until it is next needed.
-    private(set) var hasOverflowed: Bool = false
+    /// Held by the store's caches.
+    private var decoded: Decoded?
+    /// Held by the write buffer.
+    private var changedRows: [RowKey]?
 
     init(id: SchemaID, cells: Cells, store: Store) {
         self.id = id
@@ -18,21 +23,24 @@ final class CollectionCache {
         self.store = store
     }
 
+    /// Whether more has been read than fits, so that a leaf is unlikely to be kept until it is next needed.
+    var hasOverflowed: Bool { decoded?.hasOverflowed == true }
+
     /// Use the tree at once: asking for another may drop it.
     func tree(of row: RowKey) -> CollectionTree {
-        if weight > Self.weightLimit { makeRoom() }
-        if let tree = trees[row] { return tree }
+        if decoded?.weight ?? 0 > Self.weightLimit { makeRoom() }
+        if let tree = decoded?.trees[row] { return tree }
+        if decoded == nil { store.caches.hold(Decoded(), in: self, at: \.decoded) }
         let tree = trappingOnDamage { () throws(DatabaseError) in
             try CollectionTree(cell: cells.bytes(at: row), row: row, cache: self)
         }
-        trees[row] = tree
-        weight += 256
+        decoded?.trees[row] = tree
+        decoded?.weight += 256
         return tree
     }
 
     func makeRoom() {
-        trees = trees.filter(\.value.isChanged)
-        (weight, hasOverflowed) = (0, true)
+        decoded = decoded.map { Decoded(trees: $0.trees.filter(\.value.isChanged), hasOverflowed: true) }
     }
 
     static func weight(of node: CollectionNode) -> Int {
@@ -40,12 +48,12 @@ final class CollectionCache {
     }
 
     func didLoad(_ node: CollectionNode) {
-        weight += Self.weight(of: node)
+        decoded?.weight += Self.weight(of: node)
     }
 
     func didChange(_ row: RowKey) {
-        if changedRows.isEmpty { store.buffer.enlist(self) }
-        changedRows.append(row)
+        if changedRows == nil { store.openWrite.buffer.hold([], in: self, at: \.changedRows) }
+        changedRows?.append(row)
     }
 
     /// Deletes everything stored for the row's collection. A long root shares the nodes' prefix, so it goes too.
@@ -56,7 +64,7 @@ final class CollectionCache {
 
     /// Forgets the collection of a row that is being deleted, and deletes what is stored of it.
     func erase(_ row: RowKey) {
-        if trees.removeValue(forKey: row) != nil || cells.isPresent(row) { deleteNodes(of: row) }
+        if decoded?.trees.removeValue(forKey: row) != nil || cells.isPresent(row) { deleteNodes(of: row) }
     }
 }
 
@@ -65,18 +73,10 @@ extension CollectionCache: BufferedChanges {
 
     func flush() {
         var cell = ByteBuffer()
-        for row in changedRows.sorted() {
-            guard let tree = trees[row] else { continue }
+        for row in changedRows?.sorted() ?? [] {
+            guard let tree = decoded?.trees[row] else { continue }
             tree.flush(into: &cell)
             cells.set(bytes: cell.count == 0 ? nil : cell.bytes, at: row)
         }
-        changedRows.removeAll()
-    }
-
-    /// Also called when the session moves to another version.
-    func discard() {
-        trees.removeAll()
-        changedRows.removeAll()
-        (weight, hasOverflowed) = (0, false)
     }
 }

@@ -78,7 +78,7 @@ final class CollectionTree {
     // MARK: Changing
 
     func insert(_ value: Value, at index: Int) {
-        cache.store.buffer.size += MemoryLayout<Value>.stride + value.variableSize
+        cache.store.didBuffer(MemoryLayout<Value>.stride + value.variableSize)
         edit(at: index, by: 1) { leaf, index in
             leaf.values.insert(value, at: index)
             leaf.size += CollectionNode.size(of: value)
@@ -166,7 +166,7 @@ final class CollectionTree {
     private func markChanged(_ node: CollectionNode) {
         guard !node.isChanged else { return }
         node.isChanged = true
-        cache.store.buffer.size += CollectionCache.weight(of: node)
+        cache.store.didBuffer(CollectionCache.weight(of: node))
         if node === root { cache.didChange(row) }
     }
 

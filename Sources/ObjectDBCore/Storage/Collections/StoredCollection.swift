@@ -112,8 +112,8 @@ package struct StoredCollection {
     }
 
     /// Drops the `count` links to rows that are being deleted. A map keeps their keys.
-    func removeLinks(count: Int, to doomed: RowSet) {
-        for position in positions(limit: count, where: { $0.target.map(doomed.contains) == true }).reversed() {
+    func removeLinks(count: Int, to leaving: RowSet) {
+        for position in positions(limit: count, where: { $0.target.map(leaving.contains) == true }).reversed() {
             _ = column.type.shape == .map ? exchange(at: position, for: .null) : take(at: position)
             if column.type.shape != .map { record(.remove(position..<position + 1)) }
         }
@@ -183,6 +183,7 @@ package struct StoredCollection {
     private func record(_ edit: CollectionEdit) {
         // No one can have seen the collection of a row that this write inserted.
         guard owner < column.table.counters.firstBufferedKey ?? .max else { return }
-        column.collections.store.changes.record(edit, of: ChangeSet.CollectionID(column: column.id, owner: owner))
+        let id = ChangeSet.CollectionID(column: column.id, owner: owner)
+        column.collections.store.openWrite.level.changes.record(edit, of: id)
     }
 }

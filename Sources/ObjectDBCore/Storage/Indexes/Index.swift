@@ -6,11 +6,15 @@ package final class Index {
     package let tree: IndexTree
     private var key: IndexKey = IndexKey()
     /// Rows that may have had a twin when they were added. The commit looks at them again.
-    private var suspects: Set<RowKey> = []
+    ///
+    /// Held by the write. A row stays here even if it changes, since a nested write that changed it may be undone.
+    private var suspects: Set<RowKey>?
+    private let store: Store
 
     init(schema: IndexSchema, columns: [Column], store: Store) {
         self.schema = schema
         self.columns = columns
+        self.store = store
         tree = IndexTree(id: schema.id, store: store)
     }
 
@@ -42,7 +46,7 @@ package final class Index {
     /// - Parameter isKnownUnique: Whether the caller has just made sure that no other row has them.
     func add(_ row: RowKey, isKnownUnique: Bool = false) {
         encodeKey(of: row)
-        if schema.kind != .plain, !isKnownUnique, !isExempt(row), tree.mayContain(key.bytes) { suspects.insert(row) }
+        if schema.kind != .plain, !isKnownUnique, !isExempt(row), tree.mayContain(key.bytes) { suspect(row) }
         tree.change(key.bytes, row: row, by: 1)
     }
 
@@ -50,12 +54,14 @@ package final class Index {
     func remove(_ row: RowKey) {
         encodeKey(of: row)
         tree.change(key.bytes, row: row, by: -1)
-        if !suspects.isEmpty { suspects.remove(row) }
     }
 
     /// Throws if the write has left two rows with the same values.
     func checkUniqueness() throws(DatabaseError) {
-        for row in suspects.sorted() {
+        let table = columns[0].table
+        // A migration may have removed the index, or its table.
+        guard table.catalog.table(table.id)?.indexes.contains(where: { $0 === self }) == true else { return }
+        for row in suspects?.sorted() ?? [] where table.contains(row) && !isExempt(row) {
             let values = columns.map { $0.value(at: row) }
             var hasTwin = false
             encodeKey(of: row)
@@ -65,11 +71,14 @@ package final class Index {
             }
             if hasTwin { throw duplicateError(values) }
         }
-        forgetSuspects()
     }
 
-    func forgetSuspects() {
-        suspects.removeAll()
+    private func suspect(_ row: RowKey) {
+        if suspects == nil {
+            store.openWrite.lifetime.hold([], in: self, at: \.suspects)
+            store.openWrite.suspectIndexes.append(self)
+        }
+        suspects?.insert(row)
     }
 
     func duplicateError(_ values: [Value]) -> DatabaseError {

@@ -6,10 +6,8 @@ package final class IndexTree {
 
     private let id: SchemaID
     private let store: Store
-    private var pending: PendingEntries = PendingEntries()
-    private var isEnlisted: Bool = false
-    /// The greatest stored entry, known only while changes are pending. It spares a seek for keys that keep rising.
-    private var lastStoredEntry: [UInt8]?
+    /// Held by the write buffer.
+    private var pending: PendingEntries?
     private var storageKey: ByteBuffer = ByteBuffer()
 
     init(id: SchemaID, store: Store) {
@@ -46,7 +44,7 @@ package final class IndexTree {
     /// `visit` must not use any index.
     package func visitRows(under key: Bytes, _ visit: (RowKey, _ count: Int) -> Bool) {
         var counts: [RowKey: Int] = [:]
-        pending.visitChanges(under: key) { change in
+        pending?.visitChanges(under: key) { change in
             counts[change.row, default: 0] += change.count
             return true
         }
@@ -65,15 +63,17 @@ package final class IndexTree {
             isFound = true
             return false
         }
-        pending.visitChanges(under: key, note)
+        pending?.visitChanges(under: key, note)
         if !isFound { visitStored(under: key, note) }
         return isFound
     }
 
     private func visitStored(under key: Bytes, _ visit: (IndexEntry) -> Bool) {
-        if pending.count > 0 {
-            if lastStoredEntry == nil { lastStoredEntry = block(before: nil).map { Array($0.lastEntry) } ?? [] }
-            guard lastStoredEntry?.withUnsafeBytes({ key.compare($0) < 0 }) == true else { return }
+        if let pending, pending.count > 0 {
+            if pending.lastStoredEntry == nil {
+                pending.lastStoredEntry = block(before: nil).map { Array($0.lastEntry) } ?? []
+            }
+            guard pending.lastStoredEntry?.withUnsafeBytes({ key.compare($0) < 0 }) == true else { return }
         }
         var next = block(atOrAfter: key)
         while let stored = next {
@@ -93,7 +93,7 @@ package final class IndexTree {
         var copy = ByteBuffer()
         while var stored = next {
             // In a write, `visit` may read another index, which merges its changes and so moves this block.
-            if store.writer != nil {
+            if store.isWriting {
                 copy.truncate()
                 copy.append(stored.lastEntry)
                 copy.append(stored.contents)
@@ -145,40 +145,42 @@ package final class IndexTree {
     // MARK: Writing
 
     func change(_ key: Bytes, row: RowKey, by change: Int16) {
-        if !isEnlisted { store.buffer.enlist(self) }
-        isEnlisted = true
-        store.buffer.size += PendingEntries.size(of: key)
-        pending.append(key: key, row: row, change: change)
+        if pending == nil { store.openWrite.buffer.hold(PendingEntries(), in: self, at: \.pending) }
+        store.didBuffer(PendingEntries.size(of: key))
+        pending?.append(key: key, row: row, change: change)
     }
 
     /// Rewrites each block that has pending changes once, however many they are.
     private func mergePending() {
-        guard pending.count > 0, store.failure == nil else { return }
+        guard let pending, pending.count > 0, store.failure == nil else { return }
         pending.sort()
         var builder = IndexBlockBuilder()
         var next = 0
         while next < pending.count {
-            var stored = block(atOrAfter: self.pending[next].bytes)
+            var stored = block(atOrAfter: pending[next].bytes)
             let isPastTheEnd = stored == nil
             if isPastTheEnd { stored = block(before: nil) }
             var replaced: [[UInt8]] = []
             while let old = stored {
                 replaced.append(Array(old.lastEntry))
-                merge(Self.decode(old.contents), from: &next, into: &builder)
+                merge(Self.decode(old.contents), with: pending, from: &next, into: &builder)
                 // A block that has shrunk takes in its neighbour, so that deleting gives space back.
                 stored = builder.size < IndexBlock.sizeLimit / 4 ? block(after: old.lastEntry) : nil
             }
-            while isPastTheEnd, next < pending.count { mergeChanges(from: &next, storedCount: 0, into: &builder) }
+            while isPastTheEnd, next < pending.count {
+                mergeChanges(of: pending, from: &next, storedCount: 0, into: &builder)
+            }
 
             for entry in replaced { entry.withUnsafeBytes { store.delete(key(for: $0), in: .indexes) } }
             builder.drain(filling: isPastTheEnd) { store.put($0, at: key(for: $1), in: .indexes) }
         }
-        pending = PendingEntries()
-        lastStoredEntry = nil
+        self.pending = PendingEntries()
     }
 
     /// Merges the block with the pending changes up to its last entry.
-    private func merge(_ block: IndexBlock, from next: inout Int, into builder: inout IndexBlockBuilder) {
+    private func merge(
+        _ block: IndexBlock, with pending: PendingEntries, from next: inout Int, into builder: inout IndexBlockBuilder
+    ) {
         var position = 0
         while position < block.count {
             let entry = block[position]
@@ -186,14 +188,16 @@ package final class IndexTree {
             if order > 0 {
                 builder.append(entry.bytes, count: entry.count)
             } else {
-                mergeChanges(from: &next, storedCount: order == 0 ? entry.count : 0, into: &builder)
+                mergeChanges(of: pending, from: &next, storedCount: order == 0 ? entry.count : 0, into: &builder)
             }
             if order >= 0 { position += 1 }
         }
     }
 
     /// Adds up the run of changes to one entry.
-    private func mergeChanges(from next: inout Int, storedCount: Int, into builder: inout IndexBlockBuilder) {
+    private func mergeChanges(
+        of pending: PendingEntries, from next: inout Int, storedCount: Int, into builder: inout IndexBlockBuilder
+    ) {
         let entry = pending[next].bytes
         var count = storedCount
         repeat {
@@ -208,16 +212,9 @@ extension IndexTree: BufferedChanges {
     var flushOrder: WriteBuffer.Order { .index(id) }
 
     /// Merging scattered entries rewrites most of the index, however many they are.
-    var deferrableSize: Int { pending.isSorted ? 0 : pending.size }
+    var deferrableSize: Int { pending.map { $0.isSorted ? 0 : $0.size } ?? 0 }
 
     func flush() {
         mergePending()
-        discard()
-    }
-
-    func discard() {
-        pending = PendingEntries()
-        lastStoredEntry = nil
-        isEnlisted = false
     }
 }

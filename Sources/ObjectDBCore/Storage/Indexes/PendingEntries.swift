@@ -1,7 +1,7 @@
 /// Additions to an index and removals from it that are not in its blocks yet.
 ///
 /// Each is an entry with a change of plus or minus one. Changes add up, so the order they came in does not matter.
-struct PendingEntries: ~Copyable {
+final class PendingEntries {
     private struct Record: BitwiseCopyable {
         /// The entry's first sixteen bytes, padded with zeros. Only a longer entry is in the heap.
         let head: UInt64
@@ -15,6 +15,9 @@ struct PendingEntries: ~Copyable {
 
     /// Random, so that no one can choose keys that collide.
     private static let hashSeed: UInt64 = .random(in: 0 ... .max)
+
+    /// The greatest stored entry, once it is known. It spares a seek for keys that keep rising.
+    var lastStoredEntry: [UInt8]?
 
     private var heap: ByteBuffer = ByteBuffer()
     private var storage: ByteBuffer = ByteBuffer()
@@ -45,7 +48,7 @@ struct PendingEntries: ~Copyable {
         return IndexEntry(bytes: bytes, count: Int(record.change))
     }
 
-    mutating func append(key: Bytes, row: RowKey, change: Int16) {
+    func append(key: Bytes, row: RowKey, change: Int16) {
         let start = heap.count
         let length = key.count + IndexEntry.rowSize
         heap.append(key)
@@ -61,12 +64,12 @@ struct PendingEntries: ~Copyable {
     }
 
     /// Puts the entries in order for merging. Keys cannot be looked up afterwards.
-    mutating func sort() {
+    func sort() {
         if !isSorted { Self.sort(Records(mutating: records), in: heap.bytes) }
     }
 
     /// Passes `visit` the changes under `key`, latest first, for as long as it returns true.
-    mutating func visitChanges(under key: Bytes, _ visit: (IndexEntry) -> Bool) {
+    func visitChanges(under key: Bytes, _ visit: (IndexEntry) -> Bool) {
         // Keys that arrive in order, as counters and timestamps do, never need the table.
         guard count > 0, !isSorted || key.compare(self[count - 1].key) <= 0 else { return }
         updateTable()
@@ -74,7 +77,7 @@ struct PendingEntries: ~Copyable {
         while index >= 0, visit(self[index]) { index = Int(earlier[index]) }
     }
 
-    private mutating func updateTable() {
+    private func updateTable() {
         if 2 * count > latest.count {
             latest = [Int32](repeating: -1, count: 1 << (Int.bitWidth - (4 * count).leadingZeroBitCount))
             earlier.removeAll(keepingCapacity: true)

@@ -1,3 +1,5 @@
+import Synchronization
+
 /// One property of a table's rows, in one session. Changing a value here keeps indexes, backlinks and owners right.
 package final class Column {
     package let id: SchemaID
@@ -7,15 +9,11 @@ package final class Column {
     package let backlinks: Backlinks?
     package private(set) var schema: ColumnSchema
     /// The name that the program uses, which may differ from the one in the file.
-    package internal(set) var name: String
-    /// The table that links point into.
-    package internal(set) unowned(unsafe) var target: Table? {
-        didSet { targetID = target?.id ?? 0 }
-    }
+    package private(set) var name: String
     /// The indexes that this column is part of. The table owns them.
     var indexes: [Unmanaged<Index>] = []
     let collections: CollectionCache
-    /// The session's `changeStamp` just after a value here was last changed.
+    /// The store's `changeStamp` just after a value here was last changed.
     private(set) var changeStamp: UInt64 = 0
     private let changedRows: RowRecorder
 
@@ -26,7 +24,10 @@ package final class Column {
     private let hasFill: Bool
     private let store: Store
     private let liveRows: Cells
+    /// The id of the table that links point into, or zero.
     private var targetID: SchemaID = 0
+    /// That table, once it has been asked for. The catalog keeps it alive.
+    private let knownTarget: Atomic<Unmanaged<Table>?> = Atomic(nil)
 
     init(schema: ColumnSchema, table: Table, store: Store) {
         id = schema.id
@@ -52,10 +53,21 @@ package final class Column {
     /// `Class.property`, for messages.
     package var qualifiedName: String { "\(table.name).\(name)" }
 
+    /// The table that links point into.
+    package var target: Table? {
+        guard targetID != 0 else { return nil }
+        if let known = knownTarget.load(ordering: .acquiring) { return known.takeUnretainedValue() }
+        let target = table.catalog.table(targetID)
+        knownTarget.store(target.map(Unmanaged.passUnretained), ordering: .releasing)
+        return target
+    }
+
     /// Takes on a new name, optionality or delete rule. A column's value type, shape and fill never change.
-    func update(_ schema: ColumnSchema) {
+    func update(_ schema: ColumnSchema, name: String, target: SchemaID?) {
         self.schema = schema
-        name = schema.name
+        self.name = name
+        targetID = target ?? 0
+        knownTarget.store(nil, ordering: .relaxed)
     }
 
     // MARK: Reading
@@ -153,7 +165,7 @@ package final class Column {
     private func checkInFull(_ value: Value) throws(DatabaseError) {
         guard let type = value.type else { throw refusal(of: "nil") }
         guard type == valueType || valueType == .any else { throw refusal(of: "\(value), of type \(type)") }
-        if let row = value.target, !table.session.allowsForwardLinks { try checkLink(to: row) }
+        if let row = value.target, store.write?.allowsForwardLinks != true { try checkLink(to: row) }
         try checkSize(of: value)
     }
 
@@ -191,22 +203,19 @@ package final class Column {
     @inline(__always)
     func didChange(_ row: RowKey) {
         changedRows.record(row, of: table.id)
-        borrow(.passUnretained(table.session)) { session in
-            changeStamp = session.changeStamp &+ 1
-            session.didChange()
-        }
+        changeStamp = store.didChange()
     }
 
     /// Deletes the embedded objects among values that this column no longer holds.
     package func deleteOwnedTargets(of values: [Value]) {
         guard backlinks != nil, target?.isEmbedded != false else { return }
-        let session = table.session
-        let owned = values.compactMap(\.target).filter { session.table($0.table)?.isEmbedded == true }
-        if !owned.isEmpty { session.disown(owned, from: self) }
+        let catalog = table.catalog
+        let owned = values.compactMap(\.target).filter { catalog.table($0.table)?.isEmbedded == true }
+        if !owned.isEmpty { catalog.disown(owned, from: self) }
     }
 
     private func checkLink(to row: RowID) throws(DatabaseError) {
-        guard let table = row.table == targetID ? target : table.session.table(row.table),
+        guard let table = row.table == targetID ? target : table.catalog.table(row.table),
             table.contains(row.key)
         else { throw refusal(of: "a deleted object") }
         guard valueType == .any ? !table.isEmbedded || table.isNestedCollection : row.table == targetID else {

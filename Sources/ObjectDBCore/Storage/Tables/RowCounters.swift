@@ -17,11 +17,13 @@ final class RowCounters {
 
     private let identity: TableIdentity
     private let store: Store
-    private var loaded: State?
-    private var isChanged: Bool = false
-    /// The keys issued by the open write.
+    /// Held by the store's caches.
+    private var stored: State?
+    /// Held by the write buffer.
+    private var changed: State?
+    /// The keys issued by the open write and those nested in it, even if they were undone. Held by the write.
     private var issued: Range<RowKey>?
-    /// In ascending order, each with the session's rollback count while its write was open.
+    /// Disjoint and in ascending order, each with the session's rollback count while its write was open.
     /// Other threads read it, to compare objects.
     private let rolledBack: Guarded<[(keys: Range<RowKey>, epoch: Int)]> = Guarded([])
 
@@ -39,53 +41,66 @@ final class RowCounters {
 
     func issueKey() -> RowKey {
         let key = issued?.upperBound ?? max(nextKey, Self.abandonedKeys.withLock { $0[identity] } ?? 0)
-        issued = (issued?.lowerBound ?? key)..<key + 1
         change(State(nextKey: key + 1, rowCount: state.rowCount + 1))
+        issue(key..<key + 1)
         return key
     }
 
     /// Makes `key` the next to be issued, unless that would be a step back.
     func skip(to key: RowKey) {
         guard key >= nextKey else { return }
-        issued = (issued?.lowerBound ?? key)..<key
         change(State(nextKey: key, rowCount: state.rowCount))
+        issue(key..<key)
     }
 
     func didDeleteRow() {
         change(State(nextKey: nextKey, rowCount: state.rowCount - 1))
     }
 
-    func didCommit() {
-        issued = nil
-    }
-
-    /// Call while the write lock is still held, so that the next writer sees it.
-    func willRollBack(epoch: Int) {
-        guard let keys = issued.take() else { return }
-        rolledBack.withLock { $0.append((keys, epoch)) }
+    /// Notes that the keys issued from `first` on are being rolled back.
+    ///
+    /// Call it while the write lock is still held, so that the next writer sees it.
+    func abandonKeys(from first: RowKey, epoch: Int) {
+        guard let keys = issued?.clamped(to: first..<RowKey.max), !keys.isEmpty else { return }
+        rolledBack.withLock { rolledBack in
+            // Those of writes that were nested in this one.
+            while let last = rolledBack.last, last.keys.lowerBound >= keys.lowerBound { rolledBack.removeLast() }
+            rolledBack.append((keys, epoch))
+        }
         Self.abandonedKeys.withLock { $0[identity] = max($0[identity] ?? 0, keys.upperBound) }
     }
 
     func wasRolledBack(_ row: RowKey, since epoch: Int) -> Bool {
-        for rollback in rolledBack.withLock({ $0 }).reversed() {
-            if rollback.epoch < epoch || rollback.keys.upperBound <= row { break }
-            if rollback.keys.contains(row) { return true }
+        rolledBack.withLock { rolledBack in
+            let place = rolledBack.indices.partitionPoint { [rolledBack] in rolledBack[$0].keys.upperBound <= row }
+            return place < rolledBack.count && rolledBack[place].keys.contains(row) && rolledBack[place].epoch >= epoch
         }
-        return false
     }
 
     private var state: State {
-        if let loaded { return loaded }
+        if let known = changed ?? stored { return known }
         var reader = store.get(StorageKey(identity.table), in: .meta).map(ByteReader.init)
         let state = trappingOnDamage { () throws(DatabaseError) in try reader?.read(raw: State.self) ?? State() }
-        loaded = state
+        store.caches.hold(state, in: self, at: \.stored)
         return state
     }
 
     private func change(_ state: State) {
-        if !isChanged { store.buffer.enlist(self) }
-        isChanged = true
-        loaded = state
+        guard changed == nil else {
+            changed = state
+            return
+        }
+        // A nested write begins with an empty buffer, so its first change always comes this way.
+        let write = store.openWrite
+        write.buffer.hold(state, in: self, at: \.changed)
+        if write.level.firstKeys[identity.table] == nil {
+            write.level.firstKeys[identity.table] = (self, issued?.upperBound ?? 0)
+        }
+    }
+
+    private func issue(_ keys: Range<RowKey>) {
+        guard let first = issued?.lowerBound else { return store.openWrite.lifetime.hold(keys, in: self, at: \.issued) }
+        issued = first..<keys.upperBound
     }
 }
 
@@ -94,11 +109,6 @@ extension RowCounters: BufferedChanges {
 
     func flush() {
         withUnsafeBytes(of: state) { store.put($0, at: StorageKey(identity.table), in: .meta) }
-        isChanged = false
-    }
-
-    func discard() {
-        loaded = nil
-        isChanged = false
+        if stored != nil { stored = changed }
     }
 }

@@ -1,4 +1,4 @@
-/// The rows of one class, in one session. The session owns it, and must outlive every use of it.
+/// The rows of one class, in one session. The catalog owns it, and must outlive every use of it.
 package final class Table {
     /// What a name in a query or a key path can mean.
     package enum Member {
@@ -8,17 +8,17 @@ package final class Table {
     }
 
     package let id: SchemaID
-    package unowned(unsafe) let session: Session
+    package unowned(unsafe) let catalog: Catalog
     package private(set) var schema: TableSchema
     /// The name that the program uses, which may differ from the one in the file.
-    package internal(set) var name: String
+    package private(set) var name: String
     package private(set) var columns: [Column] = []
     package private(set) var indexes: [Index] = []
     package private(set) var primaryIndex: Index?
-    /// The columns, of any table, that can link to this one.
-    package internal(set) var incomingColumns: [Column] = []
-    /// By the names that the program uses.
-    package internal(set) var members: [String: Member] = [:]
+    /// The columns by the names that the program uses.
+    private var columnsByName: [String: Column] = [:]
+    /// What the program expects of the table, if it has a model for it.
+    package private(set) var entity: Entity?
     /// The place of the primary key in `columns`.
     private var keyPosition: Int?
     /// The columns that can hold links.
@@ -27,26 +27,29 @@ package final class Table {
     let liveRows: Cells
     let chunks: TableChunks
     let counters: RowCounters
-    /// The session's `changeStamp` just after rows last came or went, or the version or the schema changed.
+    /// The store's `changeStamp` just after rows last came or went.
     private(set) var changeStamp: UInt64 = 0
+    private let store: Store
     private let insertedRows: RowRecorder
     private let deletedRows: RowRecorder
 
-    init(schema: TableSchema, session: Session) {
-        id = schema.id
-        self.session = session
-        self.schema = schema
-        name = schema.name
-        counters = RowCounters(table: id, store: session.store, file: session.database.uuid)
-        chunks = TableChunks(table: id, store: session.store, counters: counters)
-        liveRows = Cells(id: id, holdsWords: true, store: session.store, owner: chunks, liveRows: nil)
-        insertedRows = RowRecorder(.inserted, store: session.store)
-        deletedRows = RowRecorder(.deleted, store: session.store)
+    init(_ entry: SchemaLayout.Entry, in catalog: Catalog) {
+        id = entry.schema.id
+        self.catalog = catalog
+        schema = entry.schema
+        name = entry.name
+        store = catalog.store
+        counters = RowCounters(table: id, store: store, file: catalog.file)
+        chunks = TableChunks(table: id, store: store, counters: counters)
+        liveRows = Cells(id: id, holdsWords: true, store: store, owner: chunks, liveRows: nil)
+        insertedRows = RowRecorder(.inserted, store: store)
+        deletedRows = RowRecorder(.deleted, store: store)
+        update(entry)
     }
 
     package var isEmbedded: Bool { schema.isEmbedded }
 
-    package var isNestedCollection: Bool { id == TableSchema.nestedList.id || id == TableSchema.nestedDictionary.id }
+    package var isNestedCollection: Bool { schema.isNestedCollection }
 
     package var primaryKey: Column? { primaryIndex?.columns[0] }
 
@@ -55,17 +58,29 @@ package final class Table {
         columns.first { $0.schema.name == name }
     }
 
+    /// What `name` means in a query or a key path.
+    package func member(named name: String) -> Member? {
+        if let column = columnsByName[name] { return .column(column) }
+        guard let backlinks = entity?.backlinks.first(where: { $0.name == name }) else { return nil }
+        return catalog.table(storedAs: backlinks.table)?.column(storedAs: backlinks.column).map(Member.backlinks)
+    }
+
+    /// The columns, of any table, that can link to this one.
+    package var incomingColumns: [Column] { catalog.columns(linkingTo: id) }
+
     /// Follows a change of schema. Columns and indexes that stay keep their objects, since others hold on to them.
-    func update(_ schema: TableSchema) {
-        let store = session.store
-        stampChange()
-        self.schema = schema
-        name = schema.name
-        columns = schema.columns.map { column in
-            let kept = columns.first { $0.id == column.id }
-            kept?.update(column)
-            return kept ?? Column(schema: column, table: self, store: store)
+    func update(_ entry: SchemaLayout.Entry) {
+        schema = entry.schema
+        entity = entry.entity
+        name = entry.name
+        columns = schema.columns.map { schema in
+            let column = columns.first { $0.id == schema.id } ?? Column(schema: schema, table: self, store: store)
+            column.update(
+                schema, name: entity?[property: schema.name]?.modelName ?? schema.name,
+                target: schema.type.target.flatMap(catalog.layout.id(ofTable:)))
+            return column
         }
+        columnsByName = Dictionary(columns.map { ($0.name, $0) }) { _, last in last }
         indexes = schema.indexes.map { index in
             indexes.first { $0.schema == index }
                 ?? Index(
@@ -88,11 +103,11 @@ package final class Table {
 
     package func contains(_ row: RowKey) -> Bool { liveRows.isPresent(row) }
 
-    /// Whether `row` lives and is the row that it was when the session's `rollbackCount` was `epoch`.
+    /// Whether `row` lives and is the row that it was when the store's `rollbackCount` was `epoch`.
     ///
     /// Another process may issue a key again that this one rolled back.
     package func contains(_ row: RowKey, since epoch: Int) -> Bool {
-        (epoch == session.rollbackCount || epoch >= session.firstValidEpoch && !wasRolledBack(row, since: epoch))
+        (epoch == store.rollbackCount || epoch >= store.firstValidEpoch && !wasRolledBack(row, since: epoch))
             && liveRows.isPresent(row)
     }
 
@@ -138,7 +153,7 @@ package final class Table {
 
     package func insert(_ values: Span<Value>) throws(DatabaseError) -> RowKey {
         precondition(values.count == columns.count)
-        let checksKey = !session.defersPrimaryKeys
+        let checksKey = store.write?.defersPrimaryKeys != true
         var arePlain = true
         columns.borrowEach { column, position in
             if !column.isCollection, !column.plainlyHolds(values[position]) { arePlain = false }
@@ -159,13 +174,12 @@ package final class Table {
             column.backlinks?.add(values[position], from: row)
         }
         indexes.borrowEach { index, _ in index.add(row, isKnownUnique: checksKey && index.schema.kind == .primaryKey) }
-        stampChange()
         insertedRows.record(row, of: id)
-        session.didChange()
+        changeStamp = store.didChange()
         return row
     }
 
-    /// Removes a row and its outgoing links. Only the session's delete path may call it.
+    /// Removes a row and its outgoing links. Only the catalog's delete path may call it.
     func erase(_ row: RowKey) {
         indexes.borrowEach { index, _ in index.remove(row) }
         columns.borrowEach { column, _ in
@@ -176,19 +190,7 @@ package final class Table {
         }
         liveRows.clear(row)
         counters.didDeleteRow()
-        stampChange()
         deletedRows.record(row, of: id)
-        session.didChange()
+        changeStamp = store.didChange()
     }
-
-    /// Drops what was decoded from a version that the session has left.
-    func forgetVersion() {
-        stampChange()
-        counters.discard()
-        for column in columns { column.collections.discard() }
-        for index in indexes { index.forgetSuspects() }
-    }
-
-    @inline(__always)
-    private func stampChange() { changeStamp = session.changeStamp &+ 1 }
 }

@@ -106,13 +106,13 @@ private final class Trial<N: SchemaNumber, A: RealmCollectionValue, B: RealmColl
     }
 
     private func delete(from realm: Realm, where isPicked: (ArrayRow) -> Bool) {
-        let doomed = Set(records.dropFirst().filter(isPicked).map(\.id))
-        realm.delete(zip(rows, records).filter { doomed.contains($1.id) }.map(\.0))
-        rows = zip(rows, records).filter { !doomed.contains($1.id) }.map(\.0)
-        records.removeAll { doomed.contains($0.id) }
+        let leaving = Set(records.dropFirst().filter(isPicked).map(\.id))
+        realm.delete(zip(rows, records).filter { leaving.contains($1.id) }.map(\.0))
+        rows = zip(rows, records).filter { !leaving.contains($1.id) }.map(\.0)
+        records.removeAll { leaving.contains($0.id) }
         for record in records {
-            record.list.removeAll { doomed.contains($0.id) }
-            if doomed.contains(record.next?.id ?? 0) { record.next = nil }
+            record.list.removeAll { leaving.contains($0.id) }
+            if leaving.contains(record.next?.id ?? 0) { record.next = nil }
         }
     }
 

@@ -1,4 +1,4 @@
-/// Gathers what the open write changes, for the journal.
+/// Gathers what one write changes, for the journal.
 final class ChangeRecorder {
     private var changes: ChangeSet = ChangeSet()
     private var recorders: [RowRecorder] = []
@@ -18,13 +18,28 @@ final class ChangeRecorder {
         if editCount > ChangeSet.editLimit { changes.edits = nil }
     }
 
-    /// Ends the write's record.
-    /// - Returns: What it changed, or nil if that cannot be told.
-    @discardableResult
-    func finish() -> ChangeSet? {
-        for recorder in recorders { changes.rows[recorder.topic, default: RowSet()].formUnion(recorder.takeRows()) }
-        defer { (changes, recorders, editCount, isDescribable, hasChanges) = (ChangeSet(), [], 0, true, false) }
+    /// What has been changed, or nil if that cannot be told.
+    var result: ChangeSet? {
+        gather()
         return isDescribable ? changes : nil
+    }
+
+    /// Takes in what the tables have recorded. They then record for whichever write is the innermost.
+    func gather() {
+        for recorder in recorders { changes.rows[recorder.topic, default: RowSet()].formUnion(recorder.takeRows()) }
+        recorders.removeAll()
+    }
+
+    /// Adds the record of a write that was nested in this one.
+    func absorb(_ inner: ChangeRecorder) {
+        inner.gather()
+        for (topic, rows) in inner.changes.rows { changes.rows[topic, default: RowSet()].formUnion(rows) }
+        if inner.changes.edits == nil { changes.edits = nil }
+        for (collection, edits) in inner.changes.edits ?? [:] {
+            for edit in edits { record(edit, of: collection) }
+        }
+        isDescribable = isDescribable && inner.isDescribable
+        hasChanges = hasChanges || inner.hasChanges
     }
 
     fileprivate func enlist(_ recorder: RowRecorder) {
@@ -50,7 +65,7 @@ final class RowRecorder {
     private static let noChunk: Chunk.Number = .max
 
     fileprivate let topic: ChangeSet.Topic
-    private let owner: ChangeRecorder
+    private let store: Store
     private var rows: RowSet = RowSet()
     private var table: SchemaID = 0
     private var chunk: Chunk.Number = RowRecorder.noChunk
@@ -58,7 +73,7 @@ final class RowRecorder {
 
     init(_ topic: ChangeSet.Topic, store: Store) {
         self.topic = topic
-        owner = store.changes
+        self.store = store
     }
 
     @inline(__always)
@@ -75,7 +90,11 @@ final class RowRecorder {
 
     @inline(never)
     private func move(to next: Chunk.Number, of nextTable: SchemaID) {
-        if chunk == Self.noChunk { owner.enlist(self) } else { rows.insert(slots, inChunk: chunk, of: table) }
+        if chunk == Self.noChunk {
+            store.openWrite.level.changes.enlist(self)
+        } else {
+            rows.insert(slots, inChunk: chunk, of: table)
+        }
         (table, chunk, slots) = (nextTable, next, SlotMask())
     }
 }

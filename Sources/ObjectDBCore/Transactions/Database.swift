@@ -1,4 +1,5 @@
 import Foundation
+import Synchronization
 
 /// A database that this process has open. There is one for each file, shared by all its sessions.
 package final class Database: Sendable {
@@ -37,6 +38,11 @@ package final class Database: Sendable {
     let flushQueue: DispatchQueue = DispatchQueue(label: "ObjectDB flushes")
     /// The request that the write lock is being held for.
     let standingOffer: Guarded<WriteRequest?> = Guarded(nil)
+    /// The schema that was last read, without a model.
+    let latestLayout: Guarded<SchemaLayout?> = Guarded(nil)
+    /// Whether the file has been opened with a model since this process opened it.
+    let hasOpener: Atomic<Bool> = Atomic(false)
+    let interleaver: Guarded<(any Interleaver)?> = Guarded(nil)
     private let growthCheck: Guarded<GrowthCheck> = Guarded(GrowthCheck())
 
     private init(identity: Identity, file: DataFile, environment: Environment, maximumSize: Int?) throws(DatabaseError)
@@ -201,6 +207,7 @@ package final class Database: Sendable {
         }
         // The caller cannot take up an offer while it waits here.
         if let offer = standingOffer.withLock({ $0 }), offer.isCaller() { offer.withdraw() }
+        interleave { [environment] in environment.writerCount.load(ordering: .acquiring) == 0 }
         let transaction = try lockForWriting(on: thread)
         didBeginWrite(isCaller: isCaller)
         return transaction

@@ -10,19 +10,20 @@ extension Session {
         try model.validate()
         try plan.validate(leadingTo: model)
         use(nil)
-        if try isOutdated(for: model, plan: plan) || schema.conformed(to: model) != schema {
+        let otherRules = try database.admitOpener()
+        if try isOutdated(for: model, plan: plan) || schema.conformed(to: model, otherRules: otherRules) != schema {
             let meter = ProgressMeter(report: plan.progress)
             try write {
                 // Another process may have done the work while we waited for the lock.
                 if try isOutdated(for: model, plan: plan) {
                     if plan.erasesInstead {
-                        try eraseEverything()
+                        try catalog.eraseEverything()
                     } else {
                         try run(plan.stages, then: MigrationStage(model: model, migrate: migrate), meter: meter)
                     }
                 }
                 use(model)
-                try conform(to: model)
+                try catalog.conform(to: model, otherRules: otherRules)
             }
             meter.finish()
         }
@@ -39,15 +40,19 @@ extension Session {
         use(nil)
         var route = try stages(schema)
         try route.model.validate()
-        if !route.stages.isEmpty || schema.conformed(to: route.model) != schema {
+        let otherRules = try database.admitOpener()
+        if try !route.stages.isEmpty || schema.conformed(to: route.model, otherRules: otherRules) != schema {
             try write {
                 route = try stages(schema)
+                // A route that leaves the version and the properties alone does not stop other programs.
+                let isInPlace = route.model.version == schema.version && schema.differences(from: route.model).isEmpty
                 for stage in route.stages {
                     try stage.model.validate()
-                    try stage.run(in: self, meter: ProgressMeter(report: nil))
+                    try stage.run(
+                        in: self, meter: ProgressMeter(report: nil), otherRules: isInPlace ? otherRules : .dropped)
                 }
                 use(route.model)
-                try conform(to: route.model)
+                try catalog.conform(to: route.model, otherRules: otherRules)
             }
         }
         use(route.model)
@@ -65,10 +70,9 @@ extension Session {
         try checkDifferences(schema.differences(from: model, ignoringRemovals: true), at: model.version)
         var assumed = schema
         for entity in model.entities where schema[table: entity.name] == nil {
-            assumed = assumed.conformed(to: Model(version: model.version, entities: [entity]))
+            assumed = try assumed.conformed(to: Model(version: model.version, entities: [entity]), otherRules: .kept)
         }
-        self.model = model
-        adopt((assumed, schemaStamp))
+        catalog.adopt(SchemaLayout(assumed, stamp: catalog.layout.stamp, model: model))
     }
 
     private func run(_ planned: [MigrationStage], then last: MigrationStage, meter: ProgressMeter) throws {

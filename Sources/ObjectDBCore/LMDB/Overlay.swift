@@ -1,8 +1,5 @@
-/// Changes of a write that wait in memory for its commit, in key order.
-///
-/// LMDB cannot even read from a write once a change has failed. So a write that may be about to run out of room stops
-/// passing changes on: the program's code still sees all of them, and a failure comes at the commit.
-final class HeldChanges {
+/// Changes to one keyspace that are kept in memory, in key order, and can be laid over what is stored.
+final class Overlay {
     final class Change {
         private let memory: UnsafeMutableRawBufferPointer
         let key: Bytes
@@ -16,6 +13,14 @@ final class HeldChanges {
             if let value { rest.copyMemory(from: value) }
             self.key = Bytes(rebasing: memory[..<key.count])
             self.value = value == nil ? nil : Bytes(rest)
+        }
+
+        /// A change that copies only its key, because `value` outlasts it.
+        init(key: Bytes, borrowing value: Bytes) {
+            memory = .allocate(byteCount: key.count, alignment: 1)
+            memory.copyMemory(from: key)
+            self.key = Bytes(memory)
+            self.value = value
         }
 
         deinit {

@@ -36,26 +36,3 @@ struct FileHeader: Codable {
         try writer.commit()
     }
 }
-
-// The header and the schema are JSON, so that they can gain fields and be read with any LMDB tool.
-extension Transaction {
-    func record<Record: Decodable>(_ type: Record.Type, at key: StorageKey) throws(DatabaseError) -> Record? {
-        guard let bytes = try key.withBytes({ key throws(DatabaseError) in try get(key, in: .meta) }) else {
-            return nil
-        }
-        guard let record = try? JSONDecoder().decode(type, from: Data(bytes)) else {
-            throw damage("its header or its schema cannot be read")
-        }
-        return record
-    }
-
-    func put(record: some Encodable, at key: StorageKey) throws(DatabaseError) {
-        let encoder = JSONEncoder()
-        encoder.outputFormatting = .sortedKeys
-        guard let json = try? encoder.encode(record) else { trap("A schema could not be encoded.") }
-        let outcome = json.withUnsafeBytes { json in
-            key.withBytes { key in Result { () throws(DatabaseError) in try put(json, at: key, in: .meta) } }
-        }
-        try outcome.get()
-    }
-}

@@ -7,10 +7,13 @@ package final class PendingCommit: Sendable {
     /// It is serial, so that commits are reported in order.
     private let queue: DispatchQueue
 
-    init(_ writer: Transaction, of database: Database) {
+    /// - Parameter commit: Ends the write of `writer`.
+    init(
+        of writer: Transaction, in database: Database, commit: @escaping @Sendable () throws(DatabaseError) -> UInt64?
+    ) {
         queue = database.flushQueue
         let flush: @Sendable () -> Void = { [self] in
-            let outcome = Result { () throws(DatabaseError) in try writer.commit() }
+            let outcome = Result(catching: commit)
             result.withLock { $0 = outcome }
             database.announceCommit()
         }

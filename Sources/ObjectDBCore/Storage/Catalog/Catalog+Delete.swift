@@ -1,4 +1,4 @@
-extension Session {
+extension Catalog {
     /// Deletes rows, with the embedded objects that they own and whatever their cascade rules reach.
     ///
     /// Links to them become null or leave their collections. Rows that are gone already are skipped. It costs the rows'
@@ -7,18 +7,14 @@ extension Session {
         erase(reach(from: rows) { _, _, _ in true })
     }
 
-    /// The same for the objects that a query matches.
-    package func delete(matching matches: Matches) {
-        delete(matches.lazy.compactMap { $0.target })
-    }
-
     /// Runs `body`, and only then deletes the embedded objects that it replaced or removed.
     package func keepingDisownedObjects(_ body: () throws(DatabaseError) -> Void) throws(DatabaseError) {
-        guard disowned == nil else { return try body() }
-        disowned = []
+        let level = store.openWrite.level
+        guard level.disowned == nil else { return try body() }
+        level.disowned = []
         defer {
             // An update that names one owner twice can put an object back.
-            let orphans = (disowned.take() ?? []).compactMap { column, target in
+            let orphans = (level.disowned.take() ?? []).compactMap { column, target in
                 column.backlinks?.sources(of: target).isEmpty == true ? target : nil
             }
             if !orphans.isEmpty { deleteOrphans(orphans) }
@@ -28,8 +24,9 @@ extension Session {
 
     /// Call with the embedded objects that `column` no longer holds.
     func disown(_ rows: [RowID], from column: Column) {
-        guard disowned != nil else { return deleteOrphans(rows) }
-        disowned?.append(contentsOf: rows.lazy.map { (column, $0) })
+        let level = store.openWrite.level
+        guard level.disowned != nil else { return deleteOrphans(rows) }
+        level.disowned?.append(contentsOf: rows.lazy.map { (column, $0) })
     }
 
     /// Deletes embedded objects that have no owner.
@@ -39,7 +36,7 @@ extension Session {
     func deleteOrphans(_ rows: [RowID]) {
         lazy var orphans = reach(from: rows) { _, _, _ in false }
         var verdicts: [SchemaID: [RowID: Bool]] = [:]
-        let doomed = reach(from: rows) { column, row, target in
+        let leaving = reach(from: rows) { column, row, target in
             func isOrphan(_ row: RowKey) -> Bool { orphans.contains(RowID(table: column.table.id, key: row)) }
             guard isOrphan(row) else { return true }
             let verdict =
@@ -48,25 +45,25 @@ extension Session {
             verdicts[column.id, default: [:]][target] = verdict
             return verdict
         }
-        erase(doomed)
+        erase(leaving)
     }
 
     /// This is the only way that a row is deleted.
-    private func erase(_ doomed: RowSet) {
-        let chunks = doomed.chunks
+    private func erase(_ leaving: RowSet) {
+        let chunks = leaving.chunks
         var survivors: [SchemaID: (column: Column, links: [RowKey: Int])] = [:]
         for chunk in chunks {
             for column in table(chunk.table)?.incomingColumns ?? [] where column.table.count > 0 {
                 for slot in chunk.slots {
                     let target = RowID(table: chunk.table, key: Chunk.row(chunk.number, slot: slot))
                     for source in column.backlinks?.sources(of: target) ?? []
-                    where !doomed.contains(RowID(table: column.table.id, key: source.row)) {
+                    where !leaving.contains(RowID(table: column.table.id, key: source.row)) {
                         survivors[column.id, default: (column, [:])].links[source.row, default: 0] += source.count
                     }
                 }
             }
         }
-        for (column, links) in survivors.values { remove(links, of: column, to: doomed) }
+        for (column, links) in survivors.values { remove(links, of: column, to: leaving) }
         for chunk in chunks {
             let table = table(chunk.table)
             for slot in chunk.slots { table?.erase(Chunk.row(chunk.number, slot: slot)) }
@@ -78,33 +75,23 @@ extension Session {
         delete(tables.lazy.flatMap { table in table.rows.lazy.map { RowID(table: table.id, key: $0) } })
     }
 
-    func checkDeniedDeletions() throws(DatabaseError) {
-        for (column, target) in deniedDeletions where table(target.table)?.contains(target.key) == true {
-            throw DatabaseError(
-                .constraint,
-                "An object of class '\(column.table.name)' cannot be deleted while '\(column.qualifiedName)' links to "
-                    + "an object, because its delete rule is deny. Delete or unlink the linked objects first.")
-        }
-        deniedDeletions.removeAll()
-    }
-
     /// Everything that goes with `rows`. It keeps its own stack, so that a long chain cannot overflow the thread's.
     /// - Parameter obeysRule: Whether a column's cascade or deny rule holds for the link from a row to a target.
     private func reach(from rows: some Sequence<RowID>, obeysRule: (Column, RowKey, RowID) -> Bool) -> RowSet {
-        var doomed = RowSet()
+        var leaving = RowSet()
         var pending: [RowID] = []
         var current: Table?
         for root in rows {
             pending.append(root)
             while let row = pending.popLast() {
                 if current?.id != row.table { current = table(row.table) }
-                guard let table = current, table.contains(row.key), doomed.insert(row) else { continue }
+                guard let table = current, table.contains(row.key), leaving.insert(row) else { continue }
                 for column in table.linkColumns {
                     applyDeleteRule(of: column, at: row.key, if: obeysRule, addingTo: &pending)
                 }
             }
         }
-        return doomed
+        return leaving
     }
 
     private func applyDeleteRule(
@@ -117,18 +104,34 @@ extension Session {
             if table(target.table)?.isEmbedded == true {
                 pending.append(target)
             } else if rule != .nullify, obeysRule(column, row, target) {
-                if rule == .deny { deniedDeletions.append((column, target)) } else { pending.append(target) }
+                if rule == .deny {
+                    store.openWrite.level.deniedDeletions.append((column, target))
+                } else {
+                    pending.append(target)
+                }
             }
         }
     }
 
-    private func remove(_ links: [RowKey: Int], of column: Column, to doomed: RowSet) {
+    private func remove(_ links: [RowKey: Int], of column: Column, to leaving: RowSet) {
         for (row, count) in links.sorted(by: { $0.key < $1.key }) {
             if column.type.isCollection {
-                column.collection(at: row).removeLinks(count: count, to: doomed)
+                column.collection(at: row).removeLinks(count: count, to: leaving)
             } else {
                 column.replace(column.value(at: row), with: .null, at: row)
             }
+        }
+    }
+}
+
+extension WriteLevel {
+    func checkDeniedDeletions() throws(DatabaseError) {
+        for (column, target) in deniedDeletions
+        where column.table.catalog.table(target.table)?.contains(target.key) == true {
+            throw DatabaseError(
+                .constraint,
+                "An object of class '\(column.table.name)' cannot be deleted while '\(column.qualifiedName)' links to "
+                    + "an object, because its delete rule is deny. Delete or unlink the linked objects first.")
         }
     }
 }

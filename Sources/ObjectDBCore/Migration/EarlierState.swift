@@ -2,40 +2,45 @@
 ///
 /// Just before the write first changes a key, its value is copied to a scratch key of the same transaction. A read
 /// prefers that copy. So the cost follows what is overwritten, and none of it is on the heap.
-final class Savepoint: KeyValues {
+final class EarlierState: KeyValues, ChangeWitness {
     /// No table, column or index has this id. A scratch key goes on with the keyspace and the original key.
     private static let scratch: StorageKey = StorageKey(0)
 
-    /// It owns this savepoint.
-    private unowned let reader: Session
+    /// The store that reads through this, and so owns it.
+    private weak var reader: Store?
     private var live: Store?
     /// Nothing that `reader` reads has this id or a higher one.
     private let firstNewID: SchemaID
 
-    /// - Parameter reader: A new session, which from now on reads the file as `writing` has it at this moment.
-    init(in writing: Session, for reader: Session) {
-        writing.store.flush()
+    private init(of writing: Session) {
         live = writing.store
         firstNewID = writing.schema.nextID
-        self.reader = reader
-        reader.adopt((writing.schema, writing.schemaStamp))
-        reader.store.source = self
-        writing.store.savepoint = self
     }
 
-    /// Deletes the copies. The reader finds no rows afterwards.
-    func release() {
-        live?.savepoint = nil
-        live?.deleteAll(under: Self.scratch, in: .values)
-        live = nil
-        reader.store.forgetBytes()
-        reader.forgetVersion()
+    /// Passes `body` a session that reads the file as `writing` has it now. That finds no rows afterwards.
+    static func withSession<Result>(of writing: Session, _ body: (Session) throws -> Result) rethrows -> Result {
+        let write = writing.store.openWrite
+        write.flush()
+        let state = EarlierState(of: writing)
+        let session = Session(
+            database: writing.database, snapshot: Snapshot(writing.store.reader, view: state),
+            layout: writing.catalog.layout.matched(with: nil))
+        state.reader = session.store
+        write.witness = state
+        defer {
+            write.witness = nil
+            state.live.take()?.deleteAll(under: scratch, in: .values)
+            session.store.forgetCaches()
+        }
+        return try body(session)
     }
 
-    /// Call before each change to the write.
-    func preserve(_ key: Bytes, in keyspace: Keyspace, of writer: Transaction) throws(DatabaseError) {
+    /// The copies go with a write that fails, and the reader must not take their loss for damage.
+    var failure: DatabaseError? { live?.failure }
+
+    func willChange(_ key: Bytes, in keyspace: Keyspace, of writer: Transaction) throws(DatabaseError) {
         // Any change may move the bytes that the reader has been given.
-        reader.store.forgetBytes()
+        reader?.forgetBytes()
         guard key[range: 0..<StorageKey.idSize].bigEndianNumber < firstNewID else { return }
         let place = Self.place(of: key, in: keyspace)
         if try writer.get(place.bytes, in: .values) == nil {
@@ -47,11 +52,6 @@ final class Savepoint: KeyValues {
             _ = consume copy
         }
         _ = consume place
-    }
-
-    /// The copies go with a write that fails, and the reader must not take their loss for damage.
-    func didFail(with error: DatabaseError) {
-        reader.store.failure = error
     }
 
     // MARK: Reading

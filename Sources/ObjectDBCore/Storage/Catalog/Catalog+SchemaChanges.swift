@@ -1,0 +1,57 @@
+// The steps from which every change of schema is made. Each needs an open write, and keeps the data in step.
+
+extension Catalog {
+    /// Adds the classes that the file lacks, and gives all classes the indexes and delete rules of `model`.
+    ///
+    /// The classes that the file has must have the model's properties already.
+    package func conform(to model: Model, otherRules: StoredSchema.OtherRules = .dropped) throws(DatabaseError) {
+        let conformed = try schema.conformed(to: model, otherRules: otherRules)
+        guard conformed != schema else { return }
+        try changeSchema { $0 = conformed }
+    }
+
+    /// Removes every class. Ids are not used again, so whoever still has the file open can tell.
+    func eraseEverything() throws(DatabaseError) {
+        try changeSchema { $0.tables = [] }
+        deleteAllRows(of: tables)
+    }
+
+    /// Edits the schema, deletes the data of what the edit removed, and builds the indexes that it added.
+    ///
+    /// An edit may add, remove and rename. It must not change the value type, shape or fill of a column, nor the
+    /// columns or kind of an index: those take a new id. A table may be removed only once no link leads into it.
+    package func changeSchema(_ edit: (inout StoredSchema) throws(DatabaseError) -> Void) throws(DatabaseError) {
+        let old = schema.ids
+        var edited = schema
+        try edit(&edited)
+        let removed = old.subtracting(edited.ids)
+        store.openWrite.flush()
+        // A patch would keep the cells of a removed column.
+        for table in tables where !removed.isDisjoint(with: table.columns.map(\.id)) { table.chunks.foldPatch() }
+        try save(edited)
+        for id in removed {
+            for keyspace in Keyspace.allCases { store.deleteAll(under: StorageKey(id), in: keyspace) }
+        }
+        for table in tables {
+            for index in table.indexes where !old.contains(index.schema.id) {
+                for row in table.rows {
+                    index.add(row)
+                    store.didChange()
+                }
+            }
+        }
+    }
+
+    private func save(_ edited: StoredSchema) throws(DatabaseError) {
+        let write = store.openWrite
+        write.flush()
+        // The stamp is stored only if this write is committed, and then that is its number.
+        let stamp = write.writer?.version ?? 0
+        edited.storedForm.withUnsafeBytes { store.put($0, at: .schema, in: .meta) }
+        withUnsafeBytes(of: stamp) { store.put($0, at: .schemaStamp, in: .meta) }
+        if let failure = write.failure { throw failure }
+        let keepsTables = Set(edited.tables.map(\.id)).isSuperset(of: schema.tables.map(\.id))
+        write.level.changes.noteSchemaChange(keepsData: keepsTables && edited.version == schema.version)
+        adopt(SchemaLayout(edited, stamp: stamp, model: model))
+    }
+}
