@@ -51,7 +51,7 @@ extension Realm {
         /// The size in bytes, at least 1 MiB, past which a write throws rather than grow the file.
         ///
         /// It is also the address space that the file takes. Nil means the greater of 64 GiB and four times the file's
-        /// size when it is opened.
+        /// size when it is opened, or less where the process's address space is short.
         public var maximumFileSize: Int?
         /// A database to copy to ``fileURL`` if nothing is there yet. Nothing may be writing to it.
         public var seedFilePath: URL?

@@ -1,12 +1,7 @@
 internal import CLMDB
 import Foundation
 
-/// Our own descriptor on a database file, and the two locks that LMDB needs around it.
-///
-/// - The *opening lock* (`flock`) is held through every open and close. Without it, one process's failing open can
-///   reset LMDB's lock table under another's commits.
-/// - The *presence lock* (an open-file-description lock) is held, shared, for as long as the file is open. Its offset
-///   is the inode of the lock file in use, so a newcomer can tell whether it would share the others' lock table.
+/// Our own descriptor on a database file, beside LMDB's.
 final class DataFile: Sendable {
     struct Identity: Hashable, Sendable {
         let device: UInt64
@@ -17,7 +12,8 @@ final class DataFile: Sendable {
             inode = UInt64(status.st_ino)
         }
 
-        init?(path: String) {
+        /// Nil if nothing is there.
+        init?(path: String) throws(DatabaseError) {
             // Once a file's times have been asked for, the next write to it dirties its inode, and so slows a commit.
             var brief = statx()
             var status = stat()
@@ -26,7 +22,8 @@ final class DataFile: Sendable {
                 status.st_ino = ino_t(brief.stx_ino)
             } else if stat(path, &status) != 0 {
                 // Some sandboxes refuse the newer call, so its failure alone says nothing.
-                return nil
+                if errno == ENOENT || errno == ENOTDIR { return nil }
+                throw DatabaseError(code: errno, action: "examine", path: path)
             }
             self.init(status)
         }
@@ -34,9 +31,13 @@ final class DataFile: Sendable {
 
     static let lockSuffix: String = "-lock"
 
-    // Swift's Glibc module hides F_OFD_GETLK and F_OFD_SETLK.
-    private static let getLock: Int32 = 36
-    private static let setLock: Int32 = 37
+    /// A write past the process's file-size limit raises a signal that kills by default. Catching it leaves an error.
+    private static let survivesFileSizeLimit: Void = {
+        var current = sigaction()
+        sigaction(SIGXFSZ, nil, &current)
+        // Unlike ignoring the signal, a handler is not passed on to other programs.
+        if current.__sigaction_handler.sa_handler == nil { signal(SIGXFSZ) { _ in } }
+    }()
 
     /// The path with symbolic links resolved, so that every opener finds the same lock file.
     let path: String
@@ -49,21 +50,26 @@ final class DataFile: Sendable {
     var draftPath: String { path + "-new" }
 
     private init(descriptor: Int32, path: String, isWritable: Bool) throws(DatabaseError) {
-        var status = stat()
-        guard fstat(descriptor, &status) == 0, status.st_mode & S_IFMT == S_IFREG else {
+        do throws(DatabaseError) {
+            let status = try Self.status(of: descriptor, path: path)
+            guard status.st_mode & S_IFMT == S_IFREG else {
+                let what = status.st_mode & S_IFMT == S_IFDIR ? "a directory" : "not a regular file"
+                throw DatabaseError(.fileAccess, "Cannot open '\(path)': it is \(what).")
+            }
+            identity = Identity(status)
+        } catch {
             close(descriptor)
-            let what = status.st_mode & S_IFMT == S_IFDIR ? "a directory" : "not a regular file"
-            throw DatabaseError(.fileAccess, "Cannot open '\(path)': it is \(what).")
+            throw error
         }
         self.descriptor = descriptor
         self.path = path
         self.isWritable = isWritable
-        identity = Identity(status)
     }
 
     /// Opens the file, for writing if that is allowed. With `creating`, a missing file is made, empty.
     convenience init(path: String, creating: Bool) throws(DatabaseError) {
         reserveStandardDescriptors()
+        _ = Self.survivesFileSizeLimit
         // O_NONBLOCK keeps a FIFO at the path from hanging us.
         let flags = O_CLOEXEC | O_NONBLOCK
         var descriptor = open(path, flags | O_RDWR | (creating ? O_CREAT : 0), 0o600)
@@ -71,15 +77,24 @@ final class DataFile: Sendable {
         let isWritable = descriptor >= 0
         if !isWritable, [EACCES, EPERM, EROFS].contains(failure) { descriptor = open(path, flags | O_RDONLY) }
         guard descriptor >= 0 else { throw DatabaseError(code: failure, action: "open", path: path) }
-        let resolved = realpath(path, nil)
+        guard let resolved = realpath(path, nil) else {
+            // A file that was deleted just now is for the caller to notice, under the opening lock.
+            let failure = errno
+            if failure == ENOENT {
+                try self.init(descriptor: descriptor, path: path, isWritable: isWritable)
+                return
+            }
+            close(descriptor)
+            throw DatabaseError(code: failure, action: "open", path: path)
+        }
         defer { free(resolved) }
-        try self.init(
-            descriptor: descriptor, path: resolved.map { String(cString: $0) } ?? path, isWritable: isWritable)
+        try self.init(descriptor: descriptor, path: String(cString: resolved), isWritable: isWritable)
     }
 
     /// Makes a file that exists only in memory, and links `path` to it.
     convenience init(inMemoryAt path: String) throws(DatabaseError) {
         reserveStandardDescriptors()
+        _ = Self.survivesFileSizeLimit
         let closeOnExec: UInt32 = 1
         let descriptor = memfd_create("objectdb", closeOnExec)
         guard descriptor >= 0 else { throw DatabaseError(code: errno, action: "create", path: path) }
@@ -90,19 +105,23 @@ final class DataFile: Sendable {
     }
 
     deinit {
-        // A child between fork and exec shares the descriptor, and would keep the lock past our close.
-        var release = Self.range(F_UNLCK, from: 0, length: 0)
-        _ = fcntl(descriptor, Self.setLock, &release)
         close(descriptor)
     }
 
-    var size: Int {
+    static func status(of descriptor: Int32, path: String) throws(DatabaseError) -> stat {
         var status = stat()
-        return fstat(descriptor, &status) == 0 ? Int(status.st_size) : 0
+        guard fstat(descriptor, &status) == 0 else { throw DatabaseError(code: errno, action: "examine", path: path) }
+        return status
+    }
+
+    var size: Int {
+        get throws(DatabaseError) { Int(try Self.status(of: descriptor, path: path).st_size) }
     }
 
     /// False once the file has been deleted, moved or replaced.
-    var isStillAtPath: Bool { Identity(path: path) == identity }
+    var isStillAtPath: Bool {
+        get throws(DatabaseError) { try Identity(path: path) == identity }
+    }
 
     /// Sets the modification time, which wakes the processes that watch the file. It costs the next commit a write of
     /// the inode, so it is left out while no other process has the file open.
@@ -111,86 +130,65 @@ final class DataFile: Sendable {
     }
 
     /// Reads up to `count` bytes without the memory map, so that a short file cannot raise a signal.
-    func read(at offset: Int, count: Int) -> [UInt8] {
-        [UInt8](unsafeUninitializedCapacity: count) { buffer, length in
-            length = max(0, pread(descriptor, buffer.baseAddress, count, off_t(offset)))
+    func read(at offset: Int, count: Int) throws(DatabaseError) -> [UInt8] {
+        var bytes = [UInt8](repeating: 0, count: count)
+        var length = 0
+        while length < count {
+            let added = bytes[length...].withUnsafeMutableBytes {
+                pread(descriptor, $0.baseAddress, $0.count, off_t(offset + length))
+            }
+            if added == 0 { break }
+            guard added > 0 || errno == EINTR else { throw DatabaseError(code: errno, action: "read", path: path) }
+            length += max(added, 0)
+        }
+        bytes.removeLast(count - length)
+        return bytes
+    }
+
+    func write(_ bytes: [UInt8], at offset: Int) throws(DatabaseError) {
+        var length = 0
+        while length < bytes.count {
+            let added = bytes[length...].withUnsafeBytes {
+                pwrite(descriptor, $0.baseAddress, $0.count, off_t(offset + length))
+            }
+            guard added >= 0 || errno == EINTR else { throw DatabaseError(code: errno, action: "write to", path: path) }
+            length += max(added, 0)
         }
     }
 
-    func withOpeningLock<Result>(_ body: () throws(DatabaseError) -> Result) throws(DatabaseError) -> Result {
-        while flock(descriptor, LOCK_EX) != 0 {
-            guard errno == EINTR else { throw DatabaseError(code: errno, action: "lock", path: path) }
-        }
-        defer { flock(descriptor, LOCK_UN) }
-        return try body()
+    /// Puts the file's contents, owner and permissions on the disk.
+    func sync() throws(DatabaseError) {
+        guard fsync(descriptor) == 0 else { throw DatabaseError(code: errno, action: "write to", path: path) }
     }
 
-    /// Makes sure that the lock file about to be used is the one that every other opener of this file uses.
-    /// - Returns: Whether no one else has the file open.
-    func prepareLockFile() throws(DatabaseError) -> Bool {
-        guard let offset = try otherPresence(from: 1) else {
-            // Whoever still uses this lock file has an earlier file of the same name open.
-            unlink(lockPath)
-            return true
-        }
-        guard offset == presenceOffset else {
-            throw DatabaseError(
-                .incompatibleLockFile,
-                "Cannot open '\(path)': it is open elsewhere under another name, or its lock file was removed. "
-                    + "Close it everywhere and try again.")
-        }
-        return false
+    /// Puts the names in the file's directory on the disk.
+    func syncDirectory() throws(DatabaseError) {
+        let parent = URL(filePath: path).deletingLastPathComponent().path
+        let directory = open(parent, O_RDONLY | O_DIRECTORY | O_CLOEXEC)
+        defer { if directory >= 0 { close(directory) } }
+        if directory >= 0, fsync(directory) == 0 { return }
+        // A directory may allow writing but not reading, and some file systems cannot sync one by itself.
+        if errno == EACCES || errno == EINVAL, syncfs(descriptor) == 0 { return }
+        throw DatabaseError(
+            .fileAccess,
+            "Cannot sync the directory '\(parent)' (\(String(cString: strerror(errno)))), so a power cut could undo "
+                + "changes to the names in it. Check the disk, and try again.")
     }
 
-    /// Whether anyone else has announced their presence. Only under the opening lock does the answer last.
-    var isOpenElsewhere: Bool {
-        get throws(DatabaseError) { try otherPresence(from: 0) != nil }
-    }
-
-    func announcePresence(usingLockFile: Bool) throws(DatabaseError) {
-        var presence = Self.range(F_RDLCK, from: usingLockFile ? presenceOffset : 0, length: 1)
-        guard fcntl(descriptor, Self.setLock, &presence) == 0 else {
-            throw DatabaseError(code: errno, action: "lock", path: path)
-        }
-    }
-
-    /// Writes a durable copy at `destination`, if this is a database. No one may be writing to it.
+    /// Writes a copy at `destination`, if this is a database. No one may be writing to it.
     func copy(to destination: String) throws(DatabaseError) {
         try FileInspection.verify(self)
         let copy = try DataFile(path: destination, creating: true)
-        var offset = 0
-        while offset < size {
-            let bytes = read(at: offset, count: 1 << 20)
-            let written = bytes.isEmpty ? 0 : write(copy.descriptor, bytes, bytes.count)
-            guard written > 0 else { throw DatabaseError(code: errno, action: "copy", path: path) }
-            offset += written
+        let step = 1 << 20
+        for offset in stride(from: 0, to: try size, by: step) {
+            try copy.write(read(at: offset, count: step), at: offset)
         }
-        guard fsync(copy.descriptor) == 0 else { throw DatabaseError(code: errno, action: "copy", path: path) }
     }
 
     /// Gives another file this one's owner and permissions, as far as that is allowed.
-    func lendAccess(to other: String) {
-        var status = stat()
-        guard fstat(descriptor, &status) == 0 else { return }
+    func copyPermissions(to other: String) throws(DatabaseError) {
+        let status = try Self.status(of: descriptor, path: path)
         if lchown(other, status.st_uid, status.st_gid) != 0 { lchown(other, .max, status.st_gid) }
         fchmodat(AT_FDCWD, other, status.st_mode & 0o666, AT_SYMLINK_NOFOLLOW)
-    }
-
-    /// The presence lock of some other opener, from `offset` on.
-    private func otherPresence(from offset: off_t) throws(DatabaseError) -> off_t? {
-        var probe = Self.range(F_WRLCK, from: offset, length: 0)
-        guard fcntl(descriptor, Self.getLock, &probe) == 0 else {
-            throw DatabaseError(code: errno, action: "lock", path: path)
-        }
-        return probe.l_type == F_UNLCK ? nil : probe.l_start
-    }
-
-    /// Zero when there is no lock file. The lock file is only ever examined: closing it would drop LMDB's locks.
-    private var presenceOffset: off_t {
-        Identity(path: lockPath).map { off_t($0.inode % (1 << 62)) + 1 } ?? 0
-    }
-
-    private static func range(_ type: Int32, from start: off_t, length: off_t) -> flock {
-        flock(l_type: Int16(type), l_whence: Int16(SEEK_SET), l_start: start, l_len: length, l_pid: 0)
     }
 }

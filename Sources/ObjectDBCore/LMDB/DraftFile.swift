@@ -35,17 +35,31 @@ final class DraftFile {
         unlink(path + DataFile.lockSuffix)
     }
 
-    /// Gives the draft its name, durably. Its contents must be on disk already.
+    /// Gives the draft its name, durably.
+    ///
+    /// If only the sync of the name fails, a new file is removed again. One that has replaced a database stays, since it
+    /// is the only one left, and its next opener syncs the name.
     func publish() throws(DatabaseError) {
-        replaced?.lendAccess(to: path)
-        guard replaced == nil ? renameWithoutReplacing() : rename(path, destination) == 0 else {
-            throw DatabaseError(code: errno, action: "create", path: destination)
+        let draft = try DataFile(path: path, creating: false)
+        let isNew = try replaced?.size ?? 0 == 0
+        try replaced?.copyPermissions(to: path)
+        try draft.sync()
+        // No one may commit to the file while a power cut could still take its name away.
+        try draft.withOpeningLock { () throws(DatabaseError) in
+            // An opener that finds a lock file takes the name to be on the disk.
+            if let replaced, unlink(replaced.lockPath) != 0, errno != ENOENT, errno != EPERM {
+                throw DatabaseError(code: errno, action: "delete", path: replaced.lockPath)
+            }
+            guard replaced == nil ? renameWithoutReplacing() : rename(path, destination) == 0 else {
+                throw DatabaseError(code: errno, action: "create", path: destination)
+            }
+            do throws(DatabaseError) {
+                try draft.syncDirectory()
+            } catch {
+                if isNew { unlink(destination) }
+                throw error
+            }
         }
-        let parent = URL(filePath: destination).deletingLastPathComponent().path
-        let directory = open(parent, O_RDONLY | O_CLOEXEC)
-        guard directory >= 0 else { return }
-        fsync(directory)
-        close(directory)
     }
 
     private func renameWithoutReplacing() -> Bool {

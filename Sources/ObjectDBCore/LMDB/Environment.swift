@@ -4,7 +4,7 @@ import Synchronization
 
 /// An open LMDB environment. A process must have only one for each file, which ``Database`` sees to.
 ///
-/// `@unchecked Sendable`: LMDB allows any thread to use an environment, and nothing changes while it is open.
+/// `@unchecked Sendable`: LMDB allows any thread to use an environment. While it is open, only atomics change.
 final class Environment: @unchecked Sendable {
     /// How much of the map the newest commit takes, free pages included.
     struct Extent {
@@ -13,87 +13,72 @@ final class Environment: @unchecked Sendable {
         let pageSize: Int
     }
 
-    /// A later opener cannot raise this, and the slots cost 1 MB of a sparse file.
-    static let readerLimit: UInt32 = 16384
-
-    /// The map is never resized, since that is unsafe under readers. It costs address space only.
-    private static let usualMapSize: Int = 64 << 30
-
-    /// A write past the process's file-size limit raises a signal that kills by default. Catching it leaves an error.
-    private static let survivesFileSizeLimit: Void = {
-        var current = sigaction()
-        sigaction(SIGXFSZ, nil, &current)
-        // Unlike ignoring the signal, a handler is not passed on to other programs.
-        if current.__sigaction_handler.sa_handler == nil { signal(SIGXFSZ) { _ in } }
-    }()
-
     let path: String
     let isWritable: Bool
-    /// False where the lock file could not be made.
-    let usesLockFile: Bool
     /// LMDB's descriptor of the data file.
     let descriptor: Int32
-    private let pageSize: Int
+    let readerTable: ReaderTable
     private(set) var handle: OpaquePointer?
     private(set) var keyspaces: [UInt32] = []
     /// The writes of this process that are open or being flushed. One may begin just before the last is counted out.
     let writerCount: Atomic<Int> = Atomic(0)
 
-    /// Opens a file that has passed inspection. The caller holds its opening lock.
-    /// - Parameter isAlone: Whether no one else has the file open with a lock file.
-    convenience init(opening file: DataFile, isAlone: Bool, maximumSize: Int?) throws(DatabaseError) {
-        // Without a lock file a writer could overwrite what we read, so that is the last resort.
-        let attempts = (file.isWritable ? [0] : []) + [MDB_RDONLY] + (isAlone ? [MDB_RDONLY | MDB_NOLOCK] : [])
-        var outcome: (code: Int32, handle: OpaquePointer?) = (0, nil)
-        for flags in attempts {
-            outcome = Self.open(file.path, flags: flags, fileSize: file.size, maximumSize: maximumSize)
-            guard [EACCES, EPERM, EROFS].contains(outcome.code) else { break }
-        }
-        if outcome.code == EACCES, !isAlone { throw DatabaseError(code: EACCES, action: "use", path: file.lockPath) }
-        try self.init(outcome, path: file.path, creating: false)
-    }
+    private let pageSize: Int
+    /// Nil if no other process can have the file open.
+    private let sharedFile: DataFile?
+    private let lockFile: LockFile?
+    private let writeLock: SharedLock
+    /// Whether a commit that failed may have left its meta page on the disk all the same.
+    private let hasCommitInDoubt: Atomic<Bool> = Atomic(false)
+    /// Until our first write, the newest commit may be one that failed in a process that has closed the file since.
+    private let hasInheritedCommit: Atomic<Bool> = Atomic(true)
+    /// Readers without a lock file cannot arrive while we have the file open, so once they are gone this stays false.
+    private let mayHaveUnlistedReaders: Atomic<Bool> = Atomic(true)
 
-    /// Opens an inspected file that no one else has open. The caller holds its opening lock until this is released.
-    convenience init(reading file: DataFile) throws(DatabaseError) {
-        try self.init(
-            Self.open(file.path, flags: MDB_RDONLY | MDB_NOLOCK, fileSize: file.size, maximumSize: file.size),
-            path: file.path, creating: false)
-    }
-
-    /// Makes the keyspaces in a new file, which no one else may know of yet unless it is in memory.
-    convenience init(creating path: String, inMemory: Bool, expectedSize: Int = 0, maximumSize: Int? = nil)
-        throws(DatabaseError)
-    {
-        let flags = inMemory ? MDB_NOSYNC : MDB_NOLOCK
-        try self.init(
-            Self.open(path, flags: flags, fileSize: expectedSize, maximumSize: maximumSize), path: path, creating: true)
-    }
-
-    private init(_ opened: (code: Int32, handle: OpaquePointer?), path: String, creating: Bool) throws(DatabaseError) {
-        guard let handle = opened.handle else { throw DatabaseError(code: opened.code, action: "open", path: path) }
+    /// Takes over an open handle and its lock file, and closes them if it throws.
+    init(
+        _ handle: OpaquePointer, path: String, creating: Bool, sharing file: DataFile? = nil, lockFile: LockFile? = nil
+    ) throws(DatabaseError) {
         var flags: UInt32 = 0
         var descriptor: Int32 = -1
+        var statistics = MDB_stat()
         mdb_env_get_flags(handle, &flags)
         mdb_env_get_fd(handle, &descriptor)
-        _ = fcntl(descriptor, F_SETFD, FD_CLOEXEC)
-        var statistics = MDB_stat()
         mdb_env_stat(handle, &statistics)
-        pageSize = Int(statistics.ms_psize)
-        usesLockFile = flags & UInt32(MDB_NOLOCK) == 0
+        _ = fcntl(descriptor, F_SETFD, FD_CLOEXEC)
         self.descriptor = descriptor
         self.handle = handle
         self.path = path
+        self.lockFile = lockFile
+        sharedFile = file
+        pageSize = Int(statistics.ms_psize)
         isWritable = flags & UInt32(MDB_RDONLY) == 0
+        readerTable = ReaderTable(of: handle, path: path, lockFile: lockFile)
+        writeLock = SharedLock(byte: LockFile.writeLockByte, of: lockFile?.locks)
+        AddressSpace.mapCount.add(1, ordering: .relaxed)
+
         try openKeyspaces(creating: creating)
+        guard let file else { return }
+        if lockFile != nil, !readerTable.exists { throw DatabaseError(code: EROFS, action: "use", path: file.lockPath) }
+        // Whoever retracted a commit may not have been able to sync that.
+        if isWritable, try MetaPage.showsRetraction(in: file, pageSize: pageSize) {
+            hasCommitInDoubt.store(true, ordering: .relaxed)
+        }
+        try file.announcePresence(lockFile: lockFile?.inode)
     }
 
     deinit {
         close()
     }
 
-    /// Call only when no transaction is left.
+    /// Call only when no transaction is left, and for a shared file under its opening lock.
     func close() {
-        mdb_env_close(handle.take())
+        guard let handle = handle.take() else { return }
+        sharedFile?.withdrawPresence()
+        readerTable.close()
+        mdb_env_close(handle)
+        lockFile?.close()
+        AddressSpace.mapCount.subtract(1, ordering: .relaxed)
     }
 
     /// The number of the newest commit, by any process. It may be a moment before readers can see it.
@@ -110,42 +95,126 @@ final class Environment: @unchecked Sendable {
     }
 
     /// Whoever reads the oldest version, in any process. Every page freed since then has to be kept.
-    var oldestReader: OpenReader? { readers.min { $0.version < $1.version } }
+    var oldestReader: OpenReader? { readerTable.openReaders.min { $0.version < $1.version } }
+
+    // MARK: Reading
 
     /// Starts reading the newest commit.
     func beginRead() throws(DatabaseError) -> Transaction {
         let latest = latestVersion
-        var reader = try Transaction(begin(flags: MDB_RDONLY), of: self)
+        var reader = try Transaction(readerTable.begin(), of: self)
         // Readers lag while a commit is being flushed. If the writer dies just then, they lag until the next write.
-        // Taking the write lock mends that, but could wait behind another write, so a slow disk gets half a second.
-        var waits = 0
-        while reader.version < latest, waits <= 100, writerCount.load(ordering: .acquiring) == 0 {
-            if waits == 100, isWritable {
-                mdb_txn_abort(try begin(flags: 0))
-            } else {
-                usleep(UInt32(100 * (waits + 1)))
+        // A slow disk gets half a second. A free write lock cuts that short, though not at once: a writer of the first
+        // release does not take it, and we could find ourselves waiting behind the write after that one.
+        for waits in 1...100 {
+            guard reader.version < latest, writerCount.load(ordering: .acquiring) == 0,
+                !hasCommitInDoubt.load(ordering: .relaxed)
+            else { break }
+            if waits > 15, isWritable, writeLock.tryLock() {
+                if let writer = try? beginLockedWrite() { mdb_txn_abort(writer) }
+                writeLock.unlock()
+                return try Transaction(readerTable.begin(), of: self)
             }
-            waits += 1
-            reader = try Transaction(begin(flags: MDB_RDONLY), of: self)
+            usleep(UInt32(100 * waits))
+            reader = try Transaction(readerTable.begin(), of: self)
         }
         return reader
     }
 
+    // MARK: Writing
+
     /// Waits for the write lock.
     /// - Parameter thread: The thread to hold the lock, when the caller may not be on this one at the write's end.
     func beginWrite(on thread: WriterThread? = nil) throws(DatabaseError) -> Transaction {
-        // The readers of a killed process would pin their pages for ever.
-        mdb_reader_check(handle, nil)
-        let writer = try WriterThread.run(on: thread) { () throws(DatabaseError) in try begin(flags: 0) }
+        try checkThatWritingIsAllowed()
+        try readerTable.prepareForWrite()
+        let writer = try WriterThread.run(on: thread) { () throws(DatabaseError) in
+            try writeLock.lock()
+            do throws(DatabaseError) {
+                return try beginLockedWrite()
+            } catch {
+                writeLock.unlock()
+                throw error
+            }
+        }
         writerCount.add(1, ordering: .releasing)
         return Transaction(writer, of: self, isWrite: true, lockHolder: thread)
     }
 
-    private func begin(flags: Int32) throws(DatabaseError) -> OpaquePointer {
+    /// Ends a write and releases the write lock, on the thread that holds it.
+    /// - Returns: LMDB's result.
+    func endWrite(_ writer: OpaquePointer, committing: Bool) -> Int32 {
+        defer {
+            writeLock.unlock()
+            writerCount.subtract(1, ordering: .releasing)
+        }
+        guard committing else {
+            mdb_txn_abort(writer)
+            return 0
+        }
+        let code = mdb_txn_commit(writer)
+        // LMDB's own codes are negative, and come before it writes anything.
+        if code > 0, sharedFile != nil {
+            hasCommitInDoubt.store(true, ordering: .relaxed)
+            // This retracts the commit before other processes write. If it fails, our next write tries again.
+            if let next = try? beginLockedWrite() { mdb_txn_abort(next) }
+        }
+        return code
+    }
+
+    private func checkThatWritingIsAllowed() throws(DatabaseError) {
+        guard isWritable else { throw DatabaseError(code: EACCES, action: "write to", path: path) }
+        guard mayHaveUnlistedReaders.load(ordering: .relaxed) else { return }
+        guard try sharedFile?.isReadWithoutLockFile != true else {
+            throw DatabaseError(
+                .alreadyOpen,
+                "Cannot write to '\(path)': another process is reading it without the lock file, as on a read-only "
+                    + "mount, and a write could overwrite what it reads. Close it there, or mount its volume read-write."
+            )
+        }
+        mayHaveUnlistedReaders.store(false, ordering: .relaxed)
+    }
+
+    /// Begins LMDB's write. The caller holds the write lock.
+    private func beginLockedWrite() throws(DatabaseError) -> OpaquePointer {
+        let writer = try Self.beginTransaction(in: handle, flags: 0, path: path)
+        do {
+            try settleMetaPages(before: UInt64(mdb_txn_id(writer)))
+            return writer
+        } catch {
+            mdb_txn_abort(writer)
+            throw error
+        }
+    }
+
+    /// Makes the meta pages on the disk agree with those in memory, which a failed commit may have left otherwise.
+    ///
+    /// The next write reuses that commit's pages. A crash must not find its meta page on the disk, pointing at them.
+    private func settleMetaPages(before version: UInt64) throws(DatabaseError) {
+        guard let sharedFile else { return }
+        if hasInheritedCommit.load(ordering: .relaxed) {
+            try MetaPage.rewrite(version - 1, in: sharedFile, pageSize: pageSize)
+            hasInheritedCommit.store(false, ordering: .relaxed)
+        }
+        // A page that is ahead of the lock file is another process's failed commit.
+        if latestVersion >= version { hasCommitInDoubt.store(true, ordering: .relaxed) }
+        guard hasCommitInDoubt.load(ordering: .relaxed) else { return }
+        try MetaPage.retract(version, in: sharedFile, pageSize: pageSize)
+        let code = mdb_env_sync(handle, 1)
+        guard code == 0 else { throw DatabaseError(code: code, action: "write to", path: path) }
+        hasCommitInDoubt.store(false, ordering: .relaxed)
+    }
+
+    // MARK: LMDB's transactions
+
+    /// Begins a transaction. The caller holds our lock around the mutex that LMDB takes for it.
+    static func beginTransaction(in handle: OpaquePointer?, flags: Int32, path: String) throws(DatabaseError)
+        -> OpaquePointer
+    {
         var transaction: OpaquePointer?
         var code = mdb_txn_begin(handle, nil, UInt32(flags), &transaction)
-        if code == MDB_READERS_FULL {
-            mdb_reader_check(handle, nil)
+        // A failed write of a meta page harms no reader, and `settleMetaPages` mends it for writers.
+        if code == MDB_PANIC, objectdb_clear_fatal_error(handle) {
             code = mdb_txn_begin(handle, nil, UInt32(flags), &transaction)
         }
         guard code == 0, let transaction else {
@@ -155,7 +224,7 @@ final class Environment: @unchecked Sendable {
     }
 
     private func openKeyspaces(creating: Bool) throws(DatabaseError) {
-        let transaction = try begin(flags: creating ? 0 : MDB_RDONLY)
+        let transaction = try creating ? Self.beginTransaction(in: handle, flags: 0, path: path) : readerTable.begin()
         for keyspace in Keyspace.allCases {
             var number: MDB_dbi = 0
             let code = mdb_dbi_open(transaction, keyspace.name, creating ? UInt32(MDB_CREATE) : 0, &number)
@@ -167,27 +236,5 @@ final class Environment: @unchecked Sendable {
         }
         let code = mdb_txn_commit(transaction)
         guard code == 0 else { throw DatabaseError(code: code, action: "open", path: path) }
-    }
-
-    /// Halves the map until it fits the address space, with a fresh handle each time: a failed one is unusable.
-    private static func open(_ path: String, flags: Int32, fileSize: Int, maximumSize: Int?) -> (
-        code: Int32, handle: OpaquePointer?
-    ) {
-        _ = survivesFileSizeLimit
-        var mapSize = maximumSize ?? max(usualMapSize, 4 * fileSize)
-        while true {
-            var handle: OpaquePointer?
-            var code = mdb_env_create(&handle)
-            guard code == 0 else { return (code, nil) }
-            mdb_env_set_maxdbs(handle, MDB_dbi(Keyspace.allCases.count))
-            mdb_env_set_maxreaders(handle, readerLimit)
-            mdb_env_set_mapsize(handle, mapSize)
-            code = mdb_env_open(handle, path, UInt32(flags | MDB_NOSUBDIR | MDB_NOTLS), 0o600)
-            if code == 0 { return (0, handle) }
-            mdb_env_close(handle)
-            mapSize /= 2
-            // Valgrind refuses a large map with EINVAL.
-            guard code == ENOMEM || code == EINVAL, mapSize >= max(fileSize, 16 << 20) else { return (code, nil) }
-        }
     }
 }

@@ -3,20 +3,10 @@
 /// LMDB would leave a lock file beside a foreign file, and dies of SIGBUS on a truncated one. So this reads LMDB's
 /// pages by itself, with plain reads.
 struct FileInspection {
-    /// The fields that we need from one of LMDB's two meta pages.
-    private struct Meta: Equatable {
-        let pageSize: Int
-        let freeListRoot: UInt64
-        let mainRoot: UInt64
-        let lastPage: UInt64
-        let transaction: UInt64
-    }
-
-    private static let magic: UInt32 = 0xbeef_c0de
     private static let pageHeaderSize: Int = 16
 
     private let file: DataFile
-    private let meta: Meta
+    private let meta: MetaPage
     private let pageCount: UInt64
 
     static func verify(_ file: DataFile) throws(DatabaseError) {
@@ -24,7 +14,7 @@ struct FileInspection {
             let metas = try metas(of: file)
             do {
                 let meta = try newest(of: metas, in: file)
-                let pageCount = UInt64(file.size / meta.pageSize)
+                let pageCount = UInt64(try file.size / meta.pageSize)
                 return try FileInspection(file: file, meta: meta, pageCount: pageCount).verify()
             } catch {
                 // A writer may have reused the pages while we read them.
@@ -34,8 +24,8 @@ struct FileInspection {
     }
 
     private func verify() throws(DatabaseError) {
-        if meta.lastPage >= pageCount, !missingPagesAreFree() { throw Self.truncated(file) }
-        let root = page(meta.mainRoot) ?? []
+        if meta.lastPage >= pageCount, try !missingPagesAreFree() { throw Self.truncated(file) }
+        let root = try page(meta.mainRoot) ?? []
         guard root.firstRange(of: Array(Keyspace.meta.name.utf8)) == nil else { return }
         // A sound page begins with its own number, and an LMDB file that holds nothing has no root.
         guard meta.mainRoot == .max || root.number(at: 0) == meta.mainRoot else {
@@ -44,17 +34,24 @@ struct FileInspection {
         throw Self.foreign(file, "it is another program's LMDB file")
     }
 
-    private static func metas(of file: DataFile) throws(DatabaseError) -> [Meta] {
-        let start = file.read(at: 0, count: 32)
-        guard start.number(at: 16, as: UInt32.self) == magic else { throw foreign(file, describe(start)) }
-        guard let first = meta(of: file, at: 0), let second = meta(of: file, at: first.pageSize) else {
+    private static func metas(of file: DataFile) throws(DatabaseError) -> [MetaPage] {
+        let start = try file.read(at: 0, count: 32)
+        guard start.number(at: 16) == MetaPage.magic else {
+            // The pages of LMDB 1.0 have a longer header.
+            guard start.number(at: 24) == MetaPage.magic else { throw foreign(file, describe(start)) }
+            throw DatabaseError(
+                .unsupportedFormat,
+                "Cannot open '\(file.path)': it was written by LMDB 1.0 or later, and ObjectDB uses the format of LMDB "
+                    + "0.9. Export the data with the program that wrote it.")
+        }
+        guard let first = try MetaPage(of: file, at: 0), let second = try MetaPage(of: file, at: first.pageSize) else {
             throw truncated(file)
         }
         return [first, second]
     }
 
     /// Commits take the two pages in turn. If the numbers say otherwise, LMDB might go back a commit without a word.
-    private static func newest(of metas: [Meta], in file: DataFile) throws(DatabaseError) -> Meta {
+    private static func newest(of metas: [MetaPage], in file: DataFile) throws(DatabaseError) -> MetaPage {
         let place = metas[1].transaction > metas[0].transaction ? 1 : 0
         let newest = metas[place]
         let older = metas[1 - place]
@@ -63,30 +60,21 @@ struct FileInspection {
         return newest
     }
 
-    private static func meta(of file: DataFile, at offset: Int) -> Meta? {
-        let page = file.read(at: offset, count: 152)
-        guard page.count == 152, page.number(at: 16, as: UInt32.self) == magic else { return nil }
-        let pageSize = Int(page.number(at: 40, as: UInt32.self))
-        guard pageSize.nonzeroBitCount == 1, (512...65536).contains(pageSize) else { return nil }
-        return Meta(
-            pageSize: pageSize, freeListRoot: page.number(at: 80), mainRoot: page.number(at: 128),
-            lastPage: page.number(at: 136), transaction: page.number(at: 144))
-    }
-
     /// A healthy file may end before its last page, when the pages past the end were freed before they were written.
-    private func missingPagesAreFree() -> Bool {
+    private func missingPagesAreFree() throws(DatabaseError) -> Bool {
         var free: Set<UInt64> = []
         var visited: Set<UInt64> = []
         var pending = [meta.freeListRoot]
         while let number = pending.popLast() {
-            guard visited.insert(number).inserted, let page = page(number) else { return false }
+            guard visited.insert(number).inserted, let page = try page(number) else { return false }
             let isBranch = page.number(at: 10, as: UInt16.self) & 1 != 0
             for slot in stride(from: Self.pageHeaderSize, to: Int(page.number(at: 12, as: UInt16.self)), by: 2) {
                 let node = Int(page.number(at: slot, as: UInt16.self))
                 if isBranch {
                     pending.append(page.number(at: node) & 0xffff_ffff_ffff)
                 } else {
-                    free.formUnion(freePages(inNode: node, of: page).filter { $0 >= pageCount && $0 <= meta.lastPage })
+                    let pages = try freePages(inNode: node, of: page)
+                    free.formUnion(pages.filter { $0 >= pageCount && $0 <= meta.lastPage })
                 }
             }
         }
@@ -94,20 +82,20 @@ struct FileInspection {
     }
 
     /// A record of the free list is a count and then that many page numbers, in its node or on overflow pages.
-    private func freePages(inNode node: Int, of page: [UInt8]) -> [UInt64] {
-        let size = min(Int(page.number(at: node, as: UInt32.self)), file.size)
+    private func freePages(inNode node: Int, of page: [UInt8]) throws(DatabaseError) -> [UInt64] {
+        let size = min(Int(page.number(at: node, as: UInt32.self)), try file.size)
         let start = node + 8 + Int(page.number(at: node + 6, as: UInt16.self))
         var record = Array(page.dropFirst(start).prefix(size))
         if page.number(at: node + 4, as: UInt16.self) & 1 != 0 {
             let overflow = min(page.number(at: start), pageCount)
-            record = file.read(at: Int(overflow) * meta.pageSize + Self.pageHeaderSize, count: size)
+            record = try file.read(at: Int(overflow) * meta.pageSize + Self.pageHeaderSize, count: size)
         }
         let count = Int(min(record.number(at: 0, as: UInt64.self), UInt64(record.count / 8)))
         return (0..<count).map { record.number(at: 8 + 8 * $0) }
     }
 
-    private func page(_ number: UInt64) -> [UInt8]? {
-        number < pageCount ? file.read(at: Int(number) * meta.pageSize, count: meta.pageSize) : nil
+    private func page(_ number: UInt64) throws(DatabaseError) -> [UInt8]? {
+        try number < pageCount ? file.read(at: Int(number) * meta.pageSize, count: meta.pageSize) : nil
     }
 
     private static func describe(_ start: [UInt8]) -> String {
@@ -131,13 +119,5 @@ struct FileInspection {
         DatabaseError(
             .damaged,
             "Cannot open '\(file.path)': it is truncated or its header is damaged. Restore it from a backup.")
-    }
-}
-
-extension [UInt8] {
-    /// The number at `offset`, or zero if it lies past the end.
-    fileprivate func number<T: FixedWidthInteger & BitwiseCopyable>(at offset: Int, as type: T.Type = T.self) -> T {
-        guard offset + MemoryLayout<T>.size <= count else { return 0 }
-        return withUnsafeBytes { $0.loadUnaligned(fromByteOffset: offset, as: T.self) }
     }
 }

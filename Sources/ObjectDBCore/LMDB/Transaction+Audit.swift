@@ -90,23 +90,3 @@ extension Transaction {
 extension MDB_stat {
     fileprivate var pageCount: Int { ms_branch_pages &+ ms_leaf_pages &+ ms_overflow_pages }
 }
-
-extension Environment {
-    /// The open reads of all processes, without those of processes that have died.
-    var readers: [OpenReader] {
-        mdb_reader_check(handle, nil)
-        var lines: [String] = []
-        withUnsafeMutablePointer(to: &lines) { lines in
-            let collect: @convention(c) (UnsafePointer<CChar>?, UnsafeMutableRawPointer?) -> Int32 = { line, lines in
-                if let line { lines?.assumingMemoryBound(to: [String].self).pointee.append(String(cString: line)) }
-                return 0
-            }
-            mdb_reader_list(handle, collect, lines)
-        }
-        return lines.compactMap { line in
-            let fields = line.split(whereSeparator: \.isWhitespace)
-            guard fields.count == 3, let process = Int32(fields[0]), let version = UInt64(fields[2]) else { return nil }
-            return OpenReader(process: process, version: version)
-        }
-    }
-}

@@ -84,26 +84,25 @@ package final class Transaction: @unchecked Sendable {
     @discardableResult
     func commit() throws(DatabaseError) -> UInt64? {
         try storeHeldChanges()
-        _ = try found(end { mdb_txn_commit($0) }, "write to")
+        _ = try found(end(committing: true), "write to")
         return isDirty ? version : nil
     }
 
     func abort() {
-        _ = end { handle in
-            mdb_txn_abort(handle)
-            return 0
-        }
+        _ = end(committing: false)
     }
 
     static func checksum(of value: Bytes, at key: Bytes) -> UInt32 {
         UInt32(truncatingIfNeeded: value.digest(seed: key.digest(seed: 0)) >> 32)
     }
 
-    private func end(_ finish: (OpaquePointer) -> Int32) -> Int32 {
+    private func end(committing: Bool) -> Int32 {
         guard let handle = handle.take() else { return 0 }
-        guard isWrite else { return finish(handle) }
-        defer { environment.writerCount.subtract(1, ordering: .releasing) }
-        return WriterThread.run(on: lockHolder) { finish(handle) }
+        guard isWrite else {
+            environment.readerTable.end(handle)
+            return 0
+        }
+        return WriterThread.run(on: lockHolder) { environment.endWrite(handle, committing: committing) }
     }
 
     /// Stores a value, or with nil deletes it.

@@ -4,7 +4,7 @@ import Glibc
 package enum ClosedFile {
     /// The size of the file, and how much of it holds data.
     package static func sizes(at path: String) throws(DatabaseError) -> (total: Int, used: Int) {
-        try reading(path, to: "measure") { file, reader in (file.size, reader.usedSize) }
+        try reading(path, to: "measure") { file, reader throws(DatabaseError) in (try file.size, reader.usedSize) }
     }
 
     /// Replaces the file, atomically, with a copy that has no free space. Those who open it meanwhile wait.
@@ -17,22 +17,23 @@ package enum ClosedFile {
             guard file.isWritable else { throw DatabaseError(code: EACCES, action: "compact", path: path) }
             let draft = DraftFile(replacing: file)
             try reader.copyContents(to: draft, progress: progress)
-            let size = try DataFile(path: draft.path, creating: false).size
+            let sizes = try (file.size, DataFile(path: draft.path, creating: false).size)
             try draft.publish()
-            return (file.size, size)
+            return sizes
         }
     }
 
     /// Deletes the file and what belongs to it.
     /// - Returns: Whether there was a file.
     package static func delete(at path: String) throws(DatabaseError) -> Bool {
-        guard DataFile.Identity(path: path) != nil else { return false }
+        guard try DataFile.Identity(path: path) != nil else { return false }
         do {
             try alone(with: path, to: "delete") { file throws(DatabaseError) in
                 // These go first, since once the file is gone the names belong to whoever makes the next one.
                 unlink(file.lockPath)
                 unlink(file.draftPath)
                 guard unlink(file.path) == 0 else { throw DatabaseError(code: errno, action: "delete", path: path) }
+                try file.syncDirectory()
             }
             return true
         } catch {
@@ -59,7 +60,7 @@ package enum ClosedFile {
         while true {
             let file = try DataFile(path: path, creating: false)
             let result: Result? = try file.withOpeningLock { () throws(DatabaseError) in
-                guard file.isStillAtPath else { return nil }
+                guard try file.isStillAtPath else { return nil }
                 guard try !file.isOpenElsewhere else {
                     throw DatabaseError(
                         .alreadyOpen, "Cannot \(action) '\(path)': it is open. Close it in every process first.")

@@ -15,7 +15,8 @@ package struct FileStatistics {
         let snapshot = session.store.reader
         fileSize = session.database.fileSize
         usedSize = snapshot.usedSize
-        readers = snapshot.environment.readers.filter { $0.process != getpid() }.sorted { $0.version < $1.version }
+        readers = snapshot.environment.readerTable.openReaders.filter { $0.process != getpid() }
+            .sorted { $0.version < $1.version }
         var counter = ProgressCounter(total: usedSize, report: progress)
         for keyspace in Keyspace.contents {
             try snapshot.forEachVerifiedEntry(in: keyspace) { key, value in

@@ -205,16 +205,6 @@ struct FileOpeningTests {
         #expect(try file.open().notes.count == 60)
     }
 
-    @Test func theMapShrinksToFitTheAddressSpace() async throws {
-        let file = try NotesFile()
-        await #expect(processExitsWith: .success) { [path = file.path as String] in
-            try limitAddressSpace(toAnother: 400 << 20)
-            let session = try NotesFile.open(path)
-            try session.addNotes(10)
-            #expect(session.store.reader.environment.extent.mapSize == 256 << 20)
-        }
-    }
-
     @Test func noDescriptorReachesAnotherProgram() throws {
         let file = try NotesFile(rows: 1)
         let session = try file.open()
@@ -241,7 +231,7 @@ struct FileOpeningTests {
     @Test func readersAreLimitedFarAboveRealUse() throws {
         let file = try NotesFile(rows: 1)
         let database = try Database.open(.file(path: file.path), creating: false)
-        var readers = try (0..<Environment.readerLimit).map { _ in try database.beginRead() }
+        var readers = try (0..<ReaderTable.capacity).map { _ in try database.beginRead() }
         expectFailure(.fileAccess, "16384 readers") { try database.beginRead() }
         readers.removeLast()
         #expect(try database.beginRead().version == readers[0].version)

@@ -71,6 +71,17 @@ struct WriteFailureTests {
         #expect(session.notes.count == 1)
     }
 
+    @Test func aWriteThatCouldNotBeReadBackDoesNotBegin() throws {
+        let file = try NotesFile(rows: 1)
+        let session = try file.open()
+        var readers: [Transaction] = []
+        while let reader = try? session.database.beginRead() { readers.append(reader) }
+        expectFailure(.fileAccess, "readers") { try session.addNotes(1) }
+        readers.removeLast()
+        try session.addNotes(1)
+        #expect(session.notes.count == 2)
+    }
+
     @Test func aKilledWriterLeavesNoTraceAndNoLock() async throws {
         let file = try NotesFile(rows: 1)
         let session = try file.open()

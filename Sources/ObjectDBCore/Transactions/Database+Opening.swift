@@ -1,0 +1,133 @@
+import Foundation
+
+// Finding the database that this process has open, or opening or making one.
+
+extension Database {
+    /// An entry without a database is one that is being closed.
+    private struct Registration {
+        weak var database: Database?
+    }
+
+    /// A second LMDB environment on one file would take the first one's locks for its own.
+    private static let registry: Guarded<[Identity: Registration]> = Guarded([:])
+
+    private static let smallestMaximumSize: Int = 1 << 20
+
+    /// Returns the open database at `location`, or opens it.
+    /// - Parameter creating: Whether to make the file if it is missing or empty.
+    /// - Parameter seed: The path of a database that a new file starts as a copy of.
+    /// - Parameter maximumSize: The size past which this process will not grow the file. Nil takes that of the open
+    ///   database, or else what ``AddressSpace`` can spare.
+    package static func open(_ location: Location, creating: Bool, seed: String? = nil, maximumSize: Int? = nil)
+        throws(DatabaseError) -> Database
+    {
+        if let maximumSize, maximumSize < smallestMaximumSize {
+            throw DatabaseError(.invalidValue, "A maximum file size must be at least \(smallestMaximumSize) bytes.")
+        }
+        let database = try findOrOpen(location, creating: creating, seed: seed, maximumSize: maximumSize)
+        guard maximumSize == nil || maximumSize == database.maximumSize else {
+            throw DatabaseError(
+                .alreadyOpen, "Cannot open '\(database.file.path)': this process has it open with another maximum size."
+            )
+        }
+        return database
+    }
+
+    private static func findOrOpen(_ location: Location, creating: Bool, seed: String?, maximumSize: Int?)
+        throws(DatabaseError) -> Database
+    {
+        switch location {
+        case .memory(let name):
+            return try openInMemory(name, maximumSize: maximumSize)
+        case .file(let path):
+            if let identity = try DataFile.Identity(path: path), let open = registered(.file(identity))?.database {
+                return open
+            }
+            while true {
+                let existed = try DataFile.Identity(path: path) != nil
+                let file = try DataFile(path: path, creating: creating)
+                let database = try file.withOpeningLock { () throws(DatabaseError) in
+                    try openLocked(file, creating: creating, seed: seed, existed: existed, maximumSize: maximumSize)
+                }
+                if let database { return database }
+                sched_yield()
+            }
+        }
+    }
+
+    /// Returns nil when the caller should start again, because the file at the path has changed or is being closed.
+    private static func openLocked(_ file: DataFile, creating: Bool, seed: String?, existed: Bool, maximumSize: Int?)
+        throws(DatabaseError)
+        -> Database?
+    {
+        let identity: Identity = .file(file.identity)
+        guard try file.isStillAtPath else { return nil }
+        if let registration = registered(identity) { return registration.database }
+        if creating, file.isWritable, try file.size == 0 {
+            do {
+                try create(inPlaceOf: file, seed: seed)
+                return nil
+            } catch {
+                if !existed, (try? file.isStillAtPath) == true { unlink(file.path) }
+                throw error
+            }
+        }
+        try FileInspection.verify(file)
+        do {
+            let environment = try Environment.share(file, maximumSize: maximumSize)
+            let database = try Database(
+                identity: identity, file: file, environment: environment, maximumSize: maximumSize)
+            registry.withLock { $0[identity] = Registration(database: database) }
+            return database
+        } catch {
+            if (try? file.lockFilePresence == nil) == true { unlink(file.lockPath) }
+            throw error
+        }
+    }
+
+    /// Builds the file beside its place and renames it there, since LMDB cannot open one that it half made.
+    private static func create(inPlaceOf file: DataFile, seed: String?) throws(DatabaseError) {
+        let draft = DraftFile(replacing: file)
+        if let seed {
+            try DataFile(path: seed, creating: false).copy(to: draft.path)
+        } else {
+            try FileHeader().write(to: Environment(creating: draft.path, inMemory: false))
+        }
+        try draft.publish()
+    }
+
+    private static func openInMemory(_ name: String, maximumSize: Int?) throws(DatabaseError) -> Database {
+        if let open = registered(.memory(name))?.database { return open }
+        // LMDB insists on paths. They are needed only for a moment, and no data is ever written under them.
+        let directory = NSTemporaryDirectory() + "objectdb-" + UUID().uuidString
+        guard mkdir(directory, 0o700) == 0 else { throw DatabaseError(code: errno, action: "create", path: directory) }
+        defer { try? FileManager.default.removeItem(atPath: directory) }
+        let file = try DataFile(inMemoryAt: directory + "/memory")
+        let lockFile = try DataFile(inMemoryAt: file.lockPath)
+        defer { withExtendedLifetime(lockFile) {} }
+        let environment = try Environment(creating: file.path, inMemory: true, maximumSize: maximumSize)
+        try FileHeader().write(to: environment)
+        let made = try Database(identity: .memory(name), file: file, environment: environment, maximumSize: maximumSize)
+        // Another thread may have got there first.
+        let winner = registry.withLock { registry in
+            let winner = registry[.memory(name)]?.database ?? made
+            registry[.memory(name)] = Registration(database: winner)
+            return winner
+        }
+        return withExtendedLifetime(made) { winner }
+    }
+
+    private static func registered(_ identity: Identity) -> Registration? {
+        registry.withLock { $0[identity] }
+    }
+
+    /// Call once the environment is closed, to let the file be opened again.
+    static func unregister(_ identity: Identity) {
+        // Looking at a successor retains it, and its last release must not happen under the lock.
+        _ = registry.withLock { registry -> Database? in
+            let successor = registry[identity]?.database
+            if successor == nil { registry[identity] = nil }
+            return successor
+        }
+    }
+}
