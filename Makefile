@@ -3,13 +3,23 @@ SWIFT_FLAGS ?=
 # The size of the benchmark, and the cases to run (all, if none is named).
 ROWS ?= 1000000
 CASES ?=
-# The length of the stress run, and the seed of its random moments.
-KILLS ?= 1000
+# The lengths of the stress runs, and the seed of their random choices.
+KILLS ?= 10000
+POWER_CUTS ?= 10000
+DAMAGED_FILES ?= 1000
 SEED ?= 1
+# The sanitizers to run the tests under.
+SANITIZERS ?= thread address
+
+# The suites that compare the engine with a plain model, on random input.
+RANDOM_TESTS = Random|Differential|Fuzz|SchemaHistory|LiveQuery|Patch|CollectionCache|WriteBuffer|Simulation
+# The tests that cannot run under a sanitizer, which needs terabytes of address space, its own library loaded first,
+# and its own view of /proc.
+UNSANITIZABLE_TESTS = AddressSpaceTests|processesThatCreateOpenAndFailAtOnce|runningWithLMDB1|ObjectDBToolTests.ContainerTests
 
 SWIFT_CODE = Package.swift Sources Tests Examples Benchmarks/Package.swift Benchmarks/Sources
 
-.PHONY: demo test stress bench layers lint format lmdb sqlite
+.PHONY: demo test test-release sanitize stress bench layers lint format lmdb sqlite
 
 demo: lmdb
 	swift run $(SWIFT_FLAGS) folders demo
@@ -17,11 +27,26 @@ demo: lmdb
 test: lmdb
 	swift test $(SWIFT_FLAGS)
 
+# What ships is optimized, and has no exclusivity checks.
+test-release: lmdb
+	swift test -c release -Xswiftc -enable-testing --scratch-path .build/test-release $(SWIFT_FLAGS) \
+		--filter '$(RANDOM_TESTS)'
+
+# Many tests end a process on purpose, so leaks are not looked for.
+sanitize: lmdb
+	for sanitizer in $(SANITIZERS); do \
+		ASAN_OPTIONS=detect_leaks=0 TSAN_OPTIONS=halt_on_error=1 \
+		swift test --sanitize $$sanitizer --scratch-path .build/sanitize-$$sanitizer $(SWIFT_FLAGS) \
+			--skip '$(UNSANITIZABLE_TESTS)' || exit; \
+	done
+
 stress: lmdb
 	swift build -c release $(SWIFT_FLAGS) --product objectdb
 	swift run -c release $(SWIFT_FLAGS) objectdb-stress kills $(KILLS) $(SEED)
+	swift run -c release $(SWIFT_FLAGS) objectdb-stress power-cuts $(POWER_CUTS) $(SEED)
+	swift run -c release $(SWIFT_FLAGS) objectdb-stress failing-calls 1 4 $(SEED)
 	swift run -c release $(SWIFT_FLAGS) objectdb-stress churn $(ROWS)
-	swift run -c release $(SWIFT_FLAGS) objectdb-stress damage $(KILLS) $(SEED)
+	swift run -c release $(SWIFT_FLAGS) objectdb-stress damage $(DAMAGED_FILES) $(SEED)
 	swift run -c release $(SWIFT_FLAGS) objectdb-stress full-disk 700
 
 bench: lmdb sqlite

@@ -59,7 +59,9 @@ let package: Package = Package(
         .executableTarget(name: "ObjectDBTool", dependencies: ["ObjectDBCore"]),
         .executableTarget(name: "ObjectDBPort", swiftSettings: syntaxSettings, linkerSettings: syntaxLinking),
 
-        .executableTarget(name: "objectdb-stress", dependencies: ["ObjectDBCore"], path: "Tests/Stress"),
+        .executableTarget(
+            name: "objectdb-stress", dependencies: ["DiskCalls", "ObjectDB", "ObjectDBCore"], path: "Tests/Stress"),
+        .target(name: "DiskCalls", path: "Tests/DiskCalls"),
         .target(name: "TestSupport", path: "Tests/TestSupport"),
         .testTarget(name: "DocumentationTests", dependencies: ["RealmSwift", "SwiftData", "TestSupport"]),
         .testTarget(name: "FoldersTests", dependencies: ["RealmSwift", "TestSupport"]),

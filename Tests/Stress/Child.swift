@@ -12,9 +12,18 @@ func require(_ condition: Bool, _ failure: @autoclosure () -> String) throws {
     if !condition { throw Failure(failure()) }
 }
 
+/// Runs `body`, and puts `context` before whatever it throws.
+func failing(as context: @autoclosure () -> String, _ body: () throws -> Void) throws {
+    do {
+        try body()
+    } catch {
+        throw Failure("\(context()): \(error)")
+    }
+}
+
 /// Passes `body` the path of a database in a directory that is removed afterwards.
 func inTemporaryDirectory(_ body: (String) throws -> Void) throws {
-    let directory = NSTemporaryDirectory() + "objectdb-stress-\(UUID())"
+    let directory = FileManager.default.temporaryDirectory.resolvingSymlinksInPath().path + "/objectdb-stress-\(UUID())"
     try FileManager.default.createDirectory(atPath: directory, withIntermediateDirectories: false)
     defer { try? FileManager.default.removeItem(atPath: directory) }
     try body(directory + "/stress.realm")

@@ -10,7 +10,7 @@ func readUntilKilled(path: String) throws -> Never {
     let ledger = try Ledger(path: path)
     while true {
         let before = ledger.last
-        try ledger.session.refresh()
+        ledger.realm.refresh()
         try ledger.verify()
         try require(ledger.last >= before, "A reader went back from \(before) to \(ledger.last).")
         usleep(5000)
@@ -37,18 +37,19 @@ func killWriters(times: Int, seed: Int, path: String) throws {
         let writer = try Child("objectdb-stress", ["writer", path], log: log)
         // One in ten may die while it opens the file. The others get to their first commit.
         if lrand48() % 10 > 0 { while contents(of: log).isEmpty { usleep(1000) } }
-        usleep(UInt32(lrand48() % 15000))
+        usleep(UInt32(lrand48() % 5000))
         try require(writer.kill(), "A writer stopped: " + contents(of: log))
 
-        let acknowledged = contents(of: log).split(separator: "\n").compactMap { Int64($0) }.last ?? last
+        let acknowledged = contents(of: log).split(separator: "\n").compactMap { Int($0) }.last ?? last
         let ledger = try Ledger(path: path)
         last = ledger.last
         try require(
             (0...1).contains(last - acknowledged), "Round \(round): \(acknowledged) was acknowledged, \(last) found.")
-        unacknowledged += Int(last - acknowledged)
-        try ledger.verify()
-        let outcome = try tool("check", path)
-        try require(outcome.status == 0, "Round \(round): " + outcome.output)
+        unacknowledged += last - acknowledged
+        try failing(as: "Round \(round)") {
+            try ledger.verify()
+            try check(path)
+        }
     }
     print("\(times) kills in \(last) commits: none lost, none partial. \(unacknowledged) fell just after a commit.")
 }

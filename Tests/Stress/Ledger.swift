@@ -1,66 +1,78 @@
-import Foundation
-import ObjectDBCore
+import ObjectDB
 
-/// A database whose whole contents follow from the number of its last commit, so that half a commit shows.
+/// A database whose whole contents follow from its last commit and its schema version, so that half a commit shows.
 struct Ledger {
-    private static let keptEntries: Int64 = 40
-    private static let model = Model(
-        version: SchemaVersion(1),
-        entities: [
-            Entity(
-                name: "Entry",
-                properties: [
-                    Entity.Property(name: "number", type: ColumnType(.int)),
-                    Entity.Property(name: "text", type: ColumnType(.string)),
-                ], indexes: [Entity.Index(["number"], kind: .primaryKey)]),
-            Entity(
-                name: "Head",
-                properties: [
-                    Entity.Property(name: "last", type: ColumnType(.int)),
-                    Entity.Property(name: "entries", type: ColumnType(.link, shape: .list, target: "Entry")),
-                ]),
-        ])
-
-    let session: Session
-    let entries: Table
-    private let head: Table
-
-    init(path: String) throws {
-        session = try Session(database: Database.open(.file(path: path), creating: true))
-        try session.open(Self.model)
-        entries = session.table(named: "Entry")!
-        head = session.table(named: "Head")!
+    final class Entry: Object {
+        @Persisted(primaryKey: true) var number: Int
+        @Persisted var text: String
     }
 
-    var last: Int64 { head.count == 0 ? 0 : head.columns[0].value(at: 0).word! }
+    final class Head: Object {
+        @Persisted var last: Int
+        @Persisted var entries: List<Entry>
+    }
+
+    /// The class that schema version 2 adds.
+    final class Remark: Object {
+        @Persisted(indexed: true) var text: String
+    }
+
+    private static let keptEntries: Int = 40
+
+    let realm: Realm
+
+    /// Opens the file, and makes it or migrates it if need be.
+    init(path: String, schemaVersion: UInt64 = 1, seed: String? = nil, readOnly: Bool = false) throws {
+        var configuration = Realm.Configuration(
+            fileURL: URL(filePath: path), readOnly: readOnly, schemaVersion: schemaVersion,
+            objectTypes: [Entry.self, Head.self] + (schemaVersion > 1 ? [Remark.self] : []))
+        configuration.seedFilePath = seed.map { URL(filePath: $0) }
+        configuration.migrationBlock = { migration, _ in
+            migration.enumerateObjects(ofType: Entry.className()) { old, new in
+                new?["text"] = Self.text(of: old?["number"] as? Int ?? 0, schemaVersion: schemaVersion)
+            }
+        }
+        realm = try Realm(configuration: configuration)
+    }
+
+    init(realm: Realm) {
+        self.realm = realm
+    }
+
+    var last: Int { realm.objects(Head.self).first?.last ?? 0 }
+
+    var schemaVersion: UInt64 { realm.configuration.schemaVersion }
 
     /// Commits the next entry, and returns its number.
     @discardableResult
-    func advance() throws -> Int64 {
-        try session.write {
-            let number = last + 1
-            if head.count == 0 { _ = try head.insert([.int(0), .null]) }
-            let row = try entries.insert([.int(number), Self.text(of: number)])
-            try head.columns[1].collection(at: 0).append(.link(RowID(table: entries.id, key: row)))
-            if let old = entries.row(withPrimaryKey: .int(number - Self.keptEntries)) {
-                session.catalog.delete([RowID(table: entries.id, key: old)])
-            }
-            try head.columns[0].set(.int(number), at: 0)
-            return number
-        }
+    func advance() throws -> Int {
+        try realm.write { addEntry() }
     }
 
+    /// Adds the next entry to the open write, and returns its number.
+    func addEntry() -> Int {
+        let head = realm.objects(Head.self).first ?? realm.create(Head.self)
+        let number = head.last + 1
+        let text = Self.text(of: number, schemaVersion: schemaVersion)
+        head.entries.append(realm.create(Entry.self, value: [number, text]))
+        if let old = realm.object(ofType: Entry.self, forPrimaryKey: number - Self.keptEntries) { realm.delete(old) }
+        head.last = number
+        return number
+    }
+
+    /// Throws unless the version that is being read is one that a commit made.
     func verify() throws {
-        let numbers = Array((0...last).dropFirst().suffix(Int(Self.keptEntries)))
-        let rows = head.count == 0 ? [] : head.columns[1].values(at: 0).map { $0.target!.key }
+        let numbers = Array((0...last).dropFirst().suffix(Self.keptEntries))
+        let entries = Array(realm.objects(Entry.self))
+        let listed = realm.objects(Head.self).first.map { Array($0.entries) } ?? []
         let isWhole =
-            rows == Array(entries.rows) && rows.map(entries.columns[0].value) == numbers.map(Value.int)
-            && rows.map(entries.columns[1].value) == numbers.map(Self.text)
+            listed == entries && entries.map(\.number) == numbers
+            && entries.map(\.text) == numbers.map { Self.text(of: $0, schemaVersion: schemaVersion) }
         try require(isWhole, "Commit \(last) is not whole.")
     }
 
     /// From a few bytes to a few pages.
-    private static func text(of number: Int64) -> Value {
-        .string(String(repeating: "\(number) ", count: 1 << (number % 11)))
+    private static func text(of number: Int, schemaVersion: UInt64) -> String {
+        String(repeating: "\(number * Int(schemaVersion)) ", count: 1 << (number % 11))
     }
 }

@@ -10,9 +10,25 @@ do {
     case ("damage", 2): try inTemporaryDirectory { try damageFiles(times: numbers[0], seed: numbers[1], path: $0) }
     case ("churn", 1): try inTemporaryDirectory { try churn(rows: numbers[0], path: $0) }
     case ("full-disk", 1): try inTemporaryDirectory { try overfill(megabytes: numbers[0], path: $0) }
+    case ("power-cuts", 2):
+        try inTemporaryDirectory {
+            try cutPower(times: numbers[0], seed: numbers[1], syncs: words.last != "unsynced", directory: $0)
+        }
+    case ("failing-calls", 3):
+        try inTemporaryDirectory { try failCalls(oneIn: numbers[0], cuts: numbers[1], seed: numbers[2], directory: $0) }
+    case ("perform", _): try perform(Array(words.dropFirst(3)), path: words[1], marks: words[2])
     case ("writer", _): try writeUntilKilled(path: words[1])
     case ("reader", _): try readUntilKilled(path: words[1])
-    default: throw Failure("Usage: objectdb-stress kills N SEED | damage N SEED | churn ROWS | full-disk MEGABYTES")
+    default:
+        throw Failure(
+            """
+            Usage: objectdb-stress kills N SEED
+                                   power-cuts N SEED [unsynced]
+                                   failing-calls ONE-IN CUTS SEED
+                                   damage N SEED
+                                   churn ROWS
+                                   full-disk MEGABYTES
+            """)
     }
 } catch {
     FileHandle.standardError.write(Data("\(error)\n".utf8))

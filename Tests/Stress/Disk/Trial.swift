@@ -1,0 +1,58 @@
+import Foundation
+
+/// One run of a workload, on a disk that is watched and perhaps failing.
+final class Trial: Sendable {
+    private let directory: String
+    private let monitor: DiskMonitor
+
+    private init(directory: String, monitor: DiskMonitor) {
+        self.directory = directory
+        self.monitor = monitor
+    }
+
+    /// Runs `workload` on a copy of `start` in `directory`.
+    static func run(_ workload: Workload, from start: DiskImage, in directory: String, fault: Fault? = nil) throws
+        -> Recording
+    {
+        try start.write(to: directory)
+        return try DiskMonitor.record(directory, fault: fault) { monitor in
+            try workload.run(Trial(directory: directory, monitor: monitor))
+        }
+    }
+
+    func path(_ file: String) -> String { "\(directory)/\(file)" }
+
+    /// Runs `body`. If a failing call makes it throw, the error must be clear, and it must work once the disk does.
+    func step<Result>(_ body: () throws -> Result) throws -> Result {
+        // The second try meets a lasting fault in whatever state the first has left.
+        for _ in 0..<2 {
+            do {
+                return try body()
+            } catch  where !(error is Failure) && monitor.noteError() {
+                let message = (error as? any LocalizedError)?.errorDescription ?? "\(error)"
+                let misleads = ["damaged", "MDB_", "deleted", "not a database"].contains(where: message.contains)
+                try require(message.contains(directory) && !misleads, "The error is not clear: \(message)")
+            }
+        }
+        monitor.endFault()
+        return try body()
+    }
+
+    func open(_ file: String, schemaVersion: UInt64 = 1, seed: String? = nil) throws -> Ledger {
+        let ledger = try step { try Ledger(path: path(file), schemaVersion: schemaVersion, seed: seed.map(path)) }
+        // A migration that threw may show all the same, and is sure to last only with the next commit.
+        monitor.add(
+            Acknowledgement(file: file, commit: ledger.last, schemaVersion: monitor.hasThrown ? 1 : schemaVersion))
+        return ledger
+    }
+
+    func commit(_ count: Int, to ledger: Ledger) throws {
+        for _ in 0..<count { acknowledge(try step(ledger.advance), of: ledger) }
+    }
+
+    /// Notes that the program has been told of commit `number`, so that no later power cut may take it away.
+    func acknowledge(_ number: Int, of ledger: Ledger, in file: String? = nil) {
+        let file = file ?? ledger.realm.configuration.fileURL?.lastPathComponent ?? ""
+        monitor.add(Acknowledgement(file: file, commit: number, schemaVersion: ledger.schemaVersion))
+    }
+}
