@@ -81,7 +81,7 @@ extension RealmInstance {
         _ configuration: Realm.Configuration,
         then completion: @escaping @Sendable (Result<SharedFile, any Error>) -> Void
     ) {
-        DispatchQueue(label: "ObjectDB opening").async {
+        Openers.run(for: configuration.fileURL?.path ?? configuration.inMemoryIdentifier ?? "") {
             completion(Result { try open(configuration, confinement: .thread(Caller.thread)).file })
         }
     }

@@ -16,18 +16,22 @@ extension Realm {
         instance.asyncWrites.underWay += 1
         defer { instance.asyncWrites.underWay -= 1 }
 
-        var attempt = 0
-        while try await !beginWriteIfOffered(attempt: attempt, isolation: _isolation) { attempt += 1 }
+        try await beginWriteWhenOffered(isolation: _isolation)
         var commit: PendingCommit?
-        let result = try finishWrite(after: block) {
-            commit = try instance.translatingErrors { try instance.beginCommit() }
+        let result = Swift.Result {
+            try finishWrite(after: block) { commit = try instance.translatingErrors { try instance.beginCommit() } }
         }
-        guard let commit else { return result }
+        // A write that was rolled back may have seen others that are still being flushed.
+        guard let pending = commit ?? instance.session.pendingCommit else { return try result.get() }
         let outcome = await withCheckedContinuation { continuation in
-            commit.notify { continuation.resume(returning: $0) }
+            pending.notify { continuation.resume(returning: $0) }
         }
-        try instance.translatingErrors { try instance.finish(commit, outcome: outcome) }
-        return result
+        guard commit != nil else {
+            instance.resumeAfterFlush()
+            return try result.get()
+        }
+        try instance.translatingErrors { try instance.finishCommit(outcome: outcome) }
+        return try result.get()
     }
 
     /// Moves to the newest version, as ``refresh()`` does, but suspends while a commit of this Realm is being flushed.
@@ -40,29 +44,31 @@ extension Realm {
         return refresh()
     }
 
-    private func beginWriteIfOffered(attempt: Int, isolation: isolated (any Actor)?) async throws -> Bool {
-        let (wakeUps, wake): (AsyncStream<Void>, AsyncStream<Void>.Continuation) = AsyncStream.makeStream()
-        let request = instance.requestWrite(attempt: attempt) { wake.finish() }
+    private func beginWriteWhenOffered(isolation: isolated (any Actor)?) async throws {
+        let request = instance.makeWriteRequest()
         defer { request.withdraw() }
-        // Cancelling the task ends the stream too.
-        var iterator = wakeUps.makeAsyncIterator()
-        await iterator.next(isolation: isolation)
-        try Task.checkCancellation()
-        return try instance.translatingErrors { try instance.beginWrite(claiming: request) }
+        repeat {
+            await withTaskCancellationHandler(
+                operation: {
+                    await withCheckedContinuation(isolation: isolation) { continuation in
+                        request.whenReady { continuation.resume() }
+                    }
+                }, onCancel: request.withdraw, isolation: isolation)
+            try Task.checkCancellation()
+        } while try !instance.translatingErrors({ try instance.beginWrite(claiming: request) })
     }
 }
 
 extension RealmInstance {
-    func requestWrite(attempt: Int, ready: @escaping @Sendable () -> Void) -> WriteRequest {
-        WriteRequest(
-            on: file.database, attempt: attempt, isCaller: { [confinement] in confinement.admitsCaller }, ready: ready)
+    func makeWriteRequest() -> WriteRequest {
+        WriteRequest(on: file.database) { [confinement] in confinement.admitsCaller }
     }
 
     /// - Returns: False if the offer has lapsed, and the caller must ask again.
     func beginWrite(claiming request: WriteRequest) throws(DatabaseError) -> Bool {
         // Only a write that failed to begin can be open while the lock is on offer.
         guard !session.isWriting else {
-            request.withdraw()
+            request.decline()
             return false
         }
         var isClaimed = false
@@ -70,22 +76,27 @@ extension RealmInstance {
         return isClaimed && session.isWriting
     }
 
-    func beginCommit() throws(DatabaseError) -> PendingCommit {
+    func beginCommit(lingering: Bool = false) throws(DatabaseError) -> PendingCommit {
         try endWrite("commit") { () throws(DatabaseError) in
             if session.writeDepth > 1 {
                 trap("A nested write is not durable by itself, so commitAsyncWrite cannot end it. Use commitWrite.")
             }
             notifier?.willCommit(hidingFrom: [])
-            return try session.beginCommit()
+            return try session.beginCommit(lingering: lingering)
         }
     }
 
-    func finish(_ commit: PendingCommit, outcome: Result<Void, DatabaseError>) throws(DatabaseError) {
-        if session.pendingCommit === commit { session.finishPendingCommit() }
+    /// Call when a flush is over. The Realm stays suspended if a later write of its own is still being flushed.
+    func resumeAfterFlush() {
+        if session.pendingCommit?.outcome != nil { session.finishPendingCommit() }
         // Wake-ups that came during the flush were passed over.
-        scheduleWake()
+        if session.pendingCommit == nil { scheduleWake() }
+    }
+
+    func finishCommit(outcome: PendingCommit.Outcome) throws(DatabaseError) {
+        resumeAfterFlush()
         defer { notifier?.hideNextCommit(from: []) }
-        try outcome.get()
+        _ = try outcome.get()
         didCommit()
     }
 

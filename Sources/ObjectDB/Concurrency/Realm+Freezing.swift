@@ -41,6 +41,7 @@ extension Realm {
 extension RealmInstance {
     fileprivate func frozen() -> RealmInstance {
         if migration != nil { trap("Objects cannot be frozen during a migration.") }
+        session.settleVersion()
         let confinement: Confinement = .frozen(version: session.version)
         let key = cacheKey(for: confinement)
         if let shared = file.instances[key] { return shared }

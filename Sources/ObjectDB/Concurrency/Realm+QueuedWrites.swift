@@ -27,14 +27,14 @@ extension Realm {
                     + "or open the Realm with Realm(queue:).")
         }
         instance.asyncWrites.blocks.append((id, asyncWriteBlock))
-        instance.requestQueuedWrite(attempt: 0)
+        instance.requestQueuedWrite()
         return id
     }
 
     /// Ends the open write, and flushes it to disk on another thread. Using the Realm meanwhile waits for that flush.
     ///
     /// On a thread whose run loop is not running, it flushes and calls `onComplete` before it returns.
-    /// - Parameter allowGrouping: Permits a flush shared with later commits. Each commit has its own all the same.
+    /// - Parameter allowGrouping: Lets the flush wait a few milliseconds, so that later commits can share it.
     /// - Parameter onComplete: Runs once the write is on disk or has failed. Without it, a failure is logged.
     @discardableResult
     public func commitAsyncWrite(allowGrouping: Bool = false, _ onComplete: (((any Swift.Error)?) -> Void)? = nil)
@@ -42,7 +42,7 @@ extension Realm {
     {
         let id = instance.nextAsyncID()
         instance.asyncWrites.completions[id] = onComplete
-        instance.commitInBackground(id)
+        instance.commitInBackground(id, lingering: allowGrouping)
         return id
     }
 
@@ -71,6 +71,8 @@ struct AsyncWrites {
     fileprivate var completions: [Realm.AsyncTransactionId: ((any Error)?) -> Void] = [:]
     /// One request serves the first block, so that they run in order.
     fileprivate var request: WriteRequest?
+    /// Whether the next block may run before the last commit is on disk.
+    fileprivate var allowsGrouping: Bool = false
     fileprivate var lastID: Realm.AsyncTransactionId = 0
 }
 
@@ -89,39 +91,55 @@ extension RealmInstance {
         return asyncWrites.lastID
     }
 
-    fileprivate func requestQueuedWrite(attempt: Int) {
+    /// - Parameter earlier: A request to go on with, which has its place in the line.
+    fileprivate func requestQueuedWrite(reusing earlier: WriteRequest? = nil) {
         guard asyncWrites.request == nil, !asyncWrites.blocks.isEmpty else { return }
+        let request = earlier ?? makeWriteRequest()
         let job = PendingJob(for: self)
-        asyncWrites.request = requestWrite(attempt: attempt) { job.finish { $0.runQueuedWrite(attempt: attempt) } }
+        asyncWrites.request = request
+        afterFlush(unless: asyncWrites.allowsGrouping) { request.whenReady { job.finish { $0.runQueuedWrite() } } }
     }
 
-    private func runQueuedWrite(attempt: Int) {
-        guard let request = asyncWrites.request.take() else { return }
-        guard !asyncWrites.blocks.isEmpty else { return request.withdraw() }
+    private func runQueuedWrite() {
+        guard let request = asyncWrites.request else { return }
+        var isBegun = false
         do {
-            guard try beginWrite(claiming: request) else { return requestQueuedWrite(attempt: attempt + 1) }
+            if !asyncWrites.blocks.isEmpty { isBegun = try beginWrite(claiming: request) }
         } catch {
             session.beginFailedWrite(error)
+            isBegun = true
         }
+        asyncWrites.request = nil
+        if asyncWrites.blocks.isEmpty { request.withdraw() }
+        guard isBegun else { return requestQueuedWrite(reusing: request) }
         asyncWrites.underWay += 1
         asyncWrites.blocks.popFirst()?.run()
         asyncWrites.underWay -= 1
         session.rollBackAll()
         if asyncWrites.blocks.isEmpty { asyncWrites.blocks = [] }
-        requestQueuedWrite(attempt: 0)
+        // No completion will come to end the suspension of a write that saw others and was rolled back.
+        if session.pendingCommit != nil { afterFlush { [mailbox] in mailbox?.post { $0.resumeAfterFlush() } } }
+        requestQueuedWrite()
     }
 
-    fileprivate func commitInBackground(_ id: Realm.AsyncTransactionId) {
+    /// Calls `body` now, or on another thread once the Realm's writes are on disk, which keeps completions in order.
+    private func afterFlush(unless isUrgent: Bool = false, _ body: @escaping @Sendable () -> Void) {
+        guard !isUrgent, let commit = session.pendingCommit else { return body() }
+        commit.notify { _ in body() }
+    }
+
+    fileprivate func commitInBackground(_ id: Realm.AsyncTransactionId, lingering: Bool) {
         asyncWrites.underWay += 1
         if isOutsideItsRunLoop { return complete(id) { try Realm(self).commitWrite() } }
         let job = PendingJob(for: self)
+        asyncWrites.allowsGrouping = lingering
         do {
-            let commit = try beginCommit()
+            let commit = try beginCommit(lingering: lingering)
             commit.notify { outcome in
-                job.finish { realm in realm.complete(id) { try realm.finish(commit, outcome: outcome) } }
+                job.finish { realm in realm.complete(id) { try realm.finishCommit(outcome: outcome) } }
             }
         } catch {
-            job.finish { $0.complete(id) { throw error } }
+            afterFlush { job.finish { $0.complete(id) { throw error } } }
         }
     }
 

@@ -142,6 +142,7 @@ extension RealmInstance {
             if configuration.readOnly { trap("A read-only Realm never changes, so nothing in it can be observed.") }
             if isFrozen { trap("A frozen Realm never changes, so nothing in it can be observed. Thaw it first.") }
             if migration != nil { trap("Nothing can be observed in a migration. Observe once the Realm is open.") }
+            session.settleVersion()
             guard session.hasUncommittedChanges else { return }
             trap(
                 "An observation cannot begin in a write that has changed something. Observe before or after the write.")

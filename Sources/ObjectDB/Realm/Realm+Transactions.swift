@@ -16,7 +16,7 @@ extension Realm {
     /// Begins a write that lasts until ``commitWrite()`` or ``cancelWrite()``, and blocks other writers until then.
     ///
     /// If the write cannot begin, its changes are dropped and `commitWrite()` throws the reason. Prefer `write`, which
-    /// cannot be left open, and costs no extra thread. Inside another write it opens a savepoint, as `write` does.
+    /// cannot be left open. Inside another write it opens a savepoint, as `write` does.
     public func beginWrite() {
         do {
             try instance.beginWrite { () throws(DatabaseError) in
@@ -77,21 +77,24 @@ extension RealmInstance {
     var isInCallersWrite: Bool { session.isWriting && (migration != nil || asyncWrites.writingTask == Caller.task) }
 
     func beginWrite(_ begin: () throws(DatabaseError) -> Void) throws(DatabaseError) {
-        try access("A Realm") { () throws(DatabaseError) in
-            checkWritable()
-            guard session.isWriting else {
-                asyncWrites.writingTask = Caller.task
-                return try advance(by: begin)
+        checkWritable()
+        guard session.isWriting else {
+            // A write need not wait for this Realm's last one to be flushed.
+            if session.pendingCommit == nil || session.pendingCommit?.outcome != nil { access("A Realm") {} }
+            let task = Caller.task
+            return try advance { () throws(DatabaseError) in
+                try begin()
+                asyncWrites.writingTask = task
             }
-            // Joining it would report as written what the other task may yet cancel.
-            guard isInCallersWrite else {
-                throw DatabaseError(
-                    .deadlock,
-                    "Another task has a write open on this Realm, and cannot end it while this one waits. Use "
-                        + "asyncWrite, or do not keep a write open across an await.")
-            }
-            try begin()
         }
+        // Joining it would report as written what the other task may yet cancel.
+        guard isInCallersWrite else {
+            throw DatabaseError(
+                .deadlock,
+                "Another task has a write open on this Realm, and cannot end it while this one waits. Use "
+                    + "asyncWrite, or do not keep a write open across an await.")
+        }
+        try begin()
     }
 
     func commit(hidingFrom subscriptions: [Subscription]) throws(DatabaseError) {

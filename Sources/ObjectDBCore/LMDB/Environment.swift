@@ -54,7 +54,7 @@ final class Environment: @unchecked Sendable {
         pageSize = Int(statistics.ms_psize)
         isWritable = flags & UInt32(MDB_RDONLY) == 0
         readerTable = ReaderTable(of: handle, path: path, lockFile: lockFile)
-        writeLock = SharedLock(byte: LockFile.writeLockByte, of: lockFile?.locks)
+        writeLock = SharedLock(byte: LockFile.writeLockByte, turnstile: LockFile.turnstileByte, of: lockFile?.locks)
         AddressSpace.mapCount.add(1, ordering: .relaxed)
 
         try openKeyspaces(creating: creating)
@@ -123,22 +123,25 @@ final class Environment: @unchecked Sendable {
 
     // MARK: Writing
 
-    /// Waits for the write lock.
-    /// - Parameter thread: The thread to hold the lock, when the caller may not be on this one at the write's end.
-    func beginWrite(on thread: WriterThread? = nil) throws(DatabaseError) -> Transaction {
+    /// Waits for the write lock. The write must end on this thread.
+    func beginWrite() throws(DatabaseError) -> Transaction {
         try checkThatWritingIsAllowed()
         try readerTable.prepareForWrite()
-        let writer = try WriterThread.run(on: thread) { () throws(DatabaseError) in
-            try writeLock.lock()
-            do throws(DatabaseError) {
-                return try beginLockedWrite()
-            } catch {
-                writeLock.unlock()
-                throw error
-            }
+        try writeLock.lock()
+        do {
+            let writer = try beginLockedWrite()
+            writerCount.add(1, ordering: .releasing)
+            return Transaction(writer, of: self, isWrite: true)
+        } catch {
+            writeLock.unlock()
+            throw error
         }
-        writerCount.add(1, ordering: .releasing)
-        return Transaction(writer, of: self, isWrite: true, lockHolder: thread)
+    }
+
+    /// Keeps other processes from writing between the writes that `body` makes on this thread.
+    func holdingWriteLock<Result>(_ body: () throws(DatabaseError) -> Result) throws(DatabaseError) -> Result {
+        try checkThatWritingIsAllowed()
+        return try writeLock.withLock(body)
     }
 
     /// Ends a write and releases the write lock, on the thread that holds it.

@@ -6,7 +6,7 @@ import Foundation
 /// The bytes that it returns last until it ends or, in a write, until its next change.
 ///
 /// `@unchecked Sendable`: LMDB lets any one thread at a time use a transaction, and `lock` sees to that for reads,
-/// which frozen copies share. A write has one owner.
+/// which frozen copies share. A write has one user at a time, and must end on the thread that began it.
 package final class Transaction: @unchecked Sendable {
     package typealias Entry = (key: Bytes, value: Bytes)
 
@@ -19,23 +19,21 @@ package final class Transaction: @unchecked Sendable {
     var owner: AnyObject?
     let environment: Environment
     private let isWrite: Bool
-    private let lockHolder: WriterThread?
     let lock: NSLock = NSLock()
     private(set) var handle: OpaquePointer?
     private var growth: GrowthEstimate?
     /// Whether LMDB has been given a change. Without one, a commit makes no version.
     private var isDirty: Bool = false
-    /// One for each keyspace once the write may be running out of room, and until then none.
+    /// The changes made since the write came close to running out of room, if it has.
     ///
     /// LMDB cannot even read from a write once a change has failed. So such a write stops passing changes on: the
     /// program's code still sees all of them, and a failure comes at the commit.
-    private var held: [Overlay] = []
+    private var held: Overlay?
 
-    init(_ handle: OpaquePointer, of environment: Environment, isWrite: Bool = false, lockHolder: WriterThread? = nil) {
+    init(_ handle: OpaquePointer, of environment: Environment, isWrite: Bool = false) {
         self.handle = handle
         self.environment = environment
         self.isWrite = isWrite
-        self.lockHolder = lockHolder
         version = UInt64(mdb_txn_id(handle))
         if isWrite { growth = GrowthEstimate(of: environment) }
     }
@@ -47,10 +45,8 @@ package final class Transaction: @unchecked Sendable {
     /// The commit that a write is made on top of.
     var baseVersion: UInt64 { version - 1 }
 
-    var canEndOnAnyThread: Bool { lockHolder != nil }
-
     func get(_ key: Bytes, in keyspace: Keyspace) throws(DatabaseError) -> Bytes? {
-        if !held.isEmpty, let change = held[keyspace.rawValue].change(at: key) { return change.value }
+        if let change = held?.change(at: key, in: keyspace) { return change.value }
         var key = MDB_val(key)
         var value = MDB_val()
         lock.lock()
@@ -102,18 +98,18 @@ package final class Transaction: @unchecked Sendable {
             environment.readerTable.end(handle)
             return 0
         }
-        return WriterThread.run(on: lockHolder) { environment.endWrite(handle, committing: committing) }
+        return environment.endWrite(handle, committing: committing)
     }
 
     /// Stores a value, or with nil deletes it.
     func change(_ key: Bytes, to value: Bytes?, in keyspace: Keyspace) throws(DatabaseError) {
-        if held.isEmpty {
+        if held == nil {
             if growth?.admits(changeOf: key.count + (value?.count ?? 0)) != false {
                 return try store(value, at: key, in: keyspace)
             }
-            held = Keyspace.allCases.map { _ in Overlay() }
+            held = Overlay()
         }
-        held[keyspace.rawValue].record(Overlay.Change(key: key, value: value))
+        held?.record(Overlay.Change(key: key, value: value), in: keyspace)
     }
 
     private func store(_ value: Bytes?, at key: Bytes, in keyspace: Keyspace, flags: Int32 = 0) throws(DatabaseError) {
@@ -132,10 +128,9 @@ package final class Transaction: @unchecked Sendable {
 
     /// Passes the held changes on to LMDB, or ends the write and throws.
     private func storeHeldChanges() throws(DatabaseError) {
-        defer { held = [] }
         do {
-            for (keyspace, changes) in zip(Keyspace.allCases, held) {
-                for change in changes.all { try store(change.value, at: change.key, in: keyspace) }
+            try held.take()?.forEachChange { change, keyspace throws(DatabaseError) in
+                try store(change.value, at: change.key, in: keyspace)
             }
         } catch {
             abort()
@@ -144,8 +139,8 @@ package final class Transaction: @unchecked Sendable {
     }
 
     private func seek(_ target: Bytes, in keyspace: Keyspace, steppingBack: Bool) throws(DatabaseError) -> Entry? {
-        guard !held.isEmpty else { return try seekStored(target, in: keyspace, steppingBack: steppingBack) }
-        return try held[keyspace.rawValue].seek(target, steppingBack: steppingBack) { key throws(DatabaseError) in
+        guard let held else { return try seekStored(target, in: keyspace, steppingBack: steppingBack) }
+        return try held.seek(target, in: keyspace, steppingBack: steppingBack) { key throws(DatabaseError) in
             try seekStored(key, in: keyspace, steppingBack: steppingBack)
         }
     }

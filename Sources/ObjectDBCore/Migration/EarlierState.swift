@@ -20,6 +20,7 @@ final class EarlierState: KeyValues, ChangeWitness {
     /// Passes `body` a session that reads the file as `writing` has it now. That finds no rows afterwards.
     static func withSession<Result>(of writing: Session, _ body: (Session) throws -> Result) rethrows -> Result {
         let write = writing.store.openWrite
+        write.claimFile()
         write.flush()
         let state = EarlierState(of: writing)
         let session = Session(

@@ -36,8 +36,8 @@ package final class Store {
 
     var isSuspended: Bool { undisturbedEpoch < 0 }
 
-    /// Whether a write is open and has changed something.
-    var hasUncommittedChanges: Bool { write?.hasChanges == true }
+    /// Whether a write is open, and reads something that is not on disk.
+    var hasUncommittedChanges: Bool { write?.differsFromBase == true }
 
     /// Why the open write cannot be stored, if it cannot. Reads may then miss what it has changed.
     package var failure: DatabaseError? { write?.failure ?? snapshot.view?.failure }

@@ -20,19 +20,11 @@ package final class Database: Sendable {
     private let identity: Identity
     let file: DataFile
     let environment: Environment
-    /// Says whether the caller is the one that has a write open, and so would wait for itself.
-    private let writer: Guarded<(@Sendable () -> Bool)?> = Guarded(nil)
-
-    /// Serial queues have threads of their own, so waiting on these takes none from the cooperative pool.
-    let requestQueue: DispatchQueue = DispatchQueue(label: "ObjectDB write requests")
-    let flushQueue: DispatchQueue = DispatchQueue(label: "ObjectDB flushes")
-    /// The request that the write lock is being held for.
-    let standingOffer: Guarded<WriteRequest?> = Guarded(nil)
+    let writeQueue: WriteQueue = WriteQueue()
     /// The schema that was last read, without a model.
     let latestLayout: Guarded<SchemaLayout?> = Guarded(nil)
     /// Whether the file has been opened with a model since this process opened it.
     let hasOpener: Atomic<Bool> = Atomic(false)
-    let interleaver: Guarded<(any Interleaver)?> = Guarded(nil)
     private let growthCheck: Guarded<GrowthCheck> = Guarded(GrowthCheck())
 
     init(identity: Identity, file: DataFile, environment: Environment, maximumSize: Int?) throws(DatabaseError) {
@@ -70,27 +62,10 @@ package final class Database: Sendable {
         return transaction
     }
 
-    /// Waits for the write lock, unless the wait could never end or the commit would be lost.
-    func beginWrite(on thread: WriterThread?, isCaller: @escaping @Sendable () -> Bool) throws(DatabaseError)
-        -> Transaction
-    {
-        guard writer.withLock({ $0 })?() != true else {
-            throw DatabaseError(
-                .deadlock,
-                "This code already has a write open on '\(file.path)' through another handle. Finish that write first.")
-        }
-        // The caller cannot take up an offer while it waits here.
-        if let offer = standingOffer.withLock({ $0 }), offer.isCaller() { offer.withdraw() }
-        interleave { [environment] in environment.writerCount.load(ordering: .acquiring) == 0 }
-        let transaction = try lockForWriting(on: thread)
-        didBeginWrite(isCaller: isCaller)
-        return transaction
-    }
-
-    /// Waits for the write lock on behalf of someone who has yet to begin the write.
-    func lockForWriting(on thread: WriterThread?) throws(DatabaseError) -> Transaction {
+    /// Waits for LMDB's write lock. Only the write queue may call it.
+    func lockForWriting() throws(DatabaseError) -> Transaction {
         if let warning = growthCheck.withLock({ $0.warning(for: environment) }) { Log.write(.warn, warning) }
-        let transaction = try environment.beginWrite(on: thread)
+        let transaction = try environment.beginWrite()
         transaction.owner = self
         do {
             try checkThatFileIsInPlace()
@@ -101,19 +76,21 @@ package final class Database: Sendable {
         return transaction
     }
 
+    /// Makes a write durable with its entry in the journal, and wakes those who watch the file.
+    /// - Returns: The version that it made.
+    func commit(_ writer: Transaction, recording changes: ChangeSet?) throws(DatabaseError) -> UInt64? {
+        try checkThatFileIsInPlace()
+        try Journal.append(changes, to: writer)
+        let version = try writer.commit()
+        interleave()
+        announceCommit()
+        return version
+    }
+
     /// Throws if a commit would go to a file that no one can open again.
-    func checkThatFileIsInPlace() throws(DatabaseError) {
+    private func checkThatFileIsInPlace() throws(DatabaseError) {
         guard case .file = identity, try !file.isStillAtPath else { return }
         throw DatabaseError(
             .fileNotFound, "Cannot write to '\(file.path)': it was deleted, moved or replaced while it was open.")
-    }
-
-    func didBeginWrite(isCaller: @escaping @Sendable () -> Bool) {
-        writer.withLock { $0 = isCaller }
-    }
-
-    /// Call just before the write lock is released.
-    func willEndWrite() {
-        writer.withLock { $0 = nil }
     }
 }

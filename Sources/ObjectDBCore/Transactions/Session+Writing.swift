@@ -1,6 +1,6 @@
 import Glibc
 
-// Beginning, committing and rolling back a write. A write that begins inside another is nested in it.
+// Beginning a write, and what can be asked of an open one. A write that begins inside another is nested in it.
 
 extension Session {
     package var isWriting: Bool { store.isWriting }
@@ -11,7 +11,7 @@ extension Session {
     /// The `changeStamp` when the innermost write began.
     package var writeStartStamp: UInt64? { store.write?.level.startStamp }
 
-    /// Whether a write is open and has changed something.
+    /// Whether a write is open, and reads something that is not on disk.
     package var hasUncommittedChanges: Bool { store.hasUncommittedChanges }
 
     /// The error that committing the innermost write will throw, as far as it is known yet.
@@ -21,7 +21,7 @@ extension Session {
     package var defersPrimaryKeys: Bool { store.write?.defersPrimaryKeys == true }
 
     package var pendingCommit: PendingCommit? {
-        if case .flushing(_, let commit) = state { commit } else { nil }
+        if case .flushing(let last, _) = state { last.commit } else { nil }
     }
 
     // MARK: Beginning
@@ -29,45 +29,56 @@ extension Session {
     /// Waits for the write lock and moves to the newest version. The write must end on this thread.
     package func beginWrite() throws(DatabaseError) {
         let thread = pthread_self()
-        try beginWrite { () throws(DatabaseError) in try database.beginWrite(on: nil) { pthread_self() == thread } }
+        try beginWrite(options: [], canHoldLock: true) { pthread_self() == thread }
     }
 
-    /// Begins a write that may end on any thread, which costs a thread of its own.
+    /// Begins a write that may end on any thread.
     /// - Parameter isCaller: Says whether the code that calls it is the code that has to end this write.
     package func beginWrite(isCaller: @escaping @Sendable () -> Bool) throws(DatabaseError) {
-        try beginWrite { () throws(DatabaseError) in try database.beginWrite(on: WriterThread(), isCaller: isCaller) }
+        let isInTask = withUnsafeCurrentTask { $0 != nil }
+        try beginWrite(options: isInTask ? .spansAwaits : [], canHoldLock: false, isCaller: isCaller)
     }
 
     /// Begins the write that `request` has waited for. It may end on any thread.
-    /// - Returns: False if the caller has to ask again, as it does when the offer of the lock has lapsed.
+    /// - Returns: False if the caller has to wait again, as it does when the offer of the lock has lapsed.
     package func beginWrite(claiming request: WriteRequest) throws(DatabaseError) -> Bool {
-        guard let writer = try request.takeOffer()?.get() else { return false }
-        database.didBeginWrite(isCaller: request.isCaller)
-        return try begin(writer)
+        guard let turn = try database.writeQueue.claim(request) else { return false }
+        return try begin(in: turn)
     }
 
     /// Acts out a write that could not begin, for a caller that can report `error` only at the commit.
     package func beginFailedWrite(_ error: DatabaseError) {
-        state = .writing(WriteTransaction(.failure(error), in: catalog))
+        finishPendingCommit()
+        state = .writing(WriteTransaction(.failed(error), in: catalog), nil, earlier: [])
     }
 
-    private func beginWrite(lockingWith lock: () throws(DatabaseError) -> Transaction) throws(DatabaseError) {
-        if case .writing(let write) = state { return write.beginNested() }
-        while try !begin(lock()) {}
+    private func beginWrite(
+        options: WriteRequest.Options, canHoldLock: Bool, isCaller: @escaping @Sendable () -> Bool
+    ) throws(DatabaseError) {
+        if let write = store.write { return write.beginNested() }
+        let options = options.union(listener?.hasObservers == true ? [.blocks, .needsVersion] : .blocks)
+        let request = WriteRequest(on: database, options: options, isCaller: isCaller)
+        while try !begin(in: database.writeQueue.waitForTurn(of: request, canHoldLock: canHoldLock)) {}
     }
 
-    /// - Returns: False if the write was used up, to put back rules that another program took from the file.
-    private func begin(_ writer: Transaction) throws(DatabaseError) -> Bool {
+    /// - Returns: False if the turn was used up, to put back rules that another program took from the file.
+    private func begin(in turn: WriteTurn) throws(DatabaseError) -> Bool {
+        var earlier: [EndedWrite] = []
         do {
-            finishPendingCommit()
             database.interleave()
-            if isSuspended || version != writer.baseVersion { try moveToNewestVersion() }
             try checkActiveVersions()
+            if case .flushing(let last, let others) = state, last.commit.outcome == nil, version == turn.baseVersion {
+                earlier = others + [last]
+            } else {
+                finishPendingCommit()
+                if isSuspended || version != turn.baseVersion { try moveToNewestVersion() }
+            }
         } catch {
-            release(writer)
+            _ = turn.end(with: nil)
             throw error
         }
-        state = .writing(WriteTransaction(.success(writer), in: catalog))
+        let target = turn.ownWriter.map(WriteTarget.file) ?? WriteTarget(sharing: turn, base: store.reader)
+        state = .writing(WriteTransaction(target, in: catalog), turn, earlier: earlier)
         guard let model, !catalog.layout.hasModelsRules else { return true }
         try restoreRules(of: model)
         return false
@@ -90,6 +101,7 @@ extension Session {
 
     private func checkActiveVersions() throws(DatabaseError) {
         guard let limit = activeVersionLimit else { return }
+        if case .reading = state, isBehind { try moveToNewestVersion() }
         let count = database.activeVersionCount
         guard count > limit else { return }
         throw DatabaseError(
@@ -121,121 +133,8 @@ extension Session {
         try store.openWrite.checkConstraints()
     }
 
-    // MARK: Committing
-
-    /// Ends the innermost write, or rolls it back and throws. The outermost one is durable when this returns.
-    /// - Returns: The version that it made. That is nil for a nested write, and for one that changed nothing.
-    @discardableResult
-    package func commit() throws(DatabaseError) -> UInt64? {
-        let write = store.openWrite
-        guard write.depth == 1 else {
-            try commitNested(in: write)
-            return nil
-        }
-        let outcome = Result(catching: try prepareCommit(of: write).commit)
-        database.interleave()
-        finish(write, outcome: outcome)
-        database.interleave()
-        database.announceCommit()
-        return try outcome.get()
-    }
-
-    /// Commits the outermost write, on another thread if it can end on one. The session is suspended meanwhile.
-    package func beginCommit() throws(DatabaseError) -> PendingCommit {
-        let write = store.openWrite
-        precondition(write.depth == 1)
-        let (writer, commit) = try prepareCommit(of: write)
-        let pending = PendingCommit(of: writer, in: database, commit: commit)
-        state = .flushing(write, pending)
-        return pending
-    }
-
-    /// Waits for the flush, if there is one. Its failure is for whoever began the commit to report.
-    package func finishPendingCommit() {
-        guard case .flushing(let write, let commit) = state else { return }
-        finish(write, outcome: commit.wait())
-    }
-
-    private func commitNested(in write: WriteTransaction) throws(DatabaseError) {
-        guard let error = write.error else { return write.commitNested() }
-        write.rollBackNested()
-        throw error
-    }
-
-    private func prepareCommit(of write: WriteTransaction) throws(DatabaseError)
-        -> (writer: Transaction, commit: @Sendable () throws(DatabaseError) -> UInt64?)
-    {
-        do throws(DatabaseError) {
-            let changes = try write.finishChanges()
-            try database.checkThatFileIsInPlace()
-            if write.level.isDirty { listener?.willCommit(changes) }
-        } catch {
-            rollBack()
-            throw error
-        }
-        guard let writer = write.writer else { trap("There is no write to commit.") }
-        database.interleave()
-        database.willEndWrite()
-        let isDirty = write.level.isDirty
-        return (
-            writer,
-            { () throws(DatabaseError) in
-                if isDirty { return try writer.commit() }
-                // LMDB would make a version even of changes that nested writes have taken back.
-                writer.abort()
-                return nil
-            }
-        )
-    }
-
-    private func finish(_ write: WriteTransaction, outcome: Result<UInt64?, DatabaseError>) {
-        guard case .success(let made) = outcome else { return abandon(write) }
-        write.didCommit()
-        do {
-            try moveToNewestVersion(keeping: write.caches, for: made ?? write.base.version)
-            listener?.didEndWrite(making: made)
-        } catch {
-            // The commit is durable, so it must not be reported as failed. The next refresh or write says what is wrong.
-            returnToBase(of: write)
-        }
-    }
-
-    // MARK: Rolling back
-
-    /// Undoes the innermost write.
-    package func rollBack() {
-        let write = store.openWrite
-        if write.depth > 1 { write.rollBackNested() } else { rollBackAll() }
-    }
-
-    /// Ends a nested write without undoing it, and makes the one around it fail instead.
-    package func failOuterWrite(with error: DatabaseError) {
-        store.openWrite.commitNested()
-        fail(with: error)
-    }
-
-    /// Undoes all open writes, if there are any.
-    package func rollBackAll() {
-        guard case .writing(let write) = state else { return }
-        abandon(write)
-        write.writer.map(release)
-        // Observers cannot be called while a write has changes, and no commit will come to wake them now.
-        if listener != nil { CommitMonitor.shared.wakeWatchers(of: database) }
-    }
-
-    private func abandon(_ write: WriteTransaction) {
-        write.abandon()
-        returnToBase(of: write)
-    }
-
-    private func returnToBase(of write: WriteTransaction) {
-        state = .reading(write.base)
-        if catalog.layout.stamp != write.baseLayout.stamp { catalog.adopt(write.baseLayout.matched(with: model)) }
-        listener?.didEndWrite(making: nil)
-    }
-
-    private func release(_ writer: Transaction) {
-        database.willEndWrite()
-        writer.abort()
+    /// Makes `version` the state that the open write began on, by waiting for the flush of the writes before it.
+    package func settleVersion() {
+        if let write = store.write, write.followsOthers { write.claimFile() }
     }
 }

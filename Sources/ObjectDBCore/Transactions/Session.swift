@@ -1,6 +1,13 @@
 /// Follows the writes of a session, to tell observers of them.
 protocol WriteListener: AnyObject {
-    /// Called when a write is complete, and has yet to be made durable.
+    /// Whether anyone follows results or objects, and so has to be told of each version before a write changes it.
+    var hasObservers: Bool { get }
+    /// Whether the next commit is to be kept from some of them.
+    var hidesCommit: Bool { get }
+
+    /// Takes in the changes up to the version that the session reads.
+    func update()
+    /// Called when a write that is to be hidden is complete, and has yet to be made durable.
     /// - Parameter changes: Nil if they are not known.
     func willCommit(_ changes: ChangeSet?)
     /// - Parameter version: The version that the write made, or nil if it made none.
@@ -11,11 +18,14 @@ protocol WriteListener: AnyObject {
 ///
 /// A session and everything obtained from it must be used by one thread at a time.
 package final class Session {
+    typealias EndedWrite = (write: WriteTransaction, commit: PendingCommit)
+
     enum State {
         case reading(Snapshot)
-        case writing(WriteTransaction)
-        /// The write is on its way to the disk, and nothing may be read until that is over.
-        case flushing(WriteTransaction, PendingCommit)
+        /// The turn is nil for a write that could not begin. Earlier writes of the session may share its flush.
+        case writing(WriteTransaction, WriteTurn?, earlier: [EndedWrite])
+        /// Writes are on their way to the disk, and nothing may be read outside a write until that is over.
+        case flushing(EndedWrite, earlier: [EndedWrite])
         /// The version has been let go of, and nothing may be read until ``Session/resume()``.
         case suspended(Snapshot)
     }
@@ -32,8 +42,10 @@ package final class Session {
         didSet {
             switch state {
             case .reading(let snapshot): store.use(snapshot, write: nil, caches: snapshot.caches, isSuspended: false)
-            case .writing(let write): store.use(write.base, write: write, caches: write.caches, isSuspended: false)
-            case .flushing(let write, _): store.use(write.base, write: nil, caches: write.caches, isSuspended: true)
+            case .writing(let write, _, _):
+                store.use(write.base, write: write, caches: write.caches, isSuspended: false)
+            case .flushing(let last, _):
+                store.use(last.write.base, write: nil, caches: last.write.caches, isSuspended: true)
             case .suspended(let snapshot): store.use(snapshot, write: nil, caches: snapshot.caches, isSuspended: true)
             }
         }
@@ -56,7 +68,6 @@ package final class Session {
     }
 
     deinit {
-        finishPendingCommit()
         rollBackAll()
     }
 
@@ -87,8 +98,8 @@ package final class Session {
 
     /// Rolls back any write, lets go of the version and invalidates the rows that were read, which suspends the session.
     package func release() {
-        finishPendingCommit()
         rollBackAll()
+        finishPendingCommit()
         state = .suspended(Snapshot(releasing: version))
         store.beginEpoch(keepingRows: false)
     }
@@ -112,7 +123,7 @@ package final class Session {
     }
 
     /// - Parameter caches: What has been decoded from `version`. It is handed on only if that is still the newest.
-    func moveToNewestVersion(keeping caches: Lifetime, for version: UInt64) throws(DatabaseError) {
+    func moveToNewestVersion(keeping caches: Lifetime, for version: UInt64?) throws(DatabaseError) {
         database.interleave()
         let reader = try database.beginRead()
         database.interleave()

@@ -66,6 +66,7 @@ extension ModelContext {
         defer {
             for view in open {
                 view.session.rollBackAll()
+                try? view.follow(view.session.finishPendingCommit)
                 view.endUse()
             }
         }

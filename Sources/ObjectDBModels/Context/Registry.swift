@@ -79,14 +79,14 @@ final class Registry: @unchecked Sendable {
     }
 
     /// Commits the session's write without announcing it, since observers heard of its changes as they were made.
-    /// - Returns: The version that it made, if any.
-    func commitQuietly(_ session: Session) throws(DatabaseError) -> UInt64? {
+    ///
+    /// A version that it shares with other writes is announced all the same.
+    func commitQuietly(_ session: Session) throws(DatabaseError) {
         commitLock.lock()
         defer { commitLock.unlock() }
         let base = session.version
-        guard let made = try session.commit() else { return nil }
-        lock.withLock { if announced == base { announced = made } }
-        return made
+        guard let commit = try session.commit(), !commit.isShared else { return }
+        lock.withLock { if announced == base { announced = commit.version } }
     }
 
     /// Tells observers of the commits up to the session's, unless that has been done.

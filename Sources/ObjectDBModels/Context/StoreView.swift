@@ -86,10 +86,11 @@ final class StoreView {
         if depth == 0 { session.pause() }
     }
 
-    private func follow(_ move: () throws -> Void) throws {
-        let before = session.version
+    /// Runs `move`, and has the objects reloaded if it brings others' changes into the session.
+    func follow(_ move: () throws -> Void) throws {
+        let before = session.changeStamp
         try move()
-        if session.version != before { epoch += 1 }
+        if session.changeStamp != before { epoch += 1 }
     }
 
     // MARK: Objects

@@ -48,9 +48,9 @@ final class StoreWriter {
     }
 
     func commit() throws {
-        let base = view.session.version
-        let made = try mayReachOthers ? view.session.commit() : view.registry.commitQuietly(view.session)
-        if view.session.version != made ?? base { view.epoch += 1 }
+        try view.follow {
+            if mayReachOthers { try view.session.commit() } else { try view.registry.commitQuietly(view.session) }
+        }
     }
 
     /// Makes the objects those of the store, once it has the changes.

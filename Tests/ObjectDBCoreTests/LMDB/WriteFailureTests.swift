@@ -29,7 +29,7 @@ struct WriteFailureTests {
         var expected: [UInt64: UInt8] = [:]
         func number(_ entry: Transaction.Entry?) -> UInt64? { entry?.key[range: 4..<10].bigEndianNumber }
         for _ in 0..<2 {
-            let writer = try database.beginWrite(on: nil) { false }
+            let writer = try database.lockForWriting()
             // So many changes use up the estimate, though they take little of the room.
             for step in 0..<5000 {
                 let key = step < 1000 ? UInt64(step) : UInt64(random.int(below: 1500))

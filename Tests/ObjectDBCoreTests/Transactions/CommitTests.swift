@@ -10,7 +10,7 @@ struct CommitTests {
         #expect(try session.commit() == nil)
         try session.beginWrite()
         try session.insertNotes(1, length: 1)
-        #expect(try session.commit() == before + 1)
+        #expect(try session.commit()?.version == before + 1)
     }
 
     @Test func anEmptyWriteDoesNotTakeAnotherWritersCommitForItsOwn() throws {

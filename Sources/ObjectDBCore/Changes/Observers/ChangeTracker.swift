@@ -91,9 +91,13 @@ package final class ChangeTracker {
 }
 
 extension ChangeTracker: WriteListener {
+    var hasObservers: Bool { !collections.isEmpty || !objects.isEmpty }
+
+    var hidesCommit: Bool { !hidden.isEmpty }
+
     /// By the time a commit is over, another may have followed it. So one that is to be hidden is taken in beforehand.
     func willCommit(_ changes: ChangeSet?) {
-        if !hidden.isEmpty { advance(to: .uncommitted, adding: changes) }
+        advance(to: .uncommitted, adding: changes)
     }
 
     func didEndWrite(making version: UInt64?) {

@@ -44,9 +44,10 @@ extension Catalog {
 
     private func save(_ edited: StoredSchema) throws(DatabaseError) {
         let write = store.openWrite
+        write.claimFile()
         write.flush()
         // The stamp is stored only if this write is committed, and then that is its number.
-        let stamp = write.writer?.version ?? 0
+        let stamp = if case .file(let writer) = write.target { writer.version } else { UInt64(0) }
         edited.storedForm.withUnsafeBytes { store.put($0, at: .schema, in: .meta) }
         withUnsafeBytes(of: stamp) { store.put($0, at: .schemaStamp, in: .meta) }
         if let failure = write.failure { throw failure }

@@ -12,9 +12,10 @@ struct Journal {
 
     let store: Store
 
-    /// Adds the entry of the open write.
+    /// Adds the entry of a write that is about to be committed.
     /// - Parameter changes: Nil if they are not known.
-    func append(_ changes: ChangeSet?, as version: UInt64) {
+    static func append(_ changes: ChangeSet?, to writer: Transaction) throws(DatabaseError) {
+        let version = writer.version
         var body = ByteBuffer()
         changes?.encode(into: &body)
         let size = body.count
@@ -24,7 +25,9 @@ struct Journal {
             entry.append(varying: version)
             entry.append(byte: home.map(UInt8.init) ?? Self.nowhere)
             if ring == home { entry.append(body.bytes) }
-            store.put(entry.bytes, at: Self.key(of: version, inRing: ring), in: .journal)
+            try key(of: version, inRing: ring).withBytes { key throws(DatabaseError) in
+                try writer.put(entry.bytes, at: key, in: .journal)
+            }
             _ = consume entry
         }
         _ = consume body

@@ -12,8 +12,8 @@ final class RowCounters {
         let table: SchemaID
     }
 
-    /// For each table with a rollback in this process, the key after the last that was rolled back.
-    private static let abandonedKeys: Guarded<[TableIdentity: RowKey]> = Guarded([:])
+    /// For each table that this process has added rows to, the key after the last, even if that was rolled back.
+    private static let reservedKeys: Guarded<[TableIdentity: RowKey]> = Guarded([:])
 
     private let identity: TableIdentity
     private let store: Store
@@ -40,7 +40,7 @@ final class RowCounters {
     var firstBufferedKey: RowKey? { issued?.lowerBound }
 
     func issueKey() -> RowKey {
-        let key = issued?.upperBound ?? max(nextKey, Self.abandonedKeys.withLock { $0[identity] } ?? 0)
+        let key = issued?.upperBound ?? max(nextKey, Self.reservedKeys.withLock { $0[identity] } ?? 0)
         change(State(nextKey: key + 1, rowCount: state.rowCount + 1))
         issue(key..<key + 1)
         return key
@@ -57,17 +57,27 @@ final class RowCounters {
         change(State(nextKey: nextKey, rowCount: state.rowCount - 1))
     }
 
-    /// Notes that the keys issued from `first` on are being rolled back.
+    /// Keeps this process from issuing the open write's keys again, whatever becomes of that write.
     ///
     /// Call it while the write lock is still held, so that the next writer sees it.
-    func abandonKeys(from first: RowKey, epoch: Int) {
-        guard let keys = issued?.clamped(to: first..<RowKey.max), !keys.isEmpty else { return }
+    /// - Returns: Those from `first` on, if there are any.
+    func reserveKeys(from first: RowKey) -> Range<RowKey>? {
+        guard let keys = issued?.clamped(to: first..<RowKey.max), !keys.isEmpty else { return nil }
+        Self.reservedKeys.withLock { $0[identity] = max($0[identity] ?? 0, keys.upperBound) }
+        return keys
+    }
+
+    func didRollBack(_ keys: Range<RowKey>, epoch: Int) {
         rolledBack.withLock { rolledBack in
-            // Those of writes that were nested in this one.
-            while let last = rolledBack.last, last.keys.lowerBound >= keys.lowerBound { rolledBack.removeLast() }
-            rolledBack.append((keys, epoch))
+            // They take the place of those of the writes that were nested in theirs.
+            let start = rolledBack.indices.partitionPoint { [rolledBack] in
+                rolledBack[$0].keys.lowerBound < keys.lowerBound
+            }
+            let end = rolledBack.indices.partitionPoint { [rolledBack] in
+                rolledBack[$0].keys.lowerBound < keys.upperBound
+            }
+            rolledBack.replaceSubrange(start..<end, with: [(keys, epoch)])
         }
-        Self.abandonedKeys.withLock { $0[identity] = max($0[identity] ?? 0, keys.upperBound) }
     }
 
     func wasRolledBack(_ row: RowKey, since epoch: Int) -> Bool {

@@ -9,13 +9,18 @@ protocol ChangeWitness: AnyObject {
 /// later changes are dropped, and reads go back to the version that the write began on. A lack of room is usually
 /// foreseen, and then does not come to that.
 final class WriteTransaction {
-    let base: Snapshot
+    /// A draft past this size is written to the file by itself. LMDB can spill to disk what memory cannot hold.
+    private static let draftLimit: Int = 4 << 20
+
+    /// The newest version that is on disk.
+    private(set) var base: Snapshot
     /// The schema of `base`.
     let baseLayout: SchemaLayout
-    /// Nil for a write that could not begin, and is only acted out.
-    let writer: Transaction?
-    /// Why nothing more can be stored, if that is so.
-    private(set) var failure: DatabaseError?
+    private(set) var target: WriteTarget
+    /// Nil for a write that was alone with the file from its start.
+    private let turn: (any SharedTurn)?
+    /// The reader of the first `base`, into which undo logs may point.
+    private let firstReader: Transaction
 
     /// What has been decoded. It follows the write's changes, so the write has taken it over from `base`.
     let caches: Lifetime
@@ -34,42 +39,84 @@ final class WriteTransaction {
     var allowsForwardLinks: Bool = false
     var witness: (any ChangeWitness)?
 
+    /// The rows that the write added, once it is closed.
+    private var issuedKeys: [(counters: RowCounters, keys: Range<RowKey>)] = []
+
     /// It owns this write.
     private unowned let store: Store
 
-    /// - Parameter writer: A write on top of the version that the catalog reads, or why there is none.
-    init(_ writer: Result<Transaction, DatabaseError>, in catalog: Catalog) {
+    /// - Parameter target: A place for changes on top of the version that the catalog reads.
+    init(_ target: WriteTarget, in catalog: Catalog) {
         store = catalog.store
-        guard let reader = store.snapshot.reader else { trap("A write began on a version that was released.") }
-        base = Snapshot(reader)
+        firstReader = store.reader
+        base = Snapshot(firstReader)
         baseLayout = catalog.layout
+        self.target = target
+        turn = if case .draft(_, let turn) = target { turn } else { nil }
+        // What the session has decoded lacks the changes of the writes before this one.
+        if turn?.earlierChanges != nil { store.forgetCaches() }
         caches = store.caches
         level = WriteLevel(undoLog: nil, startStamp: store.changeStamp)
-        self.writer = try? writer.get()
-        if case .failure(let error) = writer { failure = error }
+    }
+
+    /// Why nothing more can be stored, if that is so.
+    var failure: DatabaseError? { if case .failed(let error) = target { error } else { nil } }
+
+    /// Whether the write began on changes that were not on disk yet.
+    var followsOthers: Bool { turn?.earlierChanges != nil }
+
+    /// Whether the write reads anything that `base` does not have.
+    var differsFromBase: Bool {
+        if case .draft = target, followsOthers { true } else { hasChanges }
     }
 
     /// One for the outermost write, and one more for each that is nested in it.
     var depth: Int { outerLevels.count + 1 }
 
-    var hasChanges: Bool { level.changes.hasChanges || outerLevels.contains { $0.changes.hasChanges } }
+    private var hasChanges: Bool { level.changes.hasChanges || outerLevels.contains { $0.changes.hasChanges } }
 
     /// The error that the innermost write's commit will throw, as far as it is known yet.
     var error: DatabaseError? { failure ?? level.deferredError }
 
-    var source: any KeyValues { failure == nil ? writer ?? base.source : base.source }
+    var source: any KeyValues {
+        switch target {
+        case .file(let writer): writer
+        case .draft(let draft, _): draft
+        case .failed: base.source
+        }
+    }
 
     // MARK: Changing
 
     /// Stores a value, or with nil deletes it. Neither it nor the key may be bytes that the write returned.
     func change(_ key: Bytes, to value: Bytes?, in keyspace: Keyspace) {
         store.forgetBytes()
-        attempt { writer throws(DatabaseError) in
-            try witness?.willChange(key, in: keyspace, of: writer)
-            try level.undoLog?.note(key, in: keyspace, of: writer, base: base.source)
-            level.isDirty = true
-            try writer.change(key, to: value, in: keyspace)
+        if case .draft(let draft, _) = target, draft.overlay.size + (value?.count ?? 0) > Self.draftLimit {
+            claimFile()
         }
+        guard failure == nil else { return }
+        do {
+            if let witness, case .file(let writer) = target { try witness.willChange(key, in: keyspace, of: writer) }
+            try level.undoLog?.note(key, in: keyspace, of: source)
+        } catch {
+            target = .failed(error)
+        }
+        level.isDirty = true
+        apply(key, value, in: keyspace)
+    }
+
+    /// Stops sharing a flush: waits until earlier writes are on disk, and goes on in LMDB's own write.
+    func claimFile() {
+        guard case .draft(let draft, let turn) = target else { return }
+        do {
+            let (writer, reader) = try turn.claimFile()
+            (base, target) = (Snapshot(reader), .file(writer))
+            store.use(base, write: self, caches: caches, isSuspended: false)
+            draft.overlay.forEachChange { change, keyspace in apply(change.key, change.value, in: keyspace) }
+        } catch {
+            target = .failed(error)
+        }
+        store.forgetBytes()
     }
 
     /// Writes out the buffered changes. After a failure they stay in memory, where reads still find them.
@@ -90,9 +137,14 @@ final class WriteTransaction {
         return failure == nil
     }
 
-    private func attempt(_ body: (Transaction) throws(DatabaseError) -> Void) {
-        guard failure == nil, let writer else { return }
-        do { try body(writer) } catch { failure = error }
+    private func apply(_ key: Bytes, _ value: Bytes?, in keyspace: Keyspace) {
+        turn?.noteProgress()
+        switch target {
+        case .file(let writer):
+            do { try writer.change(key, to: value, in: keyspace) } catch { target = .failed(error) }
+        case .draft(let draft, _): draft.overlay.record(Overlay.Change(key: key, value: value), in: keyspace)
+        case .failed: break
+        }
     }
 
     /// Throws if the write could not be committed as it stands.
@@ -108,7 +160,8 @@ final class WriteTransaction {
         // With nothing buffered, all that the nested write has to undo are its own changes to keys.
         flush()
         level.changes.gather()
-        outerLevels.append(exchange(&level, with: WriteLevel(undoLog: UndoLog(), startStamp: store.changeStamp)))
+        let inner = WriteLevel(undoLog: UndoLog(base: firstReader), startStamp: store.changeStamp)
+        outerLevels.append(exchange(&level, with: inner))
     }
 
     /// Makes the innermost write's changes those of the one around it.
@@ -122,9 +175,7 @@ final class WriteTransaction {
         guard failure == nil else { return commitNested() }
         let inner = exchange(&level, with: outerLevels.removeLast())
         abandon(inner)
-        inner.undoLog?.forEachChange { change, keyspace in
-            attempt { writer throws(DatabaseError) in try writer.change(change.key, to: change.value, in: keyspace) }
-        }
+        inner.undoLog?.changes.forEachChange { change, keyspace in apply(change.key, change.value, in: keyspace) }
     }
 
     // MARK: Ending
@@ -134,16 +185,22 @@ final class WriteTransaction {
     func finishChanges() throws(DatabaseError) -> ChangeSet? {
         try checkConstraints()
         flush()
-        let isEmpty = !level.isDirty && !level.changes.hasChanges
-        let changes = level.changes.result
-        if !isEmpty, let writer { Journal(store: store).append(changes, as: writer.version) }
         if let failure { throw failure }
-        return changes
+        return level.changes.result
     }
 
-    /// Drops what the write holds in memory, once its changes are durable.
-    func didCommit() {
+    /// Lets go of the tables, once the write has been handed over to be flushed.
+    func close() {
+        issuedKeys = level.firstKeys.values.compactMap { counters, first in
+            counters.reserveKeys(from: first).map { (counters, $0) }
+        }
         lifetime.end()
+    }
+
+    /// Invalidates the rows that a closed write added, after its flush has failed.
+    func disown() {
+        for (counters, keys) in issuedKeys { counters.didRollBack(keys, epoch: store.rollbackCount) }
+        store.beginEpoch(keepingRows: true)
     }
 
     /// Drops what the write and all those nested in it hold in memory. Call it before the write lock is released.
@@ -154,7 +211,9 @@ final class WriteTransaction {
     }
 
     private func abandon(_ level: WriteLevel) {
-        for (counters, key) in level.firstKeys.values { counters.abandonKeys(from: key, epoch: store.rollbackCount) }
+        for (counters, first) in level.firstKeys.values {
+            if let keys = counters.reserveKeys(from: first) { counters.didRollBack(keys, epoch: store.rollbackCount) }
+        }
         level.changes.gather()
         buffer.discard()
         store.beginEpoch(keepingRows: true)
