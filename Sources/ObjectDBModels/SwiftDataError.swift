@@ -22,6 +22,8 @@ public struct SwiftDataError: Error, Hashable, CustomStringConvertible, Localize
     public static let storeAccessFailure: SwiftDataError = SwiftDataError(.access)
 
     public private(set) var description: String
+    /// The exact cause, where the kind covers several, such as a denied delete or a deadlock.
+    public private(set) var reason: DatabaseErrorReason?
     private let kind: Kind
 
     private init(_ kind: Kind) {
@@ -41,9 +43,10 @@ public struct SwiftDataError: Error, Hashable, CustomStringConvertible, Localize
     }
 
     /// An error of this kind that names its cause.
-    func because(_ message: String) -> SwiftDataError {
+    func because(_ message: String, reason: DatabaseErrorReason? = nil) -> SwiftDataError {
         var error = self
         error.description = message
+        error.reason = reason
         return error
     }
 
@@ -53,8 +56,9 @@ public struct SwiftDataError: Error, Hashable, CustomStringConvertible, Localize
         do {
             return try body()
         } catch let error as DatabaseError {
-            let isInData = error.kind == .constraint || error.kind == .invalidValue
-            throw (kind ?? (isInData ? .modelValidationFailure : .storeAccessFailure)).because(error.message)
+            let isInData = error.breaksRule || error.kind == .invalidValue
+            throw (kind ?? (isInData ? .modelValidationFailure : .storeAccessFailure))
+                .because(error.message, reason: error.reason)
         }
     }
 }

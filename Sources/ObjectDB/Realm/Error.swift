@@ -25,19 +25,27 @@ extension Realm {
             case invalidDatabase = 20
             case incompatibleHistories = 21
 
+            /// The file is whole, but was not brought to the program's model.
+            ///
+            /// A new case would break every exhaustive `switch`, so this names one that nothing else throws.
+            public static let migrationRefused: Code = .incompatibleHistories
+
             /// Lets `catch` match an error by its code.
             public static func ~= (code: Code, error: any Swift.Error) -> Bool { (error as? Error)?.code == code }
         }
 
         /// The kind of cause.
         public let code: Code
+        /// The exact cause, where the code covers several, such as a duplicate key or a deadlock.
+        public let reason: DatabaseErrorReason?
         /// The file concerned, if there is one.
         public let fileURL: URL?
         /// The cause, with the class, property and value where they matter.
         public let description: String
 
-        init(_ error: DatabaseError, fileURL: URL? = nil) {
-            code = Code(error.kind)
+        init(_ error: DatabaseError, fileURL: URL? = nil, isOpening: Bool = false) {
+            code = isOpening ? Code(opening: error.kind) : Code(error.kind)
+            reason = error.reason
             self.fileURL = fileURL
             description = error.message
         }
@@ -45,6 +53,7 @@ extension Realm {
         /// Makes an error for a program to throw itself. Of `userInfo`, it keeps the description and the file path.
         public init(_ code: Code, userInfo: [String: Any] = [:]) {
             self.code = code
+            reason = nil
             fileURL = (userInfo[NSFilePathErrorKey] as? String).map { URL(filePath: $0) }
             description = userInfo[NSLocalizedDescriptionKey] as? String ?? "Realm error \(code.rawValue) (\(code))"
         }
@@ -56,20 +65,26 @@ extension Realm {
             return info
         }
 
+        /// Compares the code, the file and the description.
+        public static func == (left: Error, right: Error) -> Bool {
+            left.code == right.code && left.fileURL == right.fileURL && left.description == right.description
+        }
+
         /// Runs `body`, and turns the engine's errors into this type. The program's own pass through.
-        static func translating<Result>(fileURL: @autoclosure () -> URL?, _ body: () throws -> Result) throws -> Result
-        {
+        static func translating<Result>(
+            fileURL: @autoclosure () -> URL?, isOpening: Bool = false, _ body: () throws -> Result
+        ) throws -> Result {
             do {
                 return try body()
             } catch let error as DatabaseError {
-                throw Error(error, fileURL: fileURL())
+                throw Error(error, fileURL: fileURL(), isOpening: isOpening)
             }
         }
     }
 }
 
 extension Realm.Error {
-    /// A cause with no code of its own, such as a faulty model, a failed migration or a broken constraint.
+    /// A cause with no code of its own, such as a broken constraint. The error's `reason` says which.
     public static let fail: Code = .fail
     /// The file could not be read or written.
     public static let fileAccess: Code = .fileAccess
@@ -89,7 +104,7 @@ extension Realm.Error {
     public static let schemaMismatch: Code = .schemaMismatch
     /// The file is in use.
     public static let alreadyOpen: Code = .alreadyOpen
-    /// A value, a setting or a query is not valid.
+    /// A value, a setting, a model or a query is not valid.
     public static let invalidInput: Code = .invalidInput
     /// The file cannot grow.
     public static let outOfDiskSpace: Code = .outOfDiskSpace
@@ -103,8 +118,10 @@ extension Realm.Error {
     public static let fileOperationFailed: Code = .fileOperationFailed
     /// The file is not a database, or is damaged.
     public static let invalidDatabase: Code = .invalidDatabase
-    /// Never thrown.
+    /// Realm's name for the code that is ``migrationRefused`` here.
     public static let incompatibleHistories: Code = .incompatibleHistories
+    /// The file is whole and unchanged: bringing it to the model would lose data, break a rule or need a write.
+    public static let migrationRefused: Code = .migrationRefused
 
     /// An error for a program's own use, when a call gave it neither a result nor an error.
     public static let callFailed: Realm.Error = Realm.Error(.fail, userInfo: [NSLocalizedDescriptionKey: "Call failed"])
@@ -135,7 +152,19 @@ extension Realm.Error.Code {
         case .incompatibleLockFile: self = .incompatibleLockFile
         case .schemaMismatch: self = .schemaMismatch
         case .invalidValue, .invalidQuery: self = .invalidInput
-        case .invalidSchema, .schemaVersion, .migration, .constraint, .deadlock, .unsupported: self = .fail
+        case .migration: self = .migrationRefused
+        case .invalidSchema, .newerSchemaVersion, .unsupported: self = .fail
+        case .duplicateKey, .uniqueConstraint, .deniedDelete, .deadlock, .tooManyVersions: self = .fail
+        }
+    }
+
+    /// Apps erase a file that fails to open with `fail`, so only a newer schema version gets it, as Realm promises.
+    fileprivate init(opening kind: DatabaseError.Kind) {
+        switch kind {
+        case .duplicateKey, .uniqueConstraint, .deniedDelete: self = .migrationRefused
+        case .deadlock, .tooManyVersions: self = .alreadyOpen
+        case .invalidSchema, .unsupported: self = .invalidInput
+        default: self.init(kind)
         }
     }
 }

@@ -76,7 +76,7 @@ public struct Realm: Equatable {
 
 /// The schema version of the file at `fileURL`. It throws if there is no such file, and creates nothing.
 public func schemaVersionAtURL(_ fileURL: URL, encryptionKey: Data? = nil) throws -> UInt64 {
-    try Realm.Error.translating(fileURL: fileURL) {
+    try Realm.Error.translating(fileURL: fileURL, isOpening: true) {
         let configuration = Realm.Configuration(fileURL: fileURL, encryptionKey: encryptionKey, readOnly: true)
         try configuration.validate()
         let exists = FileManager.default.fileExists(atPath: fileURL.path)

@@ -17,7 +17,7 @@ extension RealmInstance {
     static func open(
         _ configuration: Realm.Configuration, confinement: Confinement, scheduler: () -> Scheduler? = { nil }
     ) throws -> RealmInstance {
-        try Realm.Error.translating(fileURL: configuration.fileURL) {
+        try Realm.Error.translating(fileURL: configuration.fileURL, isOpening: true) {
             try configuration.validate()
             // A faulty model is reported before a file is made for it.
             let listed = try configuration.objectTypes.map(ModelClasses.listing)

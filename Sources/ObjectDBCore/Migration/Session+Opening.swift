@@ -64,7 +64,7 @@ extension Session {
         try model.validate()
         if let stored = schema.version, stored != model.version {
             throw DatabaseError(
-                .schemaVersion,
+                stored > model.version ? .newerSchemaVersion : .migration,
                 "The file has schema version \(stored), and cannot be opened read-only with version \(model.version).")
         }
         try checkDifferences(schema.differences(from: model, ignoringRemovals: true), at: model.version)
@@ -94,7 +94,7 @@ extension Session {
         if plan.erasesInstead { return stored != model.version || !schema.differences(from: model).isEmpty }
         guard stored <= model.version else {
             throw DatabaseError(
-                .schemaVersion,
+                .newerSchemaVersion,
                 "The file has schema version \(stored), which is newer than this program's version \(model.version).")
         }
         if stored == model.version { try checkDifferences(schema.differences(from: model), at: stored) }

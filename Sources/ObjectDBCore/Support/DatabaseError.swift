@@ -6,10 +6,11 @@ package struct DatabaseError: Error, CustomStringConvertible, Sendable {
         case notADatabase, damaged, unsupportedFormat, incompatibleLockFile
 
         // The schema.
-        case invalidSchema, schemaMismatch, schemaVersion, migration
+        case invalidSchema, schemaMismatch, newerSchemaVersion, migration
 
         // The data, and what was asked of it.
-        case constraint, invalidValue, invalidQuery, deadlock, unsupported
+        case duplicateKey, uniqueConstraint, deniedDelete, invalidValue, invalidQuery
+        case deadlock, tooManyVersions, unsupported
     }
 
     package let kind: Kind
@@ -26,4 +27,23 @@ package struct DatabaseError: Error, CustomStringConvertible, Sendable {
     }
 
     package var description: String { message }
+
+    /// What both APIs tell a program about the kinds that share a code.
+    package var reason: DatabaseErrorReason? {
+        switch kind {
+        case .duplicateKey: .duplicateKey
+        case .uniqueConstraint: .uniqueConstraint
+        case .deniedDelete: .deniedDelete
+        case .deadlock: .deadlock
+        case .tooManyVersions: .tooManyVersions
+        case .migration: .refusedMigration
+        case .newerSchemaVersion: .newerSchemaVersion
+        case .invalidSchema: .invalidModel
+        case .unsupported: .unsupported
+        default: nil
+        }
+    }
+
+    /// Whether the data breaks a key, a unique constraint or a delete rule.
+    package var breaksRule: Bool { [.duplicateKey, .uniqueConstraint, .deniedDelete].contains(kind) }
 }

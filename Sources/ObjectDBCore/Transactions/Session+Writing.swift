@@ -105,7 +105,7 @@ extension Session {
         let count = database.activeVersionCount
         guard count > limit else { return }
         throw DatabaseError(
-            .constraint,
+            .tooManyVersions,
             "The number of active versions (\(count)) is over the limit of \(limit). Refresh, invalidate or release "
                 + "idle Realms, and release old frozen objects.")
     }

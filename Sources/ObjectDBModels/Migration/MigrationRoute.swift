@@ -63,7 +63,8 @@ struct MigrationRoute {
         guard version <= target.model.version else {
             throw SwiftDataError.backwardMigration.because(
                 "'\(configuration.url.path)' has schema version \(version), which is later than this program's "
-                    + "version \(target.model.version).")
+                    + "version \(target.model.version).",
+                reason: .newerSchemaVersion)
         }
         let fits = stored.differences(from: target.model).isEmpty
         guard !releases.isEmpty, !stored.tables.isEmpty, !fits || version != target.model.version else {

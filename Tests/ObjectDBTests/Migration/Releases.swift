@@ -38,7 +38,8 @@ struct Releases {
 
     /// The message with which a migration to version 1 fails. It checks that the file is left as it was.
     func failure(
-        _ types: [ObjectBase.Type], code: Realm.Error.Code = .fail, sourceLocation: SourceLocation = #_sourceLocation,
+        _ types: [ObjectBase.Type], code: Realm.Error.Code = .migrationRefused,
+        sourceLocation: SourceLocation = #_sourceLocation,
         _ block: (@Sendable (Migration) -> Void)? = nil
     ) throws -> String {
         let before = try Data(contentsOf: url)

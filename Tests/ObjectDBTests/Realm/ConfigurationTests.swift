@@ -48,7 +48,7 @@ import Testing
         let fixture = try Fixture(Note.self)
         var configuration = fixture.configuration
         configuration.encryptionKey = Data(count: 64)
-        expectError(.fail, mentioning: "encryptionKey") { try Realm(configuration: configuration) }
+        expectError(.invalidInput, mentioning: "encryptionKey") { try Realm(configuration: configuration) }
         configuration.encryptionKey = nil
         configuration.fileURL = URL(string: "https://example.invalid/a.realm")
         expectError(.invalidInput) { try Realm(configuration: configuration) }

@@ -101,7 +101,7 @@ import Testing
         ]
         let fixture = try Fixture()
         for (types, message) in faults {
-            expectError(.fail, mentioning: message) {
+            expectError(.invalidInput, mentioning: message) {
                 try Realm(configuration: Realm.Configuration(fileURL: fixture.url, objectTypes: types))
             }
         }

@@ -45,7 +45,7 @@ final class RecordWriter {
         do {
             try session.checkConstraints()
         } catch {
-            throw error.kind == .constraint ? clashes.first(in: session) ?? error : error
+            throw error.breaksRule ? clashes.first(in: session) ?? error : error
         }
         return count
     }
@@ -57,7 +57,7 @@ final class RecordWriter {
             try body()
         } catch let error as MissingTarget {
             throw DatabaseError.input(line: line, field: field, error.cause)
-        } catch let error as DatabaseError where [.invalidValue, .constraint].contains(error.kind) {
+        } catch let error as DatabaseError where error.kind == .invalidValue || error.breaksRule {
             throw DatabaseError.input(line: line, field: field, error.message)
         }
     }
@@ -108,10 +108,10 @@ final class RecordWriter {
         do {
             return try table.insert(row)
         } catch {
-            guard error.kind == .constraint, let key = table.primaryKey else { throw error }
+            guard error.kind == .duplicateKey, let key = table.primaryKey else { throw error }
             path.append(key.name)
             let advice = options.updates ? "" : " Pass --update to change the stored object."
-            throw DatabaseError(.constraint, error.message + advice)
+            throw DatabaseError(.duplicateKey, error.message + advice)
         }
     }
 

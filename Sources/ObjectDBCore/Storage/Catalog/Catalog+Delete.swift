@@ -129,7 +129,7 @@ extension WriteLevel {
         for (column, target) in deniedDeletions
         where column.table.catalog.table(target.table)?.contains(target.key) == true {
             throw DatabaseError(
-                .constraint,
+                .deniedDelete,
                 "An object of class '\(column.table.name)' cannot be deleted while '\(column.qualifiedName)' links to "
                     + "an object, because its delete rule is deny. Delete or unlink the linked objects first.")
         }

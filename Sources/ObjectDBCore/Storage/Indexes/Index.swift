@@ -85,7 +85,8 @@ package final class Index {
         let names = columns.map { "'\($0.qualifiedName)'" }.joined(separator: " and ")
         let rule = schema.kind == .primaryKey ? "is the primary key" : "must be unique"
         let shown = values.map(\.description).joined(separator: " and ")
-        return DatabaseError(.constraint, "\(names) \(rule), but two objects would have \(shown).")
+        let kind: DatabaseError.Kind = schema.kind == .primaryKey ? .duplicateKey : .uniqueConstraint
+        return DatabaseError(kind, "\(names) \(rule), but two objects would have \(shown).")
     }
 
     private func isExempt(_ row: RowKey) -> Bool {

@@ -11,7 +11,7 @@ extension Table {
                 if let found, found.row != row {
                     let rules = [found.index, index].map { $0.columns.map(\.name).joined(separator: ", ") }
                     throw DatabaseError(
-                        .constraint,
+                        .uniqueConstraint,
                         "A new '\(name)' matches one object by its unique '\(rules[0])' and another by its unique "
                             + "'\(rules[1])' (\(key.map(\.description).joined(separator: ", "))), so it can update "
                             + "neither.")
