@@ -28,7 +28,8 @@ extension Realm {
     /// The object that `id` names, or nil if it is deleted, of another class or from another file.
     public func object<Element: ObjectBase>(ofType type: Element.Type, id: ObjectID) -> Element? {
         instance.access("A Realm") {
-            guard id.file == instance.file.database.uuid, let table = instance.session.table(id.table),
+            guard instance.file.database.recognizes(id.row, from: id.file),
+                let table = instance.session.table(id.table),
                 table.contains(id.key)
             else { return nil }
             return instance.binding(for: table, dynamic: type == DynamicObject.self).makeAccessor(id.key) as? Element

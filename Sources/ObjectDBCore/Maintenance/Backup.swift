@@ -4,7 +4,8 @@ extension Session {
     /// Writers carry on meanwhile. The file appears whole or not at all.
     package func writeCopy(to path: String, progress: ProgressHandler? = nil) throws(DatabaseError) {
         let draft = try DraftFile(for: path)
-        try store.reader.copyContents(to: draft, progress: progress)
+        let header = try FileHeader.forCopy(of: store.reader, at: database.file.path)
+        try store.reader.copyContents(to: draft, header: header, progress: progress)
         try draft.publish()
     }
 }
@@ -13,13 +14,18 @@ extension Transaction {
     /// A commit after this many bytes keeps the memory that a copy needs small.
     private static let copyBatchSize: Int = 32 << 20
 
-    func copyContents(to draft: DraftFile, progress: ProgressHandler?) throws(DatabaseError) {
+    /// - Parameter header: The copy's header, if it is not to be the original's.
+    func copyContents(to draft: DraftFile, header: FileHeader? = nil, progress: ProgressHandler?) throws(DatabaseError)
+    {
         let copy = try Environment(creating: draft.path, inMemory: false, expectedSize: usedSize)
         var counter = ProgressCounter(total: usedSize, report: progress)
         var writer = try copy.beginWrite()
         var batch = 0
         for keyspace in Keyspace.contents {
             try forEachVerifiedEntry(in: keyspace) { key, value throws(DatabaseError) in
+                if keyspace == .meta, let header, StorageKey.header.withBytes(key.compare) == 0 {
+                    return try writer.put(record: header, at: .header)
+                }
                 if keyspace == .meta, StorageKey.schemaStamp.withBytes(key.compare) == 0 {
                     // The copy numbers its commits afresh, and must not come to the original's stamp again.
                     return try withUnsafeBytes(of: writer.version) { stamp throws(DatabaseError) in

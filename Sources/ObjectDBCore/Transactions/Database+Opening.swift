@@ -75,6 +75,10 @@ extension Database {
         try FileInspection.verify(file)
         do {
             let environment = try Environment.share(file, maximumSize: maximumSize)
+            // Until this succeeds the path serves as well, and a program must be able to start on a full disk.
+            if creating, environment.isWritable, (try? file.isOpenElsewhere) == false {
+                try? FileHeader.recordRestoration(in: environment, at: file.path)
+            }
             let database = try Database(
                 identity: identity, file: file, environment: environment, maximumSize: maximumSize)
             registry.withLock { $0[identity] = Registration(database: database) }
@@ -89,7 +93,13 @@ extension Database {
     private static func create(inPlaceOf file: DataFile, seed: String?) throws(DatabaseError) {
         let draft = DraftFile(replacing: file)
         if let seed {
-            try DataFile(path: seed, creating: false).copy(to: draft.path)
+            let original = try DataFile(path: seed, creating: false)
+            try original.copy(to: draft.path)
+            let copy = try Environment(creating: draft.path, inMemory: false, expectedSize: original.size)
+            // A format that is not known must not be written to.
+            _ = try FileHeader.read(from: copy)
+            let header = try FileHeader.forCopy(of: copy.beginRead(), at: original.path)
+            try header.write(to: copy)
         } else {
             try FileHeader().write(to: Environment(creating: draft.path, inMemory: false))
         }

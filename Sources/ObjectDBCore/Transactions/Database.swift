@@ -14,8 +14,10 @@ package final class Database: Sendable {
         case memory(String)
     }
 
-    /// The file's own identifier, which copies of it share.
+    /// The file's own identifier, which compaction keeps. A backup, or a file made from a seed, gets a new one.
     package let uuid: UUID
+    /// The files that this one is a copy of and has taken the place of.
+    let ancestors: [FileAncestor]
     let maximumSize: Int?
     private let identity: Identity
     let file: DataFile
@@ -29,7 +31,9 @@ package final class Database: Sendable {
 
     init(identity: Identity, file: DataFile, environment: Environment, maximumSize: Int?) throws(DatabaseError) {
         self.maximumSize = maximumSize
-        uuid = try FileHeader.read(from: environment).uuid
+        let header = try FileHeader.read(from: environment)
+        uuid = header.uuid
+        ancestors = header.ancestors(replacedAt: file.path)
         self.identity = identity
         self.file = file
         self.environment = environment

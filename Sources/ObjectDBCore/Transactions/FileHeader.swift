@@ -1,6 +1,6 @@
 import Foundation
 
-/// What a file says about itself. It is written once, when the file is made.
+/// What a file says about itself. It is written when the file is made, and when it replaces an ancestor.
 struct FileHeader: Codable {
     static let currentFormat: Int = 1
 
@@ -8,6 +8,8 @@ struct FileHeader: Codable {
     /// Features that a reader must understand. There are none yet, so a file that lists any is refused.
     var requiredFeatures: [String] = []
     var uuid: UUID = UUID()
+    /// The oldest first. Nil unless the file is a copy.
+    var ancestors: [FileAncestor]?
 
     static func read(from environment: Environment) throws(DatabaseError) -> FileHeader {
         /// The one field that every format will have.

@@ -38,7 +38,8 @@ private final class Restorer {
             header.nextRows.values.allSatisfy({ $0 < RowID.missingKey })
         else { throw DatabaseError.input(line: line, "the header of the dump is not valid") }
         self.header = header
-        try FileHeader(uuid: header.uuid).write(to: Environment(creating: path, inMemory: false))
+        try FileHeader(uuid: header.uuid, ancestors: header.ancestors).write(
+            to: Environment(creating: path, inMemory: false))
         session = try Session(database: Database.open(.file(path: path), creating: false))
         if let model = header.model { try session.open(model) }
         tables = Dictionary(session.tables.map { ($0.name, $0) }) { first, _ in first }

@@ -28,6 +28,7 @@ package enum Dump {
 
         var objectdb: Int = Header.currentFormat
         let uuid: UUID
+        let ancestors: [FileAncestor]?
         let schemaVersion: SchemaVersion?
         let classes: [Class]
         /// For each class, the row key that its next object gets.
@@ -86,6 +87,7 @@ package enum Dump {
 extension Dump.Header {
     fileprivate init(of session: Session) {
         uuid = session.database.uuid
+        ancestors = session.database.ancestors.isEmpty ? nil : session.database.ancestors
         schemaVersion = session.schema.version
         nextRows = Dictionary(session.tables.map { ($0.name, $0.counters.nextKey) }, uniquingKeysWith: max)
         classes = session.classes.map { table in
