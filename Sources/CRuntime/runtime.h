@@ -16,6 +16,8 @@ intptr_t swift_reflectionMirror_recursiveCount(const void *type);
 intptr_t swift_reflectionMirror_recursiveChildOffset(const void *type, intptr_t index);
 const void *swift_reflectionMirror_recursiveChildMetadata(const void *type, intptr_t index, ObjectDBFieldInfo *field);
 
+const void *objectdb_typeDescriptor(const void *type) __asm__("swift_getTypeContextDescriptor") __attribute__((swiftcall));
+
 // Calls `visit` with the section table of each loaded image, while it returns true.
 void swift_enumerateAllMetadataSections(bool (*visit)(const void *sections, void *context), void *context);
 

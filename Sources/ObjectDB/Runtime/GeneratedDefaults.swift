@@ -23,7 +23,8 @@ final class GeneratedDefaults: Sendable {
 
     private init(of type: ObjectBase.Type) {
         self.type = ObjectIdentifier(type)
-        let all = type is any Encodable.Type ? PropertySlot.slots(of: type) : []
+        // Opening a Realm reports a class that cannot be reflected.
+        let all = type is any Encodable.Type ? (try? PropertySlot.slots(of: type)) ?? [] : []
         slots = zip(all.indices, all).filter { $1.valueType._type.hasGeneratedDefault }
         isEmpty = slots.isEmpty
     }

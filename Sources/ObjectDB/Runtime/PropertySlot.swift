@@ -1,4 +1,3 @@
-internal import CRuntime
 import ObjectDBCore
 
 /// Where a `@Persisted` wrapper lies inside the instances of a class. It reaches the wrapper without a key path.
@@ -11,20 +10,13 @@ struct PropertySlot: Sendable {
     private let valueOffset: Int
 
     /// The slots of a class, its superclasses' first and then in the order of their declarations.
-    static func slots(of type: ObjectBase.Type) -> [PropertySlot] {
-        let metadata = unsafeBitCast(type as Any.Type, to: UnsafeRawPointer.self)
-        return (0..<swift_reflectionMirror_recursiveCount(metadata)).compactMap { index in
-            var field = ObjectDBFieldInfo()
-            let fieldType: UnsafeRawPointer = swift_reflectionMirror_recursiveChildMetadata(metadata, index, &field)
-            defer { field.freeName?(field.name) }
-            guard let wrapper = unsafeBitCast(fieldType, to: Any.Type.self) as? any PersistedWrapper.Type else {
-                return nil
-            }
-            let offset = swift_reflectionMirror_recursiveChildOffset(metadata, index)
+    static func slots(of type: ObjectBase.Type) throws(DatabaseError) -> [PropertySlot] {
+        try StoredField.all(of: type).compactMap { field in
+            guard let wrapper = field.type as? any PersistedWrapper.Type else { return nil }
             // The compiler stores the wrapper of `name` as `_name`.
             return PropertySlot(
-                name: String(cString: field.name + 1), valueType: wrapper.valueType, offset: offset,
-                valueOffset: offset + wrapper.valueOffset)
+                name: String(field.name.unicodeScalars.dropFirst()), valueType: wrapper.valueType, offset: field.offset,
+                valueOffset: field.offset + wrapper.valueOffset)
         }
     }
 

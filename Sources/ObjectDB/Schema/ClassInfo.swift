@@ -15,8 +15,13 @@ final class ClassInfo: Sendable {
     let primaryKey: Int?
     private let positions: [String: Int]
 
+    /// The class's description, for a caller that cannot throw. It traps if the class cannot be reflected.
     static func of(_ type: ObjectBase.Type) -> ClassInfo {
-        known.value(for: ObjectIdentifier(type)) { ClassInfo(reflecting: type) }
+        do { return try reflecting(type) } catch { trap(error.message) }
+    }
+
+    static func reflecting(_ type: ObjectBase.Type) throws(DatabaseError) -> ClassInfo {
+        try known.value(for: ObjectIdentifier(type)) { () throws(DatabaseError) in try ClassInfo(reflecting: type) }
     }
 
     private init(
@@ -33,9 +38,9 @@ final class ClassInfo: Sendable {
         positions = Dictionary(zip(properties.map(\.name), properties.indices)) { first, _ in first }
     }
 
-    private convenience init(reflecting type: ObjectBase.Type) {
+    private convenience init(reflecting type: ObjectBase.Type) throws(DatabaseError) {
         let sample = type.init(_blank: ())
-        let slots = PropertySlot.slots(of: type)
+        let slots = try PropertySlot.slots(of: type)
         self.init(
             type: type, name: type.className(), storedName: type.storedName, isEmbedded: type is EmbeddedObject.Type,
             properties: slots.map { PropertyInfo(slot: $0, sample: sample) }, slots: slots)

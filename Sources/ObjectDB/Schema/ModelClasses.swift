@@ -14,7 +14,7 @@ final class ModelClasses: Sendable, Hashable {
         var pending = roots
         while let type = pending.popLast() {
             guard seen.insert(ObjectIdentifier(type)).inserted else { continue }
-            let info = ClassInfo.of(type)
+            let info = try ClassInfo.reflecting(type)
             if info.properties.isEmpty, try Self.isAbstract(type) { continue }
             try Self.check(info, against: classes)
             classes.append(info)

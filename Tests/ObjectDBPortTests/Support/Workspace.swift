@@ -37,18 +37,11 @@ struct Workspace {
 
     /// Builds every Swift file into `app`, with the objects that these tests were linked from.
     func build(at location: SourceLocation = #_sourceLocation) async throws {
-        let build = Command.buildDirectory
-        let list = build.appending(path: "ObjectDBPackageTests.product/Objects.LinkFileList")
-        let modules = ["ObjectDB", "ObjectDBCore", "ObjectDBDiffing", "ObjectDBFoundation", "Realm", "RealmSwift"]
-        let objects = try String(contentsOf: list, encoding: .utf8).split(separator: "\n").filter { line in
-            modules.contains { line.contains("/\($0).build/") }
-        }
-        try write(Data(objects.joined(separator: "\n").utf8), to: "objects")
         let sources = try FileManager.default.subpathsOfDirectory(atPath: directory.url.path).filter {
             $0.hasSuffix(".swift")
         }
-        let options = ["-swift-version", "5", "-wmo", "-D", "DEBUG", "-o", "app", "@objects"]
-        let compiler = try await run(["swiftc"] + options + Command.moduleOptions + sources)
+        let compiler = try await Command.build(
+            directory.file("app"), from: sources.map(directory.file), options: ["-swift-version", "5", "-D", "DEBUG"])
         try #require(compiler.status == 0, "\(compiler.errors)", sourceLocation: location)
     }
 }
