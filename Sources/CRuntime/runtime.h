@@ -29,6 +29,11 @@ __attribute__((weak)) _Thread_local intptr_t objectdb_threadNumberStorage;
 static inline intptr_t objectdb_threadNumber(void) { return objectdb_threadNumberStorage; }
 static inline void objectdb_setThreadNumber(intptr_t number) { objectdb_threadNumberStorage = number; }
 
+// The class that this thread is about to make an accessor of, or zero.
+__attribute__((weak)) _Thread_local uintptr_t objectdb_accessorClassStorage = 0;
+static inline uintptr_t objectdb_accessorClass(void) { return objectdb_accessorClassStorage; }
+static inline void objectdb_setAccessorClass(uintptr_t type) { objectdb_accessorClassStorage = type; }
+
 void *swift_task_getCurrent(void);
 uint64_t swift_task_getJobTaskId(void *job);
 

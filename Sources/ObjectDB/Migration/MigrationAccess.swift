@@ -21,7 +21,7 @@ final class MigrationAccess {
 
     let migrator: Migrator
     /// It lasts while the block runs, and every way in here checks that first.
-    private unowned(unsafe) let newRealm: RealmInstance
+    private unowned let newRealm: RealmInstance
     private var shortcuts: [Shortcut] = []
 
     init(migrator: Migrator, newRealm: RealmInstance) {

@@ -24,6 +24,9 @@ final class ClassBinding {
     private let shortcutColumns: Shortcut.Columns
     private let keyColumn: Column?
     private let session: Session
+    /// The number by which its accessors' wrappers know it as a ``WrapperOwner``.
+    private let ownerNumber: Int
+    private let hasGeneratedDefaults: Bool
 
     init(info: ClassInfo, table: Table, realm: RealmInstance) {
         self.realm = realm
@@ -46,6 +49,8 @@ final class ClassBinding {
         keyColumn = info.primaryKey.map { [columns] in columns[$0] }
         session = realm.session
         type = info.type
+        ownerNumber = WrapperOwner.rows(of: info.type, in: realm.tether).register()
+        hasGeneratedDefaults = GeneratedDefaults.of(info.type) != nil
         shortcutColumns = Shortcut.Columns(
             zip(info.properties, columns).map { $0.isPlain && $0.type.value == $1.type.value ? $1 : nil },
             key: keyColumn, slots: info.slots)
@@ -56,6 +61,10 @@ final class ClassBinding {
             caller: realm.confinement.usualCaller, columns: shortcutColumns, keyPosition: info.primaryKey ?? -1)
     }
 
+    deinit {
+        WrapperOwner.unregister(ownerNumber)
+    }
+
     /// Whether the caller may use the session without going through the Realm's `access`.
     @inline(__always)
     func admitsCaller(since epoch: Int) -> Bool { shortcut.admitsCaller && session.isUndisturbed(since: epoch) }
@@ -63,6 +72,7 @@ final class ClassBinding {
     /// - Parameter epoch: The session's rollback count when `row` was read, if that was not just now.
     @inline(__always)
     func makeAccessor(_ row: RowKey, epoch: Int? = nil, key: Value? = nil) -> ObjectBase {
+        if hasGeneratedDefaults { GeneratedDefaults.expectAccessor(of: type) }
         let object = type.init(_blank: ())
         attach(object, to: row, epoch: epoch, key: key)
         return object
@@ -76,8 +86,9 @@ final class ClassBinding {
             if let key { key } else { shortcutColumns.key?._withUnsafeGuaranteedRef { $0.value(at: row) } ?? .null }
         object.handle = ObjectHandle(realm: realm, binding: self, row: row, epoch: epoch, key: key)
         object.shortcut = shortcut.leading(to: row, epoch: epoch)
+        let origin = _WrapperOrigin(owner: ownerNumber, row: row, epoch: epoch)
         for position in shortcutColumns.slots.indices {
-            shortcutColumns.slots[position].redirect(in: object, index: position)
+            shortcutColumns.slots[position].redirect(in: object, index: position, origin: origin)
         }
     }
 

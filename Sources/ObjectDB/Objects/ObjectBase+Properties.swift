@@ -23,7 +23,7 @@ extension ObjectBase {
 
     @inline(never)
     private func writeThroughHandle(_ datum: _Datum, to position: Int) {
-        guard let handle else { return }
+        guard let handle else { return trapUnlessStandIn() }
         handle.realm.change(classInfo.qualifiedName(of: position)) { () throws(DatabaseError) in
             let binding = handle.binding
             guard handle.isLive else { return trapUnlessWriteHasFailed(at: position) }
@@ -69,7 +69,10 @@ extension ObjectBase {
 
     @inline(never)
     private func readThroughHandle(_ position: Int) -> _Datum {
-        guard let handle else { return recorder?.noteRead(of: position, in: self) ?? _Datum(.null) }
+        guard let handle else {
+            trapUnlessStandIn()
+            return recorder?.noteRead(of: position, in: self) ?? _Datum(.null)
+        }
         // Models often define equality by their key, and comparing must never trap.
         if position == handle.binding.info.primaryKey, !handle.realm.confinement.admitsCaller || !handle.exists {
             return _Datum(handle.key)
@@ -79,6 +82,13 @@ extension ObjectBase {
             trapUnlessWriteHasFailed(at: position)
             return _Datum(.null)
         }
+    }
+
+    private func trapUnlessStandIn() {
+        guard recorder == nil else { return }
+        trap(
+            "An unmanaged '\(classInfo.name)' was given the @Persisted wrapper of a managed object, as in "
+                + "`_name = other._name`. Assign the property itself instead.")
     }
 
     private func trapUnlessWriteHasFailed(at position: Int) {

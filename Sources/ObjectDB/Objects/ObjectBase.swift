@@ -13,6 +13,8 @@ open class ObjectBase: NSObject {
     final let hashToken: Atomic<Int> = Atomic(0)
     /// Whether this very instance was passed to `delete`.
     final var wasDeleted: Bool = false
+    /// The object's number as a ``WrapperOwner``, or zero.
+    final var ownerNumber: Int = 0
 
     /// Creates an unmanaged object. It also runs for every object that is fetched, so keep an override cheap.
     public override init() {
@@ -31,6 +33,10 @@ open class ObjectBase: NSObject {
     /// Lets the library make an instance of any model class. `init()` cannot be required, since apps override it.
     public required convenience init(_blank: Void) {
         self.init()
+    }
+
+    deinit {
+        if ownerNumber != 0 { WrapperOwner.unregister(ownerNumber) }
     }
 
     // MARK: Describing the class

@@ -1,4 +1,5 @@
 import Foundation
+import ObjectDBCore
 
 extension Persisted: Decodable where Value: Decodable {
     public init(from decoder: any Decoder) throws {
@@ -14,18 +15,42 @@ extension KeyedDecodingContainer {
 }
 
 extension Persisted: Encodable where Value: Encodable {
-    /// Encodes the value of a managed or an unmanaged object. It throws if objects link to each other in a cycle.
+    /// Encodes the value of a managed or an unmanaged object.
+    ///
+    /// - Throws: `EncodingError` if objects link to each other in a cycle, or if this is a copy of a managed object's
+    ///   wrapper and its Realm has been closed.
     public func encode(to encoder: any Encoder) throws {
         var container = encoder.singleValueContainer()
-        guard let value = currentValue else { return try container.encodeNil() }
-        try EncodingTrail.visit(value, at: encoder.codingPath) { try container.encode(value) }
+        let current = header.index >= 0 ? try storedValue(at: encoder.codingPath) : unmanagedValue
+        guard let current else { return try container.encodeNil() }
+        try EncodingTrail.visit(current, at: encoder.codingPath) { try container.encode(current) }
     }
 
-    private var currentValue: Value? {
-        guard let object = header.owner?.takeUnretainedValue() else { return value ?? Value._makeDefault() }
-        let index = Int(header.index)
-        if index >= 0 { return Value._from(object.read(index)) ?? object.substitute(forUnreadable: index) }
-        return value ?? Value._from(object.datum(at: GeneratedDefaults.index(forUnmanaged: index)))
+    private var unmanagedValue: Value? {
+        if let value { return value }
+        guard case .object(let tether)? = WrapperOwner(number: header.origin.owner), let object = tether.object else {
+            return Value._makeDefault()
+        }
+        return Value._from(object.datum(at: GeneratedDefaults.index(forUnmanaged: Int(header.index))))
+    }
+
+    private func storedValue(at path: @autoclosure () -> [any CodingKey]) throws -> Value {
+        let origin = header.origin
+        guard case .rows(let type, let tether)? = WrapperOwner(number: origin.owner), let realm = tether.object else {
+            let message = "A copy of a @Persisted wrapper has outlived its Realm. Copy the property's value instead."
+            throw EncodingError.invalidValue(
+                Value.self, EncodingError.Context(codingPath: path(), debugDescription: message))
+        }
+        let position = Int(header.index)
+        return realm.access(ClassInfo.of(type).qualifiedName(of: position)) {
+            let binding = realm.binding(for: type)
+            let handle = ObjectHandle(
+                realm: realm, binding: binding, row: origin.row, epoch: Int(origin.epoch), key: .null)
+            if handle.isLive, let value = Value._from(handle.read(position)) { return value }
+            // An accessor knows what to say about a deleted object, or a value that cannot be read.
+            let object = binding.makeAccessor(handle.row, epoch: handle.epoch)
+            return Value._from(object.read(position)) ?? object.substitute(forUnreadable: position)
+        }
     }
 }
 

@@ -1,3 +1,4 @@
+internal import CRuntime
 import ObjectDBCore
 import Synchronization
 
@@ -45,7 +46,20 @@ final class GeneratedDefaults: Sendable {
     /// Call with each new object, once its properties are initialized.
     @inline(never)
     func introduce(_ object: ObjectBase) {
-        for (position, slot) in slots { slot.redirect(in: object, index: Self.index(forUnmanaged: position)) }
+        guard objectdb_accessorClass() != UInt(bitPattern: type) else { return objectdb_setAccessorClass(0) }
+        let tether = Tether<ObjectBase>()
+        tether.tie(to: object)
+        object.ownerNumber = WrapperOwner.object(tether).register()
+        let origin = _WrapperOrigin(owner: object.ownerNumber)
+        for (position, slot) in slots {
+            slot.redirect(in: object, index: Self.index(forUnmanaged: position), origin: origin)
+        }
+    }
+
+    /// Call just before making an accessor of a class that has generated defaults, to spare it the introduction.
+    @inline(__always)
+    static func expectAccessor(of type: ObjectBase.Type) {
+        objectdb_setAccessorClass(UInt(bitPattern: ObjectIdentifier(type)))
     }
 
     @inline(never)

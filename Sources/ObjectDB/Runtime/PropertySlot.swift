@@ -38,10 +38,10 @@ struct PropertySlot: Sendable {
 
     /// Makes the wrapper send its reads and writes to `object`, as the property at `index`.
     @inline(__always)
-    func redirect(in object: ObjectBase, index: Int) {
+    func redirect(in object: ObjectBase, index: Int, origin: _WrapperOrigin = _WrapperOrigin()) {
         let header = header(in: object)
-        header.pointee.owner = Unmanaged.passUnretained(object)
-        header.pointee.index = Int32(truncatingIfNeeded: index)
+        header.pointee.origin = origin
+        header.pointee.index = Int16(index)
     }
 
     @inline(__always)
