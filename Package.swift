@@ -39,7 +39,7 @@ let package: Package = Package(
         .systemLibrary(name: "CLMDB", providers: [.apt(["liblmdb-dev"])]),
         .systemLibrary(name: "CRuntime"),
         .target(name: "ObjectDBCore", dependencies: ["CLMDB", "ObjectDBFoundation"], swiftSettings: hotPathSettings),
-        .target(name: "ObjectDBFoundation"),
+        .target(name: "ObjectDBFoundation", dependencies: ["CRuntime"]),
         .target(name: "ObjectDBDiffing", dependencies: ["ObjectDBFoundation"]),
         .target(
             name: "ObjectDB", dependencies: ["CRuntime", "ObjectDBCore", "ObjectDBDiffing", "ObjectDBFoundation"],

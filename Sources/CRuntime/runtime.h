@@ -1,8 +1,9 @@
-// Entry points that the Swift runtime and libdispatch export, but that no Swift module declares.
+// Entry points that the Swift runtime, libdispatch and glibc export, but that no Swift module declares.
 #pragma once
 
 #include <stdbool.h>
 #include <stdint.h>
+#include <sys/auxv.h>
 
 typedef struct {
     const char *name;
@@ -54,3 +55,6 @@ extern char objectdb_mainQueueStorage __asm__("_dispatch_main_q");
 static inline uintptr_t objectdb_mainQueue(void) { return (uintptr_t)&objectdb_mainQueueStorage; }
 // Queues of one kind, such as serial or concurrent, begin with the same word.
 static inline uintptr_t objectdb_currentQueueKind(void) { return *(uintptr_t *)objectdb_currentQueue(); }
+
+// The path that was passed to `exec`, or null.
+static inline const char *objectdb_startedPath(void) { return (const char *)getauxval(AT_EXECFN); }

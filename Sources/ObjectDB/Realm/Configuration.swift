@@ -13,10 +13,7 @@ extension Realm {
         }
 
         /// `default.realm` in a directory named after the program, under `$XDG_DATA_HOME` or `~/.local/share`.
-        public static var _defaultFileURL: URL {
-            let directory = URL.applicationSupportDirectory.appending(path: ProcessInfo.processInfo.processName)
-            return directory.appending(path: "default.realm")
-        }
+        public static var _defaultFileURL: URL { ProgramDirectory.current.url.appending(path: "default.realm") }
 
         /// The database file. Setting it clears ``inMemoryIdentifier``.
         ///
@@ -147,7 +144,7 @@ extension Realm.Configuration {
             return try Database.open(
                 location, creating: creating, seed: seedFilePath?.path, maximumSize: maximumFileSize)
         } catch {
-            let directory = Self._defaultFileURL.deletingLastPathComponent().path
+            let directory = ProgramDirectory.current.url.path
             guard error.kind == .fileNotFound, creating, fileURL.deletingLastPathComponent().path == directory else {
                 throw error
             }

@@ -33,6 +33,7 @@ extension RealmInstance {
                 try session.openForReading(setup.classes.model(version: setup.schemaVersion))
             } else {
                 try configuration.open(session, with: setup, on: file)
+                if let url = configuration.fileURL { ProgramDirectory.current.remember(ifHolding: url) }
             }
             session.activeVersionLimit = configuration.maximumNumberOfActiveVersions.flatMap {
                 $0 > 0 ? UInt64($0) : nil

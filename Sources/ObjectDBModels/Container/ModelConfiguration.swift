@@ -49,10 +49,10 @@ public struct ModelConfiguration: Hashable, Identifiable, Sendable {
         allowsSave: Bool = true, groupContainer: GroupContainer = .automatic,
         cloudKitDatabase: CloudKitDatabase = .automatic, cloudKitContainerIdentifier: String? = nil
     ) {
-        let directory = groupContainer.identifier ?? ProcessInfo.processInfo.processName
+        let directory = groupContainer.identifier.map { URL.applicationSupportDirectory.appending(component: $0) }
         self.name = name ?? "default"
         self.schema = schema
-        self.url = url ?? URL.applicationSupportDirectory.appending(components: directory, self.name + ".store")
+        self.url = url ?? (directory ?? ProgramDirectory.current.url).appending(component: self.name + ".store")
         self.isStoredInMemoryOnly = isStoredInMemoryOnly
         self.allowsSave = allowsSave
         self.groupContainer = groupContainer

@@ -60,6 +60,7 @@ final class ModelStore: Sendable {
             }
         } else {
             model = try session.open { try route.stages(for: $0, configuration: configuration) }
+            if !isInMemory { ProgramDirectory.current.remember(ifHolding: url) }
         }
     }
 
