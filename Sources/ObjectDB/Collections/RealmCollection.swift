@@ -60,9 +60,13 @@ extension RealmCollection {
     public func objects(at indexes: IndexSet) -> [Element] { indexes.map { _source[$0] } }
 
     /// The first index of the value or the object. Unlike `firstIndex(of:)`, it makes no objects and ignores `isEqual`.
+    ///
+    /// A custom type that is stored as an embedded object is compared member by member.
     public func index(of object: Element) -> Int? {
-        if let managed = _source.managed { return managed.index(of: object._datum) }
-        let identity = object._datum.identity
+        let datum = object._datum
+        if datum.customValue != nil { return index(matching: { $0 == object }) }
+        if let managed = _source.managed { return managed.index(of: datum) }
+        let identity = datum.identity
         return _source.unmanaged.firstIndex { $0._datum.identity == identity }
     }
 

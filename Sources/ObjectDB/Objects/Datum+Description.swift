@@ -9,7 +9,7 @@ extension _Datum {
         switch kind {
         case .scalar(.string(let string)): string.debugDescription
         case .scalar(let value): value.description
-        case .object(let object): Self.describe(object, depth: depth)
+        case .object(let object), .custom(let object): Self.describe(object, depth: depth)
         case .managed(let collection): Self.describe(collection, depth: depth)
         case .unmanaged(let collection):
             Self.describe(

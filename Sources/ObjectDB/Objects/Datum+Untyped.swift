@@ -11,7 +11,7 @@ extension _Datum {
         case .scalar(.float(let float)): NSNumber(value: float)
         case .scalar(.double(let double)): NSNumber(value: double)
         case .scalar(let value): value.type?.dynamicType._from(self)
-        case .object(let object): object
+        case .object(let object), .custom(let object): object
         default: AnyRealmValue._from(self).map { $0.listValue ?? $0.dictionaryValue as Any }
         }
     }

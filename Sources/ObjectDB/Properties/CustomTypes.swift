@@ -42,7 +42,10 @@ extension _CustomPersistable {
         datum.isNull && _type.objectType != nil ? _makeDefault() : PersistedType._from(datum).flatMap(_make)
     }
 
-    public var _datum: _Datum { persistableValue._datum }
+    public var _datum: _Datum {
+        let stored = persistableValue._datum
+        return stored.object == nil ? stored : stored.asCustom
+    }
 }
 
 /// A type of your own that is stored as a built-in type, or as an embedded object.

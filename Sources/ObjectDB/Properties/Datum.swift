@@ -6,6 +6,8 @@ public struct _Datum {
     enum Kind {
         case scalar(Value)
         case object(ObjectBase)
+        /// The object that a value of a custom type is stored as. Queries compare an embedded one by its members.
+        case custom(ObjectBase)
         case managed(ManagedCollection)
         case unmanaged(any OwnedCollection)
         case elements([_Datum])
@@ -93,7 +95,23 @@ public struct _Datum {
 
     @inline(__always)
     var object: ObjectBase? {
-        if case .object(let object) = kind { object } else { nil }
+        switch kind {
+        case .object(let object), .custom(let object): object
+        default: nil
+        }
+    }
+
+    /// The embedded object, if this is a value of a custom type that is stored as one.
+    var customValue: ObjectBase? {
+        if case .custom(let object) = kind, object is EmbeddedObject { object } else { nil }
+    }
+
+    /// The same object, or the same collection of objects, standing for values of a custom type.
+    var asCustom: _Datum {
+        if case .scalar = kind { return self }
+        if let object { return _Datum(kind: .custom(object)) }
+        if let elements { return _Datum(elements: elements.map(\.asCustom)) }
+        return entries.map { _Datum(entries: $0.map { ($0.key, $0.value.asCustom) }) } ?? self
     }
 
     var managed: ManagedCollection? {
@@ -108,7 +126,7 @@ public struct _Datum {
     /// The elements, if this is a sequence that has no keys.
     var elements: [_Datum]? {
         switch kind {
-        case .scalar, .object, .entries: return nil
+        case .scalar, .object, .custom, .entries: return nil
         case .elements(let elements): return elements
         case .managed(let collection): return collection.isMap ? nil : collection.datums
         case .unmanaged(let collection): return collection.unmanagedKeys == nil ? collection.unmanagedDatums : nil
@@ -122,7 +140,7 @@ public struct _Datum {
     /// The keys and values, if this is a map or a dictionary with string keys.
     var entries: [(key: String, value: _Datum)]? {
         switch kind {
-        case .scalar, .object, .elements: nil
+        case .scalar, .object, .custom, .elements: nil
         case .managed(let collection): collection.isMap ? Array(zip(collection.keys, collection.datums)) : nil
         case .unmanaged(let collection): collection.unmanagedKeys.map { Array(zip($0, collection.unmanagedDatums)) }
         case .entries(let entries): entries
@@ -134,7 +152,7 @@ public struct _Datum {
     var summary: String {
         switch kind {
         case .scalar(let value): value.type.map { "\(value), of type \($0)" } ?? "nil"
-        case .object(let object): "an object of class '\(object.classInfo.name)'"
+        case .object(let object), .custom(let object): "an object of class '\(object.classInfo.name)'"
         case .managed, .unmanaged, .elements, .entries: "a collection"
         case .other(let value): "a value of type \(type(of: value))"
         }

@@ -79,6 +79,9 @@ public struct _PropertyType: Sendable {
     /// The Swift type of a collection's elements.
     var element: (any _Persistable.Type)?
 
+    /// Whether the value, or each element, is of a custom type that is stored as an object.
+    var isCustomObject: Bool { isCustom && objectType != nil }
+
     init(_ value: ValueType, objectType: ObjectBase.Type? = nil) {
         column = ColumnType(value, isOptional: value == .any)
         self.objectType = objectType

@@ -31,7 +31,7 @@ extension RealmCollection {
 
     /// The index of the first element that meets a typed condition. The collection may be unmanaged.
     public func index(matching isIncluded: (Query<Element>) -> Query<Bool>) -> Int? {
-        if _source.managed != nil { return settled.where(isIncluded).first.flatMap(index(of:)) }
+        if _source.managed != nil { return indexOfFirst(in: settled.where(isIncluded)) }
         let reader = SubjectReader(objects: ObjectNumbering())
         do throws(DatabaseError) {
             let condition = try ConditionBuilder.condition(isIncluded, identifying: reader.value(for:))
@@ -52,7 +52,7 @@ extension RealmCollection {
     /// The index of the first element that meets a predicate.
     public func index(matching predicate: NSPredicate) -> Int? {
         guard _source.managed != nil else { return _source.unmanaged.firstIndex { predicate.evaluate(with: $0) } }
-        return settled.filter(predicate).first.flatMap(index(of:))
+        return indexOfFirst(in: settled.filter(predicate))
     }
 
     fileprivate func filter(_ format: String, arguments: [Any?]) -> Results<Element> {
@@ -75,6 +75,11 @@ extension RealmCollection {
     }
 
     private var settled: Results<Element> { results(to: "be searched") { $0.settled } }
+
+    /// It goes by what is stored, since a custom type need not give back the very value that it was made from.
+    private func indexOfFirst(in matches: Results<Element>) -> Int? {
+        matches._source.managed?.datum(at: 0).flatMap { _source.managed?.index(of: $0) }
+    }
 
     private func filtered(by condition: (RealmInstance) throws(DatabaseError) -> Condition) -> Results<Element> {
         let managed = _source.requireManaged(to: "be filtered")

@@ -10,7 +10,8 @@ extension ClassInfo {
                 name: property.columnName, modelName: property.name, type: property.type,
                 onDelete: property.options.contains(.cascade)
                     ? .cascade : property.options.contains(.deny) ? .deny : .nullify,
-                defaultValue: defaultValue(of: property, in: slot, samples: samples))
+                defaultValue: defaultValue(of: property, in: slot, samples: samples),
+                linksToValues: slot.valueType._type.isCustomObject)
         }
         let backlinks = properties.filter(\.isBacklinks).map {
             Entity.Backlinks(name: $0.name, table: $0.type.target ?? "", column: $0.columnName)

@@ -89,7 +89,7 @@ extension AnyRealmValue: RealmCollectionValue, SortableType, MinMaxType, Addable
     public static func _from(_ datum: _Datum) -> AnyRealmValue? {
         switch datum.kind {
         case .scalar(let value): AnyRealmValue(scalar: value)
-        case .object(let object): (object as? Object).map(AnyRealmValue.object)
+        case .object(let object), .custom(let object): (object as? Object).map(AnyRealmValue.object)
         case .unmanaged(let list as List<AnyRealmValue>): .list(list)
         case .unmanaged(let map as Map<String, AnyRealmValue>): .dictionary(map)
         default: Map._from(datum).map(AnyRealmValue.dictionary) ?? List._from(datum).map(AnyRealmValue.list)

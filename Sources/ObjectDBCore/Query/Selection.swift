@@ -120,6 +120,6 @@ extension Selection.Source {
     var elementType: ElementType {
         guard case .collection(let collection) = self else { return ElementType(.link, table: table) }
         let column = collection.column
-        return ElementType(column.type.value, table: column.target, isKeyed: column.type.shape == .map)
+        return ElementType(of: column, isKeyed: column.type.shape == .map)
     }
 }

@@ -33,10 +33,12 @@ package struct Entity: Sendable {
         package var defaultValue: Default
         /// The target's column that mirrors this one. The file records it, so that a new pairing can be told.
         package var inverse: String?
+        /// Whether its links stand for values of a custom type, so that queries compare embedded objects by members.
+        package var linksToValues: Bool
 
         package init(
             name: String, modelName: String? = nil, type: ColumnType, onDelete: DeleteRule = .nullify,
-            defaultValue: Default = .constant(.null), inverse: String? = nil
+            defaultValue: Default = .constant(.null), inverse: String? = nil, linksToValues: Bool = false
         ) {
             self.name = name
             self.modelName = modelName ?? name
@@ -44,6 +46,7 @@ package struct Entity: Sendable {
             self.onDelete = onDelete
             self.defaultValue = defaultValue
             self.inverse = inverse
+            self.linksToValues = linksToValues
         }
     }
 

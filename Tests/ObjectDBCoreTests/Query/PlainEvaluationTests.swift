@@ -45,7 +45,7 @@ private func holds(_ text: String, _ relation: String, _ operand: String) throws
         ("ANY pets.name == 'Rex' AND pets.@count == 1", true),
     ])
     func values(format: String, expected: Bool) throws {
-        let pet = Subject.object(identity: .int(1)) { $0 == "name" ? .value(.string("Rex")) : nil }
+        let pet = Subject.object(identity: .value(.int(1))) { $0 == "name" ? .value(.string("Rex")) : nil }
         let subject = Subject.dictionary([
             "nan": .value(.double(.nan)), "list": .list([.value(.int(1)), .value(.int(3))]), "pets": .list([pet]),
         ])

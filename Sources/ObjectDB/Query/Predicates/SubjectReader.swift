@@ -33,7 +33,20 @@ final class SubjectReader {
         }
         // What is not a model object equals nothing.
         otherCount += 1
-        let identity = datum.object.map(value(for:)) ?? .link(RowID(table: 1, key: otherCount))
-        return .object(identity: identity) { PropertySource.member($0, of: datum).map(self.subject(for:)) }
+        let identity = datum.object == nil ? .value(.link(RowID(table: 1, key: otherCount))) : identity(of: datum)
+        return .object(identity: identity) { Self.member($0, of: datum).map(self.subject(for:)) }
+    }
+
+    /// What an object or a custom value equals.
+    func identity(of datum: _Datum) -> NestedValue {
+        do { return try NestedValue(datum, identifying: value(for:)) } catch { trap(error.message) }
+    }
+
+    private static func member(_ name: String, of datum: _Datum) -> _Datum? {
+        let member = PropertySource.member(name, of: datum)
+        guard let info = datum.object?.classInfo, !info.slots.isEmpty, let position = info.position(of: name),
+            info.slots[position].valueType._type.isCustomObject
+        else { return member }
+        return member?.asCustom
     }
 }

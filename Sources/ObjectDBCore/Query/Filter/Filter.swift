@@ -5,6 +5,7 @@ final class Filter {
         case column(ColumnTest)
         case constant(Route, Comparison.Quantifier, ValueTest)
         case nested(NestedComparison)
+        case members(MemberComparison)
         case paths(PathComparison)
         case subquery(Subquery)
     }
@@ -84,6 +85,7 @@ final class Filter {
         case .constant(let route, let quantifier, let test):
             test.matches(route.value(in: scope) ?? .null) != (quantifier == .notAny)
         case .nested(let comparison): comparison.holds(in: scope)
+        case .members(let comparison): comparison.holds(in: scope)
         case .paths(let comparison): comparison.holds(in: scope)
         case .subquery: false
         }

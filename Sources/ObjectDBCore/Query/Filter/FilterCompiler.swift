@@ -45,7 +45,7 @@ struct FilterCompiler {
         case (.path(let left), .path(let right)): return try compare(left, with: right, comparison)
         case (.path(let path), .value), (.path(let path), .list), (.path(let path), .nested):
             return try compare(path, along: route(for: path), comparison)
-        case (.value, .path(let path)):
+        case (.value, .path(let path)), (.nested(.object), .path(let path)):
             let route = try route(for: path)
             return try compare(path, along: route, mirror(comparison, onto: route))
         case (.subqueryCount(let path, let variable, let condition), .value),
@@ -61,7 +61,8 @@ struct FilterCompiler {
             return .subquery(Subquery(collection: collection, filter: filter, test: test))
         case (.value, .subqueryCount): return try test(for: mirror(comparison, onto: nil), level: level)
         case (.subqueryCount, _), (_, .subqueryCount): throw fault("a SUBQUERY's count must be compared with a number")
-        case (.list, .path(let path)): throw fault("a list compared with '\(path)' must be on the right of IN")
+        case (.list, .path(let path)), (.nested, .path(let path)):
+            throw fault("a collection compared with '\(path)' must be on the right of IN")
         default: throw fault("one side of \(comparison.relation) must be a key path, but both are constants")
         }
     }
@@ -114,7 +115,16 @@ struct FilterCompiler {
             (comparison.relation, comparison.quantifier) = (.equal, .any)
         }
         if route.isToMany { try requireQuantifier(comparison, for: path) }
-        if let nested = NestedComparison(route, as: copy comparison) { return .nested(nested) }
+        if let nested = NestedComparison(route, as: copy comparison) {
+            guard comparison.options.isEmpty else {
+                throw fault("a whole collection cannot be compared with [c] or [d]")
+            }
+            return .nested(nested)
+        }
+        if let members = MemberComparison(route, as: copy comparison) {
+            if members.hasMissingObject { throw missingObjectFault(path.description) }
+            return .members(members)
+        }
         let test = try valueTest(comparison, on: route.type, named: path.description)
         guard let column = route.directColumn, comparison.quantifier != .notAny else {
             return .constant(route, comparison.quantifier ?? .any, test)
@@ -167,13 +177,20 @@ struct FilterCompiler {
         switch comparison.right {
         case .value(let value) where !takesList: operands = [value]
         case .list(let values) where takesList: operands = values
-        case .nested: throw fault("'\(name()) \(relation)' cannot take a dictionary or a list of collections")
+        case .nested(.object(let className, _)) where !takesList:
+            throw fault("'\(name())' is of type \(type.name), but the value is stored as \(className)")
+        case .nested:
+            throw fault("'\(name()) \(relation)' cannot take a dictionary, or a list of collections or of other types")
         default: throw fault("'\(name()) \(relation)' must be followed by \(takesList ? "a list" : "a single value")")
         }
         for (position, value) in operands.enumerated() {
             guard let converted = Self.convert(value, to: type) else {
                 let kind = value.target.flatMap { catalog.table($0.table)?.name } ?? value.type?.description
                 throw fault("'\(name())' is of type \(type.name), but \(value) is of type \(kind ?? "nil")")
+            }
+            if type.linksToValues, value.isMissingObject { throw missingObjectFault(name()) }
+            if relation.isTextSearch, converted.type?.isText == false {
+                throw fault("\(relation) looks for text or data in '\(name())', and \(value) is neither")
             }
             operands[position] = converted
         }
@@ -204,11 +221,17 @@ struct FilterCompiler {
         switch (value, type.value) {
         // An integer is compared with doubles exactly, and rounding it first would spoil that.
         case (.null, _), (_, .any), (.int, .double): return value
-        case (.link(let row), .link): return row.table == type.table?.id || row.key == RowID.missingKey ? value : nil
+        case (.link(let row), .link): return row.table == type.table?.id || value.isMissingObject ? value : nil
         default:
             let coerced = value.coerced(to: type.value)
             return coerced.type == type.value || coerced.isNumber && type.value.isNumber ? coerced : nil
         }
+    }
+
+    private func missingObjectFault(_ name: String) -> DatabaseError {
+        fault(
+            "'\(name)' is of a custom type, and cannot be compared with what is, or links to, an object that is "
+                + "unmanaged, deleted or from another file. Pass the custom value itself, or compare its members")
     }
 
     private func fault(_ cause: String) -> DatabaseError {

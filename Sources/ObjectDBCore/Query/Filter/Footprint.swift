@@ -18,6 +18,21 @@ struct Footprint {
         paths.append([.column(column)])
     }
 
+    /// Adds all that is read to compare the embedded objects at the end of `path` by their members.
+    fileprivate mutating func addContents(of table: Table?, after path: [Table.Member], inside owners: [Table] = []) {
+        guard let table, table.isEmbedded else { return }
+        guard !owners.contains(where: { $0 === table }) else {
+            isOpenEnded = true
+            return
+        }
+        for column in table.columns {
+            let member = path + [.column(column)]
+            paths.append(member)
+            if column.type.value == .any { isOpenEnded = true }
+            addContents(of: column.target, after: member, inside: owners + [table])
+        }
+    }
+
     private mutating func members(along steps: [Route.Step]) -> [Table.Member] {
         var members: [Table.Member] = []
         for step in steps {
@@ -48,6 +63,11 @@ extension Filter {
                 guard case .variable(let depth) = route.origin else { return footprint.add(route) }
                 return footprint.add(route, after: variables[depth])
             }
+            func addContents(of route: Route) {
+                let path = add(route)
+                footprint.addContents(of: route.type.table, after: path)
+                if route.type.value == .any { footprint.isOpenEnded = true }
+            }
             for test in filter.tests {
                 switch test {
                 case .column(let test): footprint.add(test.column)
@@ -55,7 +75,11 @@ extension Filter {
                 case .nested(let comparison):
                     add(comparison.route)
                     footprint.isOpenEnded = true
-                case .paths(let comparison): for route: Route in [comparison.left, comparison.right] { add(route) }
+                case .members(let comparison): addContents(of: comparison.route)
+                case .paths(let comparison):
+                    for route in [comparison.left, comparison.right] {
+                        if comparison.comparesContents { addContents(of: route) } else { add(route) }
+                    }
                 case .subquery(let subquery): pending.append((subquery.filter, variables + [add(subquery.collection)]))
                 }
             }

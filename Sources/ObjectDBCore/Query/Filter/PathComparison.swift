@@ -2,6 +2,8 @@
 final class PathComparison {
     let left: Route
     let right: Route
+    /// Whether it looks inside embedded objects and nested collections, which are never the same row on both sides.
+    let comparesContents: Bool
     private let relation: Comparison.Operator
     private let options: TextOptions
     private let quantifier: Comparison.Quantifier
@@ -14,6 +16,10 @@ final class PathComparison {
         options = comparison.options
         quantifier = comparison.quantifier ?? .any
         isToMany = left.isToMany || right.isToMany
+        comparesContents =
+            (relation == .equal || relation == .notEqual)
+            && (left.type.linksToValues || right.type.linksToValues
+                || left.type.value == .any && right.type.value == .any)
     }
 
     func holds(in scope: Scope) -> Bool {
@@ -30,6 +36,9 @@ final class PathComparison {
 
     /// A stored pattern that is not a regular expression matches nothing.
     private func holds(_ value: Value, _ operand: Value) -> Bool {
-        (try? ValueTest(relation, operand: operand, options: options))?.matches(value) == true
+        if comparesContents, value.target != nil, operand.target != nil {
+            return (left.contents(of: value) == right.contents(of: operand)) == (relation == .equal)
+        }
+        return (try? ValueTest(relation, operand: operand, options: options))?.matches(value) == true
     }
 }

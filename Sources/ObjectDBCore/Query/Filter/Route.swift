@@ -5,6 +5,8 @@ struct ElementType {
     var table: Table?
     /// Whether they are the values of the map being queried, so that each has a key.
     var isKeyed: Bool = false
+    /// Whether they are links that stand for values of a custom type.
+    var linksToValues: Bool = false
 
     init(_ value: ValueType, table: Table? = nil, isKeyed: Bool = false) {
         self.value = value
@@ -12,8 +14,9 @@ struct ElementType {
         self.isKeyed = isKeyed
     }
 
-    init(of column: Column) {
-        self.init(column.type.value, table: column.target)
+    init(of column: Column, isKeyed: Bool = false) {
+        self.init(column.type.value, table: column.target, isKeyed: isKeyed)
+        linksToValues = table != nil && column.table.entity?[property: column.schema.name]?.linksToValues == true
     }
 
     var name: String { table?.name ?? value.description }

@@ -83,9 +83,10 @@ private struct Evaluation {
                 (left, relation, right) = (right, .contains, left)
             }
         }
-        let test = try ValueTest(relation, try right.values(), options: comparison.options)
-        guard let quantifier = comparison.quantifier else { return try left.values().contains(where: test.matches) }
-        return quantifier.holds(for: try Subject.list(left.elements).values(), test.matches)
+        var identities: [NestedValue: Value] = [:]
+        let test = try ValueTest(relation, try right.values(identities: &identities), options: comparison.options)
+        let values = try (comparison.quantifier == nil ? left : .list(left.elements)).values(identities: &identities)
+        return (comparison.quantifier ?? .any).holds(for: values, test.matches)
     }
 }
 

@@ -4,8 +4,8 @@ package enum Subject {
     case list([Subject])
     case dictionary([String: Subject])
     /// Anything with properties. The closure gives one by name, or nil if there is no such property. `identity` is
-    /// what the object equals in a comparison, usually a link.
-    case object(identity: Value, property: (String) -> Subject?)
+    /// what the object equals in a comparison: a link, or the members of a custom value.
+    case object(identity: NestedValue, property: (String) -> Subject?)
 
     /// What lies at the end of `steps`. A property of a list is the list of its elements' properties.
     func following(_ steps: [PropertyPath.Step]) throws(DatabaseError) -> Subject {
@@ -16,7 +16,8 @@ package enum Subject {
         }
         guard let aggregate else { return subject }
         var accumulator = Accumulator(aggregate, of: .any)
-        for value in try subject.values() { accumulator.add(value) }
+        var identities: [NestedValue: Value] = [:]
+        for value in try subject.values(identities: &identities) { accumulator.add(value) }
         return .value(accumulator.result)
     }
 
@@ -63,10 +64,15 @@ package enum Subject {
         }
     }
 
-    func values() throws(DatabaseError) -> [Value] {
+    /// - Parameter identities: The values that stand for custom values, which both sides of a comparison must share.
+    func values(identities: inout [NestedValue: Value]) throws(DatabaseError) -> [Value] {
         try (isCollection ? elements : [self]).map { element throws(DatabaseError) in
             switch element {
-            case .value(let value), .object(let value, _): return value
+            case .value(let value), .object(.value(let value), _): return value
+            case .object(let members, _):
+                let identity = identities[members] ?? .link(RowID(table: .max, key: RowKey(identities.count)))
+                identities[members] = identity
+                return identity
             case .list, .dictionary: throw DatabaseError(.invalidQuery, "Nested collections cannot be compared.")
             }
         }
@@ -78,6 +84,7 @@ extension Subject {
         switch constant {
         case .value(let value): self = .value(value)
         case .list(let elements): self = .list(elements.map(Subject.init))
+        case .object(_, let members): self = .object(identity: constant) { members[$0].map(Subject.init) }
         case .dictionary(let entries):
             var subjects: [String: Subject] = [:]
             for case (.string(let key), let value) in entries { subjects[key] = Subject(value) }

@@ -8,6 +8,9 @@ extension ValueType {
 extension Value {
     var isNumber: Bool { type?.isNumber == true }
 
+    /// Whether it stands for an object that is unmanaged, deleted or from another file.
+    var isMissingObject: Bool { target?.key == RowID.missingKey }
+
     package var isNaN: Bool {
         switch self {
         case .float(let float): float.isNaN

@@ -15,6 +15,7 @@ extension Condition {
             case .value(.string(let path)) where letter == "K": text += path
             case .value(let value): text += value.literal
             case .list(let values): text += "{\(values.map(\.literal).joined(separator: ", "))}"
+            case .nested(.object(let className, _)): text += "<\(className)>"
             default: text += "<a collection>"
             }
         }

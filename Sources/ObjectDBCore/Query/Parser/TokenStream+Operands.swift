@@ -22,7 +22,7 @@ extension TokenStream {
     /// Reads a constant, a list of constants or a key path.
     mutating func readOperand() throws(DatabaseError) -> Operand {
         if let constant = try readConstant() { return constant }
-        if try take("{") { return .list(try readListElements()) }
+        if try take("{") { return Operand(.list(try readListElements())) }
         guard spelling != "AND", spelling != "OR" else { throw expected("a key path or a value") }
         let path = try readPath()
         guard spelling != "(" else { throw error("functions are not supported") }
@@ -53,13 +53,16 @@ extension TokenStream {
         }
     }
 
-    private mutating func readListElements() throws(DatabaseError) -> [Value] {
-        var values: [Value] = []
+    private mutating func readListElements() throws(DatabaseError) -> [NestedValue] {
+        var values: [NestedValue] = []
         if try take("}") { return values }
         repeat {
             let start = self
-            guard case .value(let value)? = try readConstant() else { throw start.expected("a single value") }
-            values.append(value)
+            switch try readConstant() {
+            case .value(let value)?: values.append(.value(value))
+            case .nested(.object(let name, let members))?: values.append(.object(className: name, members: members))
+            default: throw start.expected("a single value")
+            }
         } while try take(",")
         try expect("}")
         return values

@@ -49,7 +49,7 @@ package struct Comparison: Hashable, Sendable {
 package enum Operand: Hashable, Sendable {
     case value(Value)
     case list([Value])
-    /// A dictionary, or a list that holds collections. Only values of type `any` can equal it or its elements.
+    /// A dictionary, an embedded object's members, or a list that holds any of those or another list.
     case nested(NestedValue)
     case path(PropertyPath)
     /// How many elements of `collection` meet `condition`, whose paths may start from `variable`.
@@ -62,6 +62,26 @@ package enum NestedValue: Hashable, Sendable {
     case list([NestedValue])
     /// The keys are strings, held as values so that they are compared by their bytes.
     case dictionary([Value: NestedValue])
+    /// An embedded object that is compared by its members. The class has its stored name, and they their model names.
+    case object(className: String, members: [String: NestedValue])
+
+    /// A set, whose order does not count.
+    package static func set(_ members: [Value]) -> NestedValue {
+        .dictionary(Dictionary(members.map { ($0, .value(.null)) }) { first, _ in first })
+    }
+}
+
+extension Operand {
+    /// A constant in its simplest form.
+    package init(_ constant: NestedValue) {
+        switch constant {
+        case .value(let value): self = .value(value)
+        case .dictionary, .object: self = .nested(constant)
+        case .list(let elements):
+            let values = elements.compactMap { if case .value(let value) = $0 { value } else { nil } }
+            self = values.count == elements.count ? .list(values) : .nested(constant)
+        }
+    }
 }
 
 package struct TextOptions: OptionSet, Hashable, Sendable {
