@@ -26,7 +26,8 @@ void swift_enumerateAllMetadataSections(bool (*visit)(const void *sections, void
 void *swift_tryRetain(void *object);
 
 // A number that the Swift side gives each thread, or zero. Being weak, the variable is one for the whole program.
-__attribute__((weak)) _Thread_local intptr_t objectdb_threadNumberStorage;
+// Without its initializer Swift emits no definition, and the name then resolves to the thread's control block.
+__attribute__((weak)) _Thread_local intptr_t objectdb_threadNumberStorage = 0;
 static inline intptr_t objectdb_threadNumber(void) { return objectdb_threadNumberStorage; }
 static inline void objectdb_setThreadNumber(intptr_t number) { objectdb_threadNumberStorage = number; }
 
