@@ -107,7 +107,10 @@ struct CommandTests {
         let before = fileSize(path)
         try await tool("compact", path)
         #expect(fileSize(path) < before)
-        #expect(try await tool("export", path) == tool("export", path + ".copy"))
+        // A backup has a UUID of its own.
+        let uuid = /"uuid":"[0-9A-F-]{36}"/
+        let original = try await tool("export", path).replacing(uuid, with: "", maxReplacements: 1)
+        #expect(try await tool("export", path + ".copy").replacing(uuid, with: "", maxReplacements: 1) == original)
     }
 
     @Test func compactingFollowsASymbolicLink() async throws {
