@@ -79,14 +79,17 @@ struct ContainerTests {
     }
 
     @Test func containersThatShareOnlyTheFileAreRefused() async throws {
-        // Each makes its lock file on a new file system, where it gets the same inode number.
         let script = """
             exec 3<"$VOLUME/test.realm"; mount -t tmpfs none "$VOLUME"; touch "$VOLUME/test.realm"
-            mount --no-canonicalize --bind /proc/self/fd/3 "$VOLUME/test.realm"; exec "$@"
+            mount --no-canonicalize --bind /proc/self/fd/3 "$VOLUME/test.realm"
             """
-        async let first = volume.inContainer(running: script, "mark open", "await done")
+        async let first = volume.inContainer(running: script + #"; exec "$@""#, "mark open", "await done")
         try await volume.wait(for: "open")
-        #expect(try await volume.inContainer(running: script, "commit 1").errors.contains("share its directory"))
+        // On a new file system, a lock file that was left over even has the same inode number as the one in use.
+        for leftover in ["true", #"touch "$VOLUME/test.realm-lock""#] {
+            let second = try await volume.inContainer(running: script + #"; \#(leftover); exec "$@""#, "commit 1")
+            #expect(second.errors.contains("share its directory"))
+        }
         try volume.mark("done")
         _ = try await first
     }

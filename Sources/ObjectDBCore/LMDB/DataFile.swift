@@ -31,14 +31,6 @@ final class DataFile: Sendable {
 
     static let lockSuffix: String = "-lock"
 
-    /// A write past the process's file-size limit raises a signal that kills by default. Catching it leaves an error.
-    private static let survivesFileSizeLimit: Void = {
-        var current = sigaction()
-        sigaction(SIGXFSZ, nil, &current)
-        // Unlike ignoring the signal, a handler is not passed on to other programs.
-        if current.__sigaction_handler.sa_handler == nil { signal(SIGXFSZ) { _ in } }
-    }()
-
     /// The path with symbolic links resolved, so that every opener finds the same lock file.
     let path: String
     let identity: Identity
@@ -69,7 +61,7 @@ final class DataFile: Sendable {
     /// Opens the file, for writing if that is allowed. With `creating`, a missing file is made, empty.
     convenience init(path: String, creating: Bool) throws(DatabaseError) {
         reserveStandardDescriptors()
-        _ = Self.survivesFileSizeLimit
+        catchFileSizeSignal()
         // O_NONBLOCK keeps a FIFO at the path from hanging us.
         let flags = O_CLOEXEC | O_NONBLOCK
         var descriptor = open(path, flags | O_RDWR | (creating ? O_CREAT : 0), 0o600)
@@ -94,7 +86,6 @@ final class DataFile: Sendable {
     /// Makes a file that exists only in memory, and links `path` to it.
     convenience init(inMemoryAt path: String) throws(DatabaseError) {
         reserveStandardDescriptors()
-        _ = Self.survivesFileSizeLimit
         let closeOnExec: UInt32 = 1
         let descriptor = memfd_create("objectdb", closeOnExec)
         guard descriptor >= 0 else { throw DatabaseError(code: errno, action: "create", path: path) }

@@ -47,6 +47,7 @@ extension Environment {
         -> OpaquePointer
     {
         try checkLibraryVersion(path: path)
+        catchFileSizeSignal()
         var mapSize = maximumSize ?? AddressSpace.mapSize(forFileOf: fileSize)
         while true {
             var handle: OpaquePointer?

@@ -114,7 +114,7 @@ struct LockFile {
     }
 
     /// Runs `body`, and closes the file if that throws.
-    func closingOnError<Result>(_ body: () throws(DatabaseError) -> Result) throws(DatabaseError) -> Result {
+    private func closingOnError<Result>(_ body: () throws(DatabaseError) -> Result) throws(DatabaseError) -> Result {
         do {
             return try body()
         } catch {

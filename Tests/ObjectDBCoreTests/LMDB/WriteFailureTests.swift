@@ -22,6 +22,15 @@ struct WriteFailureTests {
         #expect(session.notes.count == 210 && Checker.faults(in: session).isEmpty)
     }
 
+    @Test func aFileSizeLimitDoesNotKillTheMakerOfADraft() async throws {
+        let file = try NotesFile()
+        await #expect(processExitsWith: .success) { [path = file.path as String] in
+            limitFileSize(to: 0)
+            defer { limitFileSize(to: nil) }
+            expectFailure(.outOfSpace, path) { try Environment(creating: DraftFile(for: path).path, inMemory: false) }
+        }
+    }
+
     @Test func aWriteNearTheLimitReadsAndCommitsLikeAnyOther() throws {
         let file = try NotesFile()
         let database = try Database.open(.file(path: file.path), creating: true, maximumSize: 1 << 20)
