@@ -8,6 +8,8 @@ KILLS ?= 10000
 POWER_CUTS ?= 10000
 DAMAGED_FILES ?= 1000
 SEED ?= 1
+# How many fresh seeds the simulation tries.
+SEEDS ?= 10000
 # The sanitizers to run the tests under.
 SANITIZERS ?= thread address
 
@@ -19,7 +21,7 @@ UNSANITIZABLE_TESTS = AddressSpaceTests|processesThatCreateOpenAndFailAtOnce|run
 
 SWIFT_CODE = Package.swift Sources Tests Examples Benchmarks/Package.swift Benchmarks/Sources
 
-.PHONY: demo test test-release sanitize stress bench layers lint format lmdb sqlite
+.PHONY: demo test test-release sanitize simulate stress bench layers lint format lmdb sqlite
 
 demo: lmdb
 	swift run $(SWIFT_FLAGS) folders demo
@@ -40,7 +42,10 @@ sanitize: lmdb
 			--skip '$(UNSANITIZABLE_TESTS)' || exit; \
 	done
 
-stress: lmdb
+simulate: lmdb
+	swift run -c release $(SWIFT_FLAGS) objectdb-simulation explore $(SEEDS)
+
+stress: lmdb simulate
 	swift build -c release $(SWIFT_FLAGS) --product objectdb
 	swift run -c release $(SWIFT_FLAGS) objectdb-stress kills $(KILLS) $(SEED)
 	swift run -c release $(SWIFT_FLAGS) objectdb-stress power-cuts $(POWER_CUTS) $(SEED)

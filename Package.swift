@@ -62,6 +62,9 @@ let package: Package = Package(
         .executableTarget(
             name: "objectdb-stress", dependencies: ["DiskCalls", "ObjectDB", "ObjectDBCore"], path: "Tests/Stress"),
         .target(name: "DiskCalls", path: "Tests/DiskCalls"),
+        .executableTarget(
+            name: "objectdb-simulation", dependencies: ["ObjectDB", "ObjectDBCore", "SwiftData", "TestSupport"],
+            path: "Tests/Simulation"),
         .target(name: "TestSupport", path: "Tests/TestSupport"),
         .testTarget(name: "DocumentationTests", dependencies: ["RealmSwift", "SwiftData", "TestSupport"]),
         .testTarget(name: "FoldersTests", dependencies: ["RealmSwift", "TestSupport"]),

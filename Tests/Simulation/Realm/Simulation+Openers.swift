@@ -1,0 +1,16 @@
+import ObjectDB
+import TestSupport
+
+extension Simulation {
+    /// Tries to open the file with a model that does not fit it, which must throw and leave the others undisturbed.
+    func openWithUnfitModel(random: inout SeededRandom) {
+        let type = random.pick([Contrary.Item.self, Narrow.Item.self] as [Object.Type])
+        trace.note("open with \(String(reflecting: type))")
+        do {
+            _ = try Realm(configuration: Realm.Configuration(fileURL: url, objectTypes: [type]))
+            trace.fail("The file opened with a model that does not fit it.")
+        } catch {
+            trace.expect((error as? Realm.Error)?.code, toBe: .schemaMismatch, "The code of '\(error)'")
+        }
+    }
+}
