@@ -56,7 +56,8 @@ let package: Package = Package(
             name: "folders", dependencies: ["RealmSwift"], path: "Examples/Folders", packageAccess: false),
         .executableTarget(name: "trips", dependencies: ["SwiftData"], path: "Examples/Trips", packageAccess: false),
 
-        .executableTarget(name: "ObjectDBTool", dependencies: ["ObjectDBCore"]),
+        .target(name: "ObjectDBExchange", dependencies: ["ObjectDBCore"], swiftSettings: hotPathSettings),
+        .executableTarget(name: "ObjectDBTool", dependencies: ["ObjectDBCore", "ObjectDBExchange"]),
         .executableTarget(name: "ObjectDBPort", swiftSettings: syntaxSettings, linkerSettings: syntaxLinking),
 
         .executableTarget(
@@ -71,6 +72,7 @@ let package: Package = Package(
         .testTarget(
             name: "RealmSwiftTests", dependencies: ["RealmSwift", "TestSupport"],
             swiftSettings: [.swiftLanguageMode(.v5)]),
+        .testTarget(name: "ObjectDBExchangeTests", dependencies: ["ObjectDBCore", "ObjectDBExchange", "TestSupport"]),
         .testTarget(name: "ObjectDBCoreTests", dependencies: ["ObjectDBCore", "TestSupport"]),
         .testTarget(
             name: "ObjectDBToolTests", dependencies: ["ObjectDB", "ObjectDBCore", "TestSupport"], exclude: ["Fixtures"]),

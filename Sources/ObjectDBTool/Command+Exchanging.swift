@@ -1,4 +1,5 @@
 import ObjectDBCore
+import ObjectDBExchange
 
 extension Command {
     static let export: Command = Command(

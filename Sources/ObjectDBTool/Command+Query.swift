@@ -1,5 +1,6 @@
 import Foundation
 import ObjectDBCore
+import ObjectDBExchange
 
 extension Command {
     static let query: Command = Command(

@@ -1,5 +1,6 @@
 import Glibc
 import ObjectDBCore
+import ObjectDBExchange
 
 extension TextInput {
     /// Reads a file, or standard input for `-`. The descriptor lasts until the tool exits.

@@ -2,13 +2,13 @@ internal import CLMDB
 import Foundation
 
 /// A file that is built beside its destination and gets its name only when it is whole. Otherwise it is removed.
-final class DraftFile {
+package final class DraftFile {
     let path: String
     private let destination: String
     private let replaced: DataFile?
 
     /// A draft for a place where nothing is.
-    init(for destination: String) throws(DatabaseError) {
+    package init(for destination: String) throws(DatabaseError) {
         var status = stat()
         guard lstat(destination, &status) != 0 else {
             throw DatabaseError(code: EEXIST, action: "create", path: destination)
@@ -39,7 +39,7 @@ final class DraftFile {
     ///
     /// If only the sync of the name fails, a new file is removed again. One that has replaced a database stays, since it
     /// is the only one left, and its next opener syncs the name.
-    func publish() throws(DatabaseError) {
+    package func publish() throws(DatabaseError) {
         let draft = try DataFile(path: path, creating: false)
         let isNew = try replaced?.size ?? 0 == 0
         try replaced?.copyPermissions(to: path)

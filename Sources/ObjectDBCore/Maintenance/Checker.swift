@@ -33,7 +33,7 @@ package struct Checker {
     }
 
     /// The second half alone: counts, nulls, links, owners, indexes and constraints.
-    static func faultsInData(of session: Session, progress: ProgressHandler? = nil) -> [String] {
+    package static func faultsInData(of session: Session, progress: ProgressHandler? = nil) -> [String] {
         let steps = session.tables.reduce(0) { $0 + $1.count * ($1.columns.count + $1.indexes.count) }
         let counter = ProgressCounter(total: steps, report: progress, share: 0.2...1)
         var checker = Checker(session: session, counter: counter)

@@ -2,7 +2,7 @@
 package typealias ProgressHandler = (Double) -> Void
 
 /// Counts the steps of a job, and reports each hundredth of them.
-struct ProgressCounter {
+package struct ProgressCounter {
     private let total: Int
     private let report: ProgressHandler?
     private let share: ClosedRange<Double>
@@ -10,13 +10,13 @@ struct ProgressCounter {
     private var nextReport: Int = 0
 
     /// - Parameter share: The part of the whole job that these steps are.
-    init(total: Int, report: ProgressHandler?, share: ClosedRange<Double> = 0...1) {
+    package init(total: Int, report: ProgressHandler?, share: ClosedRange<Double> = 0...1) {
         self.total = max(total, 1)
         self.report = report
         self.share = share
     }
 
-    mutating func advance(by steps: Int = 1) {
+    package mutating func advance(by steps: Int = 1) {
         done += steps
         guard done >= nextReport else { return }
         nextReport = done + total / 100

@@ -47,7 +47,7 @@ extension Column {
     }
 
     /// - Parameter keys: For a map, the key of each value.
-    func replaceElements(at row: RowKey, with values: [Value], keys: [Value]) throws(DatabaseError) {
+    package func replaceElements(at row: RowKey, with values: [Value], keys: [Value]) throws(DatabaseError) {
         let collection = collection(at: row)
         collection.remove(0..<collection.count)
         switch type.shape {

@@ -8,7 +8,7 @@ struct CheckerTests {
         "index of 'Item.id'", "reverse index", "is nil", "counter", "must be unique", "belongs to nothing",
     ])
     func findsAFaultThatChecksumsCannot(words: String) throws {
-        let shop = try Shop(Shop.json)
+        let shop = try Shop(count: 2)
         let items = shop.items
         #expect(Checker.faults(in: shop.session).isEmpty)
         try shop.session.write {
@@ -18,7 +18,7 @@ struct CheckerTests {
             case "is nil": items.columns[2].write(.null, at: 0)
             case "counter": items.counters.didDeleteRow()
             case "must be unique":
-                try items.columns[1].set(.string("b"), at: 0)
+                try items.columns[1].set(.string("item 1"), at: 0)
                 shop.session.store.openWrite.suspectIndexes = []
             default: withUnsafeBytes(of: 1) { shop.session.store.put($0, at: StorageKey(999, 0), in: .chunks) }
             }
@@ -28,7 +28,7 @@ struct CheckerTests {
     }
 
     @Test(arguments: [100, 101]) func listsAtMostAHundredFaults(count: Int) throws {
-        let shop = try Shop((0..<count).map { #"{"id":\#($0),"fullName":"\#($0)","price":1}"# }.joined())
+        let shop = try Shop(count: count)
         try shop.session.write { for row in shop.items.rows { shop.items.columns[2].write(.null, at: row) } }
         #expect(Checker.faults(in: shop.session).count == 100)
     }

@@ -1,57 +1,30 @@
-import Foundation
-import Testing
-
 @testable import ObjectDBCore
 
-/// A database in memory with a class that has one property of each kind that importing treats differently.
+/// A database in memory with keys, links, a list and values of several types.
 struct Shop {
-    static let csv = "id,fullName,price,sold,parent\n1,\"Tea, green\",1234.5,2024-03-25,2\n2,Café,2,,\n"
-    static let json = """
-        [{"id": 1, "fullName": "a\\u00e9\\ud83d\\ude00", "price": 1e2, "parent": 2, "tags": ["x", "y"]},
-         {"id": 2, "fullName": "b", "price": -1, "box": {"size": 3}, "extra": {"k": [1, 2.5, true, null]}}]
-        """
-
     let session: Session
     let items: Table
 
-    init(_ text: String = "") throws {
+    /// Item `n` is named "item n", and all but the last have the next as their parent.
+    init(count: Int) throws {
         let types: KeyValuePairs<String, ColumnType> = [
-            "id": ColumnType(.int), "fullName": ColumnType(.string), "price": ColumnType(.double),
-            "sold": ColumnType(.date, isOptional: true), "parent": ColumnType(.link, isOptional: true, target: "Item"),
-            "tags": ColumnType(.string, shape: .list), "box": ColumnType(.link, isOptional: true, target: "Box"),
-            "extra": ColumnType(.any, isOptional: true),
+            "id": ColumnType(.int), "name": ColumnType(.string), "price": ColumnType(.double),
+            "extras": ColumnType(.any, isOptional: true, shape: .list),
+            "parent": ColumnType(.link, isOptional: true, target: "Item"),
         ]
-        let indexes = [Entity.Index(["id"], kind: .primaryKey), Entity.Index(["fullName"], kind: .unique)]
-        let entities = [
-            Entity("Item", types, indexes: indexes), Entity("Box", ["size": ColumnType(.int)], isEmbedded: true),
-        ]
-        session = try MigratingFile().open(Model(version: SchemaVersion(1), entities: entities))
-        items = session.table(named: "Item")!
-        if !text.isEmpty { try load(Array(text.utf8)) }
-    }
-
-    /// Each row as a JSON array.
-    var rows: [String] { items.rows.map { JSON.array(items.fields(of: $0)).text } }
-
-    var dump: String {
-        get throws {
-            var text = ""
-            try Dump.export(session) { text += $0 + "\n" }
-            return text
+        let indexes = [Entity.Index(["id"], kind: .primaryKey), Entity.Index(["name"], kind: .unique)]
+        session = try MigratingFile().open(.items(1, types, indexes: indexes))
+        items = session.classes[0]
+        try session.write {
+            for number in 0..<Int64(count) {
+                let row = try items.insert([
+                    .int(number * number), .string("item \(number)"), .double(Double(number)), .null, .null,
+                ])
+                for extra: Value in [.int(number), .string("x"), .double(0.5)] {
+                    try items.columns[3].collection(at: row).append(extra)
+                }
+                if row > 0 { try items.columns[4].set(.link(RowID(table: items.id, key: row)), at: row - 1) }
+            }
         }
-    }
-
-    /// Feeds the bytes a few at a time, so that every kind of token is cut in two somewhere.
-    func load(
-        _ bytes: [UInt8], encoding: TextInput.Encoding = .utf8, _ edit: (inout Importer.Options) -> Void = { _ in }
-    ) throws {
-        var options = Importer.Options()
-        edit(&options)
-        var rest = bytes[...]
-        let input = try TextInput(encoding: encoding) {
-            defer { rest = rest.dropFirst(7) }
-            return Array(rest.prefix(7))
-        }
-        _ = try Importer.load(input, into: items, of: session, options: options)
     }
 }

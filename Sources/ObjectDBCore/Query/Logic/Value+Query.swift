@@ -2,7 +2,7 @@ import Foundation
 
 extension ValueType {
     var isNumber: Bool { self == .int || self == .float || self == .double || self == .decimal }
-    var isText: Bool { self == .string || self == .data }
+    package var isText: Bool { self == .string || self == .data }
 }
 
 extension Value {

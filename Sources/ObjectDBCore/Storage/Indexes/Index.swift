@@ -81,7 +81,7 @@ package final class Index {
         suspects?.insert(row)
     }
 
-    func duplicateError(_ values: [Value]) -> DatabaseError {
+    package func duplicateError(_ values: [Value]) -> DatabaseError {
         let names = columns.map { "'\($0.qualifiedName)'" }.joined(separator: " and ")
         let rule = schema.kind == .primaryKey ? "is the primary key" : "must be unique"
         let shown = values.map(\.description).joined(separator: " and ")

@@ -31,7 +31,7 @@ extension DecimalValue {
     }
 
     /// The integer that equals this number, if there is one.
-    var exactInteger: Int64? {
+    package var exactInteger: Int64? {
         guard isFinite else { return nil }
         let (coefficient, exponent) = exponent == 0 ? (coefficient, 0) : reduced
         guard exponent >= 0, coefficient.digitCount + exponent <= 19 else { return nil }

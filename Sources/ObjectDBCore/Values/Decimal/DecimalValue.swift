@@ -22,7 +22,7 @@ package struct DecimalValue: Sendable {
 
     package var isNaN: Bool { bitPattern >> 122 & 0b11111 == 0b11111 }
 
-    var isFinite: Bool { bitPattern >> 123 & 0b1111 != 0b1111 }
+    package var isFinite: Bool { bitPattern >> 123 & 0b1111 != 0b1111 }
 
     var isZero: Bool { isFinite && coefficient == 0 }
 

@@ -1,4 +1,5 @@
 import Foundation
+import ObjectDBCore
 
 /// Writes dates in ISO 8601, and reads them as people write them. A time without a zone is in UTC.
 package enum DateText {

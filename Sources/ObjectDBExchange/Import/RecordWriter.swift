@@ -1,3 +1,5 @@
+import ObjectDBCore
+
 /// Stores imported records as objects in the open write. Its errors name the line and the field.
 final class RecordWriter {
     private typealias Field = (column: Column, json: JSON)

@@ -1,4 +1,5 @@
 import Foundation
+import ObjectDBCore
 
 extension Dump {
     /// Builds a new file from a dump, in one pass. The file appears only once it is whole and has been checked.
@@ -11,7 +12,7 @@ extension Dump {
         var restorer: Restorer?
         try JSONReader(input: input).forEachRecord { record, line in
             if let restorer { return try restorer.read(record, line: line) }
-            restorer = try Restorer(header: record, line: line, path: draft.path)
+            restorer = try Restorer(header: record, line: line, draft: draft)
         }
         guard let count = try restorer.take()?.finish() else {
             throw input.fault("the dump is cut short, since it lacks the last line, which counts its objects")
@@ -28,7 +29,7 @@ private final class Restorer {
     private var count: Int = 0
     private var hasEnded: Bool = false
 
-    init(header json: JSON, line: Int, path: String) throws {
+    init(header json: JSON, line: Int, draft: DraftFile) throws {
         guard let format = json["objectdb"]?.scalarText else { throw DatabaseError.notADump }
         guard format == String(Dump.Header.currentFormat) else {
             throw DatabaseError.input(
@@ -38,13 +39,11 @@ private final class Restorer {
             header.nextRows.values.allSatisfy({ $0 < RowID.missingKey })
         else { throw DatabaseError.input(line: line, "the header of the dump is not valid") }
         self.header = header
-        try FileHeader(uuid: header.uuid, ancestors: header.ancestors).write(
-            to: Environment(creating: path, inMemory: false))
-        session = try Session(database: Database.open(.file(path: path), creating: false))
+        session = try Session(restoringTo: draft, uuid: header.uuid, ancestors: header.ancestors)
         if let model = header.model { try session.open(model) }
         tables = Dictionary(session.tables.map { ($0.name, $0) }) { first, _ in first }
         try session.beginWrite()
-        session.store.openWrite.allowsForwardLinks = true
+        session.allowForwardLinks()
     }
 
     func read(_ record: JSON, line: Int) throws {
@@ -61,7 +60,7 @@ private final class Restorer {
         else {
             throw DatabaseError.input(line: line, "an object needs a known class, a row and a value for each property")
         }
-        guard row >= table.counters.nextKey else {
+        guard row >= table.nextRowKey else {
             throw DatabaseError.input(line: line, "the rows of '\(table.name)' are not in ascending order")
         }
         try insert(members, as: row, of: table, line: line)
@@ -71,7 +70,7 @@ private final class Restorer {
     /// Nil if the last line has not come.
     func finish() throws -> Int? {
         guard hasEnded else { return nil }
-        for table in session.tables { table.counters.skip(to: header.nextRows[table.name] ?? 0) }
+        for table in session.tables { table.skipRowKeys(to: header.nextRows[table.name] ?? 0) }
         try session.commit()
         let faults = Checker.faultsInData(of: session)
         guard faults.isEmpty else { throw DatabaseError(.invalidValue, "The dump is not consistent:", list: faults) }
@@ -90,7 +89,7 @@ private final class Restorer {
                 $0.type.isCollection ? .null : try value(json(for: $0), of: $0)
             }
             field = nil
-            table.counters.skip(to: row)
+            table.skipRowKeys(to: row)
             _ = try table.insert(values)
             for column in table.columns where column.type.isCollection {
                 try column.store(json(for: column), at: row) { try value($0, of: column) }

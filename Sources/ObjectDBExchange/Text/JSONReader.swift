@@ -1,3 +1,5 @@
+import ObjectDBCore
+
 /// Reads JSON values one after another from a stream.
 struct JSONReader {
     static let depthLimit: Int = 100

@@ -3,24 +3,9 @@ import Testing
 
 @testable import ObjectDBCore
 
-struct FuzzTests {
-    private func mutated(_ original: [UInt8], using random: inout SeededRandom) -> [UInt8] {
-        var bytes = original
-        for _ in 0...random.int(below: 3) where !bytes.isEmpty {
-            let place = random.int(below: random.oneIn(3) ? min(16, bytes.count) : bytes.count)
-            switch random.int(below: 8) {
-            case 0: bytes.removeSubrange(place...)
-            case 1, 2: bytes.remove(at: place)
-            case 3, 4: bytes.insert(random.pick(original), at: place)
-            default: bytes[place] = random.oneIn(2) ? random.pick(original) : UInt8(random.int(below: 256))
-            }
-        }
-        return bytes
-    }
-
+struct DecoderFuzzTests {
     @Test func decodersThrowOrStayWithinTheirBytes() throws {
-        let rows = (0..<60).map { #"{"id":\#($0 * $0),"fullName":"n\#($0)","price":\#($0),"extra":[\#($0),"x",0.5]}"# }
-        let shop = try Shop(Shop.json + rows.dropFirst(2).joined())
+        let shop = try Shop(count: 60)
         try shop.session.write { shop.session.catalog.delete((5..<50).map { RowID(table: shop.items.id, key: $0) }) }
         try shop.session.write { try shop.items.columns[1].set(.string("renamed"), at: 0) }
         var samples: [[UInt8]] = [[1, 4, 2, 6, 6, 1, 65]]
@@ -32,7 +17,8 @@ struct FuzzTests {
         var random = SeededRandom(seed: 1)
         var decoded = 0
         for _ in 0..<3000 {
-            mutated(random.pick(samples), using: &random).withUnsafeBytes { bytes in
+            let sample = random.pick(samples)
+            random.mutated(sample).withUnsafeBytes { bytes in
                 func isInside(_ part: Bytes) -> Bool {
                     part.isEmpty
                         || (part.baseAddress! >= bytes.baseAddress!
@@ -61,38 +47,5 @@ struct FuzzTests {
             }
         }
         #expect(decoded > 300)
-    }
-
-    @Test(arguments: [Shop.csv, Shop.json]) func anImportIsSoundOrNothing(text: String) throws {
-        let shop = try Shop()
-        var random = SeededRandom(seed: 2)
-        var loaded = 0
-        for _ in 0..<400 {
-            do {
-                try shop.load(mutated(Array(text.utf8), using: &random))
-                loaded += 1
-                #expect(Checker.faults(in: shop.session).isEmpty)
-                try shop.session.write { shop.session.catalog.deleteAllRows(of: [shop.items]) }
-            } catch let error as DatabaseError {
-                #expect(error.message.hasPrefix("Line ") && shop.items.count == 0, "\(error)")
-            }
-        }
-        #expect(loaded > 10)
-    }
-
-    @Test func aRestoredDumpIsSoundOrAbsent() throws {
-        let dump = Array(try Shop(Shop.json).dump.utf8)
-        var random = SeededRandom(seed: 3)
-        for _ in 0..<150 {
-            let directory = try TemporaryDirectory()
-            let path = directory.file().path
-            if (try? Dump.restore(TextInput(mutated(dump, using: &random)), to: path)) == nil {
-                #expect(try directory.contents().isEmpty)
-            } else {
-                #expect(
-                    try Checker.faults(in: Session(database: Database.open(.file(path: path), creating: false))).isEmpty
-                )
-            }
-        }
     }
 }

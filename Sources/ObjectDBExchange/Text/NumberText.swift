@@ -1,3 +1,5 @@
+import ObjectDBCore
+
 /// Reads numbers as people write them.
 package enum NumberText {
     package enum DecimalMark: String, CaseIterable {

@@ -1,4 +1,5 @@
 import Foundation
+import ObjectDBCore
 
 /// How to read the numbers and dates in text that could mean two things.
 package struct Spelling {

@@ -1,3 +1,5 @@
+import ObjectDBCore
+
 extension Column {
     /// The row's value or collection, with `element` for each value.
     func json(at row: RowKey, element: (Value) -> JSON) -> JSON {

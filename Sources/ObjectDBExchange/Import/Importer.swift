@@ -1,3 +1,5 @@
+import ObjectDBCore
+
 /// Loads a JSON array, JSON Lines or CSV into a class, in one write.
 package enum Importer {
     package struct Options {

@@ -1,3 +1,5 @@
+import ObjectDBCore
+
 /// Reads the rows under a CSV header as the JSON records that they stand for.
 struct CSVRecords {
     private let reader: CSVReader

@@ -1,4 +1,5 @@
 import Foundation
+import ObjectDBCore
 
 extension String {
     /// The text without the white space around it.

@@ -1,4 +1,5 @@
 import Foundation
+import ObjectDBCore
 
 /// Text as a stream of UTF-8 bytes that knows its line. A byte-order mark is dropped, and UTF-16 is converted.
 package final class TextInput {

@@ -1,4 +1,5 @@
 import Foundation
+import ObjectDBCore
 
 /// A whole database as JSON Lines: a header with the schema, a line for each object, and a line that counts them.
 ///
@@ -41,14 +42,10 @@ package enum Dump {
     package static func export(_ session: Session, progress: ProgressHandler? = nil, emit: (String) throws -> Void)
         throws
     {
-        let snapshot = Snapshot(session.store.reader, view: SoundChunks(of: session))
-        let reader = Session(database: session.database, snapshot: snapshot, layout: session.catalog.layout)
-        try write(reader, progress: progress, emit: emit)
-        // Nothing in a dump comes from an index.
-        let faults = StorageCheck(session).faults(
-            in: Keyspace.contents.filter { $0 != .indexes }, progress: progress, share: 0.9...1)
+        try write(session.skippingDamagedChunks(), progress: progress, emit: emit)
+        let faults = session.faultsInObjects(progress: progress, share: 0.9...1)
         guard !faults.isEmpty else { return }
-        let heading = "The dump may have wrong or missing values, since '\(session.database.file.path)' is damaged:"
+        let heading = "The dump may have wrong or missing values, since '\(session.database.path)' is damaged:"
         throw DatabaseError(.damaged, heading, list: faults)
     }
 
@@ -87,9 +84,9 @@ package enum Dump {
 extension Dump.Header {
     fileprivate init(of session: Session) {
         uuid = session.database.uuid
-        ancestors = session.database.ancestors.isEmpty ? nil : session.database.ancestors
+        ancestors = session.database.ancestorsToDump
         schemaVersion = session.schema.version
-        nextRows = Dictionary(session.tables.map { ($0.name, $0.counters.nextKey) }, uniquingKeysWith: max)
+        nextRows = Dictionary(session.tables.map { ($0.name, $0.nextRowKey) }, uniquingKeysWith: max)
         classes = session.classes.map { table in
             Class(
                 name: table.name, isEmbedded: table.isEmbedded,

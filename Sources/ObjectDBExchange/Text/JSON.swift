@@ -1,3 +1,5 @@
+import ObjectDBCore
+
 /// A JSON value that keeps the order of its members and every digit of its numbers.
 package enum JSON: Sendable {
     package typealias Member = (name: String, value: JSON)

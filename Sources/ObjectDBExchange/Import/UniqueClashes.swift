@@ -1,3 +1,5 @@
+import ObjectDBCore
+
 /// Remembers which line gave each object its unique values, so that a clash can be traced to one.
 ///
 /// An update may swap two such values, so a clash is certain only when every record is in.

@@ -1,3 +1,5 @@
+import ObjectDBCore
+
 /// Finds the columns that the fields of imported records stand for, and remembers its answers.
 struct FieldNames {
     private var known: [SchemaID: [String: Column?]] = [:]

@@ -1,3 +1,5 @@
+import ObjectDBCore
+
 /// Reads rows of cells from a stream of comma-separated text, or text with another separator.
 struct CSVReader {
     static let separators: [UInt8] = Array(",;\t|".utf8)

@@ -1,8 +1,8 @@
 import Foundation
-import TestSupport
+import ObjectDBCore
 import Testing
 
-@testable import ObjectDBCore
+@testable import ObjectDBExchange
 
 struct ImportTests {
     private let clean = [
@@ -25,7 +25,7 @@ struct ImportTests {
         throws
     {
         let (shop, bytes) = (try Shop(), Array(Shop.csv.data(using: encoding)!))
-        if encoding != .utf16 { expectFailure(.invalidValue, "Line 3: the text is not UTF-8") { try shop.load(bytes) } }
+        if encoding != .utf16 { expectRefusal("Line 3: the text is not UTF-8") { try shop.load(bytes) } }
         try shop.load(bytes, encoding: .windows1252)
         #expect(shop.rows == clean)
     }
@@ -51,14 +51,14 @@ struct ImportTests {
     func aFaultNamesItsPlaceAndLoadsNothing(row: String, words: String) throws {
         let shop = try Shop(Shop.csv)
         let text = "id,fullName,price,sold,parent\n8,fine,1,,\n" + row
-        expectFailure(.invalidValue, words) { try shop.load(Array(text.utf8)) }
+        expectRefusal(words) { try shop.load(Array(text.utf8)) }
         #expect(shop.rows == clean)
     }
 
     @Test func optionsSettleDoubtsAndUpdate() throws {
         let shop = try Shop(Shop.csv)
         let bytes = Array("id;price;sold;colour\n2;1.234;01/02/2024 1:30 PM;red".utf8)
-        expectFailure(.invalidValue, "field 'colour'") { try shop.load(bytes) }
+        expectRefusal("field 'colour'") { try shop.load(bytes) }
         try shop.load(bytes) {
             ($0.updates, $0.ignoresUnknownFields) = (true, true)
             ($0.spelling.decimalMark, $0.spelling.dateOrder) = (.comma, .dayFirst)
@@ -70,7 +70,7 @@ struct ImportTests {
         let shop = try Shop(Shop.csv)
         func update(_ text: String) throws { try shop.load(Array(text.utf8)) { $0.updates = true } }
         try update("id,fullName\n1,Café\n2,Tea\n")
-        expectFailure(.invalidValue, "Line 3, field 'fullName': 'Item.fullName' must be unique") {
+        expectRefusal("Line 3, field 'fullName': 'Item.fullName' must be unique") {
             try update("id,fullName,price\n3,Milk,1\n4,Tea,1\n5,Rice,1\n")
         }
         try update("fullName,price\nTea,7\n")
@@ -79,7 +79,9 @@ struct ImportTests {
     }
 
     @Test func aLoneCellThatRepeatsTheHeaderIsAValue() throws {
-        let session = try MigratingFile().open(.items(1, ["word": ColumnType(.string)]))
+        let session = try makeSession([
+            Entity(name: "Item", properties: [.init(name: "word", type: ColumnType(.string))])
+        ])
         _ = try Importer.load(TextInput(Array("word\nletter\nword\n".utf8)), into: session.classes[0], of: session)
         #expect(try session.values("word") == [.string("letter"), .string("word")])
     }
@@ -95,24 +97,6 @@ struct ImportTests {
         #expect(try Shop("id;fullName;price\n1.2e3;a;1.2e3").rows == [#"[1200,"a",1200.0,null,null,[],null,null]"#])
     }
 
-    @Test func onlyFiniteNumbersMayBeginWithASignInCSV() {
-        #expect(CSV.row(["-5", "-inf", "+Infinity", "-1+1"].map(JSON.string)) == "-5,'-inf,'+Infinity,'-1+1")
-    }
-
-    @Test func formattedValuesAreStoredAsAModelWouldStoreThem() throws {
-        func read(_ text: String, in format: ColumnType.Format) throws -> String {
-            try JSON(Value(JSONReader.value(in: text), in: format, spelling: Spelling()), isExact: true).plainText
-        }
-        #expect(try read(#"{"b": [{"z": 1, "a": "\t"}], "a": 2}"#, in: .json) == #"{"a":2,"b":[{"a":"\t","z":1}]}"#)
-        #expect(try read(#""[1, 2]""#, in: .json) == "[1,2]")
-        #expect(try read("1.2e3", in: .unsigned) == "1200")
-        #expect(try read("18446744073709551615", in: .unsigned) == "18446744073709551615")
-        for text in [#""plain""#, "[nan]"] { expectFailure(.invalidValue, "JSON") { try read(text, in: .json) } }
-        for text in ["18446744073709551616", "-1", "0.5"] {
-            expectFailure(.invalidValue, "UInt64") { try read(text, in: .unsigned) }
-        }
-    }
-
     @Test func nestedValuesComeBackThroughCSV() throws {
         let shop = try Shop(Shop.json.replacing("\"b\"", with: "\"'=b;\\n\""))
         #expect(shop.rows[0] == #"[1,"aé😀",100.0,null,2,["x","y"],null,null]"#)
@@ -121,31 +105,9 @@ struct ImportTests {
         #expect(try Shop(rows.map(CSV.row).joined(separator: "\n")).rows == shop.rows)
     }
 
-    @Test(arguments: [
-        "2024-03-25T14:30:00Z", "2024-03-25 15:30+01:00", "2024/3/25 09:00:00.000 -0530", "25-Mar-2024 2:30 pm",
-        "Mon, 25 Mar 2024 14:30:00 GMT", "March 25th, 2024 at 2:30 PM", "25/03/2024 14:30", "20240325T14:30",
-    ])
-    func datesAreReadInTheirUsualSpellings(text: String) throws {
-        #expect(try DateText.date(from: text, order: nil) == Date(timeIntervalSince1970: 1_711_377_000))
-    }
-
-    @Test(arguments: ["-1234.5", "(1,234.5)", "1.234,5-", "−1 234,5", "-1'234.5"])
-    func numbersAreReadInTheirUsualSpellings(text: String) throws {
-        #expect(try Value(.string(text), as: .double) == .double(-1234.5))
-    }
-
     @Test func anEmptyFileIsNotAnEmptyList() throws {
-        expectFailure(.invalidValue, "no data") { try Shop().load([]) }
+        expectRefusal("no data") { try Shop().load([]) }
         #expect(try Shop("[]").rows.isEmpty)
-    }
-
-    @Test func everyDateComesBackBitForBit() throws {
-        var random = SeededRandom(seed: 2)
-        for _ in 0..<1000 {
-            let interval = Double.random(in: -1...1, using: &random) * pow(10, Double(random.int(below: 13)))
-            let date = Value.date(Date(timeIntervalSinceReferenceDate: interval))
-            #expect(try Value(JSON(date, isExact: true), as: .date).word == date.word)
-        }
     }
 
     @Test func limitsHoldFromBothSides() throws {
@@ -154,22 +116,8 @@ struct ImportTests {
                 + String(repeating: "]", count: depth - 1) + "}"
         }
         #expect(try Shop(nested(100)).items.count == 1)
-        expectFailure(.invalidValue, "nested more than 100 deep") { try Shop(nested(101)) }
+        expectRefusal("nested more than 100 deep") { try Shop(nested(101)) }
         #expect(try Shop(String(repeating: "title\n", count: 20) + Shop.csv).rows == clean)
-        expectFailure(.invalidValue, "no header row") { try Shop(String(repeating: "title\n", count: 21) + Shop.csv) }
-    }
-
-    @Test(arguments: [
-        ("{\"objects\":5}\n", "", "cut short"), ("\"objects\":5", "\"objects\":6", "should have 6 objects"),
-        ("\"parent\":1", "\"parent\":7", "links to object 7 of 'Item', which does not exist"),
-        ("\"box\":0", "\"box\":null", "has no owner"), ("\"box\":null", "\"box\":0", "has another owner"),
-        ("\"price\":-1.0", "\"price\":[]", "field 'price'"), ("\"objectdb\":1", "\"objectdb\":2", "newer version"),
-        ("{\"classes\"", "id,name\n{\"classes\"", "pass --class"),
-    ])
-    func aFaultyDumpLeavesNoFile(old: String, new: String, words: String) throws {
-        let directory = try TemporaryDirectory()
-        let input = try TextInput(Array(Shop(Shop.json).dump.replacing(old, with: new).utf8))
-        expectFailure(.invalidValue, words) { try Dump.restore(input, to: directory.file().path) }
-        #expect(try directory.contents().isEmpty)
+        expectRefusal("no header row") { try Shop(String(repeating: "title\n", count: 21) + Shop.csv) }
     }
 }

@@ -1,3 +1,5 @@
+import ObjectDBCore
+
 /// Writes cells that a spreadsheet takes as they are.
 package enum CSV {
     package static func row(_ cells: [JSON]) -> String {

@@ -1,0 +1,47 @@
+import Foundation
+
+// What the tool needs of the engine's lower layers, to write a dump and to build a file from one.
+
+extension Session {
+    /// A session on a new file that has the identifier of the one that was dumped.
+    package convenience init(restoringTo draft: DraftFile, uuid: UUID, ancestors: [FileAncestor]?) throws(DatabaseError)
+    {
+        try FileHeader(uuid: uuid, ancestors: ancestors).write(to: Environment(creating: draft.path, inMemory: false))
+        try self.init(database: Database.open(.file(path: draft.path), creating: false))
+    }
+
+    /// Another session on this one's version, in which damaged chunks read as never written.
+    ///
+    /// This one must stay on its version while that is in use.
+    package func skippingDamagedChunks() -> Session {
+        let snapshot = Snapshot(store.reader, view: SoundChunks(of: self))
+        return Session(database: database, snapshot: snapshot, layout: catalog.layout)
+    }
+
+    /// A sentence for each part of the objects' data that is not as it was written. Indexes are left out.
+    package func faultsInObjects(progress: ProgressHandler?, share: ClosedRange<Double>) -> [String] {
+        StorageCheck(self).faults(in: Keyspace.contents.filter { $0 != .indexes }, progress: progress, share: share)
+    }
+
+    /// Lets the open write link to rows that do not exist yet. Check the file once it has committed.
+    package func allowForwardLinks() {
+        store.openWrite.allowsForwardLinks = true
+    }
+}
+
+extension Table {
+    /// The key that the next row gets.
+    package var nextRowKey: RowKey { counters.nextKey }
+
+    /// Makes `key` that of the next row, unless that would be a step back.
+    package func skipRowKeys(to key: RowKey) {
+        counters.skip(to: key)
+    }
+}
+
+extension Database {
+    package var path: String { file.path }
+
+    /// The files whose object identifiers this one answers to, or nil if there are none.
+    package var ancestorsToDump: [FileAncestor]? { ancestors.isEmpty ? nil : ancestors }
+}

@@ -1,0 +1,26 @@
+import Foundation
+import ObjectDBCore
+import Testing
+
+/// A session on a new database in memory.
+func makeSession(_ entities: [Entity]) throws -> Session {
+    let session = try Session(database: Database.open(.memory(name: UUID().uuidString), creating: true))
+    try session.open(Model(version: SchemaVersion(1), entities: entities))
+    return session
+}
+
+extension Session {
+    /// Each item's value of a property.
+    func values(_ name: String) throws -> [Value] {
+        let column = try #require(table(named: "Item")?.column(storedAs: name))
+        return withExtendedLifetime(self) { column.table.rows.map(column.value(at:)) }
+    }
+}
+
+/// Expects `body` to refuse its input, with `words` in the message.
+func expectRefusal<Result>(_ words: String, at location: SourceLocation = #_sourceLocation, _ body: () throws -> Result)
+{
+    let error = #expect(throws: DatabaseError.self, sourceLocation: location, performing: body)
+    #expect(error?.kind == .invalidValue, sourceLocation: location)
+    #expect(error?.message.contains(words) == true, "\(error?.message ?? "")", sourceLocation: location)
+}
