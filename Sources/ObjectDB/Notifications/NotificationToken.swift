@@ -1,4 +1,5 @@
 import Foundation
+import ObjectDBCore
 
 /// Keeps an observation going, and its Realm open, until it is invalidated or released.
 ///
@@ -26,6 +27,11 @@ public final class NotificationToken: @unchecked Sendable {
     }
 
     var subscription: Subscription? { lock.withLock { current } }
+
+    /// What is wrong with the answer that is kept for an observed collection. For tests, where its Realm may be used.
+    package func brokenInvariant() -> String? {
+        (subscription?.observer as? CollectionObserver)?.query.brokenInvariant()
+    }
 
     /// Starts the observation, unless the token has been invalidated already.
     func start(_ subscription: Subscription) {

@@ -66,6 +66,9 @@ package struct Checker {
             counter.advance()
             let values = column.values(at: row)
             var place: String { "'\(column.qualifiedName)' of object \(row)" }
+            if column.type.isCollection, let fault = column.collections.tree(of: row).brokenInvariant() {
+                report("\(place) \(fault).")
+            }
             if column.type.shape == .set || column.type.shape == .map {
                 let keys = column.type.shape == .set ? values : column.collection(at: row).keys
                 if zip(keys, keys.dropFirst()).contains(where: { $0.compare($1) >= 0 }) {
@@ -128,10 +131,8 @@ package struct Checker {
         var found = Tally()
         var previous: [UInt8] = []
         var rows: [RowKey] = []
-        var isOrdered = true
         tree.scan(from: Bytes(start: nil, count: 0), to: nil) { entry in
             found.add(key: entry.key, row: entry.row, times: entry.count)
-            if previous.withUnsafeBytes(entry.bytes.compare) <= 0 { isOrdered = false }
             if !previous.dropLast(IndexEntry.rowSize).elementsEqual(entry.key) {
                 if rows.count > 1 { visitShared(rows) }
                 rows.removeAll(keepingCapacity: true)
@@ -141,7 +142,7 @@ package struct Checker {
             return true
         }
         if rows.count > 1 { visitShared(rows) }
-        if !isOrdered { report("\(name) is out of order.") }
+        if let fault = tree.brokenInvariant() { report("\(name) \(fault).") }
         guard found != expected else { return }
         report("\(name) does not match the data: it has \(found.count) entries for \(expected.count) values.")
     }

@@ -118,6 +118,7 @@ private final class Replica {
         }
         #expect(elements.elementsEqual(fresh, by: ==), comment)
         #expect(observer.query.matches.map { Array($0) } == fresh.map(\.value), comment)
+        #expect(observer.query.brokenInvariant() == nil, comment)
     }
 }
 

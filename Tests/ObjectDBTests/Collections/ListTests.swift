@@ -72,6 +72,7 @@ import Testing
                 }
                 try #require(array.indices.allSatisfy { lines[$0] == array[$0] })
             }
+            #expect(try fixture.faults() == [])
         }
         #expect(try fixture.open().objects(Log.self)[0].lines.isEmpty)
     }

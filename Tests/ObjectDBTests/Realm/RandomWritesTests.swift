@@ -211,6 +211,7 @@ import Testing
                 }
             }
             try run.check(realm)
+            #expect(try fixture.faults() == [])
         }
         try run.check(fixture.open())
     }

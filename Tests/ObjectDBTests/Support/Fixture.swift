@@ -1,4 +1,5 @@
 import ObjectDB
+import ObjectDBCore
 import TestSupport
 import Testing
 
@@ -17,6 +18,11 @@ final class Fixture: Sendable {
     var url: URL { directory.file() }
 
     func open() throws -> Realm { try Realm(configuration: configuration) }
+
+    /// What `objectdb check` would find in the file, which includes the invariants of its trees.
+    func faults() throws -> [String] {
+        Checker.faults(in: try Session(database: Database.open(.file(path: url.path), creating: false)))
+    }
 }
 
 /// A new, empty Realm in memory.

@@ -44,6 +44,7 @@ final class Replica<Element: Equatable>: AnyReplica {
 
     func check(against items: Items) {
         trace.expect(elements, toBe: expected(items), "What an observer has heard")
+        trace.expect(token?.brokenInvariant(), toBe: nil, "The fault in an observer's ranked lists")
     }
 
     func skip(to items: Items) {

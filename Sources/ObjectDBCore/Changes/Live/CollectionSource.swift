@@ -16,6 +16,8 @@ final class CollectionSource: RememberingSource {
 
     var elementTables: [Table] { collection.column.possibleTargets }
 
+    func brokenInvariant() -> String? { order.brokenInvariant() }
+
     func position(of id: MemberID) -> Int? {
         let wanted = label(of: id)
         return contains(id) ? order.partitionPoint { label(of: $0) < wanted } : nil

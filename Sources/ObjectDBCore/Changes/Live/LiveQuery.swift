@@ -66,6 +66,11 @@ package final class LiveQuery {
             .sorted { $0.index < $1.index }
     }
 
+    /// What is wrong with any of the ranked lists that hold the answer. For tests.
+    package func brokenInvariant() -> String? {
+        source.brokenInvariant() ?? steps.lazy.compactMap { $0.order.brokenInvariant() }.first
+    }
+
     private var result: LiveStep { steps[steps.count - 1] }
 
     private func rerun() -> CollectionChanges {

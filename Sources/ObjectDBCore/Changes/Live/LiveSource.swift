@@ -32,10 +32,15 @@ protocol LiveSource: AnyObject {
     /// - Parameter impact: Nil if what changed is not known.
     /// - Returns: The members that came, went, moved or were replaced, or nil if any of them may have.
     func update(for impact: Impact?) -> [MemberID]?
+
+    /// What is wrong with the source's own order, if it keeps one and anything is.
+    func brokenInvariant() -> String?
 }
 
 extension LiveSource {
     var replaced: [MemberID] { [] }
 
     func position(of id: MemberID) -> Int? { nil }
+
+    func brokenInvariant() -> String? { nil }
 }

@@ -116,3 +116,27 @@ struct RankedList: ~Copyable {
         return root.remove(at: index)
     }
 }
+
+// MARK: Invariants
+
+extension RankedList {
+    /// What is wrong with the tree, if anything is, as the end of a sentence about it.
+    /// - Complexity: O(n).
+    func brokenInvariant() -> String? {
+        guard root.count == count else { return "has the wrong length" }
+        var level = [root]
+        while let first = level.first {
+            for node in level {
+                guard node.children.isEmpty == first.children.isEmpty else { return "has leaves at different depths" }
+                guard node.children.isEmpty || node.ids.isEmpty else { return "has ids in a branch" }
+                guard node.counts == node.children.map(\.count) else { return "has a branch that miscounts its ids" }
+                guard !node.counts.contains(0) else { return "has an empty node" }
+                guard node.ids.count <= 2 * Self.leafSize, node.children.count <= 2 * Self.branchSize else {
+                    return "has a node that should have split"
+                }
+            }
+            level = level.flatMap(\.children)
+        }
+        return nil
+    }
+}

@@ -193,3 +193,52 @@ final class CollectionTree {
         }
     }
 }
+
+// MARK: Invariants
+
+extension CollectionTree {
+    /// What is wrong with the tree, if anything is, as the end of a sentence about it.
+    /// - Complexity: O(n).
+    func brokenInvariant() -> String? {
+        guard root.count == count else { return "has the wrong length" }
+        guard root.children.count != 1 else { return "has a root with one child" }
+        var ids: Set<UInt32> = []
+        var level = [root]
+        while let first = level.first {
+            guard level.allSatisfy({ $0.isLeaf == first.isLeaf }) else { return "has leaves at different depths" }
+            if let fault = level.lazy.compactMap({ self.brokenInvariant(of: $0) }).first { return fault }
+            for child in level.flatMap(\.children) {
+                guard child.id <= nextNodeID, ids.insert(child.id).inserted else { return "uses a node's id twice" }
+            }
+            level = level.flatMap { node in node.children.indices.map { child($0, of: node) } }
+        }
+        return storedNodeIDs.allSatisfy(ids.contains) ? nil : "has left a node behind in the file"
+    }
+
+    private func brokenInvariant(of node: CollectionNode) -> String? {
+        guard node.size == node.values.reduce(0, { $0 + CollectionNode.size(of: $1) }) else {
+            return "has a leaf of the wrong size"
+        }
+        guard node.children.count <= CollectionNode.childLimit else { return "has a branch with too many children" }
+        for (position, entry) in node.children.enumerated() {
+            let child = child(position, of: node)
+            guard entry.count > 0 else { return "has an empty node" }
+            guard entry.count == child.count else { return "has a branch that miscounts its values" }
+            guard node.isChanged || !child.isChanged else { return "has a change that would not be stored" }
+        }
+        return nil
+    }
+
+    private var storedNodeIDs: [UInt32] {
+        var ids: [UInt32] = []
+        StorageKey(cache.id, row).withBytes { prefix in
+            while ids.last != .max,
+                let found = key(for: (ids.last ?? 0) + 1).withBytes({ cache.store.entry(atOrAfter: $0, in: .values) }),
+                found.key.hasPrefix(prefix)
+            {
+                ids.append(UInt32(truncatingIfNeeded: found.key[range: prefix.count..<found.key.count].bigEndianNumber))
+            }
+        }
+        return ids
+    }
+}

@@ -218,3 +218,27 @@ extension IndexTree: BufferedChanges {
         mergePending()
     }
 }
+
+// MARK: Invariants
+
+extension IndexTree {
+    /// What is wrong with the stored blocks, if anything is, as the end of a sentence about the tree.
+    /// - Complexity: O(n).
+    func brokenInvariant() -> String? {
+        var previous = Bytes(start: nil, count: 0)
+        var next = block(atOrAfter: previous)
+        while let stored = next {
+            let entries = Self.decode(stored.contents)
+            guard entries.count > 0 else { return "has an empty block" }
+            for position in 0..<entries.count {
+                let entry = entries[position]
+                guard previous.compare(entry.bytes) < 0 else { return "is out of order" }
+                guard entry.count > 0 else { return "keeps an entry that is gone" }
+                previous = entry.bytes
+            }
+            guard previous.compare(stored.lastEntry) == 0 else { return "has a block that is not under its last entry" }
+            next = block(after: stored.lastEntry)
+        }
+        return nil
+    }
+}
