@@ -12,7 +12,7 @@ final class ManagedCollection {
     /// Whether this is a property's collection itself, and not a query on it.
     let isWhole: Bool
     /// What the collection's observers share, while it has any.
-    weak var liveQuery: LiveQuery?
+    weak var liveSelection: LiveSelection?
     private var cached: Matches?
 
     init(_ selection: Selection, in realm: RealmInstance, isDynamic: Bool, epoch: Int = 0, isWhole: Bool = true) {
@@ -123,7 +123,7 @@ final class ManagedCollection {
 
     /// The answer as things stand. Only for use inside `read` or `change`.
     var matches: Matches {
-        if let live = liveQuery?.matches { return live }
+        if let live = liveSelection?.matches { return live }
         if let cached, cached.isCurrent { return cached }
         let matches = selection.evaluate()
         cached = matches

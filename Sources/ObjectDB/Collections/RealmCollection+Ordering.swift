@@ -49,7 +49,7 @@ extension RealmCollection where Element: KeypathSortable {
         distinct(paths: keyPaths.map(PropertyPath.init(dotted:)))
     }
 
-    /// The same with typed key paths.
+    /// Live results with the first object, in the current order, for each combination of the values at `keyPaths`.
     public func distinct<S: Sequence>(by keyPaths: S) -> Results<Element> where S.Element == PartialKeyPath<Element> {
         distinct(paths: keyPaths.map(KeyPathNames.path))
     }

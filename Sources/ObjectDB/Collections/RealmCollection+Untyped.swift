@@ -7,7 +7,9 @@ extension RealmCollection {
     /// The value of the property called `key` in each element. For plain values, `key` is `"self"`.
     public func value(forKey key: String) -> Any? { value(forKeyPath: key) }
 
-    /// The same for a path. `@count` gives the count; `@min`, `@max`, `@sum` and `@avg` aggregate the path after them.
+    /// The value at a path in each element, or what an operator in the path makes of them all.
+    ///
+    /// `@count` gives the count; `@min`, `@max`, `@sum` and `@avg` aggregate the path after them.
     ///
     /// `@unionOfObjects` gives the path's values without the nils, and `@unionOfArrays` the elements of the collections
     /// that it leads to. `@distinctUnionOfObjects` and `@distinctUnionOfArrays` also leave out repeats.
@@ -58,7 +60,7 @@ extension List {
     /// The value of the property called `key` in each element, with `NSNull` for nil.
     public func value(forKey key: String) -> [AnyObject] { values(at: key).map { $0 as AnyObject } }
 
-    /// The same for a path through links, where an array is asked for. It takes no operator such as `@sum`.
+    /// The value at a path through links in each element, as an array. It takes no operator such as `@sum`.
     @_disfavoredOverload
     public func value(forKeyPath keyPath: String) -> [AnyObject] { value(forKey: keyPath) }
 }

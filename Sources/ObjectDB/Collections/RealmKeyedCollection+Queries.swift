@@ -24,7 +24,7 @@ extension RealmKeyedCollection {
     /// The value stored under `key`, untyped.
     public func value(forKey key: String) -> Any? { self[Key(_string: key)]?._datum.untyped }
 
-    /// The same as ``value(forKey:)``, as an object.
+    /// The value stored under `key`, as an object.
     public func object(forKey key: Key) -> AnyObject? { value(forKey: key._string).map { $0 as AnyObject } }
 
     /// The value stored under a key or, for a path that starts with an operator such as `@sum`, that of all the values.

@@ -40,7 +40,7 @@ final class Sectioning<Key: _Persistable & Hashable, Element: RealmCollectionVal
         self.key = key
     }
 
-    /// The same sections of the same query in another Realm.
+    /// These sections, for the query's twin in another Realm.
     func moved(to collection: ManagedCollection) -> Sectioning {
         Sectioning(collection, isKeySorted: isKeySorted, key: key)
     }

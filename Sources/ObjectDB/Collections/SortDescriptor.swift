@@ -23,7 +23,7 @@ public struct SortDescriptor: Equatable, Sendable, CustomStringConvertible, Expr
         self.init(keyPath: keyPath)
     }
 
-    /// The same path in the other direction.
+    /// A descriptor that sorts by this one's path in the other direction.
     public func reversed() -> SortDescriptor { SortDescriptor(keyPath: keyPath, ascending: !ascending) }
 
     public var description: String { "SortDescriptor(keyPath: \(keyPath), ascending: \(ascending))" }

@@ -5,7 +5,7 @@ import ObjectDBCore
 /// Columns come, go and change their names while a block runs, so it is the engine that says what a name means.
 final class MigrationAccess {
     /// What a name meant, kept because a block uses the same few names on every object. Only for plain values.
-    private final class Shortcut {
+    private final class ResolvedName {
         let binding: ClassBinding
         let name: String
         let column: Column
@@ -22,7 +22,7 @@ final class MigrationAccess {
     let migrator: Migrator
     /// It lasts while the block runs, and every way in here checks that first.
     private unowned let newRealm: RealmInstance
-    private var shortcuts: [Shortcut] = []
+    private var resolvedNames: [ResolvedName] = []
 
     init(migrator: Migrator, newRealm: RealmInstance) {
         self.migrator = migrator
@@ -31,19 +31,19 @@ final class MigrationAccess {
 
     /// Call when the schema has changed.
     func forgetNames() {
-        shortcuts.removeAll()
+        resolvedNames.removeAll()
         newRealm.forgetBindings()
     }
 
     func value(named name: String, of binding: ClassBinding, at row: RowKey) -> Any? {
         use(name, of: binding, at: row) { () throws(DatabaseError) in
-            if let shortcut = shortcut(name, of: binding) { return _Datum(shortcut.column.value(at: row)).untyped }
+            if let known = resolvedName(name, of: binding) { return _Datum(known.column.value(at: row)).untyped }
             if case .backlinks(let origin)? = binding.table.member(named: name) {
                 let selection = Selection(.backlinks(origin, to: RowID(table: binding.table.id, key: row)))
                 return Results<DynamicObject>(ManagedCollection(selection, in: binding.realm, isDynamic: true))
             }
             let column = try migrator.column(toRead: name, of: binding.table)
-            addShortcut(name, of: binding, to: column)
+            remember(name, of: binding, to: column)
             let datum = datum(in: column, of: binding, at: row)
             return column.type.isCollection ? column.type.dynamicType._from(datum) : datum.untyped
         }
@@ -55,11 +55,11 @@ final class MigrationAccess {
                 trap("'\(binding.info.name).\(name)' cannot be set on an old object. Set it on the new one.")
             }
             let datum = _Datum(optional: value)
-            if let scalar = datum.scalar, let shortcut = shortcut(name, of: binding) {
-                return try shortcut.column.set(scalar.coerced(to: shortcut.type), at: row)
+            if let scalar = datum.scalar, let known = resolvedName(name, of: binding) {
+                return try known.column.set(scalar.coerced(to: known.type), at: row)
             }
             if let column = try set(datum, named: name, in: binding.table, at: row) {
-                addShortcut(name, of: binding, to: column)
+                remember(name, of: binding, to: column)
             }
             return ()
         }
@@ -131,16 +131,18 @@ final class MigrationAccess {
         return result ?? nil
     }
 
-    // MARK: Shortcuts
+    // MARK: Resolved names
 
     @inline(__always)
-    private func shortcut(_ name: String, of binding: ClassBinding) -> Shortcut? {
-        shortcuts.first { $0.binding === binding && $0.name == name }
+    private func resolvedName(_ name: String, of binding: ClassBinding) -> ResolvedName? {
+        resolvedNames.first { $0.binding === binding && $0.name == name }
     }
 
     /// There is none to a column whose values must be checked against a narrower type, or noted by the engine.
-    private func addShortcut(_ name: String, of binding: ClassBinding, to column: Column) {
-        guard column.table === binding.table, column.type.isPlain, shortcut(name, of: binding) == nil else { return }
+    private func remember(_ name: String, of binding: ClassBinding, to column: Column) {
+        guard column.table === binding.table, column.type.isPlain, resolvedName(name, of: binding) == nil else {
+            return
+        }
         if binding.realm === newRealm {
             let typed = newRealm.binding(for: binding.table)
             guard migrator.isSettled(column), let position = typed.columns.firstIndex(where: { $0 === column }),
@@ -148,8 +150,8 @@ final class MigrationAccess {
             else { return }
         }
         // A search must stay cheaper than asking the engine.
-        if shortcuts.count == 64 { shortcuts.removeAll() }
-        shortcuts.append(Shortcut(binding, name, column))
+        if resolvedNames.count == 64 { resolvedNames.removeAll() }
+        resolvedNames.append(ResolvedName(binding, name, column))
     }
 }
 

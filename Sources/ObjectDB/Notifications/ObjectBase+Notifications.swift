@@ -32,7 +32,7 @@ extension ObjectBase {
         changeSource(keyPaths: keyPaths).observe(on: queue, block)
     }
 
-    /// The same, with typed key paths.
+    /// Calls `block` after commits that change the properties at `keyPaths`, or delete the object.
     public func observe<T: ObjectBase>(
         keyPaths: [PartialKeyPath<T>], on queue: DispatchQueue? = nil, _ block: @escaping (ObjectChange<T>) -> Void
     ) -> NotificationToken {
@@ -47,7 +47,7 @@ extension ObjectBase {
         await changeSource(keyPaths: keyPaths).observe(on: actor, isolation: _isolation, block)
     }
 
-    /// The same, with typed key paths.
+    /// Calls `block` on `actor` after commits that change the properties at `keyPaths`, or delete the object.
     public func observe<A: Actor, T: ObjectBase>(
         keyPaths: [PartialKeyPath<T>], on actor: A, _isolation: isolated (any Actor)? = #isolation,
         _ block: @escaping @Sendable (isolated A, ObjectChange<T>) -> Void
@@ -121,7 +121,7 @@ extension _ObjectAdditions {
         ChangeSequence(changeSource(keyPaths: keyPaths))
     }
 
-    /// The same, with typed key paths.
+    /// Each change to the properties at `keyPaths` from now on, ending with the object's deletion.
     public func changes(keyPaths: [PartialKeyPath<Self>]) -> ChangeSequence<ObjectChange<Self>> {
         changes(keyPaths: keyPaths.map(KeyPathNames.dottedName(of:)))
     }

@@ -22,7 +22,7 @@ extension _ObservableCollection {
         _changeSource(keyPaths: keyPaths).observe(on: queue, block)
     }
 
-    /// The same, with typed key paths.
+    /// Calls `block` with the first contents and then with each change, minding only the properties at `keyPaths`.
     public func observe(
         keyPaths: [PartialKeyPath<_Observed>], on queue: DispatchQueue? = nil, _ block: @escaping (_Change) -> Void
     ) -> NotificationToken {
@@ -37,7 +37,7 @@ extension _ObservableCollection {
         await _changeSource(keyPaths: keyPaths).observe(on: actor, isolation: _isolation, block)
     }
 
-    /// The same, with typed key paths.
+    /// Calls `block` on `actor` with the first contents and each change, minding only the properties at `keyPaths`.
     public func observe<A: Actor>(
         keyPaths: [PartialKeyPath<_Observed>], on actor: A, _isolation: isolated (any Actor)? = #isolation,
         _ block: @escaping @Sendable (isolated A, _Change) -> Void

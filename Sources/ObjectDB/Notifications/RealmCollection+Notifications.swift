@@ -53,7 +53,7 @@ extension RealmCollection {
             })
     }
 
-    /// The same, with typed key paths.
+    /// The first contents, and then each change. Only the properties at `keyPaths` count as modifying an element.
     public func changes(keyPaths: [PartialKeyPath<Element>]) -> ChangeSequence<CollectionUpdate<Self>> {
         changes(keyPaths: keyPaths.map(KeyPathNames.dottedName(of:)))
     }
@@ -101,7 +101,7 @@ extension ManagedCollection {
         guard owner != nil, realm.wasInvalidated(since: epoch) else { return nil }
         let successor = ManagedCollection(
             selection, in: realm, isDynamic: isDynamic, epoch: realm.session.rollbackCount, isWhole: isWhole)
-        successor.liveQuery = liveQuery
+        successor.liveSelection = liveSelection
         return successor
     }
 
@@ -117,8 +117,8 @@ extension ManagedCollection {
                     : ManagedCollection(
                         try selection.recipe.make(in: target.session.catalog), in: target, isDynamic: isDynamic,
                         epoch: target.session.rollbackCount, isWhole: isWhole)
-                let query = managed.liveQuery ?? LiveQuery(managed.selection)
-                managed.liveQuery = query
+                let query = managed.liveSelection ?? LiveSelection(managed.selection)
+                managed.liveSelection = query
                 return makeObservation(managed, try CollectionObserver(query, keyPaths: keyPaths))
             }
         }

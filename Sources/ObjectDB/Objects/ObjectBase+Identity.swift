@@ -13,7 +13,7 @@ extension _ObjectAdditions {
 
 /// Makes a model `Identifiable` by an `id` that all accessors of an object share, before and after it is added.
 public protocol ObjectKeyIdentifiable: Identifiable {
-    /// The same for all accessors of one object, within one launch.
+    /// A number that all accessors of one object share, within one launch.
     var id: UInt64 { get }
 }
 

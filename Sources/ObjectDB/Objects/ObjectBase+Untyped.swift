@@ -42,12 +42,12 @@ extension ObjectBase {
         dynamicCollection(propertyName, shape: .list).map(List.init(managed:)) ?? List()
     }
 
-    /// The same for a set of objects.
+    /// The set of objects called `propertyName`, with dynamic objects as its elements. The object must be managed.
     public func dynamicMutableSet(_ propertyName: String) -> MutableSet<DynamicObject> {
         dynamicCollection(propertyName, shape: .set).map(MutableSet.init(managed:)) ?? MutableSet()
     }
 
-    /// The same for a map of objects.
+    /// The map of objects called `propertyName`, with dynamic objects as its values. The object must be managed.
     public func dynamicMap<Key: _MapKey>(_ propertyName: String) -> Map<Key, DynamicObject?> {
         dynamicCollection(propertyName, shape: .map).map(Map.init(managed:)) ?? Map()
     }

@@ -109,9 +109,9 @@ open class ObjectBase: NSObject {
         set { setUntypedValue(newValue, at: classInfo.requirePosition(of: key)) }
     }
 
-    /// The same as the subscript.
+    /// The value of the property called `key`, as the subscript gives it.
     open func value(forKey key: String) -> Any? { self[key] }
 
-    /// The same as the subscript. Observers such as `didSet` do not run.
+    /// Sets the property called `key`, as the subscript does. Observers such as `didSet` do not run.
     open func setValue(_ value: Any?, forKey key: String) { self[key] = value }
 }

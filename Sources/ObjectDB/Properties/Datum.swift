@@ -106,7 +106,7 @@ public struct _Datum {
         if case .custom(let object) = kind, object is EmbeddedObject { object } else { nil }
     }
 
-    /// The same object, or the same collection of objects, standing for values of a custom type.
+    /// This object, or this collection of objects, standing for values of a custom type.
     var asCustom: _Datum {
         if case .scalar = kind { return self }
         if let object { return _Datum(kind: .custom(object)) }

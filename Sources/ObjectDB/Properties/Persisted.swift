@@ -31,13 +31,13 @@ public struct Persisted<Value: _Persistable> {
     /// - Parameter unique: Whether a write that leaves two objects with one value fails. Any number may have nil.
     public init(unique: Bool) { self.init(nil, options: unique ? .unique : []) }
 
-    /// The same, for a property that is declared with a value.
+    /// Declares a unique property that starts with a value.
     public init(wrappedValue: Value, unique: Bool) { self.init(wrappedValue, options: unique ? .unique : []) }
 
     /// - Parameter onDelete: What deleting this object does to the objects that this link or collection leads to.
     public init(onDelete: ObjectDeleteRule) { self.init(nil, options: onDelete.option) }
 
-    /// The same, for a property that is declared with a value.
+    /// Declares a link or a collection that has a delete rule and starts with a value.
     public init(wrappedValue: Value, onDelete: ObjectDeleteRule) { self.init(wrappedValue, options: onDelete.option) }
 
     /// A wrapper must declare it, but every access goes through the subscript, which has the object.
@@ -80,7 +80,7 @@ extension Persisted where Value.PersistedType: _Indexable {
     @inlinable
     public init(indexed: Bool) { self.init(nil, options: indexed ? .indexed : []) }
 
-    /// The same, for a property that is declared with a value.
+    /// Declares an indexed property that starts with a value.
     @inlinable
     public init(wrappedValue: Value, indexed: Bool) { self.init(wrappedValue, options: indexed ? .indexed : []) }
 }
@@ -90,7 +90,7 @@ extension Persisted where Value.PersistedType: _PrimaryKey {
     @inlinable
     public init(primaryKey: Bool) { self.init(nil, options: primaryKey ? .primaryKey : []) }
 
-    /// The same, for a property that is declared with a value.
+    /// Declares a primary key that starts with a value.
     @inlinable
     public init(wrappedValue: Value, primaryKey: Bool) {
         self.init(wrappedValue, options: primaryKey ? .primaryKey : [])

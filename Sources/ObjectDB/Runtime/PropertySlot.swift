@@ -25,7 +25,7 @@ struct PropertySlot: Sendable {
     /// The value that an unmanaged object holds, or nil if it has none and its type has no default.
     func unmanagedValue(in object: ObjectBase) -> (any _Persistable)? { valueType.value(at: place(in: object)) }
 
-    /// The same, without the cost of an existential.
+    /// The value that an unmanaged object holds, without the cost of an existential.
     @inline(__always)
     func unmanagedDatum(in object: ObjectBase) -> _Datum { valueType._datum(at: place(in: object)) }
 

@@ -47,12 +47,12 @@ extension Decimal128: Strideable {
 
     public static func < (left: Decimal128, right: Decimal128) -> Bool { left.storage < right.storage }
 
-    /// The same as `==`.
+    /// Whether this number equals `other`, as `==` says.
     public func isEqual(to other: Decimal128) -> Bool { self == other }
 
-    /// The same as `<`.
+    /// Whether this number is less than `other`, as `<` says.
     public func isLess(than other: Decimal128) -> Bool { self < other }
 
-    /// The same as `<=`.
+    /// Whether this number is at most `other`, as `<=` says.
     public func isLessThanOrEqualTo(_ other: Decimal128) -> Bool { self <= other }
 }

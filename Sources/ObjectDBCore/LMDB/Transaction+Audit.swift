@@ -20,7 +20,7 @@ extension Transaction {
         }
     }
 
-    /// The same, but it goes on past entries that fail their checksums.
+    /// Passes `visit` each entry of a keyspace, and goes on past those that fail their checksums.
     func forEachEntry(in keyspace: Keyspace, _ visit: (Entry, _ isSound: Bool) throws(DatabaseError) -> Void)
         throws(DatabaseError)
     {

@@ -30,7 +30,7 @@ extension Session {
         use(model)
     }
 
-    /// The same, for a program that tells which stages a file needs by its structure as well as its version.
+    /// Makes the file fit a model, for a program that picks the stages by the file's structure as well as its version.
     /// - Parameter stages: Gives the stages for a file with that schema, none if it needs no migration, and the model
     ///   that the file is to end with. It is asked again once the write lock is held.
     /// - Returns: That model.

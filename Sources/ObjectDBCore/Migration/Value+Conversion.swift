@@ -1,7 +1,7 @@
 import Foundation
 
 extension Value {
-    /// The same value in another type, or nil if converting it back would not give this one.
+    /// This value in another type, or nil if converting it back would not give this one.
     package func converted(to type: ValueType) -> Value? {
         guard let own = self.type, own != type, type != .any else { return self }
         guard let result = cast(to: type) else { return nil }

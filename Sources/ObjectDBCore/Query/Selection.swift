@@ -57,7 +57,7 @@ package struct Selection {
         }
     }
 
-    /// The same elements, such that a later filter picks among them, and does not run before a distinct.
+    /// This selection's elements, such that a later filter picks among them, and does not run before a distinct.
     package var settled: Selection {
         let hasDistinct = stages[stages.count - 1].arrangements.contains {
             if case .distinct = $0 { true } else { false }

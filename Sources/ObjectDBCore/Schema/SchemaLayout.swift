@@ -48,7 +48,7 @@ package final class SchemaLayout: Sendable {
         self.linkColumns = linkColumns
     }
 
-    /// The same schema, for another model.
+    /// This layout's schema, for another model.
     func matched(with model: Model?) -> SchemaLayout { SchemaLayout(schema, stamp: stamp, model: model) }
 
     func position(of id: SchemaID) -> Int? { positionsByID[id] }

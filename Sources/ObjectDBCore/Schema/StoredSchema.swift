@@ -80,7 +80,7 @@ extension TableSchema {
     /// A list inside a value of type `any` is a row of this table, and the value is a link to it. So nested
     /// collections are owned, split, deleted and observed by the same code as everything else.
     package static let nestedList: TableSchema = nested(id: 1, name: "nested list", shape: .list)
-    /// The same for a dictionary.
+    /// The table whose rows are the dictionaries inside values of type `any`.
     package static let nestedDictionary: TableSchema = nested(id: 3, name: "nested dictionary", shape: .map)
 
     package var isNestedCollection: Bool { id == Self.nestedList.id || id == Self.nestedDictionary.id }

@@ -53,7 +53,7 @@ package struct ByteBuffer: ~Copyable {
         append(byte: UInt8(rest))
     }
 
-    /// The same, with the sign in the lowest bit, so that small negative numbers are short too.
+    /// Appends a number of varying length with its sign in the lowest bit, so that small negative ones are short too.
     mutating func append(zigzag number: Int64) {
         append(varying: UInt64(bitPattern: (number << 1) ^ (number >> 63)))
     }

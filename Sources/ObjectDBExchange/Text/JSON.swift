@@ -27,7 +27,7 @@ package enum JSON: Sendable {
     /// The value as a cell or a message shows it: a string has no quotes.
     package var plainText: String { scalarText ?? text }
 
-    /// The same value with the members of each object in the order of their names' bytes.
+    /// This value with the members of each object in the order of their names' bytes.
     var withSortedKeys: JSON {
         switch self {
         case .array(let elements): .array(elements.map(\.withSortedKeys))

@@ -8,7 +8,7 @@ public struct ModelConfiguration: Hashable, Identifiable, Sendable {
 
         /// A directory named after the program.
         public static let automatic: GroupContainer = GroupContainer(identifier: nil)
-        /// The same as ``automatic``.
+        /// No group container, which here means the directory of ``automatic``.
         public static let none: GroupContainer = automatic
 
         /// A directory of that name, which several programs may share.

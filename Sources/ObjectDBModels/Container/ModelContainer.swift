@@ -30,7 +30,7 @@ public final class ModelContainer: Sendable, Equatable {
         self.init(Contents(schema: schema, migrationPlan: migrationPlan, stores: stores))
     }
 
-    /// The same, with the configurations one by one. With none, it opens the default store.
+    /// Opens a store for each configuration listed or, with none, the default store.
     public convenience init(
         for schema: Schema, migrationPlan: (any SchemaMigrationPlan.Type)? = nil, configurations: ModelConfiguration...
     ) throws {
@@ -45,7 +45,7 @@ public final class ModelContainer: Sendable, Equatable {
         try self.init(for: Schema(types), migrationPlan: migrationPlan, configurations: configurations)
     }
 
-    /// The same, with the types in an array.
+    /// Opens stores for an array of types and those that they are related to.
     public convenience init(
         for types: [any PersistentModel.Type], migrationPlan: (any SchemaMigrationPlan.Type)? = nil,
         configurations: ModelConfiguration...
@@ -61,7 +61,7 @@ public final class ModelContainer: Sendable, Equatable {
         try self.init(for: schema, migrationPlan: migrationPlan, configurations: [first] + others)
     }
 
-    /// The same, with an array of types.
+    /// Opens stores for an array of types, in SwiftData's earliest spelling, with no label for the configurations.
     public convenience init(
         for types: [any PersistentModel.Type], migrationPlan: (any SchemaMigrationPlan.Type)? = nil,
         _ first: ModelConfiguration, _ others: ModelConfiguration...
@@ -99,7 +99,7 @@ public final class ModelContainer: Sendable, Equatable {
         }
     }
 
-    /// The same as ``erase()``, but it logs a failure.
+    /// Deletes every object of every store, as ``erase()`` does, but logs a failure instead of throwing it.
     public func deleteAllData() {
         do { try erase() } catch { Log.write(.error, "deleteAllData() failed: \(error)") }
     }

@@ -39,7 +39,7 @@ extension SortDescriptor where Compared: PersistentModel {
         self.init(keyPath, order: order)
     }
 
-    /// The same for an optional string. Nil is the least.
+    /// Sorts by an optional string in its localized order. Nil is the least.
     public init(
         _ keyPath: any KeyPath<Compared, String?> & Sendable, comparator: _LocalizedComparator,
         order: SortOrder = .forward

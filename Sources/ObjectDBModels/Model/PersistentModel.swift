@@ -18,7 +18,7 @@ extension PersistentModel {
         PersistentIdentifier(entityName: state.type.name, value: state.identifier)
     }
 
-    /// The same as ``persistentModelID``, unless the model declares an `id` of its own.
+    /// The model's ``persistentModelID``, unless it declares an `id` of its own.
     public var id: PersistentIdentifier { persistentModelID }
 
     /// Nil before the object is inserted, and once its deletion is saved.

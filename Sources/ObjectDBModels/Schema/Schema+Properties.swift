@@ -34,7 +34,7 @@ extension Schema {
                     })
             }
 
-            /// The same, with the transformer that is registered under `name`.
+            /// Stores the value as the data that the transformer registered under `name` makes of it.
             public static func transformable(by name: String) -> Option {
                 Option(kind: .transformable { ValueTransformer.named(NSValueTransformerName(name)) })
             }
@@ -60,7 +60,7 @@ extension Schema {
             case cascade
             /// The save fails unless they are deleted or unlinked by then.
             case deny
-            /// The same as `nullify`, since a store never keeps a link to a deleted object.
+            /// Acts as `nullify`, since a store never keeps a link to a deleted object.
             case noAction
         }
 
@@ -70,13 +70,13 @@ extension Schema {
 
             /// No two objects hold the same one.
             public static let unique: Option = Option(rule: nil)
-            /// The same as `deleteRule: .nullify`.
+            /// Another spelling of `deleteRule: .nullify`.
             public static let nullify: Option = Option(rule: .nullify)
-            /// The same as `deleteRule: .cascade`.
+            /// Another spelling of `deleteRule: .cascade`.
             public static let cascade: Option = Option(rule: .cascade)
-            /// The same as `deleteRule: .deny`.
+            /// Another spelling of `deleteRule: .deny`.
             public static let deny: Option = Option(rule: .deny)
-            /// The same as `deleteRule: .noAction`.
+            /// Another spelling of `deleteRule: .noAction`.
             public static let noAction: Option = Option(rule: .noAction)
         }
 

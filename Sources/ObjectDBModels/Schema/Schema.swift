@@ -56,7 +56,7 @@ public final class Schema: Sendable, Hashable {
         declaredVersion = version
     }
 
-    /// The same, with the types one by one.
+    /// The schema of the types listed, and of all that they are related to.
     public convenience init(_ types: any PersistentModel.Type..., version: Version? = nil) {
         self.init(types, version: version)
     }

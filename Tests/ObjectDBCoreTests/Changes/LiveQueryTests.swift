@@ -97,7 +97,7 @@ private final class Replica {
 
     init(_ selection: Selection, in world: World) throws {
         self.world = world
-        observer = try CollectionObserver(LiveQuery(selection))
+        observer = try CollectionObserver(LiveSelection(selection))
         world.tracker.add(observer)
     }
 

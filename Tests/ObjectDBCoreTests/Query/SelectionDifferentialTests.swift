@@ -4,7 +4,7 @@ import Testing
 
 @testable import ObjectDBCore
 
-/// The same rows in a table with indexes, in one without, and in an array.
+/// One set of rows in a table with indexes, in one without, and in an array.
 private final class World {
     typealias Row = (key: RowKey, values: [Value])
     typealias Query = (condition: Condition, holds: ([Value]) -> Bool)

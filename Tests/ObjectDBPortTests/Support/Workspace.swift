@@ -83,7 +83,7 @@ func expectPort(
     #expect(ported.status == (ported.findings.contains { $0.contains(": error: ") } ? 1 : 0), sourceLocation: location)
 }
 
-/// The same for members of a model class, which start on the third line.
+/// Expects what porting makes of the members of a model class, which start on the third line.
 func expectMembers(
     _ source: String, _ result: String? = nil, objcMembers: Bool = false, findings: [String] = [],
     at location: SourceLocation = #_sourceLocation

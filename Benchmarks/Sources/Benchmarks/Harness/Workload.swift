@@ -50,7 +50,7 @@ extension Realm {
 }
 
 extension SQLite {
-    /// The same items, in a table with the same index.
+    /// A database with the benchmark's items, in a table with the index that their class has.
     static func withItems(_ rows: Int, at url: URL) -> SQLite {
         let sqlite = SQLite(url)
         sqlite.execute(

@@ -9,7 +9,7 @@ extension NSPredicate {
         self.init(standingFor: FormatPredicate(predicateFormat, arguments: [_Datum](arguments: args)))
     }
 
-    /// The same with the arguments in an array.
+    /// Parses a predicate string whose arguments are in an array, and traps if it is malformed.
     public convenience init(format predicateFormat: String, argumentArray arguments: [Any]?) {
         self.init(standingFor: FormatPredicate(predicateFormat, arguments: [_Datum](arguments: arguments ?? [])))
     }

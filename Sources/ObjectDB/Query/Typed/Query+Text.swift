@@ -41,7 +41,7 @@ extension Query where T: _Persistable, T.PersistedType: _QueryBinary {
         compared(.contains, to: value, options: options)
     }
 
-    /// The same with another property.
+    /// Whether the value of another property occurs anywhere in this one.
     public func contains<U: _Persistable>(_ column: Query<U>, options: StringOptions = []) -> Query<Bool>
     where U.PersistedType: _QueryBinary {
         compared(.contains, with: column.term, options: options)
@@ -52,7 +52,7 @@ extension Query where T: _Persistable, T.PersistedType: _QueryBinary {
         compared(.beginsWith, to: value, options: options)
     }
 
-    /// The same with another property.
+    /// Whether the property starts with the value of another.
     public func starts<U: _Persistable>(with column: Query<U>, options: StringOptions = []) -> Query<Bool>
     where U.PersistedType: _QueryBinary {
         compared(.beginsWith, with: column.term, options: options)
@@ -63,7 +63,7 @@ extension Query where T: _Persistable, T.PersistedType: _QueryBinary {
         compared(.endsWith, to: value, options: options)
     }
 
-    /// The same with another property.
+    /// Whether the property ends with the value of another.
     public func ends<U: _Persistable>(with column: Query<U>, options: StringOptions = []) -> Query<Bool>
     where U.PersistedType: _QueryBinary {
         compared(.endsWith, with: column.term, options: options)
@@ -74,7 +74,7 @@ extension Query where T: _Persistable, T.PersistedType: _QueryBinary {
         compared(.equal, to: value, options: options)
     }
 
-    /// The same with another property.
+    /// Whether the property equals another, with options.
     public func equals<U: _Persistable>(_ column: Query<U>, options: StringOptions = []) -> Query<Bool>
     where U.PersistedType: _QueryBinary {
         compared(.equal, with: column.term, options: options)
@@ -85,7 +85,7 @@ extension Query where T: _Persistable, T.PersistedType: _QueryBinary {
         compared(.notEqual, to: value, options: options)
     }
 
-    /// The same with another property.
+    /// Whether the property differs from another, with options.
     public func notEquals<U: _Persistable>(_ column: Query<U>, options: StringOptions = []) -> Query<Bool>
     where U.PersistedType: _QueryBinary {
         compared(.notEqual, with: column.term, options: options)
@@ -98,7 +98,7 @@ extension Query where T: _Persistable, T.PersistedType: _QueryString {
         compared(.like, to: value, options: caseInsensitive ? .caseInsensitive : [])
     }
 
-    /// The same with the pattern in another property.
+    /// Whether the whole string fits the pattern in another property, where `*` and `?` are wildcards.
     public func like<U: _Persistable>(_ column: Query<U>, caseInsensitive: Bool = false) -> Query<Bool>
     where U.PersistedType: _QueryString {
         compared(.like, with: column.term, options: caseInsensitive ? .caseInsensitive : [])

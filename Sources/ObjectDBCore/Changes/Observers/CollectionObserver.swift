@@ -13,13 +13,13 @@ package final class CollectionObserver: ChangeObserver {
     /// Without key paths, an element counts as modified by changes this many links away.
     private static let usualDepth: Int = 3
 
-    package let query: LiveQuery
+    package let query: LiveSelection
     private let keyPaths: [MemberPath]?
     private var isStarted: Bool = false
     private var pending: CollectionChanges = CollectionChanges()
 
     /// - Parameter keyPaths: The only properties whose changes modify an element, such as `"owner.name"`.
-    package init(_ query: LiveQuery, keyPaths: [String]? = nil) throws(DatabaseError) {
+    package init(_ query: LiveSelection, keyPaths: [String]? = nil) throws(DatabaseError) {
         self.query = query
         let table = query.selection.source.elementType.table
         self.keyPaths = try keyPaths?.map { path throws(DatabaseError) in try MemberPath(dotted: path, from: table) }

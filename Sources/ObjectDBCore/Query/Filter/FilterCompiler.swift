@@ -90,7 +90,7 @@ struct FilterCompiler {
         throw fault("'\(path)' leads through a collection, so it needs ANY, ALL, NONE or an aggregate such as @count")
     }
 
-    /// The same comparison with its constant on the right.
+    /// Rewrites a comparison to have its constant on the right.
     private func mirror(_ comparison: Comparison, onto route: Route?) throws(DatabaseError) -> Comparison {
         var mirrored = comparison
         swap(&mirrored.left, &mirrored.right)

@@ -1,5 +1,5 @@
 extension Condition {
-    /// The same path compared in the same way, so that the constants can be looked up in one set.
+    /// A path and a way of comparing it. The constants of comparisons that share one can be looked up in one set.
     private struct Membership: Hashable {
         var path: PropertyPath
         var quantifier: Comparison.Quantifier?

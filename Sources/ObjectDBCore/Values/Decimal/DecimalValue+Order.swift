@@ -18,7 +18,7 @@ extension DecimalValue: Comparable, Hashable {
         return left == right ? 0 : left < right ? -rank : rank
     }
 
-    /// The same order against the exact value of a binary number: the decimal 0.1 is less than the `Double` 0.1.
+    /// Compares with the exact value of a binary number: the decimal 0.1 is less than the `Double` 0.1.
     package func compare(_ other: Double) -> Int {
         guard other.isFinite, other != 0, abs(rank) == 1 else { return compare(DecimalValue(other)) }
         // Rounding keeps order, so only a tie needs exact arithmetic.

@@ -1,7 +1,7 @@
 /// A list, a set or a map, followed by replaying the journal's edits.
 ///
 /// Labels rise with position but leave gaps, so that an insertion does not change what its neighbours are sorted by.
-final class CollectionSource: RememberingSource {
+final class StoredCollectionSource: RememberingSource {
     private static let gap: Int64 = 1 << 24
 
     private(set) var members: MemberTable = MemberTable()

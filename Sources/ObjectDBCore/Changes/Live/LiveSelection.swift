@@ -1,7 +1,7 @@
 /// A selection's answer, kept from version to version by testing again only the elements that a commit touched.
 ///
 /// It holds eight bytes for each element, and what each is sorted by. Observers of one collection share it.
-package final class LiveQuery {
+package final class LiveSelection {
     package let selection: Selection
     /// How many elements have been tested again one by one, and how often the whole query has been run.
     private(set) var cost: (retested: Int, runs: Int) = (0, 0)
@@ -18,7 +18,7 @@ package final class LiveQuery {
         source =
             switch selection.source {
             case .table(let table): TableSource(table)
-            case .collection(let collection): CollectionSource(collection)
+            case .collection(let collection): StoredCollectionSource(collection)
             case .backlinks(let column, let target): BacklinkSource(column, to: target)
             }
         buildSteps()
@@ -133,3 +133,6 @@ private final class LiveAnswer: Answer {
 
     func snapshot() -> Matches.Iterator { Matches.Iterator(values: step.order.all.map { source.member($0).value }) }
 }
+
+/// The name that `ChangeTracker` knows it by.
+typealias LiveQuery = LiveSelection
