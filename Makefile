@@ -7,6 +7,7 @@ CASES ?=
 KILLS ?= 10000
 POWER_CUTS ?= 10000
 DAMAGED_FILES ?= 1000
+SOAK_SECONDS ?= 600
 SEED ?= 1
 # How many fresh seeds the simulation tries.
 SEEDS ?= 10000
@@ -53,6 +54,8 @@ stress: lmdb simulate
 	swift run -c release $(SWIFT_FLAGS) objectdb-stress churn $(ROWS)
 	swift run -c release $(SWIFT_FLAGS) objectdb-stress damage $(DAMAGED_FILES) $(SEED)
 	swift run -c release $(SWIFT_FLAGS) objectdb-stress full-disk 700
+	swift run -c release $(SWIFT_FLAGS) objectdb-stress old-versions 100000
+	swift run -c release $(SWIFT_FLAGS) objectdb-stress soak $(SOAK_SECONDS)
 
 bench: lmdb sqlite
 	ROWS=$(ROWS) swift run --package-path Benchmarks -c release $(SWIFT_FLAGS) Benchmarks $(CASES)

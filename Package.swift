@@ -61,7 +61,8 @@ let package: Package = Package(
         .executableTarget(name: "ObjectDBPort", swiftSettings: syntaxSettings, linkerSettings: syntaxLinking),
 
         .executableTarget(
-            name: "objectdb-stress", dependencies: ["DiskCalls", "ObjectDB", "ObjectDBCore"], path: "Tests/Stress"),
+            name: "objectdb-stress", dependencies: ["DiskCalls", "ObjectDB", "ObjectDBCore", "SwiftData"],
+            path: "Tests/Stress"),
         .target(name: "DiskCalls", path: "Tests/DiskCalls"),
         .executableTarget(
             name: "objectdb-simulation", dependencies: ["ObjectDB", "ObjectDBCore", "SwiftData", "TestSupport"],

@@ -10,18 +10,30 @@
 #error "ObjectDB needs LMDB 0.9, and this is LMDB 1.0 or later, which has another file format. Install LMDB 0.9."
 #endif
 
+#include <linux/membarrier.h>
 #include <linux/stat.h>
 #include <stdbool.h>
 #include <stdint.h>
+#include <sys/syscall.h>
 #include <sys/sysmacros.h>
 
 // glibc declares these only under _GNU_SOURCE, which Swift's Glibc module does not define.
 int memfd_create(const char *name, unsigned int flags);
 int statx(int directory, const char *path, int flags, unsigned int mask, struct statx *status);
+long syscall(long number, ...);
 int syncfs(int descriptor);
 int renameat2(int from_directory, const char *from, int to_directory, const char *to, unsigned int flags);
 
 static inline dev_t objectdb_device(unsigned int major, unsigned int minor) { return makedev(major, minor); }
+
+// The two halves of a memory barrier: one that costs the frequent side nothing, and one that makes every thread of the
+// process pass a real barrier. The second returns whether the system could.
+static inline void objectdb_light_barrier(void) { __atomic_signal_fence(__ATOMIC_SEQ_CST); }
+static inline bool objectdb_heavy_barrier(void) {
+    return syscall(SYS_membarrier, MEMBARRIER_CMD_PRIVATE_EXPEDITED, 0, 0) == 0
+        || (syscall(SYS_membarrier, MEMBARRIER_CMD_REGISTER_PRIVATE_EXPEDITED, 0, 0) == 0
+            && syscall(SYS_membarrier, MEMBARRIER_CMD_PRIVATE_EXPEDITED, 0, 0) == 0);
+}
 
 // Makes an environment begin transactions again after it failed to write a meta page, and returns whether it could.
 //

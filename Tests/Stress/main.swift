@@ -16,7 +16,11 @@ do {
         }
     case ("failing-calls", 3):
         try inTemporaryDirectory { try failCalls(oneIn: numbers[0], cuts: numbers[1], seed: numbers[2], directory: $0) }
+    case ("soak", 1): try inTemporaryDirectory { try soak(seconds: numbers[0], path: $0) }
+    case ("serve", 1): try serve(seconds: numbers[0], path: words[1])
+    case ("old-versions", 1): try inTemporaryDirectory { try commitBesideOldVersions(commits: numbers[0], path: $0) }
     case ("perform", _): try perform(Array(words.dropFirst(3)), path: words[1], marks: words[2])
+    case ("holder", _): try holdUntilTold(path: words[1])
     case ("writer", _): try writeUntilKilled(path: words[1])
     case ("reader", _): try readUntilKilled(path: words[1])
     default:
@@ -28,6 +32,8 @@ do {
                                    damage N SEED
                                    churn ROWS
                                    full-disk MEGABYTES
+                                   old-versions COMMITS
+                                   soak SECONDS
             """)
     }
 } catch {

@@ -20,6 +20,7 @@ try GraphCases.run(bench)
 try runCascade(bench)
 try runWideModel(bench)
 try runLongList(bench)
+try ServerCases.run(bench)
 try MigrationCases.run(bench)
 try ModelCases.run(bench)
 

@@ -67,8 +67,11 @@ extension RealmInstance {
         _ configuration: Realm.Configuration, for actor: (any Actor)?, isolation: isolated (any Actor)?
     ) async throws -> RealmInstance {
         try Task.checkCancellation()
-        let file = try await withCheckedThrowingContinuation { continuation in
-            prepare(configuration) { continuation.resume(with: $0) }
+        var file = preparedFile(for: configuration)
+        if file == nil {
+            file = try await withCheckedThrowingContinuation { continuation in
+                prepare(configuration) { continuation.resume(with: $0) }
+            }
         }
         defer { withExtendedLifetime(file) {} }
         try Task.checkCancellation()

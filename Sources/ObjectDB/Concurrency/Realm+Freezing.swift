@@ -15,10 +15,10 @@ extension Realm {
     /// The live Realm of the calling thread or task. One that is open already is not refreshed.
     public func thaw() -> Realm { isFrozen ? Realm(reopening: configuration) : self }
 
-    /// The same as `value.freeze()`.
+    /// A frozen copy of `value`, as `value.freeze()` gives.
     public func freeze<Value: ThreadConfined>(_ value: Value) -> Value { value.freeze() }
 
-    /// The same as `value.thaw()`.
+    /// The live form of `value`, as `value.thaw()` gives.
     public func thaw<Value: ThreadConfined>(_ value: Value) -> Value? { value.thaw() }
 
     /// Rolls back any open write, lets go of the version being read, and invalidates the objects fetched so far.
@@ -46,6 +46,7 @@ extension RealmInstance {
         let key = cacheKey(for: confinement)
         if let shared = file.instances[key] { return shared }
         let copy = session.frozenCopy()
+        copy.permitRebasing()
         let frozen = RealmInstance(
             file: file, session: copy, configuration: configuration, classes: classes, confinement: confinement)
         frozen.autorefresh = false

@@ -55,10 +55,14 @@ public struct _ChangeSource<Change> {
     /// Begins in the source's own Realm. A key path that does not fit is a mistake in the program.
     func observation() -> Observation<Change> {
         do {
-            return try begin(realm)
+            return try observation(in: realm)
         } catch {
             trap(error.message)
         }
+    }
+
+    private func observation(in realm: RealmInstance) throws(DatabaseError) -> Observation<Change> {
+        try realm.access("A Realm") { () throws(DatabaseError) in try begin(realm) }
     }
 
     private typealias Start = @Sendable (Scheduler, @escaping (Change) -> Void) -> Void
@@ -74,7 +78,7 @@ public struct _ChangeSource<Change> {
                 let realm = try RealmInstance.open(configuration, on: scheduler)
                 realm.refresh()
                 realm.prepareForCallbacks()
-                source.subscribe(try source.begin(realm), in: realm, for: token, block)
+                source.subscribe(try source.observation(in: realm), in: realm, for: token, block)
             } catch {
                 Log.write(.error, "An observation could not begin. \(error)")
                 source.failure.map { block($0(error as NSError)) }
@@ -87,7 +91,7 @@ public struct _ChangeSource<Change> {
         _ block: @escaping (Change) -> Void
     ) {
         let subscription = Subscription(in: realm, observer: observation.observer)
-        subscription.deliver = { observation.next().map(block) }
+        subscription.deliver = { [store = realm.session.store] in store.reading(observation.next).map(block) }
         subscription.willHideCommit = observation.willHideCommit
         token.start(subscription)
     }

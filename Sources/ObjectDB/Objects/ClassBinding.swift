@@ -83,7 +83,7 @@ final class ClassBinding {
     func attach(_ object: ObjectBase, to row: RowKey, epoch: Int? = nil, key: Value? = nil) {
         let epoch = epoch ?? session.rollbackCount
         let key =
-            if let key { key } else { shortcutColumns.key?._withUnsafeGuaranteedRef { $0.value(at: row) } ?? .null }
+            if let key { key } else { shortcutColumns.key?._withUnsafeGuaranteedRef { $0.readValue(at: row) } ?? .null }
         object.handle = ObjectHandle(realm: realm, binding: self, row: row, epoch: epoch, key: key)
         object.shortcut = shortcut.leading(to: row, epoch: epoch)
         let origin = _WrapperOrigin(owner: ownerNumber, row: row, epoch: epoch)

@@ -133,12 +133,8 @@ extension Realm.Configuration {
     }
 
     func openDatabase() throws(DatabaseError) -> Database {
-        guard let fileURL else {
-            return try Database.open(
-                .memory(name: inMemoryIdentifier ?? ""), creating: true, maximumSize: maximumFileSize)
-        }
+        guard let fileURL else { return try Database.open(location, creating: true, maximumSize: maximumFileSize) }
         try compactIfWanted()
-        let location: Database.Location = .file(path: fileURL.path)
         let creating = !readOnly || seedFilePath != nil
         do {
             return try Database.open(
@@ -154,4 +150,6 @@ extension Realm.Configuration {
             return try Database.open(location, creating: true, seed: seedFilePath?.path, maximumSize: maximumFileSize)
         }
     }
+
+    var location: Database.Location { fileURL.map { .file(path: $0.path) } ?? .memory(name: inMemoryIdentifier ?? "") }
 }

@@ -108,8 +108,10 @@ extension RealmInstance {
     }
 
     func rollBack() {
-        guard migration != nil else { return session.rollBack() }
-        failMigration(after: "was cancelled.")
+        if migration != nil { return failMigration(after: "was cancelled.") }
+        session.rollBack()
+        // An asynchronous write waits by itself for the flush of those that it has seen.
+        if asyncWrites.underWay == 0 { session.finishPendingCommit() }
     }
 
     func endWrite<Result, Failure>(_ verb: String, _ end: () throws(Failure) -> Result) throws(Failure) -> Result {

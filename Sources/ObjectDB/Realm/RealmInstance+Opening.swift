@@ -28,13 +28,8 @@ extension RealmInstance {
 
             var effective = configuration
             effective.schemaVersion = setup.schemaVersion
-            let session = try Session(database: file.database)
-            if configuration.readOnly {
-                try session.openForReading(setup.classes.model(version: setup.schemaVersion))
-            } else {
-                try configuration.open(session, with: setup, on: file)
-                if let url = configuration.fileURL { ProgramDirectory.current.remember(ifHolding: url) }
-            }
+            let session = try makeSession(for: configuration, with: setup, on: file)
+            session.permitRebasing()
             session.activeVersionLimit = configuration.maximumNumberOfActiveVersions.flatMap {
                 $0 > 0 ? UInt64($0) : nil
             }
@@ -45,6 +40,36 @@ extension RealmInstance {
             scheduler().map(instance.attach)
             return file.instances.insert(instance, for: key, by: instance.tether)
         }
+    }
+
+    /// The file, if it is open and has been checked against the configuration's model, so that opening will not wait.
+    static func preparedFile(for configuration: Realm.Configuration) -> SharedFile? {
+        guard let database = Database.existing(at: configuration.location) else { return nil }
+        let file = SharedFile.shared(for: database)
+        let setup = try? setup(
+            for: configuration, listing: configuration.objectTypes.map(ModelClasses.listing), on: file)
+        let key = setup.map { SharedFile.LayoutKey(setup: $0, isReadOnly: configuration.readOnly) }
+        return key.flatMap { key in file.layouts.withLock { $0[key] } } == nil ? nil : file
+    }
+
+    private static func makeSession(
+        for configuration: Realm.Configuration, with setup: SharedFile.Setup, on file: SharedFile
+    )
+        throws -> Session
+    {
+        let key = SharedFile.LayoutKey(setup: setup, isReadOnly: configuration.readOnly)
+        if let known = file.layouts.withLock({ $0[key] }), let session = Session.reusing(known, on: file.database) {
+            return session
+        }
+        let session = try Session(database: file.database)
+        if configuration.readOnly {
+            try session.openForReading(setup.classes.model(version: setup.schemaVersion))
+        } else {
+            try configuration.open(session, with: setup, on: file)
+            if let url = configuration.fileURL { ProgramDirectory.current.remember(ifHolding: url) }
+        }
+        file.layouts.withLock { [layout = session.catalog.layout] in $0[key] = layout }
+        return session
     }
 
     /// While a file is open, a configuration that asks for nothing else takes on the open classes and version.

@@ -59,7 +59,11 @@ final class RealmInstance {
         _ subject: @autoclosure () -> String, _ body: () throws(Failure) -> Result
     ) throws(Failure) -> Result {
         let isLocked = confinement.admitsCaller && !session.isSuspended ? false : enter(subject())
-        defer { if isLocked { frozenLock?.unlock() } }
+        session.store.beginReading()
+        defer {
+            session.store.endReading()
+            if isLocked { frozenLock?.unlock() }
+        }
         return try body()
     }
 
@@ -123,7 +127,7 @@ final class RealmInstance {
         if let latestBinding, latestBinding.type == type { return latestBinding }
         latestBinding = typedBindings[ObjectIdentifier(type)]
         if let latestBinding { return latestBinding }
-        guard let info = classes.all.first(where: { $0.type == type }),
+        guard let info = classes.byType[ObjectIdentifier(type)],
             let table = session.table(storedAs: info.storedName)
         else {
             trap(
@@ -144,7 +148,7 @@ final class RealmInstance {
             binding = ClassBinding(info: ClassInfo(describing: table), table: table, realm: self)
             dynamicBindings[table.id] = binding
         } else {
-            let info = classes.all.first { $0.storedName == table.schema.name }
+            let info = classes.byStoredName[table.schema.name]
             binding = info.map { self.binding(for: $0.type) } ?? self.binding(for: table, dynamic: true)
             bindingsByTable[table.id] = binding
         }

@@ -14,12 +14,19 @@ final class SharedFile: Sendable {
         let isReadOnly: Bool
     }
 
+    struct LayoutKey: Hashable {
+        let setup: Setup
+        let isReadOnly: Bool
+    }
+
     private static let files: WeakCache<ObjectIdentifier, SharedFile> = WeakCache()
 
     let database: Database
     let instances: WeakCache<InstanceKey, RealmInstance> = WeakCache()
     /// The setup of the latest Realm that did not adopt another's.
     let latestSetup: Guarded<Setup?> = Guarded(nil)
+    /// The result of checking each model against the file, so that later Realms need not do it again.
+    let layouts: Guarded<[LayoutKey: SchemaLayout]> = Guarded([:])
     /// The hashes of keyless objects that were hashed before they were added, and so cannot hash by their row.
     let hashTokens: Guarded<[RowID: Int]> = Guarded([:])
 

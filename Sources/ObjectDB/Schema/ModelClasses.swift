@@ -4,8 +4,13 @@ import ObjectDBCore
 final class ModelClasses: Sendable, Hashable {
     private static let known: Memoized<Set<ObjectIdentifier>?, ModelClasses> = Memoized()
 
+    /// A server passes the same list for every request, and comparing it is far cheaper than hashing it.
+    private static let latestListing: Guarded<(types: [ObjectBase.Type], classes: ModelClasses)?> = Guarded(nil)
+
     /// Sorted by name.
     let all: [ClassInfo]
+    let byType: [ObjectIdentifier: ClassInfo]
+    let byStoredName: [String: ClassInfo]
     private let entities: [Entity]
 
     private init(_ roots: [ObjectBase.Type]) throws(DatabaseError) {
@@ -21,14 +26,21 @@ final class ModelClasses: Sendable, Hashable {
             pending += info.properties.compactMap(\.targetType)
         }
         all = classes.sorted { $0.name < $1.name }
+        byType = Dictionary(uniqueKeysWithValues: classes.map { (ObjectIdentifier($0.type), $0) })
+        byStoredName = Dictionary(uniqueKeysWithValues: classes.map { ($0.storedName, $0) })
         entities = all.map(\.entity)
         try model(version: 0).validate()
     }
 
     static func listing(_ types: [ObjectBase.Type]) throws(DatabaseError) -> ModelClasses {
-        try known.value(for: Set(types.map(ObjectIdentifier.init))) { () throws(DatabaseError) in
+        if let latest = latestListing.withLock({ $0 }), latest.types.elementsEqual(types, by: ==) {
+            return latest.classes
+        }
+        let classes = try known.value(for: Set(types.map(ObjectIdentifier.init))) { () throws(DatabaseError) in
             try ModelClasses(types)
         }
+        latestListing.withLock { $0 = (types, classes) }
+        return classes
     }
 
     /// Every top-level model class of the program that does not opt out.
@@ -45,7 +57,7 @@ final class ModelClasses: Sendable, Hashable {
     func model(version: UInt64) -> Model { Model(version: SchemaVersion(version), entities: entities) }
 
     func includes(_ other: ModelClasses) -> Bool {
-        self === other || other.all.allSatisfy { info in all.contains { $0 === info } }
+        self === other || other.byType.keys.allSatisfy { byType[$0] != nil }
     }
 
     static func == (left: ModelClasses, right: ModelClasses) -> Bool { left === right }

@@ -54,7 +54,7 @@ final class Environment: @unchecked Sendable {
         pageSize = Int(statistics.ms_psize)
         isWritable = flags & UInt32(MDB_RDONLY) == 0
         readerTable = ReaderTable(of: handle, path: path, lockFile: lockFile)
-        writeLock = SharedLock(byte: LockFile.writeLockByte, turnstile: LockFile.turnstileByte, of: lockFile?.locks)
+        writeLock = SharedLock(byte: LockFile.writeLockByte, waiters: LockFile.waitersByte, of: lockFile?.locks)
         AddressSpace.mapCount.add(1, ordering: .relaxed)
 
         try openKeyspaces(creating: creating)

@@ -8,7 +8,7 @@ struct LockFile {
     // LMDB locks byte 0 while it has the file open, and the byte at its process id. Ours lie beyond all such ids.
     static let writeLockByte: off_t = 1 << 32
     static let readerTableByte: off_t = writeLockByte + 2
-    static let turnstileByte: off_t = writeLockByte + 4
+    static let waitersByte: off_t = writeLockByte + 4
 
     private static let headerSize: Int = 256
     private static let slotSize: Int = 64

@@ -11,32 +11,41 @@ final class SharedLock: @unchecked Sendable {
     private let threads: NSRecursiveLock = NSRecursiveLock()
     private let processes: ByteLocks?
     private let byte: off_t
-    private let turnstile: off_t?
+    private let waiters: off_t?
     /// How many times the holder has locked it.
     private var depth: Int = 0
 
-    /// - Parameter turnstile: A byte that is held while waiting, so that whoever releases the lock cannot take it again
-    ///   before the waiter has woken.
+    /// - Parameter waiters: A byte that processes share while they wait, if they are to take turns.
     /// - Parameter processes: Nil where no other process can take part.
-    init(byte: off_t, turnstile: off_t? = nil, of processes: ByteLocks?) {
+    init(byte: off_t, waiters: off_t? = nil, of processes: ByteLocks?) {
         self.byte = byte
-        self.turnstile = turnstile
+        self.waiters = waiters
         self.processes = processes
     }
 
     func lock() throws(DatabaseError) {
         threads.lock()
         do {
-            if depth == 0, let processes {
-                if let turnstile { try processes.lock(turnstile) }
-                defer { turnstile.map(processes.unlock) }
-                try processes.lock(byte)
-            }
+            if depth == 0, let processes { try lock(among: processes) }
             depth += 1
         } catch {
             threads.unlock()
             throw error
         }
+    }
+
+    private func lock(among processes: ByteLocks) throws(DatabaseError) {
+        guard let waiters else { return try processes.lock(byte) }
+        // Whoever has just released the lock would have it again before a waiter has woken. The wait is short, since
+        // that process may be paused.
+        for _ in 0..<40 {
+            guard try processes.isLocked(waiters), try !processes.isLocked(byte) else { break }
+            usleep(50)
+        }
+        if processes.tryLock(byte) { return }
+        try processes.share(waiters)
+        defer { processes.unlock(waiters) }
+        try processes.lock(byte)
     }
 
     /// Takes the lock only if no one has it, the calling thread included.

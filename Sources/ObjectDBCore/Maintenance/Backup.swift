@@ -4,21 +4,22 @@ extension Session {
     /// Writers carry on meanwhile. The file appears whole or not at all.
     package func writeCopy(to path: String, progress: ProgressHandler? = nil) throws(DatabaseError) {
         let draft = try DraftFile(for: path)
-        let header = try FileHeader.forCopy(of: store.reader, at: database.file.path)
-        try store.reader.copyContents(to: draft, header: header, progress: progress)
+        let footing = store.snapshot.requireFooting()
+        let header = try FileHeader.forCopy(of: footing, at: database.file.path)
+        try footing.copyContents(to: draft, header: header, progress: progress)
         try draft.publish()
     }
 }
 
-extension Transaction {
+extension Footing {
     /// A commit after this many bytes keeps the memory that a copy needs small.
     private static let copyBatchSize: Int = 32 << 20
 
     /// - Parameter header: The copy's header, if it is not to be the original's.
     func copyContents(to draft: DraftFile, header: FileHeader? = nil, progress: ProgressHandler?) throws(DatabaseError)
     {
-        let copy = try Environment(creating: draft.path, inMemory: false, expectedSize: usedSize)
-        var counter = ProgressCounter(total: usedSize, report: progress)
+        let copy = try Environment(creating: draft.path, inMemory: false, expectedSize: reader.usedSize)
+        var counter = ProgressCounter(total: reader.usedSize, report: progress)
         var writer = try copy.beginWrite()
         var batch = 0
         for keyspace in Keyspace.contents {

@@ -16,7 +16,7 @@ package enum ClosedFile {
         try reading(path, to: "compact") { file, reader throws(DatabaseError) in
             guard file.isWritable else { throw DatabaseError(code: EACCES, action: "compact", path: path) }
             let draft = DraftFile(replacing: file)
-            try reader.copyContents(to: draft, progress: progress)
+            try Footing(reader).copyContents(to: draft, progress: progress)
             let sizes = try (file.size, DataFile(path: draft.path, creating: false).size)
             try draft.publish()
             return sizes

@@ -10,8 +10,10 @@ extension Session {
         try model.validate()
         try plan.validate(leadingTo: model)
         use(nil)
-        let otherRules = try database.admitOpener()
-        if try isOutdated(for: model, plan: plan) || schema.conformed(to: model, otherRules: otherRules) != schema {
+        try open(with: model) { otherRules in
+            guard
+                try isOutdated(for: model, plan: plan) || schema.conformed(to: model, otherRules: otherRules) != schema
+            else { return }
             let meter = ProgressMeter(report: plan.progress)
             try write {
                 // Another process may have done the work while we waited for the lock.
@@ -40,12 +42,13 @@ extension Session {
         use(nil)
         var route = try stages(schema)
         try route.model.validate()
-        let otherRules = try database.admitOpener()
-        if try !route.stages.isEmpty || schema.conformed(to: route.model, otherRules: otherRules) != schema {
+        try open(with: route.model) { otherRules in
+            guard try !route.stages.isEmpty || schema.conformed(to: route.model, otherRules: otherRules) != schema
+            else { return }
             try write {
                 route = try stages(schema)
                 // A route that leaves the version and the properties alone does not stop other programs.
-                let isInPlace = route.model.version == schema.version && schema.differences(from: route.model).isEmpty
+                let isInPlace = isCurrent(route.model)
                 for stage in route.stages {
                     try stage.model.validate()
                     try stage.run(
@@ -73,6 +76,20 @@ extension Session {
             assumed = try assumed.conformed(to: Model(version: model.version, entities: [entity]), otherRules: .kept)
         }
         catalog.adopt(SchemaLayout(assumed, stamp: catalog.layout.stamp, model: model))
+    }
+
+    private func open(with model: Model, _ update: (StoredSchema.OtherRules) throws -> Void) throws {
+        let kept = try? schema.conformed(to: model, otherRules: .kept)
+        let wantsToDrop = try isCurrent(model) && kept != schema.conformed(to: model, otherRules: .dropped)
+        try database.admitOpener(wantsToDrop: wantsToDrop) { otherRules in
+            try refresh()
+            try update(otherRules)
+        }
+    }
+
+    /// Whether the file has the model's version and properties.
+    private func isCurrent(_ model: Model) -> Bool {
+        model.version == schema.version && schema.differences(from: model).isEmpty
     }
 
     private func run(_ planned: [MigrationStage], then last: MigrationStage, meter: ProgressMeter) throws {

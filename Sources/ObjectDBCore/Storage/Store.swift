@@ -22,6 +22,9 @@ package final class Store {
     /// The `rollbackCount`, or -1 while nothing may be read. Every read asks, and finds it here with no retain.
     private(set) var undisturbedEpoch: Int = 0
 
+    let hold: VersionHold = VersionHold()
+    private var permitsRebasing: Bool = false
+
     /// The open write's buffer, which every change counts towards.
     private var buffer: Unmanaged<WriteBuffer>?
 
@@ -42,11 +45,11 @@ package final class Store {
     /// Why the open write cannot be stored, if it cannot. Reads may then miss what it has changed.
     package var failure: DatabaseError? { write?.failure ?? snapshot.view?.failure }
 
-    /// The reader of the version, for work on the file as a whole.
-    var reader: Transaction {
-        guard let reader = snapshot.reader else { trap("The database was read after its version was released.") }
-        return reader
-    }
+    /// The reader of the snapshot's pages, for work on the file as a whole. After a rebase, they are a later version's.
+    var reader: Transaction { snapshot.requireFooting().reader }
+
+    /// Whether the snapshot's pages stay where they are for now.
+    var isSafeToRead: Bool { !permitsRebasing || isWriting || hold.isReading }
 
     var openWrite: WriteTransaction {
         guard let write else { trap("The database was changed outside a write.") }
@@ -59,12 +62,18 @@ package final class Store {
     func use(_ snapshot: Snapshot, write: WriteTransaction?, caches: Lifetime, isSuspended: Bool) {
         // Any two readers of one version see the same bytes at the same places.
         if self.write != nil || snapshot.version != version { forgetBytes() }
+        if permitsRebasing, hold.follow(write == nil ? snapshot : nil) { forgetBytes() }
         if caches !== self.caches { forgetCaches() }
         self.snapshot = snapshot
         self.write = write
         self.caches = caches
         buffer = write.map { .passUnretained($0.buffer) }
         undisturbedEpoch = isSuspended ? -1 : rollbackCount
+    }
+
+    func permitRebasing() {
+        permitsRebasing = true
+        _ = hold.follow(write == nil ? snapshot : nil)
     }
 
     /// Call when bytes returned earlier may have moved.
@@ -95,6 +104,25 @@ package final class Store {
 
     // MARK: Reading
 
+    /// Runs `body`, during which the snapshot is not rebased, and so the bytes that it reads stay where they are.
+    @inline(__always)
+    package func reading<Result, Failure>(_ body: () throws(Failure) -> Result) throws(Failure) -> Result {
+        beginReading()
+        defer { endReading() }
+        return try body()
+    }
+
+    /// The first half of ``reading(_:)``, for callers in other modules, where that would not be inlined.
+    @inline(__always)
+    package func beginReading() {
+        if hold.beginRead() { forgetBytes() }
+    }
+
+    @inline(__always)
+    package func endReading() {
+        hold.endRead()
+    }
+
     func get(_ key: StorageKey, in keyspace: Keyspace) -> Bytes? {
         key.withBytes { key in trappingOnDamage { () throws(DatabaseError) in try current.get(key, in: keyspace) } }
     }
@@ -107,7 +135,10 @@ package final class Store {
         trappingOnDamage { () throws(DatabaseError) in try current.entry(before: key, in: keyspace) }
     }
 
-    var current: any KeyValues { write?.source ?? snapshot.source }
+    var current: any KeyValues {
+        assert(isSafeToRead)
+        return write?.source ?? snapshot.source
+    }
 
     // MARK: Writing
 

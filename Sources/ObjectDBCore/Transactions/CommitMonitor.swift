@@ -5,7 +5,8 @@ import Foundation
 /// A committer touches the file, which one inotify instance reports. A slow poll covers a committer that was killed
 /// before its touch, and a system that has no inotify instances or watches left.
 final class CommitMonitor: Sendable {
-    private typealias Handler = @Sendable () -> Void
+    /// It is given the number of the newest commit.
+    private typealias Handler = @Sendable (UInt64) -> Void
 
     /// A watched database. It is not retained, so that it closes on the thread that lets go of it.
     private struct Entry {
@@ -15,9 +16,9 @@ final class CommitMonitor: Sendable {
         var announcedVersion: UInt64
         var handlers: [ObjectIdentifier: Handler] = [:]
 
-        mutating func announce() -> [Handler] {
+        mutating func announce() -> [@Sendable () -> Void] {
             announcedVersion = environment.latestVersion
-            return Array(handlers.values)
+            return handlers.values.map { [announcedVersion] handler in { handler(announcedVersion) } }
         }
     }
 
@@ -34,7 +35,7 @@ final class CommitMonitor: Sendable {
     private let queue: DispatchQueue = DispatchQueue(label: "ObjectDB commit monitor")
     private let state: Guarded<State> = Guarded(State())
 
-    func add(_ handler: @escaping @Sendable () -> Void, for watch: ObjectIdentifier, on database: Database) {
+    func add(for watch: ObjectIdentifier, on database: Database, _ handler: @escaping @Sendable (UInt64) -> Void) {
         state.withLock { state in
             let key = ObjectIdentifier(database)
             if state.entries[key] == nil {

@@ -4,7 +4,7 @@ package final class CommitWatch: Sendable {
 
     fileprivate init(_ database: Database, handler: @escaping @Sendable () -> Void) {
         self.database = database
-        CommitMonitor.shared.add(handler, for: ObjectIdentifier(self), on: database)
+        CommitMonitor.shared.add(for: ObjectIdentifier(self), on: database) { _ in handler() }
     }
 
     deinit {

@@ -18,11 +18,20 @@ extension Database {
         return try earlier?.successor(stored) ?? stored
     }
 
-    /// Notes that a program is opening the file with its model, and says whether it may drop rules that this lacks.
+    /// Runs the part of opening that gives the file a model's rules, and tells it whether it may drop the others.
     ///
-    /// It may only if it has the file to itself.
-    func admitOpener() throws(DatabaseError) -> StoredSchema.OtherRules {
-        if hasOpener.exchange(true, ordering: .relaxed) { return .kept }
-        return try file.isOpenElsewhere ? .kept : .dropped
+    /// It may only if it has the file to itself. Later openers then wait, so that they see what is left.
+    /// - Parameter wantsToDrop: Whether the file has rules that the model lacks.
+    func admitOpener(wantsToDrop: Bool, _ body: (StoredSchema.OtherRules) throws -> Void) throws {
+        openerLock.lock()
+        guard !hasOpener.exchange(true, ordering: .relaxed), wantsToDrop else {
+            openerLock.unlock()
+            return try body(.kept)
+        }
+        defer { openerLock.unlock() }
+        let outcome = try file.withOpeningLock { () throws(DatabaseError) -> Result<Void, any Error>? in
+            try file.isOpenElsewhere ? nil : Result { try body(.dropped) }
+        }
+        try outcome?.get() ?? body(.kept)
     }
 }

@@ -33,6 +33,14 @@ extension Database {
         return database
     }
 
+    /// The database at `location`, if this process has it open. It never waits.
+    package static func existing(at location: Location) -> Database? {
+        switch location {
+        case .memory(let name): registered(.memory(name))?.database
+        case .file(let path): (try? DataFile.Identity(path: path)).flatMap { registered(.file($0))?.database }
+        }
+    }
+
     private static func findOrOpen(_ location: Location, creating: Bool, seed: String?, maximumSize: Int?)
         throws(DatabaseError) -> Database
     {
@@ -98,7 +106,7 @@ extension Database {
             let copy = try Environment(creating: draft.path, inMemory: false, expectedSize: original.size)
             // A format that is not known must not be written to.
             _ = try FileHeader.read(from: copy)
-            let header = try FileHeader.forCopy(of: copy.beginRead(), at: original.path)
+            let header = try FileHeader.forCopy(of: Footing(copy.beginRead()), at: original.path)
             try header.write(to: copy)
         } else {
             try FileHeader().write(to: Environment(creating: draft.path, inMemory: false))

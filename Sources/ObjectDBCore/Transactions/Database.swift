@@ -23,10 +23,13 @@ package final class Database: Sendable {
     let file: DataFile
     let environment: Environment
     let writeQueue: WriteQueue = WriteQueue()
+    let rebaser: Rebaser = Rebaser()
+    let isWatchingForOldVersions: Atomic<Bool> = Atomic(false)
     /// The schema that was last read, without a model.
     let latestLayout: Guarded<SchemaLayout?> = Guarded(nil)
     /// Whether the file has been opened with a model since this process opened it.
     let hasOpener: Atomic<Bool> = Atomic(false)
+    let openerLock: NSLock = NSLock()
     private let growthCheck: Guarded<GrowthCheck> = Guarded(GrowthCheck())
 
     init(identity: Identity, file: DataFile, environment: Environment, maximumSize: Int?) throws(DatabaseError) {
@@ -40,6 +43,7 @@ package final class Database: Sendable {
     }
 
     deinit {
+        CommitMonitor.shared.remove(ObjectIdentifier(rebaser), from: self)
         if (try? file.withOpeningLock(environment.close)) == nil { environment.close() }
         Self.unregister(identity)
     }

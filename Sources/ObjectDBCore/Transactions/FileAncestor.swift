@@ -17,13 +17,14 @@ package struct FileAncestor: Codable, Sendable {
 }
 
 extension FileHeader {
-    /// The header for a copy of the version that `reader` sees of the file at `path`.
-    static func forCopy(of reader: Transaction, at path: String) throws(DatabaseError) -> FileHeader {
+    /// The header for a copy of the version that `footing` gives of the file at `path`.
+    static func forCopy(of footing: Footing, at path: String) throws(DatabaseError) -> FileHeader {
+        let reader = footing.reader
         guard let original = try reader.record(FileHeader.self, at: .header) else {
             throw reader.damage("it has no header")
         }
         var nextKeys: [Int: RowKey] = [:]
-        try reader.forEachVerifiedEntry(in: .meta) { key, counters in
+        try footing.forEachVerifiedEntry(in: .meta) { key, counters in
             guard key.count == StorageKey.idSize, counters.count >= MemoryLayout<RowKey>.size else { return }
             nextKeys[Int(key.loadUnaligned(as: SchemaID.self).bigEndian)] = counters.loadUnaligned(as: RowKey.self)
         }

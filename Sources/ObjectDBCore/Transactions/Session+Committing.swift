@@ -10,9 +10,8 @@ extension Session {
             try commitNested(in: write)
             return nil
         }
-        let outcome = try beginCommit().wait()
-        finishPendingCommit()
-        return try outcome.get()
+        defer { finishPendingCommit() }
+        return try beginCommit().wait().get()
     }
 
     /// Commits the outermost write without waiting for its flush, unless that has to be made on this thread.

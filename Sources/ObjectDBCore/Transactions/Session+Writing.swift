@@ -77,7 +77,8 @@ extension Session {
             _ = turn.end(with: nil)
             throw error
         }
-        let target = turn.ownWriter.map(WriteTarget.file) ?? WriteTarget(sharing: turn, base: store.reader)
+        let target =
+            turn.ownWriter.map(WriteTarget.file) ?? WriteTarget(sharing: turn, base: store.reading { store.reader })
         state = .writing(WriteTransaction(target, in: catalog), turn, earlier: earlier)
         guard let model, !catalog.layout.hasModelsRules else { return true }
         try restoreRules(of: model)

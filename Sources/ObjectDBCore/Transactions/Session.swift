@@ -67,8 +67,18 @@ package final class Session {
         self.init(database: database, snapshot: Snapshot(reader), layout: layout)
     }
 
+    /// Starts on the newest version with a layout that is known to fit it, at a cost that is the same for any schema.
+    /// - Returns: Nil if the schema has changed since.
+    package static func reusing(_ layout: SchemaLayout, on database: Database) -> Session? {
+        guard let session = try? Session(database: database, like: layout), session.catalog.layout === layout else {
+            return nil
+        }
+        return session
+    }
+
     deinit {
         rollBackAll()
+        database.rebaser.remove(store.hold)
     }
 
     /// The number of the commit being read. In a write, the one that it began on.
@@ -81,7 +91,8 @@ package final class Session {
 
     /// Another session on this one's version, with the same LMDB reader. It does not see an open write.
     package func frozenCopy() -> Session {
-        Session(database: database, snapshot: Snapshot(store.reader), layout: store.write?.baseLayout ?? catalog.layout)
+        let layout = store.write?.baseLayout ?? catalog.layout
+        return Session(database: database, snapshot: Snapshot(sharing: store.snapshot), layout: layout)
     }
 
     // MARK: Moving between versions

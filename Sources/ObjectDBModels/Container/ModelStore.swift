@@ -6,6 +6,9 @@ final class ModelStore: Sendable {
     let classes: [_ModelClass]
     let database: Database
     let model: Model
+    private let classSet: Set<_ModelClass>
+    /// The result of checking the model against the file, so that later contexts need not do it again.
+    private let layout: Guarded<SchemaLayout?> = Guarded(nil)
 
     /// Opens a file for each configuration, after checking that together they hold each of the schema's types once.
     static func open(_ configurations: [ModelConfiguration], for schema: Schema, plan: (any SchemaMigrationPlan.Type)?)
@@ -34,6 +37,7 @@ final class ModelStore: Sendable {
     /// The store as a migration stage sees it.
     init(_ configuration: ModelConfiguration, classes: [_ModelClass], database: Database, model: Model) {
         (self.configuration, self.classes, self.database, self.model) = (configuration, classes, database, model)
+        classSet = Set(classes)
     }
 
     private init(_ configuration: ModelConfiguration, classes: [_ModelClass], route: MigrationRoute) throws {
@@ -46,6 +50,7 @@ final class ModelStore: Sendable {
         }
         self.configuration = configuration
         self.classes = classes
+        classSet = Set(classes)
         let isReadOnly = !configuration.allowsSave && !isInMemory && FileManager.default.fileExists(atPath: url.path)
         database = try Database.open(
             isInMemory ? .memory(name: UUID().uuidString) : .file(path: url.path), creating: !isReadOnly)
@@ -64,10 +69,14 @@ final class ModelStore: Sendable {
         }
     }
 
+    func holds(_ type: _ModelClass) -> Bool { classSet.contains(type) }
+
     /// A session on the newest version. It throws if the file has been migrated since it was opened.
     func makeSession() throws(DatabaseError) -> Session {
+        if let known = layout.withLock({ $0 }), let session = Session.reusing(known, on: database) { return session }
         let session = try Session(database: database)
         try session.openForReading(model)
+        layout.withLock { [known = session.catalog.layout] in $0 = known }
         return session
     }
 

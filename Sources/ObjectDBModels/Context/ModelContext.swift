@@ -113,7 +113,7 @@ public final class ModelContext: Equatable, SendableMetatype {
         guard !isClosed else {
             throw SwiftDataError.missingModelContext.because("A migration stage's context was used after its stage.")
         }
-        guard let place = contents.stores.firstIndex(where: { $0.classes.contains(type) }) else {
+        guard let place = contents.stores.firstIndex(where: { $0.holds(type) }) else {
             throw SwiftDataError.configurationSchemaNotFoundInContainerSchema.because(
                 "'\(String(reflecting: type.type))' is not in this container's schema. Add it where the container "
                     + "is made.")

@@ -39,7 +39,7 @@ final class Registry: @unchecked Sendable {
         if isFull { makeRoom(for: 0) }
     }
 
-    /// The same for many, under one lock and with no rehashing on the way.
+    /// Registers many instances, under one lock and with no rehashing on the way.
     func insert(_ newcomers: [(row: RowID, model: AnyModel)]) {
         makeRoom(for: newcomers.count)
         lock.withLock { for (row, model) in newcomers { entries[row] = Entry(model: model) } }

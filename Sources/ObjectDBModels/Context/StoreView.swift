@@ -41,8 +41,8 @@ final class StoreView {
     var epochOfLastSave: Int = 0
     /// How many reads and writes are in progress. A session that someone else manages counts as one for ever.
     private var depth: Int
-    /// In the order of the store's classes, which are few enough that a search beats hashing.
-    private let bindings: [Binding?]
+    /// Of the classes that have been used, which are few enough that a search beats hashing.
+    private var bindings: [(type: _ModelClass, binding: Binding)] = []
 
     /// - Parameter borrowed: A session to use as it stands, in place of one that follows the newest version.
     init(_ store: ModelStore, borrowing borrowed: Session? = nil) throws {
@@ -50,14 +50,15 @@ final class StoreView {
         session = try borrowed ?? store.makeSession()
         registry = Registry(version: session.version)
         depth = borrowed == nil ? 0 : 1
-        bindings = store.classes.map { [session] in Binding($0, in: session) }
         if borrowed == nil { session.pause() }
     }
 
     subscript(type: _ModelClass) -> Binding {
-        guard let place = store.classes.firstIndex(of: type), let binding = bindings[place] else {
+        if let known = bindings.first(where: { $0.type === type }) { return known.binding }
+        guard store.holds(type), let binding = Binding(type, in: session) else {
             trap("'\(type.name)' is not in this store's schema.")
         }
+        bindings.append((type, binding))
         return binding
     }
 
@@ -70,7 +71,7 @@ final class StoreView {
         depth += 1
         defer { endUse() }
         if isOutermost { registry.announce(changesIn: session) }
-        return try body()
+        return try session.store.reading(body)
     }
 
     /// Takes the write lock. Call `endUse` when the write has ended.

@@ -22,6 +22,7 @@ public struct FetchResultsCollection<Element: PersistentModel>: RandomAccessColl
         // The write of a migration has no snapshot to come back to.
         hits = try session.isWriting ? fetch.hits().compactMap(fetch.model).map(Hit.model) : Array(fetch.hits())
         snapshot = try StoreView(view.store, borrowing: session.isWriting ? session : view.store.makeSession())
+        if !session.isWriting { snapshot.session.permitRebasing() }
     }
 
     public var startIndex: Int { 0 }
@@ -34,7 +35,9 @@ public struct FetchResultsCollection<Element: PersistentModel>: RandomAccessColl
             batch.start = position - position % batchSize
             let wanted = hits[batch.start...].prefix(batchSize)
             let current = try? fetch.view.read { wanted.map(fetch.model) }
-            batch.models = zip(wanted, current ?? wanted.map { _ in nil }).map { $1 ?? remains(of: $0) }
+            batch.models = snapshot.session.store.reading {
+                zip(wanted, current ?? wanted.map { _ in nil }).map { $1 ?? remains(of: $0) }
+            }
         }
         return batch.models[position - batch.start]
     }

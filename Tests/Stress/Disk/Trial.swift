@@ -1,4 +1,5 @@
 import Foundation
+import Synchronization
 
 /// One run of a workload, on a disk that is watched and perhaps failing.
 final class Trial: Sendable {
@@ -48,6 +49,22 @@ final class Trial: Sendable {
 
     func commit(_ count: Int, to ledger: Ledger) throws {
         for _ in 0..<count { acknowledge(try step(ledger.advance), of: ledger) }
+    }
+
+    /// Runs `body` on several threads at once, and throws the first error.
+    func onThreads(_ count: Int, _ body: @escaping @Sendable () throws -> Void) throws {
+        let errors = Mutex<[any Error]>([])
+        let running = DispatchGroup()
+        let note: @Sendable (any Error) -> Void = { error in errors.withLock { $0.append(error) } }
+        for _ in 0..<count {
+            running.enter()
+            Thread {
+                do { try body() } catch { note(error) }
+                running.leave()
+            }.start()
+        }
+        running.wait()
+        if let error = errors.withLock({ $0.first }) { throw error }
     }
 
     /// Notes that the program has been told of commit `number`, so that no later power cut may take it away.

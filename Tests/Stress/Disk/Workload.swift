@@ -28,6 +28,17 @@ struct Workload: Sendable {
             try trial.commit(3, to: ledger)
             try frozen.verify()
         },
+        Workload(name: "writing beside a reader that is rebased") { trial in
+            let ledger = try trial.open("a.realm")
+            let frozen = Ledger(realm: ledger.realm.freeze())
+            try trial.commit(36, to: ledger)
+            try frozen.verify()
+        },
+        Workload(name: "sharing flushes") { trial in
+            let ledger = try trial.open("a.realm")
+            try trial.onThreads(4) { try trial.commit(3, to: trial.open("a.realm")) }
+            try trial.commit(1, to: ledger)
+        },
         Workload(name: "migration") { trial in
             try trial.commit(1, to: trial.open("a.realm", schemaVersion: 2))
         },

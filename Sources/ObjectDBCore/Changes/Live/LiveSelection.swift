@@ -133,6 +133,3 @@ private final class LiveAnswer: Answer {
 
     func snapshot() -> Matches.Iterator { Matches.Iterator(values: step.order.all.map { source.member($0).value }) }
 }
-
-/// The name that `ChangeTracker` knows it by.
-typealias LiveQuery = LiveSelection

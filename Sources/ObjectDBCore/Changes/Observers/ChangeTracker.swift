@@ -13,7 +13,7 @@ enum Moment: Hashable {
 /// It calls no one and knows of no threads. Its owner calls ``update()`` after the session has moved and before it
 /// changes anything, and then takes each observer's event whenever that suits. Events merge until they are taken.
 package final class ChangeTracker {
-    private typealias Audience = (query: LiveQuery, observers: [ObjectIdentifier: CollectionObserver])
+    private typealias Audience = (query: LiveSelection, observers: [ObjectIdentifier: CollectionObserver])
 
     private let session: Session
     private var collections: [ObjectIdentifier: Audience] = [:]
@@ -49,7 +49,7 @@ package final class ChangeTracker {
     /// Brings every observer up to the session's version. It does nothing once a write has changed something.
     package func update() {
         guard !session.hasUncommittedChanges else { return }
-        advance(to: .version(session.version), adding: ChangeSet())
+        session.store.reading { advance(to: .version(session.version), adding: ChangeSet()) }
     }
 
     /// Keeps the commits from now on from `observers`. Call it again with none once the next has succeeded or failed.

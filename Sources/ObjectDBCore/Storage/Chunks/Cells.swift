@@ -67,7 +67,10 @@ package final class Cells {
 
     @inline(__always)
     private func entry(_ number: Chunk.Number) -> Entry {
-        cache.map(Unmanaged.passUnretained)?._withUnsafeGuaranteedRef { $0.find(number, generation: store.generation) }
+        assert(store.isSafeToRead)
+        return cache.map(Unmanaged.passUnretained)?._withUnsafeGuaranteedRef {
+            $0.find(number, generation: store.generation)
+        }
             ?? load(number)
     }
 

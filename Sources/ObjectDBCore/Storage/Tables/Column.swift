@@ -85,17 +85,24 @@ package final class Column {
 
     /// The same in one call, or nil unless the row lives and nothing was rolled back since `epoch`.
     package func value(at row: RowKey, ifLiveSince epoch: Int) -> Value? {
-        epoch == store.undisturbedEpoch && liveRows.isPresent(row) ? value(at: row) : nil
+        store.reading { epoch == store.undisturbedEpoch && liveRows.isPresent(row) ? value(at: row) : nil }
     }
 
     /// The same for a column of words, and nil for null too.
     package func word(at row: RowKey, ifLiveSince epoch: Int) -> Int64? {
-        isNullUnlessLive(row, since: epoch) ? cells.word(at: row) : nil
+        store.reading { isNullUnlessLive(row, since: epoch) ? cells.word(at: row) : nil }
     }
 
     package func string(at row: RowKey, ifLiveSince epoch: Int) -> String? {
-        guard isNullUnlessLive(row, since: epoch), let bytes = cells.bytes(at: row) else { return nil }
-        return String(decoding: bytes, as: UTF8.self)
+        store.reading {
+            guard isNullUnlessLive(row, since: epoch), let bytes = cells.bytes(at: row) else { return nil }
+            return String(decoding: bytes, as: UTF8.self)
+        }
+    }
+
+    /// A row's value, for a caller that is not in ``Store/reading(_:)``.
+    package func readValue(at row: RowKey) -> Value {
+        store.reading { value(at: row) }
     }
 
     /// Deleting a row clears its cells, so only a fill value can be read where no row lives.

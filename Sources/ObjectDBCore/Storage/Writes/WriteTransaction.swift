@@ -48,8 +48,8 @@ final class WriteTransaction {
     /// - Parameter target: A place for changes on top of the version that the catalog reads.
     init(_ target: WriteTarget, in catalog: Catalog) {
         store = catalog.store
-        firstReader = store.reader
-        base = Snapshot(firstReader)
+        base = store.reading { [store] in Snapshot(sharing: store.snapshot) }
+        firstReader = base.requireFooting().reader
         baseLayout = catalog.layout
         self.target = target
         turn = if case .draft(_, let turn) = target { turn } else { nil }
