@@ -83,12 +83,12 @@ package final class Column {
         return trappingOnDamage { () throws(DatabaseError) in try Value(bytes: bytes, type: valueType) }
     }
 
-    /// The same in one call, or nil unless the row lives and nothing was rolled back since `epoch`.
+    /// The row's value, or nil unless the row lives and nothing was rolled back since `epoch`.
     package func value(at row: RowKey, ifLiveSince epoch: Int) -> Value? {
         store.reading { epoch == store.undisturbedEpoch && liveRows.isPresent(row) ? value(at: row) : nil }
     }
 
-    /// The same for a column of words, and nil for null too.
+    /// The row's word, or nil unless it has one, the row lives and nothing was rolled back since `epoch`.
     package func word(at row: RowKey, ifLiveSince epoch: Int) -> Int64? {
         store.reading { isNullUnlessLive(row, since: epoch) ? cells.word(at: row) : nil }
     }
@@ -137,13 +137,14 @@ package final class Column {
         deleteOwnedTargets(of: [old])
     }
 
-    /// The same, but false unless a write is open, the row lives, nothing was rolled back since `epoch`, and the
-    /// value fits.
+    /// Sets the row's value. False unless a write is open, the row lives, nothing was rolled back since `epoch`,
+    /// and the value fits.
     package func set(_ value: Value, at row: RowKey, ifLiveSince epoch: Int) -> Bool {
         isWritable(row, since: epoch) && (try? set(value, at: row)) != nil
     }
 
-    /// The same for a word of the column's type, which must not be a link. It is false too if there is an index to keep.
+    /// Sets a word of the column's type, which must not be a link. False where `set(_:at:ifLiveSince:)` would be, and
+    /// if there is an index to keep.
     package func set(word: Int64, at row: RowKey, ifLiveSince epoch: Int) -> Bool {
         guard indexes.isEmpty, isWritable(row, since: epoch) else { return false }
         cells.set(word: word, at: row)
