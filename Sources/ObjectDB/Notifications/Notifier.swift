@@ -8,13 +8,6 @@ final class Notifier {
         let isOfRealm: Bool
     }
 
-    /// A run of the open write's changes, by their stamps, that was made by nested writes which hid it.
-    private struct HiddenRun {
-        let start: UInt64
-        let end: UInt64
-        let numbers: Set<Int>
-    }
-
     /// Whether the Realm has moved to a newer version at a moment when no observer could be called.
     var hasUnreportedMove: Bool = false
     private let session: Session
@@ -27,7 +20,6 @@ final class Notifier {
     private var callbackDepth: Int = 0
     /// The subscriptions that are not to hear of the commit under way, and what to do for each once it is durable.
     private var hidden: [Int: (() -> Void)?] = [:]
-    private var hiddenRun: HiddenRun?
     private var lastAnnouncedVersion: UInt64 = 0
 
     init(_ session: Session) {
@@ -68,7 +60,6 @@ final class Notifier {
     }
 
     func didAdvance(toNewVersion isNew: Bool) {
-        hiddenRun = nil
         let hasMoved = exchange(&hasUnreportedMove, with: false) || isNew
         deliver()
         if hasMoved { forEachSubscription { $0.receive?(.didChange) } }
@@ -82,26 +73,14 @@ final class Notifier {
     }
 
     func didCommitNested(since start: UInt64, hidingFrom subscriptions: [Subscription]) {
-        let end = session.changeStamp
-        guard start != end, !subscriptions.isEmpty else { return }
-        var run = HiddenRun(start: start, end: end, numbers: Set(subscriptions.map(\.number)))
-        if let last = hiddenRun, last.end == start {
-            run = HiddenRun(start: last.start, end: end, numbers: run.numbers.intersection(last.numbers))
-        } else if let last = hiddenRun, last.start <= start, last.end == end {
-            run = HiddenRun(
-                start: last.start, end: end,
-                numbers: last.start < start ? last.numbers : run.numbers.union(last.numbers))
-        }
-        hiddenRun = run
+        for subscription in subscriptions { session.store.hideChanges(since: start, from: subscription.number) }
     }
 
     /// Call just before the outermost write commits.
     func willCommit(hidingFrom subscriptions: [Subscription]) {
-        var hiding = subscriptions
-        if let run = hiddenRun.take(), run.start == session.writeStartStamp, run.end == session.changeStamp {
-            hiding += entries.filter { run.numbers.contains($0.number) }.compactMap { $0.token?.subscription }
-        }
-        hideNextCommit(from: hiding)
+        let numbers = Set(session.store.unnotifiedObservers)
+        let others = numbers.isEmpty ? [] : entries.filter { numbers.contains($0.number) }
+        hideNextCommit(from: subscriptions + others.compactMap { $0.token?.subscription })
     }
 
     func hideNextCommit(from subscriptions: [Subscription]) {

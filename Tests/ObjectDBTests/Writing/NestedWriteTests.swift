@@ -236,6 +236,35 @@ import Testing
         }
     }
 
+    @Test func aWriteStaysHiddenThroughRollbacksAndDeeperWrites() async throws {
+        try await onNewThread {
+            let realm = try makeRealm(Box.self)
+            var heard: [[Int]] = []
+            let token = realm.objects(Box.self).observe {
+                if case .update(_, _, let new, _) = $0 { heard.append(new) }
+            }
+            func addQuietly(_ id: Int) throws {
+                try realm.write(withoutNotifying: [token]) { _ = realm.create(Box.self, value: [id]) }
+            }
+            try realm.write { for id in [1, 1, 2] { try? addQuietly(id) } }
+            try realm.write {
+                try addQuietly(3)
+                try realm.write(withoutNotifying: [token]) {
+                    realm.create(Box.self, value: [4])
+                    try addQuietly(5)
+                }
+            }
+            try realm.write {
+                realm.beginWrite()
+                try addQuietly(6)
+                realm.cancelWrite()
+                realm.create(Box.self, value: [7])
+            }
+            realm.refresh()
+            #expect(heard == [[5]])
+        }
+    }
+
     @Test @MainActor func onlyTheTaskThatBeganAWriteNestsInIt() async throws {
         let realm = try makeRealm(Box.self)
         realm.beginWrite()

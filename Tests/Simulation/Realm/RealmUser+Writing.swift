@@ -25,13 +25,18 @@ extension RealmUser {
     func write() {
         let hidden = replicas.filter { _ in random.oneIn(3) }
         let tokens = hidden.compactMap(\.token)
+        let hidesInNestedWrites = !hidden.isEmpty && random.oneIn(3)
         expectMove {
             var position: History<Items>.Position?
-            transact(hidingFrom: tokens) { ending in
+            transact(hidingFrom: hidesInNestedWrites ? [] : tokens) { ending in
                 var draft = Draft(history.latest)
                 for replica in replicas { replica.check(against: draft.items) }
                 if random.oneIn(2) { check(realm, shows: draft.items, "A write that has just begun") }
-                if !random.oneIn(4) { edit(&draft, depth: 1) }
+                if hidesInNestedWrites {
+                    editInNestedWrites(hidingFrom: tokens, in: &draft)
+                } else if !random.oneIn(4) {
+                    edit(&draft, depth: 1)
+                }
                 guard ending == .commit, !draft.hasDuplicateKey, !draft.breaksRule else { return false }
                 position = history.append(draft.items)
                 for replica in hidden { replica.skip(to: draft.items) }
@@ -88,6 +93,11 @@ extension RealmUser {
             // Reading merges pending changes and fills caches, so it must not always come between edits.
             if random.oneIn(8) { check(realm, shows: draft.items, "A write at depth \(depth)") }
         }
+    }
+
+    /// Makes all of the write's changes in nested writes that hide them, which hides the whole write.
+    private func editInNestedWrites(hidingFrom tokens: [NotificationToken], in draft: inout Draft) {
+        for _ in 0...random.int(below: 3) { nest(in: &draft, depth: 2, hidingFrom: tokens) }
     }
 
     private func nest(in draft: inout Draft, depth: Int, hidingFrom tokens: [NotificationToken]) {

@@ -17,10 +17,12 @@ final class WriteLevel {
     var disowned: [Link]?
     /// For each table whose rows have come or gone, a row key that none of this write's is below.
     var firstKeys: [SchemaID: (counters: RowCounters, key: RowKey)] = [:]
+    var hidden: HiddenChanges
 
     init(undoLog: UndoLog?, startStamp: UInt64) {
         self.undoLog = undoLog
         self.startStamp = startStamp
+        hidden = HiddenChanges(start: startStamp)
     }
 
     /// Takes over a write that was nested in this one, and has been committed. It costs what that one changed.
@@ -30,5 +32,6 @@ final class WriteLevel {
         isDirty = isDirty || inner.isDirty
         deniedDeletions += inner.deniedDeletions
         firstKeys.merge(inner.firstKeys) { earlier, _ in earlier }
+        hidden.absorb(inner.hidden)
     }
 }

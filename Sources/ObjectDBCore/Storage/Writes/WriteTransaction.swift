@@ -175,6 +175,7 @@ final class WriteTransaction {
         guard failure == nil else { return commitNested() }
         let inner = exchange(&level, with: outerLevels.removeLast())
         abandon(inner)
+        level.hidden.skip(inner.startStamp..<store.changeStamp)
         inner.undoLog?.changes.forEachChange { change, keyspace in apply(change.key, change.value, in: keyspace) }
     }
 
