@@ -26,6 +26,10 @@ enum Edit {
     private static let codeCount: Int = 16
 
     static func random(for items: Items, using random: inout SeededRandom) -> Edit {
+        // Spread over all items, edits would seldom split or merge the nodes of a list, or reach the one observed.
+        if let longest = items.withMostNumbers, random.oneIn(6) {
+            return .change(id: longest.id, changeToNumbers(of: longest, using: &random))
+        }
         guard let item = items[id: random.int(below: idCount)], !random.oneIn(40) else {
             let free = (0..<idCount).filter { items[id: $0] == nil }
             let id = free.isEmpty || random.oneIn(12) ? random.int(below: idCount) : random.pick(free)
@@ -41,7 +45,6 @@ enum Edit {
 
     private static func change(to item: ItemValue, in items: Items, using random: inout SeededRandom) -> Change {
         let other = random.pick(items.all).id
-        let place = random.int(below: item.numbers.count + 1)
         switch random.int(below: 14) {
         case 0, 1: return .size(random.int(below: sizeCount))
         case 2: return .upsertSize(random.int(below: sizeCount))
@@ -50,17 +53,24 @@ enum Edit {
             return .code(random.oneIn(6) ? nil : Text(number: random.int(below: codeCount), padding: 300))
         case 5: return .text(.random(using: &random))
         case 6: return .label(random.oneIn(3) ? nil : "\(random.int(below: 100))")
-        case 7, 8:
-            // A hundred of these fill a leaf of the list's tree.
-            let first = 1 << 60 + random.int(below: 1000) * 1000
-            return .insertNumbers(first..<first + random.pick([1, 1, 2, 3, 120, 280]), at: place)
-        case 9: return .removeNumbers(place..<min(item.numbers.count, place + random.pick([1, 2, 90, 500])))
+        case 7..<10: return changeToNumbers(of: item, using: &random)
         case 10, 11:
             let removes = !item.friends.isEmpty && random.oneIn(3)
             return removes ? .removeFriend(at: random.int(below: item.friends.count)) : .addFriend(other)
         case 12: return .part(random.oneIn(4) ? nil : other)
         default: return .lid(random.oneIn(4) ? nil : other)
         }
+    }
+
+    private static func changeToNumbers(of item: ItemValue, using random: inout SeededRandom) -> Change {
+        let count = item.numbers.count
+        let place = random.int(below: count + 1)
+        if random.int(below: 400) < count {
+            return .removeNumbers(place..<min(count, place + random.pick([1, 2, 90, 500])))
+        }
+        // A hundred of these fill a leaf of the list's tree.
+        let first = (1 << 60) + random.int(below: 1000) * 1000
+        return .insertNumbers(first..<first + random.pick([1, 1, 2, 3, 120, 240]), at: place)
     }
 }
 

@@ -23,6 +23,8 @@ struct ItemValue: Equatable, CustomStringConvertible {
 struct Items: Equatable {
     var all: [ItemValue] = []
 
+    var withMostNumbers: ItemValue? { all.max { $0.numbers.count < $1.numbers.count } }
+
     subscript(id id: Int) -> ItemValue? { all.first { $0.id == id } }
 
     subscript(serial serial: Int) -> ItemValue? { all.first { $0.serial == serial } }

@@ -99,8 +99,7 @@ final class RealmUser<Item: ItemObject>: User {
 
     private func observe() {
         let replica: any AnyReplica
-        let longest = shown.state.all.max { $0.numbers.count < $1.numbers.count }
-        if let longest, let item = Item.find(longest.id, in: realm), random.oneIn(2) {
+        if let longest = shown.state.withMostNumbers, let item = Item.find(longest.id, in: realm), random.oneIn(2) {
             trace.note("observe the numbers of \(longest.id)")
             replica = Replica(of: item.numbers, reading: \.self, trace: trace) {
                 $0[serial: longest.serial]?.numbers ?? []
