@@ -7,7 +7,7 @@ extension Realm {
     /// A Realm that stays on the current version, as does everything fetched from it. Inside a write, that is the
     /// version before the write.
     ///
-    /// It copies no data, but the file cannot reuse space while it lives. There is one frozen Realm for each version.
+    /// It copies no data at first, and later keeps in memory what others change. There is one frozen Realm for each version.
     public func freeze() -> Realm {
         isFrozen ? self : Realm(instance.access("A Realm") { instance.frozen() })
     }

@@ -117,9 +117,13 @@ extension RealmInstance {
         asyncWrites.underWay -= 1
         session.rollBackAll()
         if asyncWrites.blocks.isEmpty { asyncWrites.blocks = [] }
-        // No completion will come to end the suspension of a write that saw others and was rolled back.
-        if session.pendingCommit != nil { afterFlush { [mailbox] in mailbox?.post { $0.resumeAfterFlush() } } }
+        resumeOnceFlushed()
         requestQueuedWrite()
+    }
+
+    /// Ends the suspension of a write that saw others and was rolled back, for which no completion will come.
+    func resumeOnceFlushed() {
+        session.pendingCommit?.notify { [mailbox] _ in mailbox?.post { $0.resumeAfterFlush() } }
     }
 
     /// Calls `body` now, or on another thread once the Realm's writes are on disk, which keeps completions in order.
@@ -139,6 +143,7 @@ extension RealmInstance {
                 job.finish { realm in realm.complete(id) { try realm.finishCommit(outcome: outcome) } }
             }
         } catch {
+            resumeOnceFlushed()
             afterFlush { job.finish { $0.complete(id) { throw error } } }
         }
     }

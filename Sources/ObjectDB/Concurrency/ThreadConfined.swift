@@ -18,8 +18,8 @@ extension ThreadConfined {
     /// Whether the value never changes, and may be read from any thread.
     public var isFrozen: Bool { realm?.isFrozen ?? false }
 
-    /// A copy that stays as the value is now, and may be read from any number of threads. It copies no data, but the
-    /// file cannot reuse space for as long as it lives.
+    /// A copy that stays as the value is now, and may be read from any number of threads. It copies no data at
+    /// first, and later keeps in memory what others change.
     ///
     /// Inside a write it gives the state before that write.
     public func freeze() -> Self {

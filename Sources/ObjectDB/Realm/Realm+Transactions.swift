@@ -110,8 +110,8 @@ extension RealmInstance {
     func rollBack() {
         if migration != nil { return failMigration(after: "was cancelled.") }
         session.rollBack()
-        // An asynchronous write waits by itself for the flush of those that it has seen.
-        if asyncWrites.underWay == 0 { session.finishPendingCommit() }
+        // It may have seen writes that are still being flushed, and an asynchronous caller must not block for those.
+        if asyncWrites.underWay == 0 { session.finishPendingCommit() } else { resumeOnceFlushed() }
     }
 
     func endWrite<Result, Failure>(_ verb: String, _ end: () throws(Failure) -> Result) throws(Failure) -> Result {

@@ -1,4 +1,4 @@
-/// Notices when the file has grown while one reader stayed on the same old version.
+/// Notices when the file has grown while one reader, which could not be rebased, stayed on the same old pages.
 struct GrowthCheck {
     private static let leastGrowth: Int = 4 << 20
     /// Fewer commits than this grow a file by what they store, whoever is reading.

@@ -43,9 +43,10 @@ final class Pacing: Sendable {
 }
 
 extension Database {
-    /// Has `interleaver` order every step from now on.
+    /// Has `interleaver` order every step from now on. Readers are rebased often, since a simulation is short.
     package func interleave(with interleaver: any Interleaver) {
         writeQueue.pacing.interleaver.withLock { $0 = interleaver }
+        rebaser.interval.store(3, ordering: .relaxed)
     }
 
     /// Marks a moment at which others may get in.

@@ -6,8 +6,7 @@ import Synchronization
 /// its own values of the keys that have changed are copied into memory, and it reads the rest from the newest version.
 final class Rebaser: Sendable {
     /// A round runs after this many commits, and moves the snapshots whose pages are at least half as far behind.
-    private static let interval: UInt64 = 32
-
+    let interval: Atomic<UInt64> = Atomic(32)
     private let holds: Guarded<[ObjectIdentifier: VersionHold]> = Guarded([:])
     private let lastRound: Atomic<UInt64> = Atomic(0)
     private let isRunning: Atomic<Bool> = Atomic(false)
@@ -23,13 +22,14 @@ final class Rebaser: Sendable {
     /// Call after commits, on any thread. Outside a round it costs nothing.
     /// - Parameter database: Nil if it is being closed.
     func didSee(_ version: UInt64, of database: @autoclosure () -> Database?) {
-        guard version >= lastRound.load(ordering: .relaxed) + Self.interval,
+        let interval = interval.load(ordering: .relaxed)
+        guard version >= lastRound.load(ordering: .relaxed) + interval,
             !isRunning.exchange(true, ordering: .acquiring)
         else { return }
         defer { isRunning.store(false, ordering: .releasing) }
         lastRound.store(version, ordering: .relaxed)
         let lagging = holds.withLock { Array($0.values) }.filter {
-            $0.position.map { $0.footing.reader.version + Self.interval / 2 <= version } == true
+            $0.position.map { $0.footing.reader.version + interval / 2 <= version } == true
         }
         // If the file cannot be read, the snapshots stay as they are, which costs only space.
         if !lagging.isEmpty, let newest = try? database()?.beginRead() { rebase(lagging, onto: newest) }

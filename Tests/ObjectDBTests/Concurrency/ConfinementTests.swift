@@ -1,4 +1,5 @@
 import ObjectDB
+import ObjectDBCore
 import Synchronization
 import TestSupport
 import Testing
@@ -111,15 +112,16 @@ import Testing
         #expect(try Data(contentsOf: fixture.url).count < 5_000_000)
     }
 
-    @Test func oldReaderIsLoggedOnce() async {
+    @Test func anOldReaderThatCannotBeRebasedIsLoggedOnce() async {
         await #expect(processExitsWith: .success) {
             let messages = Mutex<[String]>([])
             Logger.shared = Logger(level: .error) { _, message in messages.withLock { $0.append(message) } }
             Logger.shared.level = .warn
             let realm = try Depot.realm()
-            let frozen = realm.freeze()
+            let pinned = try Session(
+                database: Database.open(.memory(name: realm.configuration.inMemoryIdentifier!), creating: false))
             for _ in 0..<1000 { try realm.write { realm.item.stock += 1 } }
-            #expect(frozen.item.stock == 0)
+            #expect(pinned.isBehind)
             #expect(messages.withLock { $0.count == 1 && $0[0].contains("commits behind") })
         }
     }
