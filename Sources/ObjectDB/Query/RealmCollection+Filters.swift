@@ -23,8 +23,10 @@ extension RealmCollection {
 
     /// Like `filter`, for a predicate string from an untrusted source.
     ///
+    /// A predicate that goes through a collection or has a pattern is tried on each element at once, to see what it
+    /// costs on the data as it is now.
     /// - Throws: ``Realm/Error`` with the position of the fault, if the text is malformed, does not suit the elements,
-    ///   or asks for work that could take exponential time.
+    ///   or asks for work that could take exponential time. Also if one element takes more than a million steps.
     public func matching(_ predicateFormat: String, _ args: Any?...) throws -> Results<Element> {
         try matching(predicateFormat, arguments: args)
     }
@@ -69,6 +71,7 @@ extension RealmCollection {
                 let operands = try [_Datum](arguments: arguments)
                     .operands(identifying: managed.realm.comparableValue)
                 return try selection.filtered(by: selection.condition(fromUntrusted: format, arguments: operands))
+                    .checkingWork()
             }
             return Results(narrowed)
         }

@@ -1,4 +1,7 @@
 extension Selection {
+    /// The most steps that a filter from an untrusted source may take for one element.
+    package static let untrustedStepLimit: Int = 1_000_000
+
     /// The answer as the session stands, its open write included. Little is read until the answer is.
     package func evaluate() -> Matches {
         Matches(answer(to: stages), to: self)
@@ -34,6 +37,24 @@ extension Selection {
         return result
     }
 
+    /// This selection, after trying its last filter on each element as the session stands.
+    ///
+    /// It uses no index for that filter, so the verdict holds for whatever plan later runs it.
+    /// - Throws: If some element takes more than `limit` steps.
+    package func checkingWork(limit: Int = untrustedStepLimit) throws(DatabaseError) -> Selection {
+        guard let filter = stages.last?.filters.last, !filter.isSimple else { return self }
+        let base = answer(to: stagesBeforeLastFilter)
+        for (index, element) in IteratorSequence(base.snapshot()).enumerated() {
+            let key = key(at: index, in: base)
+            if filter.meter.finishes(within: limit, { _ = filter.matches(element, key: key) }) { continue }
+            throw DatabaseError(
+                .invalidQuery,
+                "Cannot filter '\(source.elementType.name)': untrusted text may take at most \(limit) steps of work "
+                    + "for each row, and this takes more. Go through fewer collections, or use shorter patterns.")
+        }
+        return self
+    }
+
     /// How the query would run on the data as it is now, a step to a line.
     package func explain() -> String {
         var lines: [String] = []
@@ -67,17 +88,21 @@ extension Selection {
         case .table(let table): TableRows(table, filters: filters)
         case .collection(let collection) where collection.isValid: WholeCollection(collection)
         case .collection: ValueList([])
-        case .backlinks(let column, let target): ValueList(column.objects(linkingTo: target))
+        case .backlinks(let column, let target): LinkingRows(through: column, to: target)
         }
     }
 
     private func filtering(_ base: any Answer, by filters: [Filter]) -> any Answer {
-        let map: StoredCollection? =
-            if case .collection(let map) = source, map.column.type.shape == .map { map } else { nil }
-        return Subsequence(of: base) { element, index in
-            let key = map.flatMap { map in base.sourcePosition(at: index).map(map.key(at:)) }
-            return filters.allSatisfy { $0.matches(element, key: key ?? .null) }
+        Subsequence(of: base) { element, index in
+            let key = key(at: index, in: base)
+            return filters.allSatisfy { $0.matches(element, key: key) }
         }
+    }
+
+    /// The key of an element if the source is a map, and otherwise null.
+    private func key(at index: Int, in answer: any Answer) -> Value {
+        guard case .collection(let map) = source, map.column.type.shape == .map else { return .null }
+        return answer.sourcePosition(at: index).map(map.key(at:)) ?? .null
     }
 
     private func arranging(_ base: any Answer, by arrangement: Stage.Arrangement) -> any Answer {
@@ -93,9 +118,10 @@ extension Selection {
         case .collection(let collection): return "Read \(collection.column.qualifiedName)"
         case .backlinks(let column, _): return "Read the backlinks of \(column.qualifiedName)"
         case .table(let table):
-            guard let rows = answer as? TableRows, let (lookup, count) = rows.plan else { return "Scan \(table.name)" }
-            let recheck = rows.planner.isWholeAnswer(lookup) ? "" : ", and test each"
-            return "Find \(count) \(count == 1 ? "row" : "rows") in \(lookup.name)\(recheck)"
+            guard let rows = answer as? TableRows, let plan = rows.plan else { return "Scan \(table.name)" }
+            let count = Set(plan.rows()).count
+            let recheck = rows.planner.isWholeAnswer(plan) ? "" : ", and test each"
+            return "Find \(count) \(count == 1 ? "row" : "rows") in \(plan.name)\(recheck)"
         }
     }
 

@@ -48,8 +48,9 @@ package struct Selection {
         return adding(.filter(condition)) { $0.filters.append(filter) }
     }
 
-    /// Parses text from an untrusted source into a condition that suits this selection and has a bounded cost.
+    /// Parses text from an untrusted source into a condition that suits this selection.
     ///
+    /// Its cost depends on the data too, so filter by it and call ``checkingWork()``.
     /// Every error gives a position, those that concern the schema included.
     package func condition(fromUntrusted format: String, arguments: [Operand]) throws(DatabaseError) -> Condition {
         try Condition(format: format, arguments: arguments) { comparison throws(DatabaseError) in
@@ -96,6 +97,11 @@ package struct Selection {
         var stages = stages
         stages[stages.count - 1].arrangements.removeLast()
         return stages
+    }
+
+    /// The stages that give all the elements which the last stage's last filter may ever be asked about.
+    var stagesBeforeLastFilter: [Stage] {
+        stages.dropLast() + [Stage(filters: stages[stages.count - 1].filters.dropLast())]
     }
 
     private func adding(_ call: Call, _ edit: (inout Stage) -> Void) -> Selection {

@@ -172,7 +172,10 @@ private final class World {
         let matches = selection.evaluate()
         let front = (0..<260).compactMap { matches.element(at: $0)?.target?.key }
         #expect(front == Array(keys.prefix(260)), comment)
-        #expect(selection.evaluate().count == keys.count, comment)
+        let counted = selection.evaluate()
+        #expect(counted.count == keys.count, comment)
+        let back = keys.indices.suffix(260).reversed().compactMap { counted.element(at: $0)?.target?.key }
+        #expect(back == keys.suffix(260).reversed(), comment)
         #expect(matches.map { $0.target?.key } == keys, comment)
         #expect(matches.element(at: keys.count) == nil)
         guard let index = keys.indices.randomElement(using: &random), let element = matches.element(at: index) else {

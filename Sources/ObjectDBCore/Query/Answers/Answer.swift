@@ -42,6 +42,25 @@ final class WholeCollection: Answer {
     func snapshot() -> Matches.Iterator { Matches.Iterator(values: collection.elements) }
 }
 
+/// The objects that link to a row through a column, once for each link, read in place.
+final class LinkingRows: Answer {
+    private let column: Column
+    private let target: RowID
+
+    init(through column: Column, to target: RowID) {
+        self.column = column
+        self.target = target
+    }
+
+    private(set) lazy var count: Int = column.backlinks?.count(of: target) ?? 0
+
+    func element(at index: Int) -> Value? {
+        column.backlinks?.source(at: index, of: target).map { .link(RowID(table: column.table.id, key: $0)) }
+    }
+
+    func snapshot() -> Matches.Iterator { Matches.Iterator(values: column.objects(linkingTo: target)) }
+}
+
 /// Elements that are all known already.
 final class ValueList: Answer {
     private let values: [Value]
@@ -59,9 +78,12 @@ final class ValueList: Answer {
 
 /// The elements of another answer that pass a test, which sees them once each and in order.
 final class Subsequence: Answer {
+    /// This many elements are read one by one before the base is listed, since `first` often needs no more.
+    private static let probeLimit: Int = 64
+
     private let base: any Answer
     private let isKept: (_ element: Value, _ index: Int) -> Bool
-    private lazy var rest: Matches.Iterator = base.snapshot()
+    private var rest: Matches.Iterator?
     private var testedCount: Int = 0
     private var kept: [(element: Value, index: Int)] = []
 
@@ -97,11 +119,20 @@ final class Subsequence: Answer {
     func sourcePosition(at index: Int) -> Int? { reach(index) ? base.sourcePosition(at: kept[index].index) : nil }
 
     private func reach(_ index: Int) -> Bool {
-        while kept.count <= index, let element = rest.next() {
+        while kept.count <= index, let element = nextElement(toReach: index) {
             if isKept(element, testedCount) { kept.append((element, testedCount)) }
             testedCount += 1
         }
         return index < kept.count
+    }
+
+    private func nextElement(toReach index: Int) -> Value? {
+        if rest == nil {
+            if max(index, testedCount) < Self.probeLimit { return base.element(at: testedCount) }
+            rest = base.snapshot()
+            for _ in 0..<testedCount { _ = rest?.next() }
+        }
+        return rest?.next()
     }
 }
 

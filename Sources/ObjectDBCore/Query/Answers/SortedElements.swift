@@ -20,7 +20,6 @@ final class SortedElements: Answer {
 
     private func baseIndex(at index: Int) -> Int? {
         guard index < values.count else { return nil }
-        sorter.settle(through: index)
-        return Int(sorter.items[index].id)
+        return Int(sorter.item(at: index).id)
     }
 }

@@ -9,7 +9,7 @@ final class TableRows: Answer {
     let table: Table
     let filters: [Filter]
     private(set) lazy var planner: Planner = Planner(table: table, filters: filters)
-    private(set) lazy var plan: (lookup: IndexLookup, count: Int)? = filters.isEmpty ? nil : planner.bestLookup()
+    private(set) lazy var plan: Plan? = filters.isEmpty ? nil : planner.bestPlan()
 
     /// The matches found so far, and for each chunk how many there are up to its end.
     private var chunks: [ChunkSlots] = []
@@ -18,18 +18,22 @@ final class TableRows: Answer {
     private var nextChunk: Chunk.Number? = 0
     /// The chunk that was read last, since the next read is usually in it too.
     private var recent: Int = 0
+    private var countFromIndex: Int?
 
     init(_ table: Table, filters: [Filter]) {
         self.table = table
         self.filters = filters
     }
 
-    private(set) lazy var count: Int = {
-        if filters.isEmpty { return table.count }
-        if nextChunk != nil, let count = planner.countFromIndex() { return count }
-        scan { false }
-        return foundCount
-    }()
+    /// The number of matches, if finding it out would cost nothing more.
+    var knownCount: Int? { filters.isEmpty ? table.count : nextChunk == nil ? foundCount : countFromIndex }
+
+    var count: Int {
+        if let knownCount { return knownCount }
+        countFromIndex = planner.countFromIndex()
+        if countFromIndex == nil { scan { false } }
+        return countFromIndex ?? foundCount
+    }
 
     var allChunks: [ChunkSlots] {
         scan { false }
@@ -84,7 +88,7 @@ final class TableRows: Answer {
 
     private func scan(until isEnough: () -> Bool) {
         guard nextChunk != nil else { return }
-        if let lookup = plan?.lookup { return fetch(lookup) }
+        if let plan { return fetch(plan) }
         while let start = nextChunk, !isEnough() {
             let chunk = table.nextChunk(from: start)
             nextChunk = chunk.map { $0.number + 1 }
@@ -92,16 +96,9 @@ final class TableRows: Answer {
         }
     }
 
-    private func fetch(_ lookup: IndexLookup) {
-        var rows: [RowKey] = []
-        for range in lookup.ranges {
-            range.scan(lookup.tree) { entry in
-                rows.append(entry.row)
-                return true
-            }
-        }
-        rows.sort()
-        let remaining = planner.isWholeAnswer(lookup) ? [] : filters
+    private func fetch(_ plan: Plan) {
+        let rows = plan.rows()
+        let remaining = planner.isWholeAnswer(plan) ? [] : filters
         var next = 0
         while next < rows.count {
             var chunk = ChunkSlots(number: Chunk.number(of: rows[next]), slots: SlotMask())

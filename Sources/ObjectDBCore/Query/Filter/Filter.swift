@@ -10,13 +10,23 @@ final class Filter {
         case subquery(Subquery)
     }
 
+    private static let simpleTestLimit: Int = 64
+
     let decision: Decision
     let isPlainConjunction: Bool
     /// One for each of the decision's branches. They are set once, by the compiler.
     var tests: [Test] = []
 
-    init(_ decision: Decision) {
+    /// Whether a subquery's filter reads only what its own variable leads to. The compiler sets it.
+    var isSelfContained: Bool = true
+    /// The filters of its subqueries share it.
+    let meter: WorkMeter
+    /// One for each test.
+    private lazy var sharedResults: [SharedResults<Bool>?] = tests.map { $0.onlyRoute.flatMap(SharedResults.init) }
+
+    init(_ decision: Decision, meter: WorkMeter) {
         self.decision = decision
+        self.meter = meter
         isPlainConjunction = decision.isPlainConjunction
     }
 
@@ -25,6 +35,18 @@ final class Filter {
     func matches(_ element: Value, key: Value = .null) -> Bool {
         var scope = Scope(element: element, key: key)
         return matches(in: &scope)
+    }
+
+    /// Whether the filter makes a few comparisons, each of which goes once through one value.
+    var isSimple: Bool {
+        tests.count <= Self.simpleTestLimit
+            && tests.allSatisfy { test in
+                switch test {
+                case .column(let test): test.test.passesOverText == 1
+                case .constant(let route, _, let test): route.steps.collectionCount == 0 && test.passesOverText == 1
+                default: false
+                }
+            }
     }
 
     /// The rows among `candidates` that pass. Each test sees only the rows whose fate still depends on it.
@@ -64,13 +86,20 @@ final class Filter {
 
     fileprivate func matches(in scope: inout Scope) -> Bool {
         var position = decision.entry
-        while position >= 0 { position = decision.next(after: position, passes(position, in: &scope)) }
+        while position >= 0, !meter.isExhausted {
+            position = decision.next(after: position, passes(position, in: &scope))
+        }
         return position == Decision.accept
     }
 
     private func passes(_ position: Int, in scope: inout Scope) -> Bool {
-        if let subquery = subquery(at: position) { return subquery.holds(in: &scope) }
-        return passesComparison(position, in: scope)
+        meter.spend(1)
+        let shared = sharedResults[position]
+        if let known = shared?.result(in: scope) { return known }
+        let start = meter.steps
+        let holds = subquery(at: position)?.holds(in: &scope) ?? passesComparison(position, in: scope)
+        shared?.record(holds, in: scope, since: start)
+        return holds
     }
 
     private func subquery(at position: Int) -> Subquery? {
@@ -79,15 +108,32 @@ final class Filter {
 
     private func passesComparison(_ position: Int, in scope: Scope) -> Bool {
         switch tests[position] {
-        case .column(let test): scope.element.target.map { test.matches(row: $0.key) } ?? test.matchesNull
+        case .column(let test): scope.element.target.map { passes(test, row: $0.key) } ?? test.matchesNull
         case .constant(let route, let quantifier, let test) where route.isToMany:
-            quantifier.holds(for: route.values(in: scope, keepsRepeats: false), test.matches)
+            quantifier.holds(for: route.values(in: scope, keepsRepeats: false)) { meter.run(test, on: $0) }
         case .constant(let route, let quantifier, let test):
-            test.matches(route.value(in: scope) ?? .null) != (quantifier == .notAny)
+            meter.run(test, on: route.value(in: scope) ?? .null) != (quantifier == .notAny)
         case .nested(let comparison): comparison.holds(in: scope)
         case .members(let comparison): comparison.holds(in: scope)
         case .paths(let comparison): comparison.holds(in: scope)
         case .subquery: false
+        }
+    }
+
+    private func passes(_ test: ColumnTest, row: RowKey) -> Bool {
+        meter.hasLimit ? meter.run(test.test, on: test.column.value(at: row)) : test.matches(row: row)
+    }
+}
+
+extension Filter.Test {
+    /// The path, if the outcome depends on nothing but where that leads.
+    fileprivate var onlyRoute: Route? {
+        switch self {
+        case .constant(let route, _, _): route
+        case .nested(let comparison): comparison.route
+        case .members(let comparison): comparison.route
+        case .subquery(let subquery): subquery.filter.isSelfContained ? subquery.collection : nil
+        case .column, .paths: nil
         }
     }
 }

@@ -1,6 +1,6 @@
 /// Checks a condition's names and types, and turns each comparison into the test that runs it.
 struct FilterCompiler {
-    private typealias Variable = (name: String, type: ElementType)
+    private typealias Variable = (name: String, type: ElementType, filter: Filter)
 
     /// Untrusted text may not ask for work that grows exponentially with its length. These bound the exponent.
     private static let untrustedSubqueryLimit: Int = 2
@@ -9,6 +9,7 @@ struct FilterCompiler {
     private let catalog: Catalog
     private let element: ElementType
     private let isUntrusted: Bool
+    private let meter: WorkMeter = WorkMeter()
     /// The variables of the subqueries around the comparison being compiled, outermost first.
     private var variables: [Variable] = []
     /// Subqueries wait here rather than being compiled by recursion.
@@ -17,8 +18,8 @@ struct FilterCompiler {
     static func compile(_ condition: Condition, over element: ElementType, in catalog: Catalog, isUntrusted: Bool)
         throws(DatabaseError) -> Filter
     {
-        let root = Filter(try Decision(condition))
         var compiler = FilterCompiler(catalog: catalog, element: element, isUntrusted: isUntrusted)
+        let root = Filter(try Decision(condition), meter: compiler.meter)
         try compiler.fill(root)
         while let (filter, variables) = compiler.pending.popLast() {
             compiler.variables = variables
@@ -55,8 +56,8 @@ struct FilterCompiler {
             if isUntrusted, variables.count >= Self.untrustedSubqueryLimit {
                 throw fault("untrusted text may nest SUBQUERY at most \(Self.untrustedSubqueryLimit) deep")
             }
-            let filter = Filter(try Decision(condition, level: level + 1))
-            pending.append((filter, variables + [(variable, collection.type)]))
+            let filter = Filter(try Decision(condition, level: level + 1), meter: meter)
+            pending.append((filter, variables + [(variable, collection.type, filter)]))
             let test = try valueTest(comparison, on: ElementType(.int), named: "SUBQUERY(…).@count")
             return .subquery(Subquery(collection: collection, filter: filter, test: test))
         case (.value, .subqueryCount): return try test(for: mirror(comparison, onto: nil), level: level)
@@ -78,7 +79,9 @@ struct FilterCompiler {
             if depth == nil, element.table?.member(named: name) == nil { depth = variables.indices.last }
         }
         let start = depth.map { variables[$0].type } ?? element
-        let route = try Route(path, from: start, origin: depth.map { .variable($0) } ?? .element, in: catalog)
+        var route = try Route(path, from: start, origin: depth.map { .variable($0) } ?? .element, in: catalog)
+        route.meter = meter
+        for inner in variables.dropFirst(depth.map { $0 + 1 } ?? 0) { inner.filter.isSelfContained = false }
         if isUntrusted, route.steps.collectionCount > Self.untrustedCollectionLimit {
             throw fault("a path in untrusted text may go through at most \(Self.untrustedCollectionLimit) collections")
         }
@@ -236,18 +239,5 @@ struct FilterCompiler {
 
     private func fault(_ cause: String) -> DatabaseError {
         DatabaseError(.invalidQuery, "Cannot filter '\(element.name)': \(cause).")
-    }
-}
-
-extension [Route.Step] {
-    /// How many collections the steps go through, inside aggregates too.
-    fileprivate var collectionCount: Int {
-        reduce(0) { count, step in
-            if case .aggregate(_, let inner, _) = step {
-                count + inner.collectionCount
-            } else {
-                count + (step.isToMany ? 1 : 0)
-            }
-        }
     }
 }

@@ -22,11 +22,12 @@ final class NestedComparison {
 
     func holds(in scope: Scope) -> Bool {
         quantifier.holds(for: route.values(in: scope, keepsRepeats: false)) { value in
-            choices.contains { equals(value, $0) } != isInverted
+            !route.meter.isExhausted && choices.contains { equals(value, $0) } != isInverted
         }
     }
 
     private func equals(_ value: Value, _ constant: NestedValue) -> Bool {
+        guard route.meter.spend(on: value) else { return false }
         if case .value(let wanted) = constant { return value == wanted }
         guard let stored = route.collection(.nested, from: value) else { return false }
         switch (constant, stored.column.type.shape) {

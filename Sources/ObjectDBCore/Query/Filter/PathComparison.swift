@@ -8,6 +8,8 @@ final class PathComparison {
     private let options: TextOptions
     private let quantifier: Comparison.Quantifier
     private let isToMany: Bool
+    /// The aggregates on each side.
+    private let shared: (left: SharedResults<Value>?, right: SharedResults<Value>?)
 
     init(_ left: Route, _ right: Route, as comparison: Comparison) {
         self.left = left
@@ -16,6 +18,7 @@ final class PathComparison {
         options = comparison.options
         quantifier = comparison.quantifier ?? .any
         isToMany = left.isToMany || right.isToMany
+        shared = (SharedResults(along: left), SharedResults(along: right))
         comparesContents =
             (relation == .equal || relation == .notEqual)
             && (left.type.linksToValues || right.type.linksToValues
@@ -24,14 +27,23 @@ final class PathComparison {
 
     func holds(in scope: Scope) -> Bool {
         guard isToMany else {
-            return holds(left.value(in: scope) ?? .null, right.value(in: scope) ?? .null) != (quantifier == .notAny)
+            let operand = value(of: right, shared.right, in: scope)
+            return holds(value(of: left, shared.left, in: scope), operand) != (quantifier == .notAny)
         }
         if left.isToMany {
-            let operand = right.value(in: scope) ?? .null
+            let operand = value(of: right, shared.right, in: scope)
             return quantifier.holds(for: left.values(in: scope, keepsRepeats: false)) { holds($0, operand) }
         }
-        let value = left.value(in: scope) ?? .null
+        let value = value(of: left, shared.left, in: scope)
         return quantifier.holds(for: right.values(in: scope, keepsRepeats: false)) { holds(value, $0) }
+    }
+
+    private func value(of route: Route, _ shared: SharedResults<Value>?, in scope: Scope) -> Value {
+        if let known = shared?.result(in: scope) { return known }
+        let start = route.meter.steps
+        let value = route.value(in: scope) ?? .null
+        shared?.record(value, in: scope, since: start)
+        return value
     }
 
     /// A stored pattern that is not a regular expression matches nothing.
@@ -39,6 +51,8 @@ final class PathComparison {
         if comparesContents, value.target != nil, operand.target != nil {
             return (left.contents(of: value) == right.contents(of: operand)) == (relation == .equal)
         }
-        return (try? ValueTest(relation, operand: operand, options: options))?.matches(value) == true
+        guard left.meter.spend(on: operand), let test = try? ValueTest(relation, operand: operand, options: options)
+        else { return false }
+        return left.meter.run(test, on: value)
     }
 }

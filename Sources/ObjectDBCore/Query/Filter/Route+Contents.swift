@@ -4,7 +4,9 @@ extension Route {
 
     /// A stored value with all that it owns: the members of an embedded object, or the elements of a nested collection.
     func contents(of value: Value, depth: Int = 0) -> NestedValue {
-        guard depth < Self.contentsDepthLimit, let row = value.target, let table = catalog.table(row.table) else {
+        guard meter.spend(on: value), depth < Self.contentsDepthLimit, let row = value.target,
+            let table = catalog.table(row.table)
+        else {
             return .value(value)
         }
         if table.isNestedCollection { return contents(of: table.columns[0], at: row.key, depth: depth) }
@@ -17,6 +19,7 @@ extension Route {
     private func contents(of column: Column, at row: RowKey, depth: Int) -> NestedValue {
         guard column.type.isCollection else { return contents(of: column.value(at: row), depth: depth + 1) }
         let stored = column.collection(at: row)
+        guard meter.spend(stored.count) else { return .list([]) }
         if column.type.shape == .set { return .set(stored.elements) }
         let elements = stored.elements.map { contents(of: $0, depth: depth + 1) }
         guard column.type.shape == .map else { return .list(elements) }

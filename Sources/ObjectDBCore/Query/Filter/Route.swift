@@ -71,6 +71,8 @@ struct Route {
     var origin: Origin = .element
     var steps: [Step] = []
     var type: ElementType
+    /// The routes of one filter share it.
+    var meter: WorkMeter = WorkMeter()
 
     var isToMany: Bool { steps.contains(where: \.isToMany) }
 
@@ -83,7 +85,8 @@ struct Route {
 
     /// The value at the end of a path that is not to-many, or nil if a link on the way is nil.
     func value(in scope: Scope) -> Value? {
-        value(from: start(in: scope), along: steps[...])
+        meter.spend(steps.count)
+        return value(from: start(in: scope), along: steps[...])
     }
 
     func value(from start: Value, along steps: ArraySlice<Step>) -> Value? {
@@ -107,16 +110,28 @@ struct Route {
     }
 
     private func values(from start: Value, along steps: [Step], keepsRepeats: Bool) -> [Value] {
+        guard meter.spend(steps.count) else { return [] }
         var values = [start]
-        for step in steps {
+        for step in steps where !values.isEmpty {
             if !keepsRepeats, step.isToMany, values.count > 1 { values = Array(Set(values)) }
-            switch step {
-            case .elements(let holder): values = values.flatMap { elements(of: holder, from: $0) }
-            case .keys(let holder): values = values.flatMap { map(holder, from: $0)?.keys ?? [] }
-            default: values = values.map { follow(step, from: $0) ?? .null }
+            var next: [Value] = []
+            for value in values {
+                guard append(step, from: value, to: &next) else { return [] }
             }
+            values = next
         }
         return values
+    }
+
+    /// - Returns: Whether the meter allows more work.
+    private func append(_ step: Step, from value: Value, to values: inout [Value]) -> Bool {
+        let before = values.count
+        switch step {
+        case .elements(let holder): values += elements(of: holder, from: value)
+        case .keys(let holder): values += map(holder, from: value)?.keys ?? []
+        default: values.append(follow(step, from: value) ?? .null)
+        }
+        return before == values.count ? meter.spend(1) : values[before...].allSatisfy { meter.spend(on: $0) }
     }
 
     private func follow(_ step: Step, from value: Value) -> Value? {
@@ -129,8 +144,7 @@ struct Route {
             else { return nil }
             return column.value(at: row.key)
         case .count(.nested): return collection(.nested, from: value).map { .int(Int64($0.count)) } ?? .null
-        case .count(let holder):
-            return .int(Int64(collection(holder, from: value)?.count ?? elements(of: holder, from: value).count))
+        case .count(let holder): return .int(Int64(count(of: holder, from: value)))
         case .key(let holder, let key): return map(holder, from: value)?.value(forKey: key) ?? .null
         case .index(let holder, let index):
             guard let list = collection(holder, from: value), list.column.type.shape == .list else { return .null }
@@ -159,12 +173,34 @@ struct Route {
         collection(holder, from: value).flatMap { $0.column.type.shape == .map ? $0 : nil }
     }
 
+    private func count(of holder: Holder, from value: Value) -> Int {
+        guard let row = value.target else { return 0 }
+        return switch holder {
+        case .column, .nested: collection(holder, from: value)?.count ?? 0
+        case .backlinks(let column): column.backlinks?.count(of: row) ?? 0
+        case .allBacklinks(let table): table.incomingColumns.reduce(0) { $0 + ($1.backlinks?.count(of: row) ?? 0) }
+        }
+    }
+
     private func elements(of holder: Holder, from value: Value) -> [Value] {
         guard let row = value.target else { return [] }
         return switch holder {
         case .column, .nested: collection(holder, from: value)?.elements ?? []
         case .backlinks(let column): column.objects(linkingTo: row)
         case .allBacklinks(let table): table.incomingColumns.flatMap { $0.objects(linkingTo: row) }
+        }
+    }
+}
+
+extension [Route.Step] {
+    /// How many collections the steps go through, inside aggregates too.
+    var collectionCount: Int {
+        reduce(0) { count, step in
+            if case .aggregate(_, let inner, _) = step {
+                count + inner.collectionCount
+            } else {
+                count + (step.isToMany ? 1 : 0)
+            }
         }
     }
 }

@@ -1,14 +1,3 @@
-/// The part of an index that holds every row that a query can match.
-struct IndexLookup {
-    let tree: IndexTree
-    let columns: [Column]
-    var ranges: [IndexRange]
-    /// How many of the query's tests the ranges stand for.
-    var servedTests: Int = 0
-
-    var name: String { "the index on \(columns[0].table.name)(\(columns.map(\.name).joined(separator: ", ")))" }
-}
-
 /// Chooses between a table's indexes and a scan, by what each would cost on the data as it is now.
 struct Planner {
     /// Rough costs in nanoseconds. Only their ratios matter.
@@ -21,26 +10,52 @@ struct Planner {
         static let negligible: Int = 20_000
     }
 
-    private let table: Table
-    private let filters: [Filter]
+    let table: Table
+    /// Empty for a planner of some of a query's tests.
+    private var filters: [Filter] = []
     /// The tests that every match must pass and that an index could serve.
     private var constraints: [(column: Column, constraint: KeyConstraint)] = []
+    /// Those that every match must pass by way of its links.
+    private var linkedTests: [LinkedTests] = []
+    /// What a scan would cost.
     private let budget: Int
 
     init(table: Table, filters: [Filter]) {
-        self.table = table
+        let required = filters.flatMap { filter in
+            zip(filter.tests, filter.decision.branches).filter { $1.isRequired }.map(\.0)
+        }
+        let rowCost = filters.first.map(Self.costOfRejecting) ?? Cost.followingPath
+        self.init(table: table, requiring: required, budget: table.count * rowCost + Cost.negligible)
         self.filters = filters
-        let rowCost =
-            if case .column(let test)? = filters.first?.tests.first { test.cost } else { Cost.followingPath }
-        budget = table.count * rowCost + Cost.negligible
-        for filter in filters {
-            for (test, branch) in zip(filter.tests, filter.decision.branches) where branch.isRequired {
-                guard case .column(let test) = test, !test.column.indexes.isEmpty || test.column.target != nil,
-                    test.test.operandCount * Cost.seek < budget, let constraint = KeyConstraint(test)
-                else { continue }
-                constraints.append((test.column, constraint))
+    }
+
+    init(table: Table, requiring tests: some Sequence<Filter.Test>, budget: Int) {
+        self.table = table
+        self.budget = budget
+        for test in tests {
+            switch test {
+            case .column(let test) where test.column.mayHaveIndex && test.test.operandCount * Cost.seek < budget:
+                if let constraint = KeyConstraint(test) { constraints.append((test.column, constraint)) }
+            case .constant(_, _, let valueTest) where valueTest.operandCount * Cost.seek < budget:
+                guard let linked = LinkedTests(test) else { continue }
+                if !linkedTests.indices.contains(where: { linkedTests[$0].absorb(linked) }) {
+                    linkedTests.append(linked)
+                }
+            default: break
             }
         }
+    }
+
+    /// What a scan spends on a row that fails each test it is put to.
+    private static func costOfRejecting(by filter: Filter) -> Int {
+        var cost = 0
+        var position = filter.decision.entry
+        while position >= 0 {
+            let own = if case .column(let test) = filter.tests[position] { test.cost } else { Cost.followingPath }
+            cost += own
+            position = filter.decision.next(after: position, false)
+        }
+        return cost == 0 ? Cost.followingPath : cost
     }
 
     /// The number of matches, if an index can tell it alone and sooner than a scan.
@@ -51,16 +66,50 @@ struct Planner {
         return nil
     }
 
-    /// The cheapest way to the matches through an index, with its number of entries. Nil if a scan is cheaper.
-    func bestLookup() -> (lookup: IndexLookup, count: Int)? {
-        var best: (lookup: IndexLookup, count: Int)?
-        var budget = budget
+    /// The cheapest way to the matches through indexes. Nil if a scan is cheaper.
+    func bestPlan() -> Plan? {
+        var best = bestLookup(each: Cost.fetchingEntry)
+        for linked in linkedTests { best = plan(through: linked, within: best?.cost ?? budget) ?? best }
+        for filter in filters { best = plan(forAlternativesOf: filter, within: best?.cost ?? budget) ?? best }
+        return best
+    }
+
+    private func bestLookup(each entryCost: Int) -> Plan? {
+        var best: Plan?
         for lookup in lookups().sorted(by: { $0.servedTests > $1.servedTests }) {
-            guard let count = count(lookup, within: budget, each: Cost.fetchingEntry) else { continue }
-            best = (lookup, count)
-            budget = lookup.ranges.count * Cost.seek + count * Cost.fetchingEntry
+            best = plan(for: lookup, within: best?.cost ?? budget, each: entryCost) ?? best
         }
         return best
+    }
+
+    /// Finds the targets in their own index, and then goes back along each link.
+    private func plan(through linked: LinkedTests, within budget: Int) -> Plan? {
+        // Each row that is found on the way costs a seek in the next index.
+        let targetCost = Cost.fetchingEntry + Cost.seek
+        let targets = Planner(table: linked.target, requiring: linked.tests.map(Filter.Test.column), budget: budget)
+        guard var found = targets.bestLookup(each: targetCost), var last = found.onlyLookup else { return nil }
+        let isExact = linked.isToOne && last.servedTests == linked.tests.count && last.ranges.allSatisfy(\.isExact)
+        for (place, link) in linked.links.enumerated().reversed() {
+            guard let tree = link.backlinks?.tree, let target = link.target else { return nil }
+            let ranges = Set(found.rows()).sorted().map {
+                IndexRange(under: KeyConstraint.key(.link(RowID(table: target.id, key: $0))))
+            }
+            last = IndexLookup(
+                tree: tree, columns: [link], ranges: ranges, servedTests: isExact ? linked.tests.count : 0,
+                targetsName: last.name)
+            let spent = found.cost - found.count * Cost.seek
+            guard let next = plan(for: last, within: budget - spent, each: place == 0 ? Cost.fetchingEntry : targetCost)
+            else { return nil }
+            found = next
+            found.cost += spent
+        }
+        return found
+    }
+
+    private func plan(for lookup: IndexLookup, within budget: Int, each entryCost: Int) -> Plan? {
+        count(lookup, within: budget, each: entryCost).map {
+            Plan(lookups: [lookup], count: $0, cost: lookup.ranges.count * Cost.seek + $0 * entryCost)
+        }
     }
 
     /// One run of an index that holds all the matches in the order of `column`.
@@ -74,8 +123,12 @@ struct Planner {
         .max { $0.servedTests < $1.servedTests }
     }
 
-    /// Whether the lookup's rows are the matches, with nothing left to test.
-    func isWholeAnswer(_ lookup: IndexLookup) -> Bool {
+    /// Whether the plan's rows are the matches, with nothing left to test.
+    func isWholeAnswer(_ plan: Plan) -> Bool {
+        plan.onlyLookup.map(isWholeAnswer) == true
+    }
+
+    private func isWholeAnswer(_ lookup: IndexLookup) -> Bool {
         lookup.servedTests == filters.reduce(0) { $0 + $1.tests.count }
             && filters.allSatisfy(\.isPlainConjunction) && lookup.ranges.allSatisfy(\.isExact)
     }

@@ -1,5 +1,7 @@
-/// A stable radix sort, from the most significant bits, that sorts only as far as it is read.
+/// A stable radix sort, from the most significant bits, that sorts only as far as it is read from either end.
 struct LazySorter {
+    enum End { case front, back }
+
     /// Items that are in the right place as a group, and not yet among themselves.
     private struct Run {
         var range: Range<Int>
@@ -16,8 +18,9 @@ struct LazySorter {
     private(set) var items: [SortItem]
     private let rankers: [Ranker]
     private let element: (UInt64) -> Value
-    /// The frontmost last.
+    /// In order, with the one that is nearest to `workingEnd` last.
     private var runs: [Run]
+    private var workingEnd: End = .front
     private var scratch: [SortItem] = []
     private var offsets: [Int] = []
 
@@ -33,21 +36,37 @@ struct LazySorter {
         self.element = element
     }
 
-    /// Puts the items up to and including `position` in their final places.
-    mutating func settle(through position: Int) {
-        guard let front = runs.last, front.range.lowerBound <= position else { return }
+    /// How many items have yet to reach their final places.
+    var unsettledCount: Int { runs.reduce(0) { $0 + $1.range.count } }
+
+    /// The item that belongs at `position`, found from the nearer end.
+    mutating func item(at position: Int) -> SortItem {
+        settle(from: position <= items.count / 2 ? .front : .back, through: position)
+        return items[position]
+    }
+
+    /// Puts the items from one end up to and including `position` in their final places.
+    mutating func settle(from end: End, through position: Int) {
+        func isReached(_ run: Run) -> Bool {
+            end == .front ? run.range.lowerBound <= position : run.range.upperBound > position
+        }
+        guard let nearest = end == workingEnd ? runs.last : runs.first, isReached(nearest) else { return }
+        if exchange(&workingEnd, with: end) != end { runs.reverse() }
         var all: [SortItem] = []
         swap(&all, &items)
         all.withUnsafeMutableBufferPointer { all in
-            while let run = runs.last, run.range.lowerBound <= position {
+            while let run = runs.last, isReached(run) {
                 runs.removeLast()
+                let firstPart = runs.count
                 refine(run, Items(rebasing: all[run.range]))
+                if end == .back { runs[firstPart...].reverse() }
             }
         }
         items = all
         if runs.isEmpty { scratch = [] }
     }
 
+    /// Splits a run, and appends its parts with the frontmost last.
     private mutating func refine(_ run: Run, _ items: Items) {
         if !run.isRanked { rankers[run.key].rank(items, depth: run.depth, element: element) }
         var lowest: UInt64 = .max

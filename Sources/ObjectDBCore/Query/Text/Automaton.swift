@@ -25,6 +25,9 @@ struct Automaton {
         self.program = program
     }
 
+    /// The number of instructions.
+    var size: Int { program.count }
+
     /// Whether the whole text fits. At worst it costs the product of its length and the program's.
     func matches(_ text: String) -> Bool {
         var scalars = text.unicodeScalars.makeIterator()

@@ -30,6 +30,11 @@ struct RegularExpression {
         if case .automaton = engine { true } else { false }
     }
 
+    /// The most steps that each character of a text takes, if the pattern is linear.
+    var size: Int {
+        if case .automaton(let automaton) = engine { automaton.size } else { Automaton.sizeLimit }
+    }
+
     func matches(_ text: String) -> Bool {
         switch engine {
         case .automaton(let automaton): automaton.matches(text)

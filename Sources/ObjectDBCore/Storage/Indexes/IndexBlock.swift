@@ -48,6 +48,22 @@ package struct IndexBlock {
         trappingOnDamage { () throws(DatabaseError) in try entry(at: index) }
     }
 
+    /// The sum of the multiplicities of the entries in `range`.
+    func total(in range: Range<Int>) -> Int {
+        counts.count == 0 ? range.count : range.reduce(0) { $0 + self[$1].count }
+    }
+
+    /// The row at `offset` among those in `range`, with each entry repeated by its multiplicity.
+    func row(at offset: Int, in range: Range<Int>) -> RowKey? {
+        guard counts.count > 0 else { return offset < range.count ? self[range.lowerBound + offset].row : nil }
+        var rest = offset
+        for position in range {
+            rest -= self[position].count
+            if rest < 0 { return self[position].row }
+        }
+        return nil
+    }
+
     /// The position of the first entry that is not less than `bound`.
     func position(of bound: Bytes) -> Int {
         (0..<count).partitionPoint { self[$0].bytes.compare(bound) < 0 }

@@ -4,6 +4,11 @@
 package final class IndexTree {
     private typealias StoredBlock = (lastEntry: Bytes, contents: Bytes)
 
+    /// So few entries that listing them costs less than rewriting their block.
+    private static let fewEntries: Int = 32
+
+    /// How many blocks have been looked for, by which tests measure the work of a read.
+    private(set) var seekCount: Int = 0
     private let id: SchemaID
     private let store: Store
     /// Held by the write buffer.
@@ -56,6 +61,25 @@ package final class IndexTree {
         _ = counts.sorted { $0.key < $1.key }.allSatisfy { $0.value <= 0 || visit($0.key, $0.value) }
     }
 
+    /// Passes `visit` the entries under exactly `key`, from `row` on, a block at a time and while it returns true.
+    ///
+    /// `visit` must not use any index.
+    /// - Returns: False, having visited nothing, if the blocks lack changes under the key. Use `visitRows` then: the
+    ///   entries are few, unless the write has failed.
+    func visitBlocks(under key: Bytes, from row: RowKey, _ visit: (IndexBlock, Range<Int>) -> Bool) -> Bool {
+        guard mergePending(under: key) else { return false }
+        var bounds = ByteBuffer()
+        for bound in [row, .max] {
+            bounds.append(key)
+            bounds.append(bigEndian: bound, length: IndexEntry.rowSize)
+        }
+        let split = bounds.count / 2
+        let (lower, upper) = (bounds.bytes[range: 0..<split], bounds.bytes[range: split..<bounds.count])
+        scanStoredBlocks(from: lower, to: upper, reversed: false) { $1.isEmpty || visit($0, $1) }
+        _ = consume bounds
+        return true
+    }
+
     /// False if there is certainly no entry under `key`. Its cost does not grow with the number of them.
     func mayContain(_ key: Bytes) -> Bool {
         var isFound = false
@@ -89,6 +113,12 @@ package final class IndexTree {
         from lower: Bytes, to upper: Bytes?, reversed: Bool, _ visit: (IndexBlock, Range<Int>) -> Bool
     ) {
         mergePending()
+        scanStoredBlocks(from: lower, to: upper, reversed: reversed, visit)
+    }
+
+    private func scanStoredBlocks(
+        from lower: Bytes, to upper: Bytes?, reversed: Bool, _ visit: (IndexBlock, Range<Int>) -> Bool
+    ) {
         var next = reversed ? upper.flatMap(block(atOrAfter:)) ?? block(before: nil) : block(atOrAfter: lower)
         var copy = ByteBuffer()
         while var stored = next {
@@ -126,6 +156,7 @@ package final class IndexTree {
     }
 
     private func ownBlock(_ found: Transaction.Entry?) -> StoredBlock? {
+        seekCount &+= 1
         guard let found, StorageKey(id).withBytes(found.key.hasPrefix) else { return nil }
         return (found.key[range: StorageKey.idSize..<found.key.count], found.value)
     }
@@ -148,6 +179,22 @@ package final class IndexTree {
         if pending == nil { store.openWrite.buffer.hold(PendingEntries(), in: self, at: \.pending) }
         store.didBuffer(PendingEntries.size(of: key))
         pending?.append(key: key, row: row, change: change)
+    }
+
+    /// Merges the pending changes if some are under `key`, and it has more than a few entries.
+    /// - Returns: Whether the blocks now have all its entries.
+    private func mergePending(under key: Bytes) -> Bool {
+        var count = 0
+        let note: (IndexEntry) -> Bool = { _ in
+            count += 1
+            return count <= Self.fewEntries
+        }
+        pending?.visitChanges(under: key, note)
+        guard count > 0 else { return true }
+        visitStored(under: key, note)
+        guard count > Self.fewEntries else { return false }
+        mergePending()
+        return store.failure == nil
     }
 
     /// Rewrites each block that has pending changes once, however many they are.
