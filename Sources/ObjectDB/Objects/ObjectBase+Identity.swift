@@ -48,10 +48,7 @@ extension ObjectBase {
             let key = handle?.key ?? datum(at: position).scalar ?? .null
             return key.word.map(Int.init) ?? key.hashValue
         }
-        if let handle {
-            let row = handle.rowID
-            return handle.realm.file.hashTokens.withLock { $0.isEmpty ? nil : $0[row] } ?? Int(row.key)
-        }
+        if let handle { return holdHashToken(of: handle) ?? Int(handle.row) }
         if hashToken.load(ordering: .relaxed) == 0 {
             let token = Self.lastHashToken.subtract(1, ordering: .relaxed).newValue
             _ = hashToken.compareExchange(expected: 0, desired: token, ordering: .relaxed)
@@ -62,7 +59,27 @@ extension ObjectBase {
     /// Call when the object has become the accessor of a new row, so that later accessors of it hash as it did.
     final func recordHash() {
         let token = hashToken.load(ordering: .relaxed)
-        guard token != 0, let row = handle?.rowID else { return }
-        handle?.realm.file.hashTokens.withLock { $0[row] = token }
+        guard token != 0, let handle else { return }
+        let (row, version) = (handle.rowID, handle.realm.session.version)
+        handle.realm.file.hashTokens.withLock { tokens in
+            tokens.add(token, for: row, after: version)
+            holdsHashToken = true
+        }
+    }
+
+    final func releaseHashToken() {
+        guard let handle else { return }
+        let row = handle.rowID
+        handle.realm.file.hashTokens.withLock { $0.changeHolderCount(of: row, by: -1) }
+    }
+
+    /// The row's token, if it has one, which then lasts as long as this instance.
+    private func holdHashToken(of handle: ObjectHandle) -> Int? {
+        let row = handle.rowID
+        return handle.realm.file.hashTokens.withLock { tokens in
+            guard let token = tokens[row] else { return nil }
+            if !exchange(&holdsHashToken, with: true) { tokens.changeHolderCount(of: row, by: 1) }
+            return token
+        }
     }
 }

@@ -13,6 +13,8 @@ open class ObjectBase: NSObject {
     final let hashToken: Atomic<Int> = Atomic(0)
     /// Whether this very instance was passed to `delete`.
     final var wasDeleted: Bool = false
+    /// Whether it counts as a holder of its row's entry in ``HashTokens``, whose lock guards this.
+    final var holdsHashToken: Bool = false
     /// The object's number as a ``WrapperOwner``, or zero.
     final var ownerNumber: Int = 0
 
@@ -37,6 +39,7 @@ open class ObjectBase: NSObject {
 
     deinit {
         if ownerNumber != 0 { WrapperOwner.unregister(ownerNumber) }
+        if holdsHashToken { releaseHashToken() }
     }
 
     // MARK: Describing the class

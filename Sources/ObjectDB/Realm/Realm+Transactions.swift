@@ -84,6 +84,7 @@ extension RealmInstance {
             let task = Caller.task
             return try advance { () throws(DatabaseError) in
                 try begin()
+                sweepHashTokens()
                 asyncWrites.writingTask = task
             }
         }

@@ -27,8 +27,7 @@ final class SharedFile: Sendable {
     let latestSetup: Guarded<Setup?> = Guarded(nil)
     /// The result of checking each model against the file, so that later Realms need not do it again.
     let layouts: Guarded<[LayoutKey: SchemaLayout]> = Guarded([:])
-    /// The hashes of keyless objects that were hashed before they were added, and so cannot hash by their row.
-    let hashTokens: Guarded<[RowID: Int]> = Guarded([:])
+    let hashTokens: Guarded<HashTokens> = Guarded(HashTokens())
 
     private init(database: Database) {
         self.database = database

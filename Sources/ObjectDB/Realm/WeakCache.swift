@@ -19,6 +19,12 @@ final class WeakCache<Key: Hashable, Object: AnyObject>: @unchecked Sendable {
         lock.withLock { references[key]?.object }
     }
 
+    /// The keys whose objects are alive.
+    var keys: [Key] {
+        // The objects are let go of outside the lock, since their deinitializers may come back here.
+        lock.withLock { references.compactMapValues(\.object) }.map(\.key)
+    }
+
     /// Forgets `object`, if the key still has it.
     func remove(_ object: Object, for key: Key) {
         _ = lock.withLock { () -> Object? in
