@@ -1,4 +1,5 @@
 import ObjectDBCore
+import Synchronization
 
 /// A live selection in a Realm. It is behind every managed list, set and map, all results, and all linking objects.
 @usableFromInline
@@ -13,6 +14,8 @@ final class ManagedCollection {
     let isWhole: Bool
     /// What the collection's observers share, while it has any.
     weak var liveSelection: LiveSelection?
+    /// Only for a frozen collection that several threads have read at once.
+    let twins: AtomicLazyReference<Twins> = AtomicLazyReference()
     private var cached: Matches?
 
     init(_ selection: Selection, in realm: RealmInstance, isDynamic: Bool, epoch: Int = 0, isWhole: Bool = true) {
@@ -131,18 +134,30 @@ final class ManagedCollection {
     }
 
     @usableFromInline
-    var count: Int { read { stored?.count ?? matches.count } }
+    var count: Int {
+        readInLane { twin, _ in twin.stored?.count ?? twin.matches.count } ?? read { stored?.count ?? matches.count }
+    }
 
     /// Nil outside the collection.
     @usableFromInline
     func datum(at index: Int) -> _Datum? {
-        read {
-            let value =
-                if let stored { (0..<stored.count).contains(index) ? stored[index] : nil } else {
-                    matches.element(at: index)
-                }
-            return value.map { realm.datum(for: $0, dynamic: isDynamic, epoch: realm.session.rollbackCount) }
+        let found = readInLane { twin, lane -> _Datum?? in
+            guard let value = Self.element(at: index, of: twin.stored, or: twin.matches) else { return .some(nil) }
+            return lane.datum(for: value, dynamic: isDynamic).map(Optional.some)
         }
+        if let found { return found }
+        return read {
+            Self.element(at: index, of: stored, or: matches).map {
+                realm.datum(for: $0, dynamic: isDynamic, epoch: realm.session.rollbackCount)
+            }
+        }
+    }
+
+    private static func element(at index: Int, of stored: StoredCollection?, or matches: @autoclosure () -> Matches)
+        -> Value?
+    {
+        guard let stored else { return matches().element(at: index) }
+        return (0..<stored.count).contains(index) ? stored[index] : nil
     }
 
     var datums: [_Datum] { Array(IteratorSequence(makeIterator())) }
@@ -203,6 +218,9 @@ extension ManagedCollection {
         mutating func next() -> _Datum? {
             guard let value = values.next() else { return nil }
             let realm = collection.realm
+            if let datum = realm.readInLane({ [collection] in $0.datum(for: value, dynamic: collection.isDynamic) }) {
+                return datum
+            }
             return realm.access(collection.subject) {
                 if epoch < realm.session.store.firstValidEpoch {
                     trap(
@@ -215,7 +233,10 @@ extension ManagedCollection {
     }
 
     func makeIterator() -> Iterator {
-        read {
+        if let values = readInLane({ twin, _ in twin.matches.makeIterator() }) {
+            return Iterator(collection: self, values: values, epoch: 0, binding: nil)
+        }
+        return read {
             Iterator(
                 collection: self, values: matches.makeIterator(), epoch: realm.session.rollbackCount,
                 binding: selection.elementTable.map { .passUnretained(realm.binding(for: $0, dynamic: isDynamic)) })

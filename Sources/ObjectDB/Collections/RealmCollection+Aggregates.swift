@@ -25,6 +25,7 @@ extension RealmCollection {
 
     func aggregate(_ kind: Aggregate, of path: PropertyPath) -> Value {
         guard let managed = _source.managed else { return aggregateUnmanaged(kind, of: path) }
+        if let value = managed.readInLane({ twin, _ in try? twin.selection.aggregate(kind, of: path) }) { return value }
         do {
             return try managed.read { () throws(DatabaseError) in try managed.selection.aggregate(kind, of: path) }
         } catch {

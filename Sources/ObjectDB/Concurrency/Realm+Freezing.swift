@@ -59,6 +59,7 @@ extension RealmInstance {
             checkCaller("A Realm")
             return session.release()
         }
+        lanes?.close()
         frozenLock.withLock {
             file.instances.remove(self, for: cacheKey(for: confinement))
             session.release()

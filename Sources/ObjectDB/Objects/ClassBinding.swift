@@ -109,13 +109,15 @@ final class ClassBinding {
         for position in shortcutColumns.slots.indices { shortcutColumns.slots[position].clear(in: object) }
     }
 
-    func object(withPrimaryKey datum: _Datum) -> ObjectBase? {
+    /// - Parameter twin: The same table in another session of the same version, to search instead.
+    func object(withPrimaryKey datum: _Datum, in twin: Table? = nil) -> ObjectBase? {
         guard let keyColumn else { trap("'\(info.name)' has no primary key. Find its objects with a query instead.") }
         guard let key = datum.scalar?.coerced(to: keyColumn.type.value),
             key.isNull || key.type == keyColumn.type.value
         else {
             trap("The primary key '\(keyColumn.qualifiedName)' is of type \(keyColumn.type), not \(datum.summary).")
         }
-        return table.row(withPrimaryKey: key).map { makeAccessor($0, key: key) }
+        guard let twin else { return table.row(withPrimaryKey: key).map { makeAccessor($0, key: key) } }
+        return twin.row(withPrimaryKey: key).map { makeAccessor($0, epoch: 0, key: key) }
     }
 }

@@ -77,6 +77,7 @@ extension ObjectBase {
         if position == handle.binding.info.primaryKey, !handle.realm.confinement.admitsCaller || !handle.exists {
             return _Datum(handle.key)
         }
+        if let datum = handle.realm.readInLane({ $0.read(position, of: handle) }) { return datum }
         return handle.realm.access(classInfo.qualifiedName(of: position)) {
             if handle.isLive { return handle.read(position) }
             trapUnlessWriteHasFailed(at: position)

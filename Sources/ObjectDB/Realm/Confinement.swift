@@ -13,7 +13,7 @@ enum Confinement: Hashable, Sendable, BitwiseCopyable {
     /// The queue that the Realm was first opened on, and the key that marks the one it was opened for.
     case queue(UInt, mark: UInt)
     case actor(UInt, executor: UInt)
-    /// It belongs to no one. Callers take turns, through ``RealmInstance/access(_:_:)``.
+    /// It belongs to no one. Callers read in ``FrozenLanes``, or through ``RealmInstance/access(_:_:)``.
     case frozen(version: UInt64)
 
     /// What a Realm opened here and now belongs to.

@@ -13,9 +13,11 @@ extension Realm {
 
     /// The object with the given primary key, in O(log n).
     public func object<Element: Object, KeyType>(ofType type: Element.Type, forPrimaryKey key: KeyType) -> Element? {
-        instance.access("A Realm") {
-            instance.binding(for: type).object(withPrimaryKey: _Datum(any: key)).map { unsafeDowncast($0, to: type) }
-        }
+        let key = _Datum(any: key)
+        let found =
+            instance.readInLane { $0.object(of: type, withPrimaryKey: key) }
+            ?? instance.access("A Realm") { instance.binding(for: type).object(withPrimaryKey: key) }
+        return found.map { unsafeDowncast($0, to: type) }
     }
 
     /// The object of the class called `typeName` with the given primary key, as a dynamic object.

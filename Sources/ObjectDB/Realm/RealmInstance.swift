@@ -10,8 +10,10 @@ final class RealmInstance {
     let confinement: Confinement
     /// Every accessor retains this object, so refer to it through this and never with `weak`.
     let tether: Tether<RealmInstance> = Tether()
-    /// Only a frozen Realm has one. Reads fill the session's caches, so its callers take turns.
+    /// Only a frozen Realm has one. Reads fill the session's caches, so only one caller can use that at a time.
     let frozenLock: NSRecursiveLock?
+    /// Where a frozen Realm's other callers read meanwhile.
+    let lanes: FrozenLanes?
     /// Set on the two Realms that a migration block's objects belong to.
     var migration: MigrationAccess?
     var autorefresh: Bool = true
@@ -42,6 +44,7 @@ final class RealmInstance {
         self.classes = classes
         self.confinement = confinement
         frozenLock = confinement.frozenVersion == nil ? nil : NSRecursiveLock()
+        lanes = frozenLock.map { _ in FrozenLanes() }
         tether.tie(to: self)
     }
 
@@ -87,7 +90,10 @@ final class RealmInstance {
     private func enter(_ subject: @autoclosure () -> String) -> Bool {
         checkCaller(subject())
         if let frozenLock {
-            frozenLock.lock()
+            if !frozenLock.try() {
+                lanes?.open()
+                frozenLock.lock()
+            }
             if session.isSuspended {
                 trap("\(subject()) was used after its frozen Realm was invalidated. Freeze it again.")
             }

@@ -1,10 +1,10 @@
 import Synchronization
 
 /// A fixed number of objects, each made when it is first needed, by whichever thread gets there.
-struct LazyReferences<Object: AnyObject>: ~Copyable {
+package struct LazyReferences<Object: AnyObject>: ~Copyable {
     private let places: UnsafeMutableBufferPointer<AtomicLazyReference<Object>>
 
-    init(count: Int) {
+    package init(count: Int) {
         places = .allocate(capacity: count)
         for position in 0..<count { places.initializeElement(at: position, to: AtomicLazyReference()) }
     }
@@ -14,11 +14,11 @@ struct LazyReferences<Object: AnyObject>: ~Copyable {
     }
 
     /// Those that have been made.
-    var existing: [Object] { places.indices.compactMap { places[$0].load() } }
+    package var existing: [Object] { places.indices.compactMap { places[$0].load() } }
 
     /// The object at `position`, which `make` supplies unless there is one.
     @inline(__always)
-    func object(at position: Int, making make: () -> Object) -> Object {
+    package func object(at position: Int, making make: () -> Object) -> Object {
         places[position].load() ?? places[position].storeIfNil(make())
     }
 }
