@@ -20,6 +20,8 @@ public struct DatabaseErrorReason: Hashable, Sendable, CustomStringConvertible {
     public static let invalidModel: DatabaseErrorReason = Self("invalidModel")
     /// A setting, or the way that the program was built, is not supported.
     public static let unsupported: DatabaseErrorReason = Self("unsupported")
+    /// Part of the file is not as it was written.
+    public static let damaged: DatabaseErrorReason = Self("damaged")
 
     /// The name of the reason.
     public let description: String

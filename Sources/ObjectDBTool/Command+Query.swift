@@ -73,6 +73,15 @@ private struct Query {
     }
 
     func answer(in session: Session, emit: (String) throws -> Void) throws {
+        try session.store.catchingDamage {
+            try write(from: session) { line in
+                try session.store.checkForDamage()
+                try emit(line)
+            }
+        }
+    }
+
+    private func write(from session: Session, emit: (String) throws -> Void) throws {
         let table = try session.requireClass(arguments.operands[1])
         var selection = Selection(.table(table))
         if let condition { selection = try selection.filtered(by: condition) }

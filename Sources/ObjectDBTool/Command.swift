@@ -12,7 +12,7 @@ struct Command: Sendable {
         }
     }
 
-    static let all: [Command] = [.schema, .stat, .query, .export, .import, .check, .backup, .compact]
+    static let all: [Command] = [.schema, .stat, .query, .export, .import, .check, .recover, .backup, .compact]
 
     let name: String
     /// Those in brackets may be left out.

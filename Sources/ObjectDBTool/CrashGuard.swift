@@ -2,8 +2,8 @@ import Glibc
 
 /// Turns a crash into a message and the status 1.
 ///
-/// LMDB follows whatever its pages say, and the engine traps on values that it cannot decode. So reading a damaged file
-/// can end in a signal, which for this tool is a finding like any other.
+/// A disk that cannot be read gives a signal, and the engine traps on a value that matches its checksum but cannot be
+/// decoded. For this tool, those are findings like any other.
 enum CrashGuard {
     private static let stackSize: Int = 256 << 10
     // The tool reads on one thread, which is the one that sets this and the one that gets the signal.

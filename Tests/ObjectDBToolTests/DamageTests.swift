@@ -50,11 +50,32 @@ struct DamageTests {
         #expect(try directory.contents() == ["test.realm", "test.realm-lock"])
     }
 
-    @Test func aCrashBecomesAMessageAndKeepsWhatWasPrinted() async throws {
+    @Test func aQueryStopsBeforeItPrintsADamagedValue() async throws {
         try damageOffsets()
         let query = try await Command.run(product: "objectdb", ["query", path, "Dog", "--format", "csv"])
-        #expect(query.status == 1 && query.errors.contains("'\(path)' ended in a crash"))
-        #expect(query.output.hasPrefix("name,number\n\"Rex, dog number 0\",0\n") && query.output.hasSuffix("\n"))
+        #expect(query.status == 1)
+        #expect(query.errors.hasPrefix("objectdb: '\(path)' is damaged"))
+        #expect(!query.output.contains(",0\n"))
+    }
+
+    @Test func recoveringAWholeFileLosesNothing() async throws {
+        #expect(try await tool("recover", path, path + ".new") == "Saved 1001 objects. Nothing was lost.\n")
+        #expect(try await tool("export", path + ".new") == tool("export", path))
+    }
+
+    @Test func recoveringSavesAllThatIsSoundAndListsTheRest() async throws {
+        try damageOffsets()
+        let new = path + ".new"
+        let report = try await tool("recover", path, new)
+        #expect(report.hasPrefix("Saved 1001 objects.\n"))
+        #expect(report.contains("\n- 'Dog.name' of objects 0 to 495 may be lost.\n"))
+        #expect(try await tool("check", new) == "No faults in 1001 objects.\n")
+        #expect(try await tool("query", new, "Dog", "name == nil AND number < 496", "--count") == "496\n")
+        #expect(try await tool("query", new, "Dog", "name != nil", "--count") == "504\n")
+    }
+
+    @Test func recoveringReplacesNoFile() async throws {
+        #expect(try await tool("recover", path, path, status: 1).contains("exists already"))
     }
 
     @Test func anExportFailsButSavesAllThatIsSound() async throws {
@@ -78,7 +99,7 @@ struct DamageTests {
         #expect(export.output.contains("Rex, dog number 991") && export.output.hasSuffix("{\"objects\":993}\n"))
     }
 
-    @Test func anExportGoesOnPastAPageThatLMDBCannotFollow() async throws {
+    @Test func anExportGoesOnPastADamagedPageNumber() async throws {
         // A long value has pages of its own. Its entry says so in its flags, and has their number after its key.
         try damage { bytes, name in
             let page = withUnsafeBytes(of: name.lowerBound / Int(getpagesize())) { Data($0) }
@@ -89,7 +110,7 @@ struct DamageTests {
             }
         }
         let export = try await Command.run(product: "objectdb", ["export", path])
-        #expect(export.status == 1 && export.errors.contains("MDB_PAGE_NOTFOUND"), "\(export.errors)")
+        #expect(export.status == 1 && export.errors.contains("'Dog.name'"), "\(export.errors)")
         #expect(export.output.contains("Rex, dog number 999") && export.output.hasSuffix("{\"objects\":1001}\n"))
     }
 }

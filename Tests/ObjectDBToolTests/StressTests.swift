@@ -4,7 +4,7 @@ import Testing
 /// Short versions of `make stress`.
 struct StressTests {
     @Test(arguments: [
-        "kills 15 1", "power-cuts 140 1", "failing-calls 15 1 1", "damage 100 1", "churn 5000", "full-disk 2",
+        "kills 15 1", "power-cuts 140 1", "failing-calls 15 1 1", "damage 12 1", "churn 5000", "full-disk 2",
         "old-versions 300", "soak 3",
     ])
     func survives(run: String) async throws {

@@ -72,7 +72,7 @@ func contents(of path: String) -> String {
 }
 
 /// Runs a command of the `objectdb` tool on a file. The status is as `waitpid` gives it.
-func tool(_ command: String, _ path: String) throws -> (status: Int32, output: String) {
+func tool(_ command: String, _ path: String, _ others: String...) throws -> (status: Int32, output: String) {
     let log = "\(path).\(command)"
-    return (try Child("objectdb", [command, path], log: log).wait(), contents(of: log))
+    return (try Child("objectdb", [command, path] + others, log: log).wait(), contents(of: log))
 }

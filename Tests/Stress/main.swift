@@ -21,6 +21,7 @@ do {
     case ("old-versions", 1): try inTemporaryDirectory { try commitBesideOldVersions(commits: numbers[0], path: $0) }
     case ("perform", _): try perform(Array(words.dropFirst(3)), path: words[1], marks: words[2])
     case ("holder", _): try holdUntilTold(path: words[1])
+    case ("use", _): try Warehouse(path: words[2]).run(Warehouse.Use(rawValue: words[1]) ?? .read)
     case ("writer", _): try writeUntilKilled(path: words[1])
     case ("reader", _): try readUntilKilled(path: words[1])
     default:

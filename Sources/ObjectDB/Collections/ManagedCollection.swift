@@ -107,6 +107,11 @@ final class ManagedCollection {
         return ManagedCollection(narrowed, in: realm, isDynamic: isDynamic, epoch: epoch, isWhole: false)
     }
 
+    /// Throws the damage that narrowing would trap on.
+    func checkThatOwnerIsReadable() throws {
+        _ = try realm.access(subject) { try realm.session.store.catchingDamage { hasOwner } }
+    }
+
     private var hasOwner: Bool {
         switch selection.source {
         case .table: true

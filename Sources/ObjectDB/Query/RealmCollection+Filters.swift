@@ -67,6 +67,7 @@ extension RealmCollection {
     fileprivate func matching(_ format: String, arguments: [Any?]) throws -> Results<Element> {
         let managed = _source.requireManaged(to: "be filtered")
         return try Realm.Error.translating(fileURL: nil) {
+            try managed.checkThatOwnerIsReadable()
             let narrowed = try managed.attemptNarrowing { selection throws(DatabaseError) in
                 let operands = try [_Datum](arguments: arguments)
                     .operands(identifying: managed.realm.comparableValue)

@@ -22,6 +22,16 @@ extension Realm {
         }
     }
 
+    /// Reads the whole file, and throws if any of it is not as it was written.
+    ///
+    /// Every read verifies what it uses, but a getter that meets damage can only trap. Call this at launch to get an
+    /// error instead. Other threads and processes may go on writing.
+    /// - Throws: ``Realm/Error/invalidDatabase`` if the file is damaged.
+    /// - Complexity: O(size of the data)
+    public func verifyIntegrity() throws {
+        try instance.translatingErrors { try instance.access("A Realm") { try instance.session.verifyIntegrity() } }
+    }
+
     /// Whether there is a file at the configuration's `fileURL`.
     public static func fileExists(for configuration: Configuration) -> Bool {
         configuration.fileURL.map { FileManager.default.fileExists(atPath: $0.path) } ?? false

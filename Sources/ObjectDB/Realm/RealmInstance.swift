@@ -107,7 +107,7 @@ final class RealmInstance {
         return false
     }
 
-    /// Runs a change. An error in the data does not stop the program: it makes the write fail, and this returns nil.
+    /// Runs a change. Damage or an error in the data does not stop the program: the write fails, and this returns nil.
     @inline(__always)
     @discardableResult
     func change<Result>(_ subject: @autoclosure () -> String, _ body: () throws(DatabaseError) -> Result) -> Result? {
@@ -118,12 +118,14 @@ final class RealmInstance {
                 }
                 trap("\(subject()) cannot be changed outside a write. Make the change inside realm.write { }.")
             }
+            let outer = session.store.beginToleratingDamage()
+            var result: Result?
             do throws(DatabaseError) {
-                return try body()
+                if !session.store.hasMetDamage { result = try body() }
             } catch {
                 session.fail(with: error)
-                return nil
             }
+            return session.store.endToleratingDamage(restoring: outer) ? nil : result
         }
     }
 

@@ -111,6 +111,7 @@ extension ObjectWriter {
             if found != nil { kept = secured(kept, for: binding.columns[position], at: row) }
             steps.append(.assign(kept, binding.columns[position], row, depth: 0))
         }
+        try realm.session.store.checkForDamage()
         if let adopted { adopt(adopted, as: row, of: binding, isNew: found == nil) }
         return row
     }

@@ -4,7 +4,8 @@ import Synchronization
 
 /// An open LMDB environment. A process must have only one for each file, which ``Database`` sees to.
 ///
-/// `@unchecked Sendable`: LMDB allows any thread to use an environment. While it is open, only atomics change.
+/// `@unchecked Sendable`: LMDB allows any thread to use an environment. While it is open, only atomics and guarded
+/// values change.
 final class Environment: @unchecked Sendable {
     /// How much of the map the newest commit takes, free pages included.
     struct Extent {
@@ -15,6 +16,7 @@ final class Environment: @unchecked Sendable {
 
     let path: String
     let isWritable: Bool
+    let isInMemory: Bool
     /// LMDB's descriptor of the data file.
     let descriptor: Int32
     let readerTable: ReaderTable
@@ -34,6 +36,10 @@ final class Environment: @unchecked Sendable {
     private let hasInheritedCommit: Atomic<Bool> = Atomic(true)
     /// Readers without a lock file cannot arrive while we have the file open, so once they are gone this stays false.
     private let mayHaveUnlistedReaders: Atomic<Bool> = Atomic(true)
+    /// Those of the newest version that has been read, so that its transactions verify each page once between them.
+    private let latestPages: Guarded<VersionPages?> = Guarded(nil)
+    /// What was wrong with the list of free pages at opening. A write would overwrite data by it.
+    private var freeListDamage: DatabaseError?
 
     /// Takes over an open handle and its lock file, and closes them if it throws.
     init(
@@ -53,11 +59,13 @@ final class Environment: @unchecked Sendable {
         sharedFile = file
         pageSize = Int(statistics.ms_psize)
         isWritable = flags & UInt32(MDB_RDONLY) == 0
+        isInMemory = flags & UInt32(MDB_NOSYNC) != 0
         readerTable = ReaderTable(of: handle, path: path, lockFile: lockFile)
         writeLock = SharedLock(byte: LockFile.writeLockByte, waiters: LockFile.waitersByte, of: lockFile?.locks)
         AddressSpace.mapCount.add(1, ordering: .relaxed)
 
         try openKeyspaces(creating: creating)
+        try readFreeList()
         guard let file else { return }
         if lockFile != nil, !readerTable.exists { throw DatabaseError(code: EROFS, action: "use", path: file.lockPath) }
         // Whoever retracted a commit may not have been able to sync that.
@@ -102,7 +110,7 @@ final class Environment: @unchecked Sendable {
     /// Starts reading the newest commit.
     func beginRead() throws(DatabaseError) -> Transaction {
         let latest = latestVersion
-        var reader = try Transaction(readerTable.begin(), of: self)
+        var reader = try makeReader()
         // Readers lag while a commit is being flushed. If the writer dies just then, they lag until the next write.
         // A slow disk gets half a second. A free write lock cuts that short, though not at once: a writer of the first
         // release does not take it, and we could find ourselves waiting behind the write after that one.
@@ -113,12 +121,51 @@ final class Environment: @unchecked Sendable {
             if waits > 15, isWritable, writeLock.tryLock() {
                 if let writer = try? beginLockedWrite() { mdb_txn_abort(writer) }
                 writeLock.unlock()
-                return try Transaction(readerTable.begin(), of: self)
+                return try makeReader()
             }
             usleep(UInt32(100 * waits))
-            reader = try Transaction(readerTable.begin(), of: self)
+            reader = try makeReader()
         }
         return reader
+    }
+
+    /// The pages of the version that a transaction reads or is made on. It must not have changed anything.
+    func pages(of version: UInt64, in transaction: OpaquePointer) throws(DatabaseError) -> VersionPages {
+        let directory = try VersionPages.directory(of: transaction, pageSize: pageSize, path: path)
+        let known = latestPages.withLock { $0 }
+        if let known, known.version == version, known.directory.start == directory.start { return known }
+        let pages = try VersionPages(version: version, directory: directory, in: self)
+        if version >= known?.version ?? 0 { latestPages.withLock { $0 = pages } }
+        return pages
+    }
+
+    private func makeReader() throws(DatabaseError) -> Transaction {
+        let reader = try readerTable.begin()
+        do {
+            return try Transaction(reader, of: self)
+        } catch {
+            readerTable.end(reader)
+            throw error
+        }
+    }
+
+    /// Verifies the list of free pages, and keeps the version that was found at opening from leading to any of them.
+    ///
+    /// Later versions do without, since reading the list would add its length to the cost of every commit.
+    private func readFreeList() throws(DatabaseError) {
+        let reader = try makeReader()
+        defer { reader.abort() }
+        let free: FreePages?
+        do {
+            free = try FreePages(of: reader.pages)
+        } catch {
+            freeListDamage = error
+            return
+        }
+        guard free?.contains(reader.pages.directory.number) != true else {
+            throw reader.damage("its header leads to a page that is free")
+        }
+        latestPages.withLock { $0 = VersionPages(reader.pages, excluding: free) }
     }
 
     // MARK: Writing
@@ -128,10 +175,16 @@ final class Environment: @unchecked Sendable {
         try checkThatWritingIsAllowed()
         try readerTable.prepareForWrite()
         try writeLock.lock()
-        do {
+        do throws(DatabaseError) {
             let writer = try beginLockedWrite()
-            writerCount.add(1, ordering: .releasing)
-            return Transaction(writer, of: self, isWrite: true)
+            do {
+                let transaction = try Transaction(writer, of: self, isWrite: true)
+                writerCount.add(1, ordering: .releasing)
+                return transaction
+            } catch {
+                mdb_txn_abort(writer)
+                throw error
+            }
         } catch {
             writeLock.unlock()
             throw error
@@ -167,6 +220,7 @@ final class Environment: @unchecked Sendable {
 
     private func checkThatWritingIsAllowed() throws(DatabaseError) {
         guard isWritable else { throw DatabaseError(code: EACCES, action: "write to", path: path) }
+        if let freeListDamage { throw freeListDamage }
         guard mayHaveUnlistedReaders.load(ordering: .relaxed) else { return }
         guard try sharedFile?.isReadWithoutLockFile != true else {
             throw DatabaseError(

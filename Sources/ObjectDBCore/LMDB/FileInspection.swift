@@ -3,8 +3,6 @@
 /// LMDB would leave a lock file beside a foreign file, and dies of SIGBUS on a truncated one. So this reads LMDB's
 /// pages by itself, with plain reads.
 struct FileInspection {
-    private static let pageHeaderSize: Int = 16
-
     private let file: DataFile
     private let meta: MetaPage
     private let pageCount: UInt64
@@ -26,12 +24,22 @@ struct FileInspection {
     private func verify() throws(DatabaseError) {
         if meta.lastPage >= pageCount, try !missingPagesAreFree() { throw Self.truncated(file) }
         let root = try page(meta.mainRoot) ?? []
-        guard root.firstRange(of: Array(Keyspace.meta.name.utf8)) == nil else { return }
+        let isOurs = root.firstRange(of: Keyspace.namePrefix.utf8) != nil
+        if isOurs, meta.mainFlags == 0, root.withUnsafeBytes({ isDirectory(Page($0)) }) { return }
         // A sound page begins with its own number, and an LMDB file that holds nothing has no root.
-        guard meta.mainRoot == .max || root.number(at: 0) == meta.mainRoot else {
+        guard !isOurs, meta.mainRoot == .max || root.number(at: 0) == meta.mainRoot else {
             throw DatabaseError(.damaged, "Cannot open '\(file.path)': it is damaged. Restore it from a backup.")
         }
         throw Self.foreign(file, "it is another program's LMDB file")
+    }
+
+    /// Whether a page describes all the keyspaces. LMDB searches it before anything else can be verified.
+    private func isDirectory(_ page: Page) -> Bool {
+        guard page.isWellFormed(as: .leaf, number: meta.mainRoot, nodeFlags: Page.treeFlag...Page.treeFlag),
+            page.isOrdered(within: KeyBounds())
+        else { return false }
+        let names = (0..<page.nodeCount).filter { page.valueSize($0) == MemoryLayout<TreeRecord>.size }.map(page.key)
+        return Keyspace.allCases.allSatisfy { keyspace in names.contains { $0.elementsEqual(keyspace.name.utf8) } }
     }
 
     private static func metas(of file: DataFile) throws(DatabaseError) -> [MetaPage] {
@@ -68,7 +76,7 @@ struct FileInspection {
         while let number = pending.popLast() {
             guard visited.insert(number).inserted, let page = try page(number) else { return false }
             let isBranch = page.number(at: 10, as: UInt16.self) & 1 != 0
-            for slot in stride(from: Self.pageHeaderSize, to: Int(page.number(at: 12, as: UInt16.self)), by: 2) {
+            for slot in stride(from: Page.headerSize, to: Int(page.number(at: 12, as: UInt16.self)), by: 2) {
                 let node = Int(page.number(at: slot, as: UInt16.self))
                 if isBranch {
                     pending.append(page.number(at: node) & 0xffff_ffff_ffff)
@@ -88,7 +96,7 @@ struct FileInspection {
         var record = Array(page.dropFirst(start).prefix(size))
         if page.number(at: node + 4, as: UInt16.self) & 1 != 0 {
             let overflow = min(page.number(at: start), pageCount)
-            record = try file.read(at: Int(overflow) * meta.pageSize + Self.pageHeaderSize, count: size)
+            record = try file.read(at: Int(overflow) * meta.pageSize + Page.headerSize, count: size)
         }
         let count = Int(min(record.number(at: 0, as: UInt64.self), UInt64(record.count / 8)))
         return (0..<count).map { record.number(at: 8 + 8 * $0) }

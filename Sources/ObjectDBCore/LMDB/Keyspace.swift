@@ -14,5 +14,14 @@ package enum Keyspace: Int, CaseIterable, Sendable {
     /// Those that a copy of the file takes along. Their keys begin with an id.
     static let contents: [Keyspace] = [.meta, .chunks, .values, .indexes]
 
-    var name: String { "objectdb.\(self)" }
+    static let namePrefix: String = "objectdb."
+
+    var name: String { Self.names[rawValue] }
+
+    private static let names: [String] = allCases.map { "\(namePrefix)\($0)" }
+
+    func withName<Result>(_ body: (Bytes) -> Result) -> Result {
+        var name = name
+        return name.withUTF8 { body(Bytes($0)) }
+    }
 }

@@ -1,8 +1,11 @@
 /// One of the two pages at the start of an LMDB 0.9 file. Commits write them in turn, and the newer names the data.
 struct MetaPage: Equatable {
     static let magic: UInt32 = 0xbeef_c0de
+    /// Where the ``TreeRecord`` of the list of free pages is.
+    static let freeListOffset: Int = 40
     /// The bytes that a commit writes. The last eight are its number.
     private static let committed: Range<Int> = 32..<152
+    private static let pageFlags: UInt16 = 8
 
     private let bytes: [UInt8]
 
@@ -10,12 +13,14 @@ struct MetaPage: Equatable {
     init?(of file: DataFile, at offset: Int) throws(DatabaseError) {
         bytes = try file.read(at: offset, count: Self.committed.upperBound)
         guard bytes.count == Self.committed.upperBound, bytes.number(at: 16) == Self.magic,
-            pageSize.nonzeroBitCount == 1, (512...65536).contains(pageSize)
+            bytes.number(at: 10, as: UInt16.self) == Self.pageFlags, pageSize.nonzeroBitCount == 1,
+            (512...65536).contains(pageSize)
         else { return nil }
     }
 
     var pageSize: Int { Int(bytes.number(at: 40, as: UInt32.self)) }
     var freeListRoot: UInt64 { bytes.number(at: 80) }
+    var mainFlags: UInt16 { bytes.number(at: 92) }
     var mainRoot: UInt64 { bytes.number(at: 128) }
     var lastPage: UInt64 { bytes.number(at: 136) }
     var transaction: UInt64 { bytes.number(at: 144) }

@@ -1,17 +1,15 @@
 internal import CLMDB
-import Foundation
 
 /// A read of one version of the file, or the write that makes the next. Releasing it ends it.
 ///
 /// The bytes that it returns last until it ends or, in a write, until its next change.
 ///
-/// `@unchecked Sendable`: LMDB lets any one thread at a time use a transaction, and `lock` sees to that for reads,
-/// which frozen copies share. A write has one user at a time, and must end on the thread that began it.
+/// Everything that it returns has been verified, and so has an absence. It throws at damage.
+///
+/// `@unchecked Sendable`: a read, which frozen copies share, does not change and makes no call to LMDB until it ends. A
+/// write has one user at a time, and must end on the thread that began it.
 package final class Transaction: @unchecked Sendable {
     package typealias Entry = (key: Bytes, value: Bytes)
-
-    /// Every value ends with a checksum of its key and contents. Reads skip it; it is for checking the file.
-    private static let checksumSize: Int = 4
 
     /// The commit that this reads, or that it will become.
     package let version: UInt64
@@ -19,22 +17,27 @@ package final class Transaction: @unchecked Sendable {
     var owner: AnyObject?
     let environment: Environment
     private let isWrite: Bool
-    let lock: NSLock = NSLock()
-    private(set) var handle: OpaquePointer?
+    /// Those of the version that this reads or, for a write, is made on.
+    let pages: VersionPages
+    private var handle: OpaquePointer?
     private var growth: GrowthEstimate?
     /// Whether LMDB has been given a change. Without one, a commit makes no version.
-    private var isDirty: Bool = false
+    private var isDirty: Bool { changedKeyspaces != 0 }
+    /// A bit for each keyspace that differs from `pages`.
+    private var changedKeyspaces: Int = 0
     /// The changes made since the write came close to running out of room, if it has.
     ///
     /// LMDB cannot even read from a write once a change has failed. So such a write stops passing changes on: the
     /// program's code still sees all of them, and a failure comes at the commit.
     private var held: Overlay?
 
-    init(_ handle: OpaquePointer, of environment: Environment, isWrite: Bool = false) {
+    /// Takes over a transaction that has changed nothing. If this throws, the caller still has to end it.
+    init(_ handle: OpaquePointer, of environment: Environment, isWrite: Bool = false) throws(DatabaseError) {
+        version = UInt64(mdb_txn_id(handle))
+        pages = try environment.pages(of: isWrite ? version - 1 : version, in: handle)
         self.handle = handle
         self.environment = environment
         self.isWrite = isWrite
-        version = UInt64(mdb_txn_id(handle))
         if isWrite { growth = GrowthEstimate(of: environment) }
     }
 
@@ -47,11 +50,12 @@ package final class Transaction: @unchecked Sendable {
 
     func get(_ key: Bytes, in keyspace: Keyspace) throws(DatabaseError) -> Bytes? {
         if let change = held?.change(at: key, in: keyspace) { return change.value }
+        // What LMDB finds in a write is either ours or a copy of what this verifies.
+        let stored = try tree(of: keyspace).get(key)
+        guard hasChanged(keyspace) else { return stored }
         var key = MDB_val(key)
         var value = MDB_val()
-        lock.lock()
         let code = mdb_get(handle, environment.keyspaces[keyspace.rawValue], &key, &value)
-        lock.unlock()
         return try found(code, "read") ? contents(of: value) : nil
     }
 
@@ -88,9 +92,10 @@ package final class Transaction: @unchecked Sendable {
         _ = end(committing: false)
     }
 
-    static func checksum(of value: Bytes, at key: Bytes) -> UInt32 {
-        UInt32(truncatingIfNeeded: value.digest(seed: key.digest(seed: 0)) >> 32)
-    }
+    /// A keyspace as it is in `pages`, without the changes of a write.
+    func tree(of keyspace: Keyspace) -> PageTree { PageTree(of: keyspace, in: pages) }
+
+    private func hasChanged(_ keyspace: Keyspace) -> Bool { changedKeyspaces & 1 << keyspace.rawValue != 0 }
 
     private func end(committing: Bool) -> Int32 {
         guard let handle = handle.take() else { return 0 }
@@ -115,15 +120,20 @@ package final class Transaction: @unchecked Sendable {
     private func store(_ value: Bytes?, at key: Bytes, in keyspace: Keyspace, flags: Int32 = 0) throws(DatabaseError) {
         var storedKey = MDB_val(key)
         let database = environment.keyspaces[keyspace.rawValue]
+        let tree = tree(of: keyspace)
+        _ = try tree.get(key)
         guard let value else {
-            if try found(mdb_del(handle, database, &storedKey, nil), "write to") { isDirty = true }
+            try tree.verifySiblings(of: key)
+            if try found(mdb_del(handle, database, &storedKey, nil), "write to") {
+                changedKeyspaces |= 1 << keyspace.rawValue
+            }
             return
         }
-        isDirty = true
-        var room = MDB_val(mv_size: value.count + Self.checksumSize, mv_data: nil)
+        changedKeyspaces |= 1 << keyspace.rawValue
+        var room = MDB_val(mv_size: value.count + ValueChecksum.size, mv_data: nil)
         _ = try found(mdb_put(handle, database, &storedKey, &room, UInt32(MDB_RESERVE | flags)), "write to")
         UnsafeMutableRawBufferPointer(start: room.mv_data, count: value.count).copyMemory(from: value)
-        room.mv_data.storeBytes(of: Self.checksum(of: value, at: key), toByteOffset: value.count, as: UInt32.self)
+        room.mv_data.storeBytes(of: ValueChecksum.of(value, at: key), toByteOffset: value.count, as: UInt32.self)
     }
 
     /// Passes the held changes on to LMDB, or ends the write and throws.
@@ -147,10 +157,13 @@ package final class Transaction: @unchecked Sendable {
 
     private func seekStored(_ target: Bytes, in keyspace: Keyspace, steppingBack: Bool) throws(DatabaseError) -> Entry?
     {
+        let tree = tree(of: keyspace)
+        let neighbours = try tree.entries(around: target)
+        let stored = steppingBack ? neighbours.before : neighbours.atOrAfter
+        guard hasChanged(keyspace) else { return stored }
         var cursor: OpaquePointer?
         var key = MDB_val(target)
         var value = MDB_val()
-        lock.lock()
         var code = mdb_cursor_open(handle, environment.keyspaces[keyspace.rawValue], &cursor)
         if code == 0 {
             code = mdb_cursor_get(cursor, &key, &value, MDB_SET_RANGE)
@@ -159,18 +172,20 @@ package final class Transaction: @unchecked Sendable {
             }
             mdb_cursor_close(cursor)
         }
-        lock.unlock()
-        return try found(code, "read") ? (Bytes(start: key.mv_data, count: key.mv_size), contents(of: value)) : nil
+        guard try found(code, "read") else { return nil }
+        let foundKey = Bytes(start: key.mv_data, count: key.mv_size)
+        // Past the entries that the write has deleted, LMDB may have come to one that is yet to be verified.
+        if stored?.key.compare(foundKey) != 0 { _ = try tree.get(foundKey) }
+        return (foundKey, contents(of: value))
     }
 
-    private func contents(of value: MDB_val) throws(DatabaseError) -> Bytes {
-        guard value.mv_size >= Self.checksumSize else { throw damage("a value has no checksum") }
-        return Bytes(start: value.mv_data, count: value.mv_size - Self.checksumSize)
+    private func contents(of value: MDB_val) -> Bytes {
+        ValueChecksum.removed(from: Bytes(start: value.mv_data, count: value.mv_size))
     }
 
     func damage(_ fault: String) -> DatabaseError { .damaged(fault, path: environment.path) }
 
-    func found(_ code: Int32, _ action: String) throws(DatabaseError) -> Bool {
+    private func found(_ code: Int32, _ action: String) throws(DatabaseError) -> Bool {
         guard code == 0 || code == MDB_NOTFOUND else {
             throw DatabaseError(code: code, action: action, path: environment.path)
         }
@@ -179,7 +194,7 @@ package final class Transaction: @unchecked Sendable {
 }
 
 extension MDB_val {
-    fileprivate init(_ bytes: Bytes) {
+    init(_ bytes: Bytes) {
         self.init(mv_size: bytes.count, mv_data: UnsafeMutableRawPointer(mutating: bytes.baseAddress))
     }
 }

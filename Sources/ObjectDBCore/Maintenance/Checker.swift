@@ -1,6 +1,4 @@
 /// Verifies a file: first that every value is as it was written, and then that the values agree with each other.
-///
-/// LMDB trusts its pages, so a damaged file can crash this. The caller must be ready for that.
 package struct Checker {
     /// A multiset of index entries, reduced to two numbers so that comparing a million takes no memory.
     private struct Tally: Equatable {
@@ -83,8 +81,21 @@ package struct Checker {
                 links.add(key: key.bytes, row: row)
             }
         }
+        checkInverse(of: column)
         if let tree = column.backlinks?.tree {
             compare(tree, with: links, called: "The reverse index of '\(column.qualifiedName)'") { _ in }
+        }
+    }
+
+    /// Reports each link that the other side lacks.
+    private mutating func checkInverse(of column: Column) {
+        guard let inverse = column.inverse else { return }
+        for row in column.table.rows {
+            for target in column.unreturnedLinks(at: row) {
+                report(
+                    "'\(column.qualifiedName)' of object \(row) links to object \(target), but its inverse "
+                        + "'\(inverse.qualifiedName)' does not link back.")
+            }
         }
     }
 

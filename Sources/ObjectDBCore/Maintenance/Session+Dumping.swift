@@ -10,12 +10,15 @@ extension Session {
         try self.init(database: Database.open(.file(path: draft.path), creating: false))
     }
 
-    /// Another session on this one's version, in which damaged chunks read as never written.
+    /// Another session on this one's version, in which damaged values read as never written.
     ///
     /// This one must stay on its version while that is in use.
-    package func skippingDamagedChunks() -> Session {
-        let snapshot = Snapshot(store.reader, view: SoundChunks(of: self))
-        return Session(database: database, snapshot: snapshot, layout: catalog.layout)
+    package func skippingDamage() -> Session {
+        reading(through: SoundValues(of: self))
+    }
+
+    func reading(through view: SoundValues) -> Session {
+        Session(database: database, snapshot: Snapshot(store.reader, view: view), layout: catalog.layout)
     }
 
     /// A sentence for each part of the objects' data that is not as it was written. Indexes are left out.

@@ -17,21 +17,21 @@ struct StorageCheck {
     func faults(in keyspaces: [Keyspace], progress: ProgressHandler?, share: ClosedRange<Double>) -> [String] {
         var counter = ProgressCounter(total: snapshot.usedSize, report: progress, share: share)
         var faults: Set<String> = []
+        let pages = snapshot.unverifiedPages()
         for keyspace in keyspaces {
             let hasOwners = Keyspace.contents.contains(keyspace)
             do {
-                try snapshot.forEachEntry(in: keyspace) { entry, isSound in
-                    counter.advance(by: entry.key.count + entry.value.count)
-                    let owner = hasOwners ? owners[StorageKey.id(of: entry.key)] : "the \(keyspace)"
+                try PageTree(of: keyspace, in: pages).forEachEntry { key, value in
+                    counter.advance(by: key.count + (value?.count ?? 0))
+                    let owner = hasOwners ? owners[StorageKey.id(of: key)] : "the \(keyspace)"
                     if let owner {
-                        if !isSound { faults.insert("Some data of \(owner) fails its checksum.") }
+                        if value == nil { faults.insert("Some data of \(owner) fails its checksum.") }
                     } else {
                         faults.insert("Some data in the \(keyspace) belongs to nothing in the schema.")
                     }
                 }
             } catch {
-                // LMDB reads no more in a transaction that has met a bad page.
-                return faults.sorted() + [error.message]
+                faults.insert(error.message)
             }
         }
         return faults.sorted()

@@ -19,6 +19,7 @@ package final class Migrator {
     var unknownClasses: [String: UnknownClassUse] = [:]
     /// Whether a column that owned embedded objects or nested collections has been dropped.
     var mayHaveOrphans: Bool = false
+    private var hasVerifiedFile: Bool = false
 
     private init(model: Model, session: Session, old: Session, meter: ProgressMeter) {
         self.old = old
@@ -54,6 +55,11 @@ package final class Migrator {
         guard let table = table(named: className) else {
             if unknownClasses[className] == nil { unknownClasses[className] = .enumerated }
             return
+        }
+        if !hasVerifiedFile {
+            // The program is about to read through getters, which could only trap.
+            try new.verifyIntegrity()
+            hasVerifiedFile = true
         }
         try fillColumns()
         let before = old.table(table.id)

@@ -4,6 +4,8 @@ import Foundation
 protocol KeyValues: AnyObject {
     /// Why values may be missing, if they may.
     var failure: DatabaseError? { get }
+    /// Whether damaged values have been left out, so that others may refer to what is not there.
+    var hasGaps: Bool { get }
     func get(_ key: Bytes, in keyspace: Keyspace) throws(DatabaseError) -> Bytes?
     func entry(atOrAfter key: Bytes, in keyspace: Keyspace) throws(DatabaseError) -> Transaction.Entry?
     func entry(before key: Bytes, in keyspace: Keyspace) throws(DatabaseError) -> Transaction.Entry?
@@ -11,6 +13,8 @@ protocol KeyValues: AnyObject {
 
 extension KeyValues {
     var failure: DatabaseError? { nil }
+
+    var hasGaps: Bool { false }
 }
 
 extension Transaction: KeyValues {}

@@ -42,4 +42,9 @@ extension StorageKey {
     static func id(of key: Bytes) -> SchemaID {
         SchemaID(key[range: 0..<min(key.count, idSize)].bigEndianNumber)
     }
+
+    /// The row or chunk number that follows the id of a stored key, if one does.
+    static func number(of key: Bytes) -> UInt64? {
+        key.count < idSize + numberSize ? nil : key[range: idSize..<idSize + numberSize].bigEndianNumber
+    }
 }

@@ -22,6 +22,15 @@ package final class Store {
     /// The `rollbackCount`, or -1 while nothing may be read. Every read asks, and finds it here with no retain.
     private(set) var undisturbedEpoch: Int = 0
 
+    /// The damage that the open write, or an operation that can throw, has met.
+    var damage: DatabaseError? {
+        didSet { hasMetDamage = damage != nil }
+    }
+    /// Every read asks, and finds it here with no retain.
+    package private(set) var hasMetDamage: Bool = false
+    /// How deep in ``reading(_:)`` the operation is that tolerates damage, if there is one.
+    var toleratedDepth: Int?
+
     let hold: VersionHold = VersionHold()
     private var permitsRebasing: Bool = false
 
@@ -43,7 +52,7 @@ package final class Store {
     var hasUncommittedChanges: Bool { write?.differsFromBase == true }
 
     /// Why the open write cannot be stored, if it cannot. Reads may then miss what it has changed.
-    package var failure: DatabaseError? { write?.failure ?? snapshot.view?.failure }
+    package var failure: DatabaseError? { damage ?? write?.failure ?? snapshot.view?.failure }
 
     /// The reader of the snapshot's pages, for work on the file as a whole. After a rebase, they are a later version's.
     var reader: Transaction { snapshot.requireFooting().reader }
@@ -64,6 +73,7 @@ package final class Store {
         if self.write != nil || snapshot.version != version { forgetBytes() }
         if permitsRebasing, hold.follow(write == nil ? snapshot : nil) { forgetBytes() }
         if caches !== self.caches { forgetCaches() }
+        if write !== self.write { damage = nil }
         self.snapshot = snapshot
         self.write = write
         self.caches = caches
@@ -116,6 +126,7 @@ package final class Store {
     @inline(__always)
     package func beginReading() {
         if hold.beginRead() { forgetBytes() }
+        if hasMetDamage { dropWhatDamageReached() }
     }
 
     @inline(__always)
@@ -124,15 +135,15 @@ package final class Store {
     }
 
     func get(_ key: StorageKey, in keyspace: Keyspace) -> Bytes? {
-        key.withBytes { key in trappingOnDamage { () throws(DatabaseError) in try current.get(key, in: keyspace) } }
+        key.withBytes { key in lookUp { values throws(DatabaseError) in try values.get(key, in: keyspace) } }
     }
 
     func entry(atOrAfter key: Bytes, in keyspace: Keyspace) -> Transaction.Entry? {
-        trappingOnDamage { () throws(DatabaseError) in try current.entry(atOrAfter: key, in: keyspace) }
+        lookUp { values throws(DatabaseError) in try values.entry(atOrAfter: key, in: keyspace) }
     }
 
     func entry(before key: Bytes, in keyspace: Keyspace) -> Transaction.Entry? {
-        trappingOnDamage { () throws(DatabaseError) in try current.entry(before: key, in: keyspace) }
+        lookUp { values throws(DatabaseError) in try values.entry(before: key, in: keyspace) }
     }
 
     var current: any KeyValues {

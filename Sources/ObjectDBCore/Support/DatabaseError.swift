@@ -40,6 +40,7 @@ package struct DatabaseError: Error, CustomStringConvertible, Sendable {
         case .newerSchemaVersion: .newerSchemaVersion
         case .invalidSchema: .invalidModel
         case .unsupported: .unsupported
+        case .damaged: .damaged
         default: nil
         }
     }

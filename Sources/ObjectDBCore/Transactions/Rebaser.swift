@@ -52,14 +52,12 @@ final class Rebaser: Sendable {
         VersionHold.moveIdle(holds)
     }
 
-    /// Nil if they are too many to keep, or the versions cannot be compared.
+    /// Nil if they are too many to keep.
     private static func values(of old: Transaction, changedIn new: Transaction) throws(DatabaseError) -> Overlay? {
         let values = Overlay()
         // A journal entry names its commit, so one that has been overwritten reads as missing.
         for keyspace in Keyspace.contents {
-            guard let before = try PageTree(of: keyspace, in: old), let after = try PageTree(of: keyspace, in: new)
-            else { return nil }
-            try before.forEachKey(differingIn: after) { key throws(DatabaseError) in
+            try old.tree(of: keyspace).forEachKey(differingIn: new.tree(of: keyspace)) { key throws(DatabaseError) in
                 guard values.size < OldValues.sizeLimit else { return }
                 values.record(Overlay.Change(key: key, value: try old.get(key, in: keyspace)), in: keyspace)
             }

@@ -118,7 +118,7 @@ extension Session {
         try beginWrite()
         let depth = writeDepth
         defer { while writeDepth >= depth { rollBack() } }
-        let result = try body()
+        let result = try store.catchingDamage(body)
         try commit()
         return result
     }

@@ -42,7 +42,7 @@ package enum Dump {
     package static func export(_ session: Session, progress: ProgressHandler? = nil, emit: (String) throws -> Void)
         throws
     {
-        try write(session.skippingDamagedChunks(), progress: progress, emit: emit)
+        try write(session.skippingDamage(), progress: progress, emit: emit)
         let faults = session.faultsInObjects(progress: progress, share: 0.9...1)
         guard !faults.isEmpty else { return }
         let heading = "The dump may have wrong or missing values, since '\(session.database.path)' is damaged:"

@@ -88,6 +88,18 @@ public final class ModelContainer: Sendable, Equatable {
         return context
     }
 
+    /// Reads the whole file of every store, and throws if any of it is not as it was written.
+    ///
+    /// A fetch or a save that meets damage throws, but a getter can only trap. Call this at launch to get an error
+    /// instead. Other contexts and processes may go on saving.
+    /// - Throws: ``SwiftDataError/storeAccessFailure`` with the reason `damaged`.
+    /// - Complexity: O(size of the data)
+    public func verifyIntegrity() throws {
+        try SwiftDataError.translating {
+            for store in contents.stores { try store.makeSession().verifyIntegrity() }
+        }
+    }
+
     /// Deletes every object of every store. The container stays usable.
     public func erase() throws {
         try SwiftDataError.translating {

@@ -53,7 +53,7 @@ extension ModelContext {
         for writer in writers { _ = try view(for: writer.models[0].state.type) }
         if let migration {
             do {
-                for writer in writers { try writer.apply() }
+                for writer in writers { try migration.store.catchingDamage(writer.apply) }
             } catch {
                 // Part of the save is in the migration's write, so that must not commit even if the stage carries on.
                 migration.fail(with: DatabaseError(.migration, "A save in a migration stage failed. \(error)"))
@@ -74,7 +74,7 @@ extension ModelContext {
             try writer.view.store.checkThatSavingIsAllowed()
             try writer.view.beginWrite()
             open.append(writer.view)
-            try writer.apply()
+            try writer.view.session.store.catchingDamage(writer.apply)
             try writer.view.session.checkConstraints()
         }
         for writer in writers {

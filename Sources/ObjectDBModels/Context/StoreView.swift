@@ -74,6 +74,17 @@ final class StoreView {
         return try session.store.reading(body)
     }
 
+    /// Runs `body` as ``read(_:)`` does, but throws at damage where that traps.
+    func readCatchingDamage<Result>(_ body: () throws -> Result) throws -> Result {
+        try read {
+            try session.store.catchingDamage {
+                // Objects may have been given values that read as absent.
+                defer { if session.store.hasMetDamage { epoch += 1 } }
+                return try body()
+            }
+        }
+    }
+
     /// Takes the write lock. Call `endUse` when the write has ended.
     func beginWrite() throws {
         try read {
@@ -104,7 +115,7 @@ final class StoreView {
         (state.phase, state.view, state.row, state.needsRelinking) = (.stored, self, row, false)
         state.identifier = binding.identifier(of: row)
         fill(state, from: binding)
-        registry.insert(model, at: binding.id(of: row))
+        if !session.store.hasMetDamage { registry.insert(model, at: binding.id(of: row)) }
         return model
     }
 
@@ -112,30 +123,37 @@ final class StoreView {
     func reload(_ state: _ModelState) {
         guard state.epoch != epoch, state.hasRow else { return }
         let binding = self[state.type]
-        if binding.table.contains(state.row) { fill(state, from: binding) } else { state.leave() }
+        if binding.table.contains(state.row) {
+            fill(state, from: binding)
+        } else if !session.store.hasMetDamage {
+            state.leave()
+        }
     }
 
     /// Reads a relationship or an external attribute.
     func load(_ property: Property, of state: _ModelState) -> Slot {
         do {
-            return try read {
-                reload(state)
-                guard state.hasRow, let column = self[state.type].columns[property.slot] else {
-                    return state.slots[property.slot]
-                }
-                guard property.isRelationship else {
-                    state.slots[property.slot] = .value(column.value(at: state.row))
-                    return state.slots[property.slot]
-                }
-                let type = property.target
-                let binding = self[property.target]
-                let links: Slot = .links(column.links(at: state.row).map { model(type, at: $0, in: binding) })
-                if property.retainsTargets { state.slots[property.slot] = links }
-                return links
-            }
+            return try read { readSlot(of: property, in: state) }
         } catch {
             trap("Cannot read '\(property.qualifiedName)'. \(error)")
         }
+    }
+
+    /// Reads a property that is not loaded with its object, and keeps it there if it may. Call it within a read.
+    func readSlot(of property: Property, in state: _ModelState) -> Slot {
+        reload(state)
+        guard state.hasRow, let column = self[state.type].columns[property.slot] else {
+            return state.slots[property.slot]
+        }
+        guard property.isRelationship else {
+            state.slots[property.slot] = .value(column.value(at: state.row))
+            return state.slots[property.slot]
+        }
+        let type = property.target
+        let binding = self[property.target]
+        let links: Slot = .links(column.links(at: state.row).map { model(type, at: $0, in: binding) })
+        if property.retainsTargets { state.slots[property.slot] = links }
+        return links
     }
 
     func forget(_ state: _ModelState) {

@@ -71,7 +71,7 @@ struct Fetch<T: PersistentModel> {
         var hits = try matches(
             among: selection, limit: order.storedKeys == nil ? .max : wanted.upperBound, judge: judge)
         if order.storedKeys == nil || !suspects.isEmpty || !inserted.isEmpty && !descriptor.sortBy.isEmpty {
-            hits = order.sorted(hits) { instance(of: $0, in: judge) }
+            hits = try order.sorted(hits) { try readableInstance(of: $0, in: judge) }
         }
         return Hits(list: hits[window(of: hits.count)])
     }
@@ -80,7 +80,10 @@ struct Fetch<T: PersistentModel> {
     func model(for hit: Hit) -> T? {
         if case .row(let row) = hit, !binding.table.contains(row) { return nil }
         let model = instance(of: hit, in: view)
-        for property in prefetched { _ = model.state.contents(of: property) }
+        for property in prefetched {
+            view.reload(model.state)
+            if case .unloaded = model.state.slots[property.slot] { _ = view.readSlot(of: property, in: model.state) }
+        }
         return model
     }
 
@@ -106,16 +109,26 @@ struct Fetch<T: PersistentModel> {
         var hits: [Hit] = []
         for case .link(let id) in selection.evaluate() where !suspects.contains(id.key) {
             guard hits.count < limit else { break }
-            if try filter.isExact || satisfies(instance(of: .row(id.key), in: judge)) { hits.append(.row(id.key)) }
+            if try filter.isExact || satisfies(readableInstance(of: .row(id.key), in: judge)) {
+                hits.append(.row(id.key))
+            }
         }
         for row in suspects where binding.table.contains(row) {
-            if try satisfies(instance(of: .row(row), in: judge)) { hits.append(.row(row)) }
+            if try satisfies(readableInstance(of: .row(row), in: judge)) { hits.append(.row(row)) }
         }
         return try hits + inserted.filter(satisfies).map(Hit.model)
     }
 
     private func satisfies(_ model: AnyModel) throws -> Bool {
         try !model.state.isDeleted && descriptor.predicate?.evaluate(unsafeDowncast(model, to: T.self)) != false
+    }
+
+    /// An object that the program's predicate or key paths may be given.
+    private func readableInstance(of hit: Hit, in view: StoreView) throws -> T {
+        let model = instance(of: hit, in: view)
+        view.reload(model.state)
+        try view.session.store.checkForDamage()
+        return model
     }
 
     private func instance(of hit: Hit, in view: StoreView) -> T {

@@ -36,9 +36,10 @@ extension ModelContext {
             let batch = hits.take(batchSize)
             let before = changeCount
             guard !batch.isEmpty else { return }
-            for model in try SwiftDataError.translating({ try fetch.view.read { batch.compactMap(fetch.model) } }) {
-                try block(model)
+            let models = try SwiftDataError.translating {
+                try fetch.view.readCatchingDamage { batch.compactMap(fetch.model) }
             }
+            for model in models { try block(model) }
             guard allowEscapingMutations || changeCount == before || !hasChanges else {
                 throw SwiftDataError.modelValidationFailure.because(
                     "The block of enumerate left unsaved changes. Save in the block, or pass "
@@ -51,7 +52,7 @@ extension ModelContext {
     {
         let view = try view(for: T._modelClass)
         return try SwiftDataError.translating {
-            try view.read { try body(Fetch(descriptor, in: view, pending: pending)) }
+            try view.readCatchingDamage { try body(Fetch(descriptor, in: view, pending: pending)) }
         }
     }
 

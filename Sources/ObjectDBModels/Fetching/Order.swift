@@ -26,14 +26,14 @@ struct Order<T: PersistentModel> {
     }
 
     /// Ties go to stored objects by row, and then to unsaved ones as they came.
-    func sorted(_ hits: [Hit], model: (Hit) -> T) -> [Hit] {
+    func sorted(_ hits: [Hit], model: (Hit) throws -> T) rethrows -> [Hit] {
         let width = descriptors.count
         let signs = descriptors.map { $0.order == .forward ? 1 : -1 }
         let keys =
-            width == 0
+            try width == 0
             ? []
             : hits.flatMap { hit in
-                let model = model(hit)
+                let model = try model(hit)
                 return descriptors.map { Self.key(of: model, for: $0) }
             }
         func row(_ place: Int) -> RowKey { if case .row(let row) = hits[place] { row } else { .max } }

@@ -97,7 +97,7 @@ struct FileOpeningTests {
         var bytes = try file.bytes
         while let name = bytes.firstRange(of: Data(#""format":"#.utf8)) { bytes.resetBytes(in: name) }
         try bytes.write(to: file.directory.file())
-        try file.expectRefusal(.damaged, "'\(file.path)' is damaged: its header")
+        try file.expectRefusal(.damaged, "'\(file.path)' is damaged")
     }
 
     @Test func filesAreForTheirOwnerAndTheLockFileFollowsTheData() throws {

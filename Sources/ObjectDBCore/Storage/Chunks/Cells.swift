@@ -129,7 +129,7 @@ package final class Cells {
 
     private func externalBytes(at row: RowKey) -> Bytes? {
         let bytes = store.get(StorageKey(id, row), in: .values)
-        if bytes == nil, store.failure == nil { trap(DatabaseError.damaged("a long value is missing").message) }
+        if bytes == nil, store.failure == nil { store.didMiss("a long value") }
         return bytes
     }
 

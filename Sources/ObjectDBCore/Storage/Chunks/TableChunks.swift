@@ -54,9 +54,6 @@ final class TableChunks {
         writeChunks()
     }
 
-    /// Whether a key of the meta keyspace is that of a patch.
-    static func isPatchKey(_ key: Bytes) -> Bool { key.count > StorageKey.idSize && StorageKey.id(of: key) != 0 }
-
     private var key: StorageKey { StorageKey(id, 0) }
 
     private func writeChunks() {

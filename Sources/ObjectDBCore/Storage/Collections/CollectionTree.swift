@@ -59,14 +59,17 @@ final class CollectionTree {
     private func child(_ position: Int, of parent: CollectionNode) -> CollectionNode {
         if let node = parent.children[position].node { return node }
         let child = parent.children[position]
-        let node = trappingOnDamage { () throws(DatabaseError) in
-            guard let bytes = cache.store.get(key(for: child.id), in: .values) else {
-                throw cache.store.failure ?? .damaged("part of a collection is missing")
-            }
+        let stored = cache.store.get(key(for: child.id), in: .values).map { bytes in
             var reader = ByteReader(bytes)
-            let node = try CollectionNode(reading: &reader)
-            guard node.count == child.count else { throw .damaged("part of a collection has the wrong length") }
-            return node
+            return trappingOnDamage { () throws(DatabaseError) in try CollectionNode(reading: &reader) }
+        }
+        let node: CollectionNode
+        if let stored, stored.count == child.count {
+            node = stored
+        } else {
+            cache.store.didMiss("part of a collection")
+            // Whoever tolerates the loss still counts on the length.
+            node = CollectionNode(values: Array(repeating: .null, count: child.count))
         }
         parent.children[position].node = node
         cache.didLoad(node)

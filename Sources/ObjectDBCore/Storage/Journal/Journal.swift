@@ -46,10 +46,10 @@ struct Journal {
     }
 
     private func entry(of version: UInt64, inRing ring: Int) throws(DatabaseError) -> ChangeSet? {
-        guard
-            var reader = store.get(Self.key(of: version, inRing: ring), in: .journal).map(ByteReader.init),
-            try reader.readVarying() == version
-        else { return nil }
+        let bytes = try Self.key(of: version, inRing: ring).withBytes { key throws(DatabaseError) in
+            try store.current.get(key, in: .journal)
+        }
+        guard var reader = bytes.map(ByteReader.init), try reader.readVarying() == version else { return nil }
         let home = Int(try reader.read(raw: UInt8.self))
         if home == ring { return try ChangeSet(decoding: &reader) }
         return ring == 0 && home < Self.rings.count ? try entry(of: version, inRing: home) : nil

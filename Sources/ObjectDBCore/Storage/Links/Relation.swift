@@ -65,6 +65,15 @@ extension Column {
         values(at: row).compactMap { $0.target?.key }
     }
 
+    /// The target's column that is kept in agreement with this one, if there is one.
+    var inverse: Column? { schema.inverse.flatMap { target?.column(storedAs: $0) } }
+
+    /// The rows that a live row links to, and whose inverse does not link back.
+    func unreturnedLinks(at row: RowKey) -> [RowKey] {
+        var seen = Set((inverse?.backlinks?.sources(of: RowID(table: table.id, key: row)) ?? []).map(\.row))
+        return links(at: row).filter { seen.insert($0).inserted }
+    }
+
     private func link(to key: RowKey) -> Value { .link(RowID(table: target?.id ?? 0, key: key)) }
 
     fileprivate func setLinks(_ targets: [RowKey], replacing old: [RowKey], at row: RowKey) throws(DatabaseError) {

@@ -100,9 +100,9 @@ package final class Column {
         }
     }
 
-    /// A row's value, for a caller that is not in ``Store/reading(_:)``.
+    /// A row's value, for a caller that may not be in ``Store/reading(_:)``.
     package func readValue(at row: RowKey) -> Value {
-        store.reading { value(at: row) }
+        store.hold.isReading ? value(at: row) : store.reading { value(at: row) }
     }
 
     /// Deleting a row clears its cells, so only a fill value can be read where no row lives.

@@ -21,7 +21,9 @@ final class VersionHold: @unchecked Sendable {
 
     // MARK: The session's side
 
-    var isReading: Bool { depth.load(ordering: .relaxed) > 0 }
+    var readDepth: Int { depth.load(ordering: .relaxed) }
+
+    var isReading: Bool { readDepth > 0 }
 
     /// - Returns: Whether the bytes of earlier reads have moved.
     @inline(__always)

@@ -99,10 +99,16 @@ final class WriteTransaction {
             if let witness, case .file(let writer) = target { try witness.willChange(key, in: keyspace, of: writer) }
             try level.undoLog?.note(key, in: keyspace, of: source)
         } catch {
-            target = .failed(error)
+            fail(with: error)
         }
         level.isDirty = true
         apply(key, value, in: keyspace)
+    }
+
+    /// Drops all later changes. After damage no read is answered either, since it would miss those changes.
+    func fail(with error: DatabaseError) {
+        target = .failed(error)
+        if error.kind == .damaged { store.damage = error }
     }
 
     /// Stops sharing a flush: waits until earlier writes are on disk, and goes on in LMDB's own write.
@@ -114,7 +120,7 @@ final class WriteTransaction {
             store.use(base, write: self, caches: caches, isSuspended: false)
             draft.overlay.forEachChange { change, keyspace in apply(change.key, change.value, in: keyspace) }
         } catch {
-            target = .failed(error)
+            fail(with: error)
         }
         store.forgetBytes()
     }
@@ -122,13 +128,13 @@ final class WriteTransaction {
     /// Writes out the buffered changes. After a failure they stay in memory, where reads still find them.
     func flush() {
         guard failure == nil else { return }
-        buffer.flush { isStillSound() }
+        store.toleratingDamage { buffer.flush { isStillSound() } }
     }
 
     /// Writes out enough of them to bring the buffer within its budget.
     func makeRoom() {
         guard failure == nil else { return }
-        buffer.makeRoom { isStillSound() }
+        store.toleratingDamage { buffer.makeRoom { isStillSound() } }
     }
 
     /// Called just before the buffer frees changes, which cached chunks may point into.
@@ -141,7 +147,7 @@ final class WriteTransaction {
         turn?.noteProgress()
         switch target {
         case .file(let writer):
-            do { try writer.change(key, to: value, in: keyspace) } catch { target = .failed(error) }
+            do { try writer.change(key, to: value, in: keyspace) } catch { fail(with: error) }
         case .draft(let draft, _): draft.overlay.record(Overlay.Change(key: key, value: value), in: keyspace)
         case .failed: break
         }
@@ -150,8 +156,14 @@ final class WriteTransaction {
     /// Throws if the write could not be committed as it stands.
     func checkConstraints() throws(DatabaseError) {
         if let error { throw error }
-        for index in suspectIndexes { try index.checkUniqueness() }
-        for level in outerLevels + [level] { try level.checkDeniedDeletions() }
+        let outcome = store.toleratingDamage {
+            Result { () throws(DatabaseError) in
+                for index in suspectIndexes { try index.checkUniqueness() }
+                for level in outerLevels + [level] { try level.checkDeniedDeletions() }
+            }
+        }
+        try store.checkForDamage()
+        try outcome.get()
     }
 
     // MARK: Nesting
