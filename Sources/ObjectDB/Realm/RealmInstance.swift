@@ -25,6 +25,8 @@ final class RealmInstance {
     /// Why the last refresh failed, so that the reason is logged once.
     var refusal: String?
     var asyncWrites: AsyncWrites = AsyncWrites()
+    /// The session's, which every access needs, without a retain.
+    private let store: Unmanaged<Store>
     private var typedBindings: [ObjectIdentifier: ClassBinding] = [:]
     private var bindingsByTable: [SchemaID: ClassBinding] = [:]
     private var dynamicBindings: [SchemaID: ClassBinding] = [:]
@@ -40,6 +42,7 @@ final class RealmInstance {
     ) {
         self.file = file
         self.session = session
+        store = .passUnretained(session.store)
         self.configuration = configuration
         self.classes = classes
         self.confinement = confinement
@@ -61,10 +64,11 @@ final class RealmInstance {
     func access<Result, Failure>(
         _ subject: @autoclosure () -> String, _ body: () throws(Failure) -> Result
     ) throws(Failure) -> Result {
-        let isLocked = confinement.admitsCaller && !session.isSuspended ? false : enter(subject())
-        session.store.beginReading()
+        let isUsual = confinement.admitsCaller && store._withUnsafeGuaranteedRef { !$0.isSuspended }
+        let isLocked = isUsual ? false : enter(subject())
+        store._withUnsafeGuaranteedRef { $0.beginReading() }
         defer {
-            session.store.endReading()
+            store._withUnsafeGuaranteedRef { $0.endReading() }
             if isLocked { frozenLock?.unlock() }
         }
         return try body()
@@ -112,7 +116,7 @@ final class RealmInstance {
     @discardableResult
     func change<Result>(_ subject: @autoclosure () -> String, _ body: () throws(DatabaseError) -> Result) -> Result? {
         access(subject()) {
-            guard session.isWriting else {
+            guard store._withUnsafeGuaranteedRef({ $0.isWriting }) else {
                 if isFrozen {
                     trap("\(subject()) is frozen, and cannot be changed. Change what thaw() returns instead.")
                 }

@@ -24,8 +24,8 @@ struct FileInspection {
     private func verify() throws(DatabaseError) {
         if meta.lastPage >= pageCount, try !missingPagesAreFree() { throw Self.truncated(file) }
         let root = try page(meta.mainRoot) ?? []
+        if root.count == meta.pageSize, meta.mainFlags == 0, root.withUnsafeBytes({ isDirectory(Page($0)) }) { return }
         let isOurs = root.firstRange(of: Keyspace.namePrefix.utf8) != nil
-        if isOurs, meta.mainFlags == 0, root.withUnsafeBytes({ isDirectory(Page($0)) }) { return }
         // A sound page begins with its own number, and an LMDB file that holds nothing has no root.
         guard !isOurs, meta.mainRoot == .max || root.number(at: 0) == meta.mainRoot else {
             throw DatabaseError(.damaged, "Cannot open '\(file.path)': it is damaged. Restore it from a backup.")

@@ -44,9 +44,9 @@ package final class Store {
 
     var version: UInt64 { snapshot.version }
 
-    var isWriting: Bool { buffer != nil }
+    package var isWriting: Bool { buffer != nil }
 
-    var isSuspended: Bool { undisturbedEpoch < 0 }
+    package var isSuspended: Bool { undisturbedEpoch < 0 }
 
     /// Whether a write is open, and reads something that is not on disk.
     var hasUncommittedChanges: Bool { write?.differsFromBase == true }

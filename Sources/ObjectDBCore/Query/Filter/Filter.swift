@@ -110,7 +110,7 @@ final class Filter {
         switch tests[position] {
         case .column(let test): scope.element.target.map { passes(test, row: $0.key) } ?? test.matchesNull
         case .constant(let route, let quantifier, let test) where route.isToMany:
-            quantifier.holds(for: route.values(in: scope, keepsRepeats: false)) { meter.run(test, on: $0) }
+            holds(quantifier, for: route.values(in: scope, keepsRepeats: false), passing: test)
         case .constant(let route, let quantifier, let test):
             meter.run(test, on: route.value(in: scope) ?? .null) != (quantifier == .notAny)
         case .nested(let comparison): comparison.holds(in: scope)
@@ -118,6 +118,11 @@ final class Filter {
         case .paths(let comparison): comparison.holds(in: scope)
         case .subquery: false
         }
+    }
+
+    private func holds(_ quantifier: Comparison.Quantifier, for values: [Value], passing test: ValueTest) -> Bool {
+        guard meter.hasLimit else { return quantifier.holds(for: values, test.matches) }
+        return quantifier.holds(for: values) { meter.run(test, on: $0) }
     }
 
     private func passes(_ test: ColumnTest, row: RowKey) -> Bool {

@@ -5,6 +5,8 @@ package final class Cells {
     private typealias Entry = UnsafeMutablePointer<ChunkCache.Entry>
 
     let id: SchemaID
+    /// Its place among the members of its table's chunks.
+    var position: Int = 0
     private let holdsWords: Bool
     private let store: Store
     /// The table keeps it alive.
@@ -77,7 +79,7 @@ package final class Cells {
     @inline(never)
     private func load(_ number: Chunk.Number) -> Entry {
         var entry = ChunkCache.Entry(number: number, generation: store.generation)
-        if let buffer = owner.changedChunk(number, of: id) {
+        if let buffer = owner.changedChunk(number, of: self) {
             entry.chunk = buffer.chunk
             entry.buffer = Unmanaged.passUnretained(buffer)
         } else {
@@ -171,7 +173,7 @@ package final class Cells {
     private func beginChanging(_ entry: Entry) -> Unmanaged<ChunkBuffer> {
         let number = entry.pointee.number
         let buffer = patchedChunk(number) ?? decode(entry.pointee.chunk, number: number)
-        owner.willChange(buffer, asChunk: number, of: id)
+        owner.willChange(buffer, asChunk: number, of: self)
         store.didBuffer(buffer.size)
         entry.pointee.chunk = buffer.chunk
         entry.pointee.buffer = Unmanaged.passUnretained(buffer)

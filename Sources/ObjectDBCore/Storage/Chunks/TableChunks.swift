@@ -1,19 +1,16 @@
 /// The chunks of one table. It writes out their changes: small ones at the table's end to its ``Patch``, and the rest
 /// to the chunks themselves.
 final class TableChunks {
-    private struct Place: Hashable {
-        let cells: SchemaID
-        let number: Chunk.Number
-    }
-
     /// The live rows, and then every column in the order of their ids.
-    var members: [Cells] = []
+    var members: [Cells] = [] {
+        didSet { for (position, cells) in members.enumerated() { cells.position = position } }
+    }
 
     private let id: SchemaID
     private let store: Store
     private let counters: RowCounters
-    /// Held by the write buffer.
-    private var changed: [Place: ChunkBuffer]?
+    /// The changed chunks of each member. Held by the write buffer, which is flushed before the members change.
+    private var changed: [[Chunk.Number: ChunkBuffer]]?
     /// Held by the store's caches.
     private var known: (generation: UInt64, patch: Patch?)?
 
@@ -33,40 +30,45 @@ final class TableChunks {
         return patch
     }
 
-    func changedChunk(_ number: Chunk.Number, of cells: SchemaID) -> ChunkBuffer? {
-        changed?[Place(cells: cells, number: number)]
+    func changedChunk(_ number: Chunk.Number, of cells: Cells) -> ChunkBuffer? {
+        guard changed != nil, isMember(cells) else { return nil }
+        return changed?[cells.position][number]
     }
 
     /// Keeps a member's chunk in the write buffer.
-    func willChange(_ buffer: ChunkBuffer, asChunk number: Chunk.Number, of cells: SchemaID) {
-        if changed == nil { store.openWrite.buffer.hold([:], in: self, at: \.changed) }
-        changed?[Place(cells: cells, number: number)] = buffer
+    func willChange(_ buffer: ChunkBuffer, asChunk number: Chunk.Number, of cells: Cells) {
+        guard isMember(cells) else { trap("A property was changed after a migration removed it. Change it first.") }
+        if changed == nil { store.openWrite.buffer.hold(members.map { _ in [:] }, in: self, at: \.changed) }
+        changed?[cells.position][number] = buffer
     }
 
     /// Moves what the patch holds into the chunks.
     func foldPatch() {
         if let number = patch?.number {
-            for cells in members where changedChunk(number, of: cells.id) == nil {
-                if let buffer = cells.patchedChunk(number) { willChange(buffer, asChunk: number, of: cells.id) }
+            for cells in members where changedChunk(number, of: cells) == nil {
+                if let buffer = cells.patchedChunk(number) { willChange(buffer, asChunk: number, of: cells) }
             }
             store.delete(key, in: .meta)
         }
         writeChunks()
     }
 
+    /// False for a column that has left the schema, to which an accessor may still point.
+    private func isMember(_ cells: Cells) -> Bool {
+        cells.position < members.count && members[cells.position] === cells
+    }
+
     private var key: StorageKey { StorageKey(id, 0) }
 
     private func writeChunks() {
         var output = ByteBuffer()
-        var rest = (changed ?? [:]).sorted { ($0.key.cells, $0.key.number) < ($1.key.cells, $1.key.number) }[...]
-        for cells in members {
-            while let (place, buffer) = rest.first, place.cells == cells.id {
-                cells.write(buffer, asChunk: place.number, using: &output)
-                rest.removeFirst()
+        for (cells, buffers) in zip(members, changed ?? []) where !buffers.isEmpty {
+            for (number, buffer) in buffers.sorted(by: { $0.key < $1.key }) {
+                cells.write(buffer, asChunk: number, using: &output)
             }
         }
         store.forgetBytes()
-        if store.failure == nil { changed?.removeAll() }
+        if store.failure == nil { changed = changed?.map { _ in [:] } }
     }
 
     /// Every commit rewrites the patch, and every fold rewrites a chunk of each column. For values of usual length,
@@ -79,14 +81,14 @@ final class TableChunks {
         let number = Chunk.number(of: max(counters.nextKey, 1) - 1)
         let old = patch
         guard old == nil || old?.number == number else { return false }
-        guard members.contains(where: { changedChunk(number, of: $0.id) != nil }) else { return true }
+        guard members.contains(where: { changedChunk(number, of: $0) != nil }) else { return true }
         guard !members[0].chunk(number).present.isEmpty else { return false }
         var new = ByteBuffer()
         var section = ByteBuffer()
         new.append(varying: number)
         for cells in members {
             section.truncate()
-            if let buffer = changedChunk(number, of: cells.id) {
+            if let buffer = changedChunk(number, of: cells) {
                 try Patch.encodeSection(of: buffer, into: &section)
             } else if let kept = try old?.section(of: cells.id) {
                 section.append(kept)
@@ -96,7 +98,7 @@ final class TableChunks {
         }
         store.put(new.bytes, at: key, in: .meta)
         _ = consume new
-        for cells in members where store.failure == nil { changed?[Place(cells: cells.id, number: number)] = nil }
+        if store.failure == nil { for position in members.indices { changed?[position][number] = nil } }
         return true
     }
 }

@@ -102,7 +102,14 @@ package final class Column {
 
     /// A row's value, for a caller that may not be in ``Store/reading(_:)``.
     package func readValue(at row: RowKey) -> Value {
-        store.hold.isReading ? value(at: row) : store.reading { value(at: row) }
+        store.hold.isReading
+            ? value(at: row)
+            : store.reading { valueType == .int ? cells.word(at: row).map(Value.int) ?? .null : anyValue(at: row) }
+    }
+
+    @inline(never)
+    private func anyValue(at row: RowKey) -> Value {
+        value(at: row)
     }
 
     /// Deleting a row clears its cells, so only a fill value can be read where no row lives.

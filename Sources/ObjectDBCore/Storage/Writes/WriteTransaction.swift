@@ -132,6 +132,7 @@ final class WriteTransaction {
     }
 
     /// Writes out enough of them to bring the buffer within its budget.
+    @inline(never)
     func makeRoom() {
         guard failure == nil else { return }
         store.toleratingDamage { buffer.makeRoom { isStillSound() } }
