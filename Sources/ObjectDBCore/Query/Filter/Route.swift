@@ -114,6 +114,11 @@ struct Route {
         var values = [start]
         for step in steps where !values.isEmpty {
             if !keepsRepeats, step.isToMany, values.count > 1 { values = Array(Set(values)) }
+            guard step.isToMany || meter.hasLimit else {
+                meter.spend(values.count)
+                values = values.map { follow(step, from: $0) ?? .null }
+                continue
+            }
             var next: [Value] = []
             for value in values {
                 guard append(step, from: value, to: &next) else { return [] }
@@ -131,6 +136,7 @@ struct Route {
         case .keys(let holder): values += map(holder, from: value)?.keys ?? []
         default: values.append(follow(step, from: value) ?? .null)
         }
+        guard meter.hasLimit else { return meter.spend(max(1, values.count - before)) }
         return before == values.count ? meter.spend(1) : values[before...].allSatisfy { meter.spend(on: $0) }
     }
 

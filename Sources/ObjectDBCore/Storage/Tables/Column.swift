@@ -102,9 +102,12 @@ package final class Column {
 
     /// A row's value, for a caller that may not be in ``Store/reading(_:)``.
     package func readValue(at row: RowKey) -> Value {
-        store.hold.isReading
-            ? value(at: row)
-            : store.reading { valueType == .int ? cells.word(at: row).map(Value.int) ?? .null : anyValue(at: row) }
+        if store.hold.isReading { return anyValue(at: row) }
+        store.beginReading()
+        defer { store.endReading() }
+        // Every accessor reads its key, which is usually a number.
+        guard valueType == .int, let word = cells.word(at: row) else { return anyValue(at: row) }
+        return .int(word)
     }
 
     @inline(never)
