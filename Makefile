@@ -19,6 +19,8 @@ RANDOM_TESTS = Random|Differential|Fuzz|SchemaHistory|LiveQuery|Patch|Collection
 # The tests that cannot run under a sanitizer, which needs terabytes of address space, its own library loaded first,
 # and its own view of /proc.
 UNSANITIZABLE_TESTS = AddressSpaceTests|processesThatCreateOpenAndFailAtOnce|runningWithLMDB1|ObjectDBToolTests.ContainerTests
+# These link programs of their own against the package's objects, without the sanitizer's library.
+LINKING_TESTS = ObjectDBPortTests.AppTests|EarlyRealmTests|aProgramFindsItsDataAfterAnUpgrade|aBuildWithoutReflection
 
 SWIFT_CODE = Package.swift Sources Tests Examples Benchmarks/Package.swift Benchmarks/Sources
 
@@ -40,7 +42,7 @@ sanitize: lmdb
 	for sanitizer in $(SANITIZERS); do \
 		ASAN_OPTIONS=detect_leaks=0 TSAN_OPTIONS=halt_on_error=1 \
 		swift test --sanitize $$sanitizer --scratch-path .build/sanitize-$$sanitizer $(SWIFT_FLAGS) \
-			--skip '$(UNSANITIZABLE_TESTS)' || exit; \
+			--skip '$(UNSANITIZABLE_TESTS)|$(LINKING_TESTS)' || exit; \
 	done
 
 simulate: lmdb
