@@ -1,4 +1,3 @@
-internal import CLMDB
 import Foundation
 import Synchronization
 
@@ -30,7 +29,7 @@ final class VersionHold: @unchecked Sendable {
     func beginRead() -> Bool {
         let before = depth.load(ordering: .relaxed)
         depth.store(before &+ 1, ordering: .relaxed)
-        objectdb_light_barrier()
+        AsymmetricBarrier.light()
         return isStale.load(ordering: .relaxed) && before == 0 && catchUp()
     }
 
@@ -76,7 +75,7 @@ final class VersionHold: @unchecked Sendable {
 
     /// Moves each of the sessions that is not reading onto the footing that it has been offered.
     static func moveIdle(_ holds: [VersionHold]) {
-        guard objectdb_heavy_barrier() else { return }
+        guard AsymmetricBarrier.heavy() else { return }
         for hold in holds {
             hold.lock.withLock {
                 guard hold.depth.load(ordering: .acquiring) == 0, let next = hold.nextFooting.take() else { return }
