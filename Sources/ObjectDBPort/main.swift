@@ -8,7 +8,7 @@ func complain(_ line: String) {
 func port(_ arguments: Arguments) throws -> Bool {
     let search = try SourceSearch(paths: arguments.paths)
     let files = try search.files.map(SourceFile.init)
-    Porter.port(files)
+    let summary = Porter.port(files, listingAll: arguments.listsAll)
 
     let changes = try files.compactMap { try $0.change() }
     if arguments.writes {
@@ -21,8 +21,10 @@ func port(_ arguments: Arguments) throws -> Bool {
         complain("\(link): warning: This link leads out of the given paths. Name it too, if it should be ported.")
     }
     for file in files { file.report(afterEdits: arguments.writes).forEach(complain) }
-    let errors = files.flatMap(\.findings).count { $0.severity == .error }
-    let warnings = files.flatMap(\.findings).count - errors + search.linksNotFollowed.count
+    summary.lines(afterEdits: arguments.writes).forEach(complain)
+    let listed = files.flatMap(\.listedFindings)
+    let errors = listed.count { $0.severity == .error }
+    let warnings = listed.count - errors + search.linksNotFollowed.count
     complain(
         "\(changes.count) of \(counted(files.count, "file")) \(arguments.writes ? "changed" : "would change"), "
             + "\(counted(errors, "error")), \(counted(warnings, "warning")).")

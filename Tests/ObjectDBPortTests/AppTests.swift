@@ -14,7 +14,7 @@ import Testing
     @Test func anOldAppIsPortedBuiltAndRun() async throws {
         let workspace = try workspace(copying: "Stacks")
         let port = try await workspace.run("--write", "Stacks")
-        #expect(port.status == 0 && port.errors.hasSuffix("9 of 9 files changed, 0 errors, 3 warnings.\n"))
+        #expect(port.status == 0 && port.errors.hasSuffix("9 of 9 files changed, 0 errors, 4 warnings.\n"))
         #expect(try await workspace.run("Stacks").output == "")
 
         try await workspace.build()

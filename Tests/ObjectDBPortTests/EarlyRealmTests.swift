@@ -37,7 +37,7 @@ import Testing
             print(realm.objects(Dog.self)[0].value, realm.objects(Puppy.self)[0].value, realm.objects(Cat.self)[0].lives)
             """
         ])
-        #expect(try await workspace.run("--write", ".").errors == "1 of 1 file changed, 0 errors, 0 warnings.\n")
+        #expect(try await workspace.run("--write", ".").errors.hasSuffix(" changed, 0 errors, 0 warnings.\n"))
         #expect(try await workspace.run(".").output == "")
         #expect(
             try workspace.text("main.swift").contains(

@@ -26,7 +26,7 @@ import Testing
     @Test func theCommandLineIsChecked() async throws {
         let workspace = try Workspace(["Empty/notes.txt": "", "-odd.swift": old])
         let help = try await workspace.run("--help")
-        #expect(help.status == 0 && help.output.contains("Usage: objectdb-port [--write] PATH..."))
+        #expect(help.status == 0 && help.output.contains("Usage: objectdb-port [--write] [--all] PATH..."))
         #expect(try await workspace.run().status == 2)
         #expect(try await workspace.run("--wirte", ".").status == 2)
         for (path, cause) in [("Gone", "No such file"), ("Empty", "no Swift file"), ("Empty/notes.txt", "neither")] {
@@ -34,7 +34,8 @@ import Testing
             #expect(outcome.status == 1 && outcome.errors.contains(cause))
         }
         #expect(
-            try await workspace.run("--", "-odd.swift").errors == "1 of 1 file would change, 0 errors, 0 warnings.\n")
+            try await workspace.run("--", "-odd.swift").errors.hasSuffix(
+                "\n1 of 1 file would change, 0 errors, 0 warnings.\n"))
     }
 
     @Test(arguments: ["\n", "\r\n", "\r"], ["", "\u{feff}"])
@@ -74,7 +75,7 @@ import Testing
         try FileManager.default.setAttributes([.posixPermissions: 0o464], ofItemAtPath: path)
         try await workspace.run(["ln", "-s", "A.swift", "Link.swift"])
         #expect(
-            try await workspace.run("--write", "Link.swift", "A.swift", ".").errors.hasPrefix("1 of 1 file changed"))
+            try await workspace.run("--write", "Link.swift", "A.swift", ".").errors.contains("\n1 of 1 file changed"))
         #expect(try workspace.text("A.swift") == new && workspace.directory.contents() == ["A.swift", "Link.swift"])
         #expect(try FileManager.default.attributesOfItem(atPath: path)[.posixPermissions] as? Int == 0o464)
         #expect(try await workspace.run(["readlink", "Link.swift"]).output == "A.swift\n")

@@ -57,14 +57,17 @@ import Testing
             class Row: UIView { @objc var dog: Dog? }
             #endif
             f(#keyPath(UIView.isHidden))
-            """, findings: ["10: warning: #keyPath"])
+            """, findings: ["10: warning: This framework", "10: warning: #keyPath"])
     }
 
     @Test func whatLinuxLacksIsListedByLine() async throws {
         let lines = [
             ("import Combine", "Combine"),
-            ("import SwiftUI", "SwiftUI"),
-            ("import UIKit", "This framework"),
+            ("import Photos", "This framework"),
+            ("func show(_ image: UIImage) {}", "This framework"),
+            ("files.containerURL(forSecurityApplicationGroupIdentifier: group)", "Foundation lacks"),
+            ("URLSession.shared.dataTask(with: url)", "On Linux this is in FoundationNetworking"),
+            ("configuration.encryptionKey = key", "ObjectDB has no encryption"),
             ("let a = dogs.collectionPublisher", "Combine"),
             ("struct V { @ObservedResults(Dog.self) var dogs }", "SwiftUI"),
             ("dog.addObserver(self, forKeyPath: key, options: [], context: nil)", "Key-value"),
@@ -72,25 +75,16 @@ import Testing
             ("let b = App(id: name)", "ObjectDB has no Sync"),
             ("let c = user.flexibleSyncConfiguration()", "ObjectDB has no Sync"),
             ("let d = Realm.Configuration(encryptionKey: key)", "ObjectDB has no encryption"),
-            ("class P: Projection<Dog> {}", "ObjectDB has no Projection"),
-            ("dogs.where { $0.home.geoWithin(area) }", "ObjectDB has no geospatial"),
             ("func e(_ box: RealmOptional<Int>) {}", "RealmOptional"),
             ("class Old: RLMObject {}", "Realm's Objective-C API"),
-            ("func f<T: Object>() -> T { T() }", "On Linux init()"),
-            ("func g<T>() -> T where T: Dog & Codable { T.init() }", "On Linux init()"),
-            ("func h(_ type: Object.Type) { type.init() }", "On Linux init()"),
-            ("func i(_ dog: Dog) { type(of: dog).init() }", "On Linux init()"),
-            ("(NSClassFromString(name) as! Object.Type).init()", "On Linux init()"),
             ("import Realm.Private", "Submodules"),
             ("NSSortDescriptor(key: name, ascending: true)", "NSSortDescriptor"),
             ("NSExpression(forKeyPath: name)", "NSExpression"),
             ("dog.responds(to: Selector(name))", "Objective-C"),
-            ("extension Object { static func make() -> Self { self.init() } }", "On Linux init()"),
-            ("extension Repository { func make() { Model() } }", "On Linux init()"),
             ("extension Dog { override var description: String { name } }", "On Linux an extension"),
         ]
         try await expectUses(
-            lines.map(\.0).joined(separator: "\n") + "\nprotocol Repository { associatedtype Model: Object }",
+            lines.map(\.0).joined(separator: "\n"),
             findings: lines.enumerated().map { "A.swift:\($0 + 3): warning: \($1.1)" })
     }
 
@@ -107,8 +101,12 @@ import Testing
             """
             // Combine, @objc and RLMRealm in a comment
             let text = "#keyPath(Dog.age) collectionPublisher"
-            struct Projection {}
-            func f<T: Numeric, U: Object>(_ error: RLMError) { T(); U(value: [:]); Dog(); Projection() }
+            struct SyncUser {}
+            func f<T: Object>(_ error: RLMError) { T(); SyncUser() }
+            class Card: Projection<Dog> {}
+            dogs.where { $0.home.geoWithin(area) }
+            configuration.encryptionKey = nil
+            let encryptionKey = Realm.Configuration(encryptionKey: nil).encryptionKey
             dog.observe(keyPaths: [\\Dog.age]) { _ in }
             #if canImport(Combine) && DEBUG
             import Combine

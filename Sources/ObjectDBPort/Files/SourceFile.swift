@@ -3,19 +3,6 @@ import SwiftParser
 import SwiftParserDiagnostics
 import SwiftSyntax
 
-/// Something that the user must look at.
-struct Finding: Hashable {
-    enum Severity {
-        /// A file or a model class was left as it is.
-        case error
-        case warning
-    }
-
-    let severity: Severity
-    let offset: Int
-    let message: String
-}
-
 /// A parsed file, with the edits and findings that have been made for it.
 final class SourceFile {
     private static let byteOrderMark: [UInt8] = [0xef, 0xbb, 0xbf]
@@ -26,6 +13,8 @@ final class SourceFile {
     let isSound: Bool
     var edits: Edits
     private(set) var findings: [Finding] = []
+    /// The modules that it imports, under any condition.
+    let modules: Set<String>
     private let pathComponents: [String]
     private let contents: [UInt8]
     private var hasAddedImport: Bool = false
@@ -40,6 +29,7 @@ final class SourceFile {
         let text = (isUTF16 ? String(data: data, encoding: .utf16) : nil) ?? String(decoding: bytes, as: UTF8.self)
         tree = Parser.parse(source: text)
         edits = Edits(SourceText(Array(text.utf8)))
+        modules = Set(tree.descendants(ImportDeclSyntax.self).compactMap { $0.path.first?.name.text })
 
         if !text.utf8.elementsEqual(bytes) || bytes.contains(0) {
             let offset = zip(text.utf8, bytes).prefix { $0 == $1 && $0 != 0 }.count
@@ -61,18 +51,24 @@ final class SourceFile {
 
     // MARK: Findings
 
+    var listedFindings: [Finding] { findings.filter(\.isListed) }
+
     /// Notes a finding, once for each line.
-    func note(_ severity: Finding.Severity, at node: some SyntaxProtocol, _ message: String) {
+    func note(
+        _ severity: Finding.Severity, at node: some SyntaxProtocol, _ message: String, blocker: String? = nil,
+        isListed: Bool = true
+    ) {
         let finding = Finding(
-            severity: severity, offset: edits.text.lineStart(at: node.range.lowerBound), message: message)
+            severity: severity, offset: edits.text.lineStart(at: node.range.lowerBound), message: message,
+            blocker: blocker, isListed: isListed)
         if isSound, !findings.contains(finding) { findings.append(finding) }
     }
 
     /// The findings in the form that compilers use, with the line numbers of the file that is on the disk.
     func report(afterEdits: Bool) -> [String] {
-        guard !findings.isEmpty else { return [] }
+        guard !listedFindings.isEmpty else { return [] }
         let edited = afterEdits && isSound ? edits.applied() : nil
-        return findings.sorted { $0.offset < $1.offset }.map { finding in
+        return listedFindings.sorted { $0.offset < $1.offset }.map { finding in
             let line = (edited?.text ?? edits.text).line(at: edited?.offset(of: finding.offset) ?? finding.offset)
             return "\(path.displayPath):\(line): \(finding.severity): \(finding.message)"
         }

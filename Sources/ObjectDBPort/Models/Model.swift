@@ -7,6 +7,7 @@ import SwiftSyntax
 final class Model {
     let type: TypeDeclaration
     let parent: Model?
+    let requirements: Requirements
     private(set) var hooks: [Hook] = []
     private(set) var properties: [Property] = []
     /// The properties that are stored by the old rules, and how each is to be declared.
@@ -14,9 +15,10 @@ final class Model {
     /// One `@Persisted` makes Realm pass over every other property. So a class is converted whole, or not at all.
     private(set) var isConvertible: Bool = true
 
-    init(type: TypeDeclaration, parent: Model?) {
+    init(type: TypeDeclaration, parent: Model?, project: Project) {
         self.type = type
         self.parent = parent
+        requirements = Requirements(of: type, in: project)
     }
 
     var ancestors: [Model] { parent?.lineage ?? [] }
@@ -63,10 +65,10 @@ final class Model {
     private func hook(_ kind: Hook.Kind) -> Hook? { hooks.first { $0.kind == kind } ?? parent?.hook(kind) }
 
     private func verdict(on property: Property) -> Property.Verdict {
-        let verdict = property.verdict(inObjCMembers: hasObjCMembers)
+        let verdict = property.verdict(inObjCMembers: hasObjCMembers, requirements: requirements)
         let persisted = properties.filter(\.isPersisted)
         guard !persisted.isEmpty else { return verdict }
-        if case .notStored = verdict { return verdict }
+        if case .notStored = verdict, property.isDynamic || property.type.isContainer { return verdict }
         guard property.isMarkedObjC || property.isDynamic || property.type.isContainer else { return .notStored() }
         if persisted.allSatisfy(\.declaration.isConditionalMember) {
             return .unclear("'\(property.name)' is in the old style, and @Persisted is used under #if. Keep one style")
@@ -86,12 +88,18 @@ final class Model {
         if !hasObjCMembers, !properties.contains(where: \.isMarkedObjC),
             let property = properties.first(where: {
                 $0.isDynamic && !$0.isConstant && !$0.type.isContainer && !ignored.contains($0.name)
+                    && !requirements.names.contains($0.name)
             })
         {
             refuse(
                 at: type.source.with(property.binding),
                 "'\(property.name)' is dynamic but not @objc. Mark the class @objcMembers if such properties are "
                     + "stored, or else remove dynamic")
+        }
+        for property in conversions.map(\.property) where type.declares("_" + property.name) {
+            refuse(
+                at: type.source.with(property.binding),
+                "@Persisted needs the name '_\(property.name)' for itself. Rename that member")
         }
         for kind in [Hook.Kind.ignoredProperties, .indexedProperties] where !conversions.isEmpty {
             guard let hook = hook(kind), hook.names == nil else { continue }

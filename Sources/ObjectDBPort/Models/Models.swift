@@ -22,7 +22,8 @@ final class Models {
         self.project = project
         let lineages = project.types.map(lineage).filter { $0.root == .realm }.map(\.classes)
         for classes in lineages.sorted(by: { $0.count < $1.count }) {
-            let model = Model(type: classes[0], parent: classes.dropFirst().first.flatMap(model(for:)))
+            let model = Model(
+                type: classes[0], parent: classes.dropFirst().first.flatMap(model(for:)), project: project)
             all.append(model)
             byType[ObjectIdentifier(model.type)] = model
             for ancestor in model.ancestors { descendants[ObjectIdentifier(ancestor), default: []].append(model) }

@@ -43,7 +43,11 @@ struct Property {
 
     var isDynamic: Bool { declaration.modifier(.dynamic) != nil }
 
-    var isMarkedObjC: Bool { ["objc", "IBInspectable", "IBOutlet"].contains { declaration.attribute($0) != nil } }
+    var isMarkedObjC: Bool {
+        ["objc", "IBInspectable", "IBOutlet", "GKInspectable", "NSManaged"].contains {
+            declaration.attribute($0) != nil
+        }
+    }
 
     var isPersisted: Bool { declaration.attribute("Persisted") != nil }
 
@@ -51,8 +55,8 @@ struct Property {
 
     /// Realm stored each collection and box, and each variable that Objective-C could see and set, `dynamic` or not.
     /// - Parameter inObjCMembers: Whether the class has or inherits `@objcMembers`.
-    func verdict(inObjCMembers: Bool) -> Verdict {
-        let verdict = verdictByType(inObjCMembers: inObjCMembers)
+    func verdict(inObjCMembers: Bool, requirements: Requirements) -> Verdict {
+        let verdict = verdictByType(inObjCMembers: inObjCMembers, requirements: requirements)
         if declaration.attributes.contains(where: { $0.is(IfConfigDeclSyntax.self) }) {
             return .unclear("'\(name)' has attributes under #if. Put the whole declaration under it")
         }
@@ -68,7 +72,7 @@ struct Property {
         return verdict
     }
 
-    private func verdictByType(inObjCMembers: Bool) -> Verdict {
+    private func verdictByType(inObjCMembers: Bool, requirements: Requirements) -> Verdict {
         if declaration.modifier(.lazy) != nil { return .notStored() }
         if case .doubtful = type.kind {
             return .unclear(
@@ -80,10 +84,13 @@ struct Property {
         }
         if isConstant { return .notStored() }
 
-        let isInferred =
-            inObjCMembers && declaration.attribute("nonobjc") == nil
-            && declaration.modifier(.private, .fileprivate) == nil
-        guard isMarkedObjC || isInferred else {
+        let canBeInferred =
+            declaration.attribute("nonobjc") == nil && declaration.modifier(.private, .fileprivate) == nil
+        let isMarkedObjC = isMarkedObjC || canBeInferred && requirements.names.contains(name)
+        guard isMarkedObjC || canBeInferred && inObjCMembers else {
+            if canBeInferred, type.suitsObjectiveC, let source = requirements.unknownProtocol {
+                return verdict(ifRequiredBy: source)
+            }
             return isDynamic ? neverStored("it is not visible to Objective-C") : .notStored()
         }
         switch (type.kind, type.isOptional) {
@@ -101,6 +108,13 @@ struct Property {
             }
             return isDynamic ? neverStored("an old model cannot store its type") : .notStored()
         }
+    }
+
+    private func verdict(ifRequiredBy source: String) -> Verdict {
+        let doubt = "Realm stored '\(name)' if '\(source)', which is not among the files, is @objc and asks for it."
+        return isDynamic || source.hasObjectiveCPrefix
+            ? .unclear("\(doubt) Mark the property @objc if so, or else @nonobjc")
+            : .notStored(warning: "\(doubt) If so, add @Persisted.")
     }
 
     func neverStored(_ reason: String) -> Verdict {

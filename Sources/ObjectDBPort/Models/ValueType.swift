@@ -24,12 +24,40 @@ struct ValueType {
         case unknown
     }
 
+    private static let notIndexable: Set<String> = [
+        "Float", "Double", "Float32", "Float64", "TimeInterval", "CLLocationDegrees", "Decimal128", "Data", "NSData",
+        "AnyRealmValue",
+    ]
+
     var kind: Kind
     var isOptional: Bool = false
+    /// The name of a built-in type, or of the one that a box holds.
+    var name: String?
 
-    init(_ kind: Kind) {
+    init(_ kind: Kind, named name: String? = nil) {
         self.kind = kind
+        self.name = name
     }
+
+    /// Whether Realm would store a variable of this type that Objective-C sees.
+    var suitsObjectiveC: Bool {
+        switch kind {
+        case .number, .objcEnum: !isOptional
+        case .scalar, .bridged, .link, .unknown: true
+        default: false
+        }
+    }
+
+    /// Whether `@Persisted(indexed:)` takes the type. One that cannot be told is taken to be as Realm required.
+    var isIndexable: Bool {
+        switch kind {
+        case .link, .collection, .backlinks: false
+        default: !Self.notIndexable.contains(name ?? "")
+        }
+    }
+
+    /// Whether `@Persisted(primaryKey:)` takes the type.
+    var canBeKey: Bool { isIndexable && !["Date", "NSDate"].contains(name) }
 
     /// Whether Realm finds such a property without the help of Objective-C.
     var isContainer: Bool {
@@ -85,13 +113,19 @@ struct TypeReader {
             let arguments =
                 isDirect
                 ? written.genericArguments : written.genericArguments.isEmpty ? found.node.genericArguments : []
-            return ValueType(kind(named: found.node.foreignName ?? "", argument: arguments.first))
+            let kind = kind(named: found.node.foreignName ?? "", argument: arguments.first)
+            guard case .box = kind, depth < Project.depthLimit else {
+                return ValueType(kind, named: found.node.foreignName)
+            }
+            let content = arguments.first.flatMap(TypeSyntax.init(parsing:))
+            return ValueType(kind, named: content.flatMap { type($0, depth: depth + 1).name })
         }
     }
 
     private func kind(of type: TypeDeclaration) -> ValueType.Kind {
         if let node = type.source.node.as(EnumDeclSyntax.self) {
-            return node.attribute("objc") == nil ? .unsupported : .objcEnum(type)
+            let isUnsigned = node.inheritedTypes.first?.foreignName.map(Self.unsupported.contains) == true
+            return node.attribute("objc") == nil || isUnsigned ? .unsupported : .objcEnum(type)
         }
         return switch models.lineage(of: type).root {
         case .realm: .link
@@ -116,10 +150,12 @@ struct TypeReader {
 
     private func type(of value: ExprSyntax) -> ValueType {
         switch value.as(ExprSyntaxEnum.self) {
-        case .integerLiteralExpr, .floatLiteralExpr, .booleanLiteralExpr: return ValueType(.number)
+        case .integerLiteralExpr, .booleanLiteralExpr: return ValueType(.number)
+        case .floatLiteralExpr: return ValueType(.number, named: "Double")
         case .stringLiteralExpr: return ValueType(.scalar)
         case .arrayExpr, .dictionaryExpr, .closureExpr: return ValueType(.unsupported)
         case .prefixOperatorExpr(let operation): return type(of: operation.expression)
+        case .sequenceExpr(let sequence): if let cast = sequence.cast, cast.isCertain { return type(cast.type) }
         case .memberAccessExpr(let member): if let type = type(ofMember: member) { return type }
         case .functionCallExpr(let call): if let type = type(ofCall: call) { return type }
         default: break
@@ -129,14 +165,15 @@ struct TypeReader {
 
     private func type(ofMember member: MemberAccessExprSyntax) -> ValueType? {
         let name = member.declName.baseName.name
-        if ["uuidString", "stringValue", "timeIntervalSince1970"].contains(name) { return ValueType(.scalar) }
+        if ["uuidString", "stringValue"].contains(name) { return ValueType(.scalar) }
+        if name.hasPrefix("timeIntervalSince") { return ValueType(.number, named: "Double") }
         guard let path = member.base?.path else { return nil }
         if let owner = models.project.type(named: path, at: place) {
             return owner.cases.contains { $0.name.name == name } ? ValueType(kind(of: owner)) : nil
         }
         // Such as `Date.distantPast` and `Int.max`.
         let isValue = path.count == 1 && (Self.numbers.contains(path[0]) || Self.scalars.contains(path[0]))
-        return isValue ? ValueType(kind(named: path[0], argument: nil)) : nil
+        return isValue ? ValueType(kind(named: path[0], argument: nil), named: path[0]) : nil
     }
 
     private func type(ofCall call: FunctionCallExprSyntax) -> ValueType? {
@@ -149,7 +186,8 @@ struct TypeReader {
             let literals: [SyntaxKind: String] = [
                 .integerLiteralExpr: "Int?", .floatLiteralExpr: "Double?", .booleanLiteralExpr: "Bool?",
             ]
-            return ValueType(.box(of: call.arguments.first.flatMap { literals[$0.expression.kind] }))
+            let content = call.arguments.first.flatMap { literals[$0.expression.kind] }
+            return ValueType(.box(of: content), named: content.map { String($0.dropLast()) })
         default: return type
         }
     }

@@ -1,8 +1,14 @@
 import SwiftSyntax
 
-extension IfConfigClauseSyntax {
-    /// Whether a compiler on Linux is sure to skip the clause.
+extension SyntaxProtocol {
+    /// Whether a compiler on Linux is sure to skip the node, for a `#if` that it is or lies in.
     var isSkippedOnLinux: Bool {
+        ([Syntax(self)] + ancestors).contains { $0.as(IfConfigClauseSyntax.self)?.isInactiveOnLinux == true }
+    }
+}
+
+extension IfConfigClauseSyntax {
+    fileprivate var isInactiveOnLinux: Bool {
         let earlier = parent?.as(IfConfigClauseListSyntax.self)?.prefix { $0 != self } ?? []
         return condition?.truthOnLinux == false || earlier.contains { $0.condition?.truthOnLinux == true }
     }

@@ -6,14 +6,15 @@ enum Obstacle: String {
     case keyValueObserving = "Key-value observing is not on Linux. Use the object's observe(keyPaths:)."
     case sync = "ObjectDB has no Sync. Open a local Realm."
     case encryption = "ObjectDB has no encryption, and opening with a key throws. Encrypt the file system instead."
-    case projection = "ObjectDB has no Projection. Use a struct with computed properties."
-    case geospatial = "ObjectDB has no geospatial queries. Compare the coordinates."
+    case sideFile =
+        "ObjectDB has no .lock, .note or .management file, but one that ends in -lock. Use Realm.deleteFiles(for:)."
+    case foundation = "Foundation lacks this on Linux. Put it under #if !os(Linux)."
+    case networking = "On Linux this is in FoundationNetworking. Import that under #if canImport."
     case box = "RealmOptional and RealmProperty are not on Linux. Use the type of the value, such as Int?."
     case objectiveCAPI = "Realm's Objective-C API is not on Linux. Use the RealmSwift one."
     case objectiveC = "Objective-C is not on Linux. Remove this, or put it under #if canImport(ObjectiveC)."
     case keyPath = "#keyPath is not on Linux, and this one names a property from elsewhere. Write the string."
     case overrideInExtension = "On Linux an extension cannot override. Move this into the body of its class."
-    case genericInitializer = "On Linux init() is not a required initializer. Pass (value: [:]) instead of ()."
     case retiredInitializer = "Object no longer has this initializer. Move its work to init(), and remove it."
     case superValueInitializer = "init(value:) is a convenience initializer now. Call self.init(value:) from another."
     case notificationBlock = "This is observe now, and its token's stop() is invalidate()."
@@ -23,11 +24,6 @@ enum Obstacle: String {
     case submodule = "Submodules are not on Linux. Import Realm or RealmSwift whole."
     case sortDescriptor = "NSSortDescriptor(key:) is not on Linux. Use RealmSwift.SortDescriptor(keyPath:)."
     case expression = "NSExpression and NSComparisonPredicate are not on Linux. Use NSPredicate(format:)."
-
-    private static let frameworks: Set<String> = [
-        "UIKit", "AppKit", "Cocoa", "WatchKit", "WidgetKit", "CoreData", "CloudKit", "CoreLocation", "MapKit",
-        "CoreGraphics", "AVFoundation", "ObjectiveC", "Darwin",
-    ]
 
     private static let names: [Obstacle: Set<String>] = [
         .combine: [
@@ -43,9 +39,11 @@ enum Obstacle: String {
             "syncSession", "syncManager", "flexibleSyncConfiguration", "partitionValue", "AsymmetricObject", "AutoOpen",
             "AsyncOpen", "QuerySubscription",
         ],
-        .encryption: ["encryptionKey"],
-        .projection: ["Projection", "Projected"],
-        .geospatial: ["geoWithin", "GeoBox", "GeoCircle", "GeoPolygon"],
+        .foundation: [
+            "forSecurityApplicationGroupIdentifier", "forUbiquityContainerIdentifier", "NSFileCoordinator",
+            "NSUbiquitousKeyValueStore", "FileProtectionType", "CFAbsoluteTimeGetCurrent",
+        ],
+        .networking: ["URLSession", "URLRequest", "URLResponse", "HTTPURLResponse", "HTTPCookie"],
         .box: ["RealmOptional", "RealmProperty", "RealmOptionalType", "RealmPropertyType"],
         .objectiveCAPI: ["ObjectiveCSupport"],
         .listBase: ["ListBase", "RLMListBase", "_rlmArray"],
@@ -66,7 +64,7 @@ enum Obstacle: String {
         switch module {
         case "Combine": self = .combine
         case "SwiftUI": self = .swiftUI
-        case _ where Self.frameworks.contains(module): self = .framework
+        case _ where Modules.appleOnly.contains(module): self = .framework
         default: return nil
         }
     }
@@ -76,8 +74,33 @@ enum Obstacle: String {
             self = obstacle
         } else if name.hasPrefix("RLM"), !Self.providedNames.contains(name) {
             self = .objectiveCAPI
+        } else if name.hasPrefix("UI"), name.contains(/^UI[A-Z][a-z]/) {
+            self = .framework
         } else {
             return nil
         }
     }
+
+    /// What the summary calls it.
+    var name: String {
+        switch self {
+        case .combine: "Combine"
+        case .swiftUI: "SwiftUI"
+        case .framework: "UIKit"
+        case .keyValueObserving: "key-value observing"
+        case .sync: "Sync"
+        case .encryption: "encryption"
+        case .sideFile: "Realm's side files"
+        case .foundation, .sortDescriptor, .expression: "parts of Foundation"
+        case .networking: "no import of FoundationNetworking"
+        case .objectiveCAPI, .submodule: "Realm's Objective-C API"
+        case .objectiveC, .keyPath, .overrideInExtension: "Objective-C"
+        case .box, .retiredInitializer, .superValueInitializer, .notificationBlock, .objectChange, .retiredLabel,
+            .listBase:
+            "API of an older Realm"
+        }
+    }
+
+    /// Whether any code for a screen is likely to be full of it.
+    var isUsualInScreens: Bool { [.objectiveC, .keyPath, .overrideInExtension].contains(self) }
 }

@@ -6,10 +6,12 @@ final class ObstacleSearch: SyntaxVisitor {
 
     private let file: SourceFile
     private let models: Models
+    private let scope: ReportScope
 
-    init(file: SourceFile, models: Models) {
+    init(file: SourceFile, models: Models, scope: ReportScope) {
         self.file = file
         self.models = models
+        self.scope = scope
         super.init(viewMode: .sourceAccurate)
     }
 
@@ -18,8 +20,8 @@ final class ObstacleSearch: SyntaxVisitor {
     }
 
     override func visit(_ node: ImportDeclSyntax) -> SyntaxVisitorContinueKind {
-        if let obstacle = node.path.first.flatMap({ Obstacle(module: $0.name.text) }) {
-            note(obstacle, at: node)
+        if let module = node.path.first?.name.text, let obstacle = Obstacle(module: module) {
+            note(obstacle, at: node, named: module)
         } else if node.importKindSpecifier == nil, node.path.count > 1,
             ["Realm", "RealmSwift"].contains(node.path.first?.name.text)
         {
@@ -39,10 +41,36 @@ final class ObstacleSearch: SyntaxVisitor {
         guard case .identifier(let name) = token.tokenKind, let obstacle = Obstacle(name: name) else {
             return .skipChildren
         }
-        // Apps name their own variable after Realm's setting, and override the method that observes.
-        let isOwn = models.project.declares(name) && !["encryptionKey", "observeValue"].contains(name)
-        if !isOwn, obstacle != .box || !isInClassLeftAsItIs(token) { note(obstacle, at: token) }
+        // Apps override the method that observes.
+        guard !models.project.declares(name) || name == "observeValue" else { return .skipChildren }
+        let isSettled =
+            switch obstacle {
+            case .box: isInClassLeftAsItIs(token)
+            case .framework: file.isUserInterface && !file.findings.allSatisfy { $0.blocker == nil }
+            case .networking: file.modules.contains("FoundationNetworking")
+            default: false
+            }
+        if !isSettled { note(obstacle, at: token) }
         return .skipChildren
+    }
+
+    override func visitPost(_ node: LabeledExprSyntax) {
+        if node.label?.text == "encryptionKey", !node.expression.is(NilLiteralExprSyntax.self) {
+            note(.encryption, at: node)
+        }
+    }
+
+    override func visitPost(_ node: SequenceExprSyntax) {
+        guard let (target, value) = node.assignment, target.as(MemberAccessExprSyntax.self)?.base?.path != ["self"],
+            target.is(MemberAccessExprSyntax.self), target.lastName == "encryptionKey",
+            value.first?.is(NilLiteralExprSyntax.self) == false
+        else { return }
+        note(.encryption, at: node)
+    }
+
+    override func visitPost(_ node: StringLiteralExprSyntax) {
+        guard let sign = node.signOfSideFile, sign == .certain || scope.concernsStorage(file) else { return }
+        file.note(.warning, at: node, Obstacle.sideFile.rawValue, blocker: Obstacle.sideFile.name)
     }
 
     override func visitPost(_ node: AttributeSyntax) {
@@ -58,9 +86,8 @@ final class ObstacleSearch: SyntaxVisitor {
     }
 
     override func visitPost(_ node: ExtensionDeclSyntax) {
-        for member in node.members where member.isOverride {
-            let clauses = member.ancestors.compactMap { $0.as(IfConfigClauseSyntax.self) }
-            if !clauses.contains(where: \.isSkippedOnLinux) { note(.overrideInExtension, at: member) }
+        for member in node.members where member.isOverride && !member.isSkippedOnLinux {
+            note(.overrideInExtension, at: member)
         }
     }
 
@@ -76,12 +103,16 @@ final class ObstacleSearch: SyntaxVisitor {
         let reason: String
         if Models.baseClasses.contains(parent) {
             reason = "the files declare another '\(parent)'. If Realm's is meant, write RealmSwift.\(parent)."
-        } else if case .foreign(let root) = models.lineage(of: type).root, !root.contains(/^(NS|UI)[A-Z][a-z]/) {
+        } else if case .foreign(let root) = models.lineage(of: type).root,
+            !root.contains(/^(NS|UI|AV|CA|MK|WK)[A-Z]|^Operation$/)
+        {
             reason = "'\(root)' is not among the files. If that is a model, give its source too."
         } else {
             return
         }
-        file.note(.warning, at: node.name, "'\(type.name)' was not converted, since \(reason)")
+        file.note(
+            .warning, at: node.name, "'\(type.name)' was not converted, since \(reason)",
+            blocker: "a class that was not converted")
     }
 
     override func visitPost(_ node: FunctionCallExprSyntax) {
@@ -102,8 +133,6 @@ final class ObstacleSearch: SyntaxVisitor {
             note(.superValueInitializer, at: node)
         } else if isOldObjectChange(node) {
             note(.objectChange, at: node)
-        } else if first == nil, node.trailingClosure == nil, makesModelOfUnknownClass(node) {
-            note(.genericInitializer, at: node)
         }
     }
 
@@ -112,31 +141,6 @@ final class ObstacleSearch: SyntaxVisitor {
         call.calledExpression.trimmedDescription == ".change" && call.arguments.count == 1
             && call.parent?.is(ExpressionPatternSyntax.self) == true
             && call.ancestors.contains { $0.as(FunctionCallExprSyntax.self)?.calledExpression.lastName == "observe" }
-    }
-
-    private func makesModelOfUnknownClass(_ call: FunctionCallExprSyntax) -> Bool {
-        guard let callee = call.callee?.withoutParentheses else { return false }
-        let place = Located(call, in: file)
-        let function = call.ancestors.lazy.compactMap { $0.as(FunctionDeclSyntax.self) }.first
-        let name = callee.trimmedDescription
-        if models.isGenericModel(name, at: place) { return true }
-        if ["Self", "type(of: self)"].contains(name) || (name == "self" && function?.modifier(.static, .class) != nil) {
-            if let model = models.enclosingModel(of: place) { return model.type.group?.modifier(.final) == nil }
-            let extended = call.enclosingGroup?.as(ExtensionDeclSyntax.self)?.extendedType
-            return extended.map { models.isModel(place.with($0)) } == true || models.isGenericModel("Self", at: place)
-        }
-        guard let type = instanceType(of: callee) else { return false }
-        return models.isModel(place.with(type)) || models.isGenericModel(type.trimmedDescription, at: place)
-    }
-
-    /// The `T` of a value of `T.Type` that is a parameter, a cast, or the `type(of:)` of a parameter.
-    private func instanceType(of metatype: ExprSyntax) -> TypeSyntax? {
-        if let call = metatype.as(FunctionCallExprSyntax.self), call.callee?.path == ["type"] {
-            return call.argument("of").flatMap { call.typeOfParameter($0.trimmedDescription) }
-        }
-        let cast = metatype.as(SequenceExprSyntax.self)?.elements.last?.as(TypeExprSyntax.self)?.type
-        let name = metatype.as(DeclReferenceExprSyntax.self)?.baseName.text
-        return (cast ?? name.flatMap(metatype.typeOfParameter))?.as(MetatypeTypeSyntax.self)?.baseType
     }
 
     /// Such a class has an error of its own, and the next run deals with the rest of it.
@@ -161,7 +165,12 @@ final class ObstacleSearch: SyntaxVisitor {
         return models.enclosingModel(of: Located(place, in: file))
     }
 
-    private func note(_ obstacle: Obstacle, at node: some SyntaxProtocol) {
-        if !file.edits.covers(node) { file.note(.warning, at: node, obstacle.rawValue) }
+    private func note(_ obstacle: Obstacle, at node: some SyntaxProtocol, named name: String? = nil) {
+        guard !file.edits.covers(node) else { return }
+        // The import of the framework has said all there is to say about a screen.
+        let isOfScreen = obstacle.isUsualInScreens && file.isUserInterface && model(around: node) == nil
+        file.note(
+            .warning, at: node, obstacle.rawValue, blocker: name ?? obstacle.name,
+            isListed: scope.includesAll || scope.concernsStorage(file) && !isOfScreen)
     }
 }

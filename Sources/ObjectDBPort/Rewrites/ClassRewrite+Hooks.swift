@@ -9,7 +9,7 @@ extension ClassRewrite {
     /// It cannot if a subclass chooses another key, or if the app asks `primaryKey()`, which would then return nil.
     var primaryKeyForAttribute: String? {
         guard let name = model.hooks.first(where: { $0.kind == .primaryKey })?.names?.first,
-            model.conversions.contains(where: { $0.property.name == name }),
+            model.conversions.contains(where: { $0.property.name == name && $0.property.type.canBeKey }),
             model.parent.map({ $0.names(from: .primaryKey) == [] }) ?? true,
             models.subclasses(of: model).allSatisfy({ $0.names(from: .primaryKey) == [name] }),
             !isCalled(.primaryKey)

@@ -23,7 +23,7 @@ extension ClassRewrite {
             model.type.source.note(
                 .warning,
                 "On Linux '\(model.type.name)' must override init(\(labels.map { $0 + ":" }.joined())), or have only "
-                    + "convenience initializers.")
+                    + "convenience initializers.", blocker: "an initializer")
         }
     }
 
@@ -49,7 +49,7 @@ extension ClassRewrite {
 
         guard call.map({ $0.item.trimmedDescription == "super.init()" }) ?? true, !needsValuesBeforeSuper else {
             let advice = "A @Persisted property cannot be used before super.init. Move such lines below it."
-            return file.note(.warning, at: initializer, advice)
+            return file.note(.warning, at: initializer, advice, blocker: "an initializer")
         }
         let text = file.edits.text
         let start = first.range.lowerBound

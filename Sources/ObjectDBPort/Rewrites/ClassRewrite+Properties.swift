@@ -22,13 +22,17 @@ extension ClassRewrite {
 
     var convertedDeclarations: Set<VariableDeclSyntax> { Set(model.conversions.map(\.property.declaration)) }
 
+    func wasIndexed(_ property: Property) -> Bool {
+        model.names(from: .indexedProperties)?.contains(property.name) == true
+    }
+
     /// Nil if the binding is not stored.
     private func attribute(for binding: PatternBindingSyntax) -> String? {
         guard let conversion = model.conversions.first(where: { $0.property.binding == binding }) else { return nil }
         if let origin = conversion.originProperty { return "@Persisted(originProperty: \(origin))" }
         if conversion.property.name == primaryKeyForAttribute { return "@Persisted(primaryKey: true)" }
-        let isIndexed = model.names(from: .indexedProperties)?.contains(conversion.property.name) == true
-        return isIndexed ? "@Persisted(indexed: true)" : "@Persisted"
+        return wasIndexed(conversion.property) && conversion.property.type.isIndexable
+            ? "@Persisted(indexed: true)" : "@Persisted"
     }
 
     /// Rewrites what comes before the first name.

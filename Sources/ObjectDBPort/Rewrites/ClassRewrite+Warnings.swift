@@ -4,7 +4,7 @@ extension ClassRewrite {
     /// Lists where `@Persisted` stores the same as before, but the program may act otherwise.
     func warnOfNewBehaviour() {
         for conversion in model.conversions { warnOfNewBehaviour(of: conversion.property) }
-        if model.type.inherits("Codable", "Encodable"), !hasMember(taking: "Encoder") {
+        if isSynthesized(.encoding) {
             model.type.source.note(
                 .warning,
                 "On Apple's systems, the synthesized encoding of a managed object throws once it uses @Persisted. "
@@ -24,20 +24,51 @@ extension ClassRewrite {
             warn("now runs its willSet and didSet on managed objects too. Check that they may.")
         }
         if case .bridged(let type) = property.type.kind { warn("is a \(type) now, not an NS\(type). Check its uses.") }
-        if property.isConstant, property.value != nil, isDecodedBySynthesis(property.name) {
+        if wasIndexed(property), !property.type.isIndexable {
+            warn("has lost its index, since @Persisted cannot index its type. Queries on it will scan.")
+        }
+        if !property.type.isContainer, property.mayBeOptional, isSynthesized(.encoding, for: property) {
+            warn("is encoded as null when it is nil, and used to be left out. Write encode(to:) if that matters.")
+        }
+        if property.isConstant, property.value != nil, isSynthesized(.decoding, for: property) {
             warn("was a constant, which Decodable skips, and is decoded now. Leave it out of CodingKeys to skip it.")
         }
     }
 
-    private func isDecodedBySynthesis(_ name: String) -> Bool {
-        guard model.type.inherits("Codable", "Decodable"), !hasMember(taking: "Decoder") else { return false }
+    /// Whether the compiler writes the class's coding in this direction, and it covers the property if one is given.
+    private func isSynthesized(_ coding: Coding, for property: Property? = nil) -> Bool {
+        let protocols = models.project.supertypes(of: model.type, throughSuperclasses: false).foreign
         let keys = model.type.group.flatMap {
             models.project.type(named: ["CodingKeys"], at: model.type.source.with($0.memberBlock.members))
         }
-        return keys?.cases.contains { $0.name.name == name } ?? true
+        // A class with keys and neither protocol has them through one from outside the sources.
+        let conforms =
+            !protocols.isDisjoint(with: ["Codable", coding.protocolName])
+            || protocols.isDisjoint(with: ["Encodable", "Decodable"]) && keys != nil
+                && model.requirements.unknownProtocol != nil
+        guard conforms, !model.type.members.contains(where: { coding.isWritten(by: $0.node) }) else { return false }
+        return property.flatMap { property in keys?.cases.contains { $0.name.name == property.name } } ?? true
     }
+}
 
-    private func hasMember(taking type: String) -> Bool {
-        model.type.members.contains { $0.node.signature?.words.contains(type) == true }
+private enum Coding {
+    case encoding, decoding
+
+    var protocolName: String { self == .encoding ? "Encodable" : "Decodable" }
+
+    func isWritten(by member: DeclSyntax) -> Bool {
+        guard let parameters = member.signature?.parameterClause.parameters, parameters.count == 1,
+            let only = parameters.first
+        else { return false }
+        return switch self {
+        case .encoding: member.declaredNames == ["encode"] && only.type.words.contains("Encoder")
+        case .decoding: member.is(InitializerDeclSyntax.self) && only.type.words.contains("Decoder")
+        }
+    }
+}
+
+extension Property {
+    fileprivate var mayBeOptional: Bool {
+        if case .unknown = type.kind, annotation == nil { true } else { type.isOptional }
     }
 }

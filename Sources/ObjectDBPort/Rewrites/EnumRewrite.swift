@@ -22,12 +22,20 @@ struct EnumRewrite {
         }
         for source in models.project.extensions where source.node.inheritedTypes.contains(where: \.isRealmEnum) {
             guard case .foreign = models.project.meaning(of: source.with(source.node.extendedType)) else { continue }
-            source.note(.warning, "The enum is not among the files. Make it a PersistableEnum, and give it allCases.")
+            source.note(
+                .warning, "The enum is not among the files. Make it a PersistableEnum, and give it allCases.",
+                blocker: "an enum")
         }
     }
 
     private func conform(_ type: TypeDeclaration) {
         guard !type.inherits("PersistableEnum") else { return }
+        let cases = type.members.filter { $0.node.is(EnumCaseDeclSyntax.self) }
+        if cases.contains(where: { $0.node.attribute("available") != nil }), !type.declares("allCases") {
+            type.source.note(
+                .warning, "Write allCases for '\(type.name)'. Swift cannot, since a case has @available.",
+                blocker: "an enum")
+        }
         let old = type.inheritedTypes.first(where: \.node.isRealmEnum)
         // `allCases` is synthesized only in the enum's own file.
         if let old: Located<TypeSyntax>, old.file === type.file,
@@ -48,7 +56,9 @@ struct EnumRewrite {
             let attributes = [
                 source.node.attribute("objc"),
                 source.node.enclosingGroup?.attribute("objcMembers"),
-                source.node.enclosingGroup.flatMap { $0.is(ClassDeclSyntax.self) ? nil : $0.attribute("objc") },
+                source.node.enclosingGroup.flatMap {
+                    $0.is(ClassDeclSyntax.self) || $0.is(EnumDeclSyntax.self) ? nil : $0.attribute("objc")
+                },
             ]
             let isSeen = attributes.contains { $0.map { !source.file.edits.covers($0) } ?? false }
             guard isSeen || owner?.isConvertible == false else { continue }

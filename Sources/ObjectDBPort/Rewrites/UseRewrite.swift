@@ -28,7 +28,7 @@ final class UseRewrite: SyntaxVisitor {
         let isBox =
             switch base.withoutParentheses.path {
             case ["self", name]: isOwnBox(name, at: node)
-            case [name]: node.isInScope(ofLocal: name) ? nil : isOwnBox(name, at: node)
+            case [name]: node.local(named: name) == nil ? isOwnBox(name, at: node) : nil
             default: isAlwaysBox(name) ? true : nil
             }
         unwrap(name, from: base.range.upperBound..<node.range.upperBound, in: node, if: isBox)
@@ -92,30 +92,5 @@ final class UseRewrite: SyntaxVisitor {
 
     private func isBox(_ declaration: DeclSyntax, named name: String) -> Bool {
         boxes[name]?.contains { $0.declaration.id == declaration.id } ?? false
-    }
-}
-
-extension SyntaxProtocol {
-    /// Whether a parameter or a local variable hides a property of this name here.
-    fileprivate func isInScope(ofLocal name: String) -> Bool {
-        guard let member = ancestors.first(where: { $0.is(MemberBlockItemSyntax.self) }) else { return false }
-        let binders: [SyntaxKind] = [
-            .identifierPattern, .functionParameter, .closureParameter, .closureShorthandParameter,
-        ]
-        let scopes: [SyntaxKind] = [
-            .codeBlockItemList, .ifExpr, .whileStmt, .forStmt, .switchCase, .catchClause, .closureExpr, .functionDecl,
-            .initializerDecl, .subscriptDecl,
-        ]
-        return member.tokens(viewMode: .sourceAccurate).contains { token in
-            guard token.name == name, token.position < position,
-                token.parent.map({ binders.contains($0.kind) }) == true,
-                let scope = token.ancestors.first(where: { scopes.contains($0.kind) })
-            else { return false }
-            // In `if let age = age.value`, the second is still the property.
-            let own = token.parent?.parent.flatMap {
-                [.optionalBindingCondition, .patternBinding].contains($0.kind) ? $0 : nil
-            }
-            return ancestors.contains(scope) && !ancestors.contains { $0 == own }
-        }
     }
 }

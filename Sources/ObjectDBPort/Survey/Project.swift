@@ -98,7 +98,8 @@ final class Project {
         }
     }
 
-    private func lookUp(_ path: [String], at place: Located<some SyntaxProtocol>) -> TypeDeclaration? {
+    /// The type or the alias that a dotted name stands for.
+    func lookUp(_ path: [String], at place: Located<some SyntaxProtocol>) -> TypeDeclaration? {
         guard !Self.modules.contains(path[0]) else { return nil }
         let scope = Self.scope(of: place.node)
         var paths: [[String]] = (0...scope.count).reversed().map { scope.prefix($0) + path }

@@ -188,3 +188,21 @@ extension FunctionCallExprSyntax {
 
     func argument(_ label: String) -> ExprSyntax? { arguments.first { $0.label?.text == label }?.expression }
 }
+
+extension SequenceExprSyntax {
+    /// The type in `a as T`, and whether the result is of that very type and not an optional of it.
+    var cast: (type: TypeSyntax, isCertain: Bool)? {
+        let parts = Array(elements)
+        guard parts.count == 3, let cast = parts[1].as(UnresolvedAsExprSyntax.self),
+            let type = parts[2].as(TypeExprSyntax.self)
+        else { return nil }
+        return (type.type, cast.questionOrExclamationMark?.text != "?")
+    }
+
+    /// The two sides of `a = b`. The right one has as many parts as its operators make.
+    var assignment: (target: ExprSyntax, value: [ExprSyntax])? {
+        let parts = Array(elements)
+        guard parts.count > 2, parts[1].is(AssignmentExprSyntax.self) else { return nil }
+        return (parts[0].as(TryExprSyntax.self)?.expression ?? parts[0], Array(parts[2...]))
+    }
+}

@@ -13,7 +13,9 @@ struct Located<Node: SyntaxProtocol> {
     /// Another node, as seen from the same file.
     func with<Other: SyntaxProtocol>(_ other: Other) -> Located<Other> { Located<Other>(other, in: file) }
 
-    func note(_ severity: Finding.Severity, _ message: String) { file.note(severity, at: node, message) }
+    func note(_ severity: Finding.Severity, _ message: String, blocker: String? = nil) {
+        file.note(severity, at: node, message, blocker: blocker)
+    }
 }
 
 /// A type or a type alias that the sources declare.

@@ -51,14 +51,20 @@ struct Ported {
     let files: [String: String]
     /// The lines of the report, without the summary.
     let findings: [String]
+    /// Which files can move, without the last line.
+    let summary: [String]
     let status: Int32
 
     /// It expects that a second run changes nothing.
-    init(_ sources: [String: String], at location: SourceLocation = #_sourceLocation) async throws {
+    init(_ sources: [String: String], options: [String] = [], at location: SourceLocation = #_sourceLocation)
+        async throws
+    {
         let workspace = try Workspace(sources)
-        let outcome = try await workspace.run("--write", ".")
+        let outcome = try await workspace.run([Workspace.path(of: "objectdb-port"), "--write", "."] + options)
         files = Dictionary(uniqueKeysWithValues: try sources.keys.map { ($0, try workspace.text($0)) })
-        findings = outcome.errors.split(separator: "\n").dropLast().map(String.init)
+        let lines = outcome.errors.split(separator: "\n").dropLast().map(String.init)
+        findings = lines.prefix { $0.contains(/: (warning|error):/) }
+        summary = Array(lines.dropFirst(findings.count))
         status = outcome.status
         #expect(outcome.errors.contains(" changed, "), "\(outcome.errors)", sourceLocation: location)
         #expect(try await workspace.run(".").output == "", sourceLocation: location)
