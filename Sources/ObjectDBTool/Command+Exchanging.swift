@@ -26,6 +26,8 @@ extension Command {
         var options: Importer.Options = Importer.Options()
         options.updates = arguments.has("update")
         options.ignoresUnknownFields = arguments.has("ignore-unknown")
+        var remarks: [String] = []
+        options.notify = { remarks.append($0) }
         options.spelling.decimalMark = try arguments.choice("decimal")
         options.spelling.dateOrder = try arguments.choice("date-order")
         let encoding: TextInput.Encoding = try arguments.choice("encoding") ?? .utf8
@@ -42,6 +44,7 @@ extension Command {
                 try Importer.load(input, into: session.requireClass(name), of: session, options: options)
             }
         }
+        remarks.forEach(Console.complain)
         try Console.print("Imported \(counted(count, "object")).")
     }
 

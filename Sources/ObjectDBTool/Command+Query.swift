@@ -99,11 +99,14 @@ private struct Query {
         switch format {
         case .table: try writeTable(rows, names: names, emit: emit)
         case .json: try writeJSON(rows, names: names, emit: emit)
-        case .csv:
-            for row in [AnyIterator([names.map(JSON.string)].makeIterator()), rows].joined() {
-                try emit(Console.printsToTerminal ? CSV.row(row).harmless : CSV.row(row))
-            }
+        case .csv: try writeCSV(rows, with: CSVWriter(table), emit: emit)
         }
+    }
+
+    private func writeCSV(_ rows: AnyIterator<[JSON]>, with writer: CSVWriter, emit: (String) throws -> Void) throws {
+        func emitLine(_ line: String) throws { try emit(Console.printsToTerminal ? line.harmless : line) }
+        try emitLine(writer.header)
+        for row in rows { try emitLine(writer.row(row)) }
     }
 
     private func writeTable(_ rows: AnyIterator<[JSON]>, names: [String], emit: (String) throws -> Void) throws {

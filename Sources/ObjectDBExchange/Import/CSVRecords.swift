@@ -3,53 +3,75 @@ import ObjectDBCore
 /// Reads the rows under a CSV header as the JSON records that they stand for.
 struct CSVRecords {
     private let reader: CSVReader
+    private let header: [CSVCell]
     private let names: [String]
     /// One for each name. Nil where the class has no such property.
-    private let types: [ColumnType?]
+    private let fields: [CSVField?]
+    /// How many cells a row must have. The header may go on with empty ones.
+    private let width: Int
+    /// Whether a row with nothing in it is an object. If not, it is the padding that spreadsheets leave.
+    private let takesBlankRows: Bool
+    /// Whether an empty line is an object, as it is in one column that may be nil.
+    private let takesEmptyLines: Bool
 
     /// Reads up to the end of the header.
     init(_ input: TextInput, of table: Table) throws {
-        var fields = FieldNames()
-        guard let start = try CSVReader.opening(input, isName: { fields.column(named: $0, of: table) != nil }) else {
+        var known = FieldNames()
+        guard let start = try CSVReader.opening(input, column: { known.column(named: $0, of: table)?.id }) else {
             let wanted = table.columns.map(\.name).joined(separator: ", ")
             let cause = "the data does not begin as JSON, and has no header row"
             throw DatabaseError.input(line: 1, "\(cause) with the properties of '\(table.name)' (\(wanted))")
         }
-        reader = start.reader
-        names = start.header.map(\.trimmed)
-        types = names.map { fields.column(named: $0, of: table)?.type }
+        (reader, header) = start
+        names = header.map(\.text.trimmed)
+        width = (names.lastIndex { !$0.isEmpty } ?? 0) + 1
+        let columns = names.map { known.column(named: $0, of: table) }
+        let quotesMarkText = CSVField.quotesMarkText(under: header)
+        fields = columns.map { $0.map { CSVField($0, quotesMarkText: quotesMarkText) } }
+        takesBlankRows = table.columns.allSatisfy { column in
+            column.type.isOptional || column.type.isCollection || column.isGeneratedKey
+                || column.type.value.isText && !column.isUnique && columns.contains { $0 === column }
+        }
+        takesEmptyLines = takesBlankRows && header.count == 1 && columns[0]?.type.isOptional == true
     }
 
     var separator: UInt8 { reader.separator }
 
-    func forEachRecord(_ visit: (JSON, _ line: Int) throws -> Void) throws {
-        let width = (names.lastIndex { !$0.isEmpty } ?? 0) + 1
+    func forEachRecord(_ visit: (JSON, _ line: Int) throws -> Void) throws -> BlankRows {
+        var blankRows = BlankRows()
+        // Empty lines count only when a row follows, since editors add them at the end.
+        var emptyLines: [Int] = []
         while let (cells, line) = try reader.readRow() {
-            // Files that were joined end to end repeat their header. A lone cell may well be a value.
-            if width > 1, cells.elementsEqual(names, by: { $0.trimmed == $1 }) { continue }
-            guard cells.count >= width, cells.dropFirst(names.count).allSatisfy(\.trimmed.isEmpty) else {
-                throw DatabaseError.input(line: line, "the header has \(width) cells, but this row has \(cells.count)")
+            let isBlank = cells.allSatisfy(\.isBare)
+            if isBlank, cells.count == 1, cells[0].text.isEmpty || width > 1 {
+                if takesEmptyLines { emptyLines.append(line) }
+            } else if isBlank, !takesBlankRows || cells.count < width {
+                blankRows.skipped.add(line: line)
+            } else if width == 1 || !cells.repeats(header) {
+                for line in exchange(&emptyLines, with: []) {
+                    blankRows.loaded.add(line: line)
+                    try visit(.object([(names[0], .null)]), line)
+                }
+                if isBlank { blankRows.loaded.add(line: line) }
+                try visit(record(of: cells, line: line), line)
             }
-            let members: [JSON.Member] = zip(zip(names, types), cells).compactMap { field, cell in
-                field.0.isEmpty && cell.trimmed.isEmpty ? nil : (field.0, Self.json(for: cell, as: field.1))
-            }
-            try visit(.object(members), line)
         }
+        return blankRows
     }
 
-    /// A cell holds collections and objects as JSON. An empty one is nil, except for a string that cannot be.
-    private static func json(for cell: String, as type: ColumnType?) -> JSON {
-        guard let type else { return .null }
-        let asText: JSON = .string(CSV.unguarded(cell))
-        if !type.isCollection, type.value.isText { return cell.isEmpty && type.isOptional ? .null : asText }
-        let text = cell.trimmed
-        if text.isEmpty { return .null }
-        guard type.isCollection || type.value == .any || text.hasPrefix("{") else { return asText }
-        switch try? JSONReader.value(in: text) {
-        case nil, .string?: return asText
-        // Where any type will do, `007` and `Nan` are text.
-        case .number? where !NumberText.isJSON(text): return asText
-        case let json?: return json
+    private func record(of cells: [CSVCell], line: Int) throws -> JSON {
+        guard cells.count >= width, cells.dropFirst(names.count).allSatisfy(\.text.trimmed.isEmpty) else {
+            throw DatabaseError.input(line: line, "the header has \(width) cells, but this row has \(cells.count)")
         }
+        return .object(
+            zip(zip(names, fields), cells).compactMap { column, cell in
+                column.0.isEmpty && cell.text.trimmed.isEmpty ? nil : (column.0, column.1?.value(of: cell) ?? .null)
+            })
+    }
+}
+
+extension Column {
+    fileprivate var isUnique: Bool {
+        table.indexes.contains { $0.schema.kind != .plain && $0.columns.contains { $0 === self } }
     }
 }

@@ -8,6 +8,9 @@ package enum Importer {
         package var ignoresUnknownFields: Bool = false
         package var spelling: Spelling = Spelling()
 
+        /// Hears of input that was read in one of two ways, once all of it is loaded.
+        package var notify: (String) -> Void = { _ in }
+
         package init() {}
     }
 
@@ -31,9 +34,16 @@ package enum Importer {
         var options = options
         options.spelling.doubtsPoint = csv?.separator == UInt8(ascii: ";")
         let writer = RecordWriter(table: table, options: options)
-        return try session.write {
-            try csv?.forEachRecord(writer.store) ?? JSONReader(input: input).forEachRecord(writer.store)
+        var blankRows = BlankRows()
+        let count = try session.write {
+            if let csv {
+                blankRows = try csv.forEachRecord(writer.store)
+            } else {
+                try JSONReader(input: input).forEachRecord(writer.store)
+            }
             return try writer.finish(in: session)
         }
+        blankRows.remarks.forEach(options.notify)
+        return count
     }
 }

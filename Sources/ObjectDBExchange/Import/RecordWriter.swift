@@ -211,7 +211,7 @@ final class RecordWriter {
 }
 
 extension Column {
-    fileprivate var isGeneratedKey: Bool {
+    var isGeneratedKey: Bool {
         type.value == .objectId && self === table.primaryKey && schema.name == ColumnSchema.generatedKeyName
     }
 }

@@ -101,8 +101,7 @@ struct ImportTests {
         let shop = try Shop(Shop.json.replacing("\"b\"", with: "\"'=b;\\n\""))
         #expect(shop.rows[0] == #"[1,"aé😀",100.0,null,2,["x","y"],null,null]"#)
         #expect(shop.rows[1] == #"[2,"'=b;\n",-1.0,null,null,[],{"size":3},{"k":[1,2.5,true,null]}]"#)
-        let rows = [shop.items.columns.map { JSON.string($0.name) }] + shop.items.rows.map { shop.items.fields(of: $0) }
-        #expect(try Shop(rows.map(CSV.row).joined(separator: "\n")).rows == shop.rows)
+        #expect(try Shop(shop.items.csv).rows == shop.rows)
     }
 
     @Test func anEmptyFileIsNotAnEmptyList() throws {

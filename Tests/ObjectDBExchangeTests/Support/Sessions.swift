@@ -2,6 +2,8 @@ import Foundation
 import ObjectDBCore
 import Testing
 
+@testable import ObjectDBExchange
+
 /// A session on a new database in memory.
 func makeSession(_ entities: [Entity]) throws -> Session {
     let session = try Session(database: Database.open(.memory(name: UUID().uuidString), creating: true))
@@ -14,6 +16,14 @@ extension Session {
     func values(_ name: String) throws -> [Value] {
         let column = try #require(table(named: "Item")?.column(storedAs: name))
         return withExtendedLifetime(self) { column.table.rows.map(column.value(at:)) }
+    }
+}
+
+extension Table {
+    /// What a query for all the objects prints.
+    var csv: String {
+        let writer = CSVWriter(self)
+        return ([writer.header] + rows.map { writer.row(fields(of: $0)) }).joined(separator: "\n") + "\n"
     }
 }
 

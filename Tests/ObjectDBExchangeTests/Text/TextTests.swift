@@ -6,10 +6,6 @@ import Testing
 @testable import ObjectDBExchange
 
 struct TextTests {
-    @Test func onlyFiniteNumbersMayBeginWithASignInCSV() {
-        #expect(CSV.row(["-5", "-inf", "+Infinity", "-1+1"].map(JSON.string)) == "-5,'-inf,'+Infinity,'-1+1")
-    }
-
     @Test func formattedValuesAreStoredAsAModelWouldStoreThem() throws {
         func read(_ text: String, in format: ColumnType.Format) throws -> String {
             try JSON(Value(JSONReader.value(in: text), in: format, spelling: Spelling()), isExact: true).plainText

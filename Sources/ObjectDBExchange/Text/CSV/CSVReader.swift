@@ -11,8 +11,10 @@ struct CSVReader {
     /// Whether a space follows each separator, as it does in the header, and so is not part of the cell.
     var isSpaced: Bool = false
 
-    /// Finds the separator and the header, which is the row that has most cells that `isName`, and reads up to it.
-    static func opening(_ input: TextInput, isName: (String) -> Bool) throws -> (reader: CSVReader, header: [String])? {
+    /// Finds the separator and the header, which is the row that names most columns, and reads up to it.
+    static func opening(_ input: TextInput, column: (String) -> SchemaID?) throws -> (
+        reader: CSVReader, header: [CSVCell]
+    )? {
         let start = try input.preview(1 << 16)
         var best: (separator: UInt8, row: Int, names: Int) = (0, 0, 0)
         for separator in separators {
@@ -20,35 +22,43 @@ struct CSVReader {
             let trial = CSVReader(
                 input: try TextInput(Array(String(decoding: start, as: UTF8.self).utf8)), separator: separator)
             for row in 0...titleLimit {
-                guard let cells = try? trial.readRow()?.cells else { continue }
-                let names = Set(cells).count(where: isName)
+                guard let cells = try? trial.readVisibleRow() else { continue }
+                let names = Set(cells.map(\.text).compactMap(column)).count
                 if names > best.names { best = (separator, row, names) }
             }
         }
         guard best.names > 0 else { return nil }
         var reader = CSVReader(input: input, separator: best.separator)
-        for _ in 0..<best.row { _ = try reader.readRow() }
-        guard let header = try reader.readRow()?.cells else { return nil }
-        reader.isSpaced = header.dropFirst().allSatisfy { $0.hasPrefix(" ") }
+        for _ in 0..<best.row { _ = try reader.readVisibleRow() }
+        guard let header = try reader.readVisibleRow() else { return nil }
+        reader.isSpaced = header.dropFirst().allSatisfy { $0.text.hasPrefix(" ") }
         return (reader, header)
     }
 
-    /// The next row that is not blank. A row of one empty cell is written `""`, and is not blank.
-    func readRow() throws -> (cells: [String], line: Int)? {
-        while let first = try input.peek() {
-            let line = input.line
-            var cells = [try readCell()]
-            while try input.next() == separator {
-                if isSpaced { _ = try input.skip(" ") }
-                cells.append(try readCell())
+    /// The next row, which may be blank.
+    func readRow() throws -> (cells: [CSVCell], line: Int)? {
+        guard try input.peek() != nil else { return nil }
+        let line = input.line
+        var cells = [try readCell()]
+        while let end = try input.next() {
+            guard end == separator else {
+                if end == .carriageReturn { _ = try input.skip("\n") }
+                break
             }
-            let isBlank = cells.allSatisfy { $0.allSatisfy(\.isWhitespace) }
-            if !isBlank || (cells.count == 1 && first == UInt8(ascii: "\"")) { return (cells, line) }
+            if isSpaced { _ = try input.skip(" ") }
+            cells.append(try readCell())
+        }
+        return (cells, line)
+    }
+
+    private func readVisibleRow() throws -> [CSVCell]? {
+        while let cells = try readRow()?.cells {
+            if !cells.allSatisfy(\.text.trimmed.isEmpty) { return cells }
         }
         return nil
     }
 
-    private func readCell() throws -> String {
+    private func readCell() throws -> CSVCell {
         var bytes: [UInt8] = []
         while try input.skip(" ") { bytes.append(32) }
         let isQuoted = try input.skip("\"")
@@ -60,7 +70,7 @@ struct CSVReader {
             if !isQuoted { bytes.append(byte) }
             _ = try input.next()
         }
-        return try input.string(from: bytes)
+        return CSVCell(text: try input.string(from: bytes), isQuoted: isQuoted)
     }
 
     private func readQuoted() throws -> [UInt8] {
