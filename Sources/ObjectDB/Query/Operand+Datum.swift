@@ -4,7 +4,11 @@ extension Operand {
     /// An argument of a query as a constant.
     /// - Parameter identify: Gives the value that an object is compared as.
     init(_ datum: _Datum, identifying identify: (ObjectBase) -> Value) throws(DatabaseError) {
-        self.init(try NestedValue(datum, identifying: identify))
+        if case .other(let value) = datum.kind, let shape = value as? any GeoShape {
+            self = .region(try shape.region())
+        } else {
+            self.init(try NestedValue(datum, identifying: identify))
+        }
     }
 }
 

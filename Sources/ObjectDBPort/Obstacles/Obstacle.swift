@@ -55,7 +55,8 @@ enum Obstacle: String {
 
     /// What the `Realm` library has of the names that start with `RLM`.
     private static let providedNames: Set<String> = [
-        "RLMCollection", "RLMDecimal128", "RLMError", "RLMErrorDomain", "RLMIterator", "RLMNotificationToken",
+        "RLMCollection", "RLMDecimal128", "RLMError", "RLMErrorDomain", "RLMGeospatial", "RLMIterator",
+        "RLMNotificationToken",
         "RLMNotVersioned", "RLMObjectBase", "RLMObjectId", "RLMObjectSchema", "RLMProperty", "RLMPropertyType",
         "RLMSwiftCollectionBase",
     ]

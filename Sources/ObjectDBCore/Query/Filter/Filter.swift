@@ -7,6 +7,7 @@ final class Filter {
         case nested(NestedComparison)
         case members(MemberComparison)
         case paths(PathComparison)
+        case region(RegionComparison)
         case subquery(Subquery)
     }
 
@@ -116,6 +117,7 @@ final class Filter {
         case .nested(let comparison): comparison.holds(in: scope)
         case .members(let comparison): comparison.holds(in: scope)
         case .paths(let comparison): comparison.holds(in: scope)
+        case .region(let comparison): comparison.holds(in: scope)
         case .subquery: false
         }
     }
@@ -137,6 +139,7 @@ extension Filter.Test {
         case .constant(let route, _, _): route
         case .nested(let comparison): comparison.route
         case .members(let comparison): comparison.route
+        case .region(let comparison): comparison.route
         case .subquery(let subquery): subquery.filter.isSelfContained ? subquery.collection : nil
         case .column, .paths: nil
         }

@@ -46,6 +46,9 @@ struct FilterCompiler {
         case (.path(let left), .path(let right)): return try compare(left, with: right, comparison)
         case (.path(let path), .value), (.path(let path), .list), (.path(let path), .nested):
             return try compare(path, along: route(for: path), comparison)
+        case (.path(let path), .region(let region)) where comparison.relation == .in:
+            return try test(of: path, in: region, comparison)
+        case (.region, _), (_, .region): throw fault("a region must follow a key path and IN")
         case (.value, .path(let path)), (.nested(.object), .path(let path)):
             let route = try route(for: path)
             return try compare(path, along: route, mirror(comparison, onto: route))
@@ -166,6 +169,19 @@ struct FilterCompiler {
         // The operator's own rules, such as which options it takes, do not depend on the operand.
         _ = try ValueTest(comparison.relation, operand: .null, options: comparison.options)
         return .paths(PathComparison(left, right, as: comparison))
+    }
+
+    private func test(of path: PropertyPath, in region: Region, _ comparison: Comparison) throws(DatabaseError)
+        -> Filter.Test
+    {
+        let route = try route(for: path)
+        if route.isToMany { try requireQuantifier(comparison, for: path) }
+        guard let test = RegionComparison(route, in: region, quantifier: comparison.quantifier ?? .any) else {
+            throw fault(
+                "'\(path)' is of type \(route.type.name), but a place must be an embedded object with a string called "
+                    + "'\(Region.kindName)' and a list of doubles called '\(Region.coordinatesName)'")
+        }
+        return .region(test)
     }
 
     // MARK: Constants

@@ -76,6 +76,7 @@ extension Filter {
                     add(comparison.route)
                     footprint.isOpenEnded = true
                 case .members(let comparison): addContents(of: comparison.route)
+                case .region(let comparison): addContents(of: comparison.route)
                 case .paths(let comparison):
                     for route in [comparison.left, comparison.right] {
                         if comparison.comparesContents { addContents(of: route) } else { add(route) }

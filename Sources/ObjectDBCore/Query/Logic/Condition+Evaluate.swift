@@ -43,6 +43,12 @@ private struct Evaluation {
             } else if let count = subquery?.count {
                 sides.append(.value(.int(count)))
                 subquery = nil
+            } else if sides.count == 1, comparison.relation == .in, case .region(let region) = comparison.right {
+                let answers = try (sides[0].isCollection ? sides[0].elements : sides).map(region.contains)
+                position = decision.next(
+                    after: position,
+                    (comparison.quantifier ?? .any).holds(for: answers.map(Value.bool)) { $0 == .bool(true) })
+                sides = []
             } else if sides.count < 2 {
                 try begin(sides.isEmpty ? comparison.left : comparison.right)
             } else {
@@ -58,6 +64,7 @@ private struct Evaluation {
         case .value(let value): sides.append(.value(value))
         case .list(let values): sides.append(.list(values.map(Subject.value)))
         case .nested(let value): sides.append(Subject(value))
+        case .region: throw DatabaseError(.invalidQuery, "A region must follow a key path and IN.")
         case .path(let path): sides.append(try resolve(path))
         case .subqueryCount(let collection, let variable, let condition):
             let inner = try Decision(condition, level: decision.branches[position].level + 1)

@@ -16,6 +16,7 @@ extension Condition {
             case .value(let value): text += value.literal
             case .list(let values): text += "{\(values.map(\.literal).joined(separator: ", "))}"
             case .nested(.object(let className, _)): text += "<\(className)>"
+            case .region: text += "<a region>"
             default: text += "<a collection>"
             }
         }

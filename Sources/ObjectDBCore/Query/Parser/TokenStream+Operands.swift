@@ -44,7 +44,7 @@ extension TokenStream {
     private mutating func argument(for letter: Unicode.Scalar) throws(DatabaseError) -> Operand {
         let argument = try nextArgument()
         switch (letter, argument) {
-        case ("@", .value), ("@", .list), ("@", .nested), (_, .value(.null)): return argument
+        case ("@", .value), ("@", .list), ("@", .nested), ("@", .region), (_, .value(.null)): return argument
         case ("@", _): throw error("%@ takes a value or a list of values")
         case ("s", .value(.string)), ("S", .value(.string)): return argument
         case ("s", _), ("S", _): throw error("%\(letter) takes a string; use %@ for other values")

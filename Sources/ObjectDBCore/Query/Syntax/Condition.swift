@@ -51,6 +51,8 @@ package enum Operand: Hashable, Sendable {
     case list([Value])
     /// A dictionary, an embedded object's members, or a list that holds any of those or another list.
     case nested(NestedValue)
+    /// What places can be `IN`.
+    case region(Region)
     case path(PropertyPath)
     /// How many elements of `collection` meet `condition`, whose paths may start from `variable`.
     case subqueryCount(collection: PropertyPath, variable: String, condition: Condition)
