@@ -54,7 +54,7 @@ package struct MigrationStage {
         write.defersPrimaryKeys = true
         defer { write.defersPrimaryKeys = false }
         try willMigrate?(session)
-        if otherRules == .kept {
+        if otherRules == .kept, session.schema.differences(from: model).isEmpty {
             // With no property to change, only a migrator's dropping of rules is left out.
             session.use(model)
             try session.catalog.conform(to: model, otherRules: .kept)

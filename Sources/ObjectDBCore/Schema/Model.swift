@@ -35,6 +35,8 @@ package struct Entity: Sendable {
         package var inverse: String?
         /// Whether its links stand for values of a custom type, so that queries compare embedded objects by members.
         package var linksToValues: Bool
+        /// What its column starts with, if its class is new to the file.
+        package var history: ColumnSchema.History?
 
         package init(
             name: String, modelName: String? = nil, type: ColumnType, onDelete: DeleteRule = .nullify,

@@ -38,7 +38,9 @@ extension StoredSchema {
     /// Adds a table with the entity's columns and no indexes.
     mutating func addTable(for entity: Entity) {
         var table = TableSchema(id: makeID(), name: entity.name, isEmbedded: entity.isEmbedded)
-        table.columns = entity.properties.map { ColumnSchema(id: makeID(), name: $0.name, type: $0.type) }
+        table.columns = entity.properties.map {
+            ColumnSchema(id: makeID(), name: $0.name, type: $0.type, history: $0.history)
+        }
         tables.append(table)
     }
 }

@@ -60,6 +60,21 @@ package struct ColumnSchema: Equatable, Codable, Sendable {
     /// The primary key of each SwiftData class. Whoever adds a row generates its ObjectId.
     package static let generatedKeyName: String = "persistentModelID"
 
+    /// What a program that migrates with no version number has to remember about a column.
+    package struct History: Equatable, Codable, Sendable {
+        /// The former name that a model has given. Its values have been taken over, and must not be taken again.
+        package var formerName: String?
+        /// Names the program and the type that are known to be able to read every value.
+        package var reader: String?
+        /// Whether that type reads some value as another one, so that the engine cannot compare them for it.
+        package var hasOutdatedValues: Bool?
+
+        package init(formerName: String? = nil, reader: String? = nil) {
+            self.formerName = formerName
+            self.reader = reader
+        }
+    }
+
     package let id: SchemaID
     package var name: String
     package var type: ColumnType
@@ -68,6 +83,7 @@ package struct ColumnSchema: Equatable, Codable, Sendable {
     package var inverse: String?
     /// What the rows of a chunk that was never written hold. It lets a column be added without touching a row.
     package var fill: Value = .null
+    package var history: History?
 }
 
 package struct IndexSchema: Equatable, Codable, Sendable {

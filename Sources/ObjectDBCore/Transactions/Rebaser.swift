@@ -75,9 +75,17 @@ extension Session {
         database.watchForOldVersions()
         database.rebaser.add(store.hold)
     }
+
+    /// Whether so much has changed since the session's version that it can no longer be rebased.
+    package var pinsOldPages: Bool { store.hold.position?.footing.oldValues?.canFollow == false }
 }
 
 extension Database {
+    /// Has lagging sessions rebased after at most this many commits, which bounds the pages that an idle one keeps.
+    package func rebase(atLeastEvery commits: UInt64) {
+        rebaser.interval.min(commits, ordering: .relaxed)
+    }
+
     /// A commit in this process runs a round on its own thread, and one in another on the monitor's.
     fileprivate func watchForOldVersions() {
         guard !isWatchingForOldVersions.exchange(true, ordering: .relaxed) else { return }

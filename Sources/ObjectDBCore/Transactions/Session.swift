@@ -95,6 +95,18 @@ package final class Session {
         return Session(database: database, snapshot: Snapshot(sharing: store.snapshot), layout: layout)
     }
 
+    /// Another session on this one's data, in a write that takes no lock and can only be dropped.
+    ///
+    /// It lets queries see changes that are not to be stored yet. It keeps the pages that it began on from being
+    /// reused, and it must be dropped before an open write of this session changes anything.
+    package func scratchCopy() -> Session {
+        store.write?.flush()
+        let copy = Session(database: database, snapshot: Snapshot(sharing: store.snapshot), layout: catalog.layout)
+        let changes = LayeredValues(Overlay(), over: store.current)
+        copy.state = .writing(WriteTransaction(.scratch(changes), in: copy.catalog), nil, earlier: [])
+        return copy
+    }
+
     // MARK: Moving between versions
 
     /// Moves to the newest version, outside a write. It throws, and stays, if that no longer fits the model.

@@ -3,6 +3,14 @@ struct Ordering {
     struct Key {
         let route: Route
         let isAscending: Bool
+        let isNatural: Bool
+        let chainsOptionals: Bool
+
+        /// What a live element is ordered by, or nil if that is to come after every value.
+        func value(of element: Value) -> Value? {
+            guard let value = route.value(in: Scope(element: element)) else { return chainsOptionals ? .null : nil }
+            return isNatural ? value.withText { .data(.init(NaturalOrder.key(of: $0))) } ?? value : value
+        }
     }
 
     /// The leading key first.
@@ -19,7 +27,10 @@ struct Ordering {
                 let cause = route.isToMany ? "leads through a collection" : "is of type \(route.type.name)"
                 throw DatabaseError(.invalidQuery, "Cannot \(verb) '\(element.name)' by '\(key.path)', which \(cause).")
             }
-            self.keys.append(Key(route: route, isAscending: key.ascending))
+            self.keys.append(
+                Key(
+                    route: route, isAscending: key.ascending, isNatural: key.isNatural && type == .string,
+                    chainsOptionals: key.chainsOptionals))
         }
     }
 
@@ -32,7 +43,7 @@ struct Ordering {
 
     /// What one live element is ordered by: a value for each path, or nil where the path crosses a nil link.
     func key(of element: Value) -> [Value?] {
-        keys.map { $0.route.value(in: Scope(element: element)) }
+        keys.map { $0.value(of: element) }
     }
 
     /// Negative, zero or positive as an element with the key `left` comes before, ties with or follows `right`.

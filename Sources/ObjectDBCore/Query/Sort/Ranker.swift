@@ -22,6 +22,7 @@ struct Ranker {
 
     private enum Form { case integer, real, bytes, compared }
 
+    private let key: Ordering.Key
     private let route: Route
     /// The column that the path ends in, if it does.
     private let column: Column?
@@ -32,6 +33,7 @@ struct Ranker {
     private let inversion: UInt64
 
     init(_ key: Ordering.Key) {
+        self.key = key
         route = key.route
         column = if case .column(let column)? = route.steps.last { column } else { nil }
         inversion = key.isAscending ? 0 : .max
@@ -85,7 +87,7 @@ struct Ranker {
             }
             return
         }
-        let values = items.map { route.value(in: Scope(element: element($0.id))) }
+        let values = items.map { key.value(of: element($0.id)) }
         var previous = 0
         var rank: UInt64 = 0
         for index in values.indices.sorted(by: { Ordering.compare(values[$0], values[$1]) < 0 }) {
@@ -96,17 +98,18 @@ struct Ranker {
     }
 
     private func rank(of element: Value, depth: Int) -> UInt64 {
+        let nilLink = key.chainsOptionals ? Rank.null : Rank.nilLink
         if let column {
             let owner = route.steps.count == 1 ? element : route.value(from: element, along: route.steps.dropLast())
-            return owner?.target.map { rank(inColumn: column, row: $0.key, depth: depth) } ?? Rank.nilLink
+            return owner?.target.map { rank(inColumn: column, row: $0.key, depth: depth) } ?? nilLink
         }
-        guard let value = route.value(in: Scope(element: element)) else { return Rank.nilLink }
+        guard let value = route.value(in: Scope(element: element)) else { return nilLink }
         if value.isNull { return Rank.null }
-        return value.word.map { rank(of: $0, depth: depth) } ?? value.withBytes { Self.rank(of: $0, depth: depth) }
+        return value.word.map { rank(of: $0, depth: depth) } ?? value.withBytes { rank(ofText: $0, depth: depth) }
     }
 
     private func rank(inColumn column: Column, row: RowKey, depth: Int) -> UInt64 {
-        if form == .bytes { return column.cells.bytes(at: row).map { Self.rank(of: $0, depth: depth) } ?? Rank.null }
+        if form == .bytes { return column.cells.bytes(at: row).map { rank(ofText: $0, depth: depth) } ?? Rank.null }
         return column.cells.word(at: row).map { rank(of: $0, depth: depth) } ?? Rank.null
     }
 
@@ -119,6 +122,23 @@ struct Ranker {
         if word > infinity || word < ~infinity { return Rank.notANumber }
         // The word of -0 is -1, and it ties with 0.
         return word == -1 ? rank &+ 1 : rank
+    }
+
+    @inline(__always)
+    private func rank(ofText text: Bytes, depth: Int) -> UInt64 {
+        key.isNatural ? Self.naturalRank(of: text, depth: depth) : Self.rank(of: text, depth: depth)
+    }
+
+    /// The rank that the text's key would have as bytes. The key is worked out no further than that takes.
+    private static func naturalRank(of text: Bytes, depth: Int) -> UInt64 {
+        var rank: UInt64 = 0
+        var offset = -7 * depth
+        NaturalOrder.visitKey(of: text) { byte in
+            if (0..<7).contains(offset) { rank |= UInt64(byte) << (56 - 8 * offset) }
+            offset += 1
+            return offset < 8
+        }
+        return rank | UInt64(2 + min(max(offset, 0), 8))
     }
 
     private static func rank(of bytes: Bytes, depth: Int) -> UInt64 {

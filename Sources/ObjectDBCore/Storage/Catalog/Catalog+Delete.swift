@@ -7,6 +7,11 @@ extension Catalog {
         erase(reach(from: rows) { _, _, _ in true })
     }
 
+    /// The rows that deleting `rows` would delete, themselves included. It needs no write.
+    package func cascade(from rows: some Sequence<RowID>) -> RowSet {
+        reach(from: rows) { column, _, _ in column.schema.onDelete == .cascade }
+    }
+
     /// Runs `body`, and only then deletes the embedded objects that it replaced or removed.
     package func keepingDisownedObjects(_ body: () throws(DatabaseError) -> Void) throws(DatabaseError) {
         let level = store.openWrite.level
@@ -48,12 +53,13 @@ extension Catalog {
         erase(leaving)
     }
 
-    /// This is the only way that a row is deleted.
-    private func erase(_ leaving: RowSet) {
+    /// Deletes live rows, and applies no delete rule. This is the only way that a row is deleted.
+    /// - Parameter isRead: Whether a column has to lose its links to them. Only a scratch session may leave any.
+    package func erase(_ leaving: RowSet, unlinking isRead: (Column) -> Bool = { _ in true }) {
         let chunks = leaving.chunks
         var survivors: [SchemaID: (column: Column, links: [RowKey: Int])] = [:]
         for chunk in chunks {
-            for column in table(chunk.table)?.incomingColumns ?? [] where column.table.count > 0 {
+            for column in table(chunk.table)?.incomingColumns ?? [] where column.table.count > 0 && isRead(column) {
                 for slot in chunk.slots {
                     let target = RowID(table: chunk.table, key: Chunk.row(chunk.number, slot: slot))
                     for source in column.backlinks?.sources(of: target) ?? []

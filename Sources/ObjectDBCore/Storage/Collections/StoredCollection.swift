@@ -135,7 +135,7 @@ package struct StoredCollection {
         return stride == 1 ? values : Swift.stride(from: offset, to: values.count, by: stride).map { values[$0] }
     }
 
-    private func positions(limit: Int, where isWanted: (Value) -> Bool) -> [Int] {
+    func positions(limit: Int, where isWanted: (Value) -> Bool) -> [Int] {
         let stride = stride
         var positions: [Int] = []
         var index = 0

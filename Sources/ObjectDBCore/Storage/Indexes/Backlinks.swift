@@ -35,6 +35,16 @@ package final class Backlinks {
         return sources
     }
 
+    /// Whether `row` links to `target`, at the cost of a seek.
+    func contains(_ target: RowID, from row: RowKey) -> Bool {
+        var first: RowKey?
+        let isSearched = tree.visitBlocks(under: key(for: target), from: row) { block, range in
+            first = block.row(at: 0, in: range)
+            return false
+        }
+        return isSearched ? first == row : sources(of: target).contains { $0.row == row }
+    }
+
     /// The number of links to `target`.
     /// - Complexity: A seek for each block of them the first time, and then O(1).
     func count(of target: RowID) -> Int {

@@ -25,7 +25,7 @@ package struct RowSet: Sendable {
         return set(&masks[.of(row), default: SlotMask()][Chunk.slot(of: row.key)])
     }
 
-    var isEmpty: Bool { masks.isEmpty }
+    package var isEmpty: Bool { masks.isEmpty }
 
     var count: Int { masks.values.reduce(0) { $0 + $1.count } }
 
@@ -33,7 +33,12 @@ package struct RowSet: Sendable {
         if !slots.isEmpty { masks[Place(table: table, chunk: number), default: SlotMask()].words |= slots.words }
     }
 
-    mutating func formUnion(_ other: RowSet) {
+    package mutating func remove(_ row: RowID) {
+        masks[.of(row)]?[Chunk.slot(of: row.key)] = false
+        if masks[.of(row)]?.isEmpty == true { masks[.of(row)] = nil }
+    }
+
+    package mutating func formUnion(_ other: RowSet) {
         if isEmpty { self = other } else { masks.merge(other.masks, uniquingKeysWith: |) }
     }
 

@@ -17,6 +17,8 @@ enum WriteTarget {
     case file(Transaction)
     /// Into memory. The flush takes them from there, so it need not wait for a write that is still open.
     case draft(LayeredValues, turn: any SharedTurn)
+    /// Into memory, and no further. The write holds no lock, and is there only to be read.
+    case scratch(LayeredValues)
     /// Nowhere, since a change has failed or the write could not begin.
     case failed(DatabaseError)
 

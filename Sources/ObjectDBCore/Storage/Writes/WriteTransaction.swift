@@ -81,7 +81,7 @@ final class WriteTransaction {
     var source: any KeyValues {
         switch target {
         case .file(let writer): writer
-        case .draft(let draft, _): draft
+        case .draft(let draft, _), .scratch(let draft): draft
         case .failed: base.source
         }
     }
@@ -149,7 +149,8 @@ final class WriteTransaction {
         switch target {
         case .file(let writer):
             do { try writer.change(key, to: value, in: keyspace) } catch { fail(with: error) }
-        case .draft(let draft, _): draft.overlay.record(Overlay.Change(key: key, value: value), in: keyspace)
+        case .draft(let draft, _), .scratch(let draft):
+            draft.overlay.record(Overlay.Change(key: key, value: value), in: keyspace)
         case .failed: break
         }
     }
@@ -225,6 +226,8 @@ final class WriteTransaction {
     }
 
     private func abandon(_ level: WriteLevel) {
+        // No one has kept the keys of a scratch write's rows, so they may be issued again.
+        if case .scratch = target { level.firstKeys = [:] }
         for (counters, first) in level.firstKeys.values {
             if let keys = counters.reserveKeys(from: first) { counters.didRollBack(keys, epoch: store.rollbackCount) }
         }
