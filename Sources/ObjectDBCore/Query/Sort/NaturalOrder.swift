@@ -16,7 +16,7 @@ package enum NaturalOrder {
     /// The code of each ASCII character. Those of letters are their lower case.
     private static let codes: [UInt8] = {
         let punctuation = Array("\t\n\r _-,;:!?.'\"()[]{}@*/\\&#%`^+<=>|~$".utf8)
-        return (0..<128).map { byte in
+        return (UInt8(0)..<128).map { byte in
             guard (byte | 0x20) &- 0x61 >= 26 else { return byte | 0x20 }
             return punctuation.firstIndex(of: byte).map { Code.firstPunctuation + UInt8($0) } ?? Code.control
         }
