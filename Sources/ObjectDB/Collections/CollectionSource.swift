@@ -19,11 +19,15 @@ public struct _CollectionSource<Element: RealmCollectionValue> {
 
     @inlinable
     subscript(index: Int) -> Element {
-        guard let element = element(at: index) else { trapOutOfRange(index) }
-        return element
+        element(at: index) ?? missingElement(at: index)
     }
 
     @usableFromInline
+    func missingElement(at index: Int) -> Element {
+        guard let standIn = unmanaged.first?.asStandIn else { trapOutOfRange(index) }
+        return standIn
+    }
+
     func trapOutOfRange(_ index: Int) -> Never {
         managed?.trapOutOfRange(index)
         trap(

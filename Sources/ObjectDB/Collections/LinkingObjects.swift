@@ -6,6 +6,8 @@ import ObjectDBCore
 public struct LinkingObjects<Element: ObjectBase>: RealmCollection {
     let managed: ManagedCollection?
     let originProperty: String
+    /// Empty, except in a stand-in of ``KeyPathNames``.
+    private var standIns: [Element] = []
 
     /// - Parameter propertyName: The property of `type` that links to the class that declares this.
     public init(fromType type: Element.Type, property propertyName: String) {
@@ -18,7 +20,7 @@ public struct LinkingObjects<Element: ObjectBase>: RealmCollection {
         originProperty = ""
     }
 
-    public var _source: _CollectionSource<Element> { _CollectionSource(managed) }
+    public var _source: _CollectionSource<Element> { _CollectionSource(managed, or: standIns) }
 
     public subscript(position: Int) -> Element { _source[position] }
 
@@ -46,7 +48,17 @@ extension LinkingObjects: _Persistable, BacklinksDeclaration {
 
     public static func _makeDefault() -> LinkingObjects? { LinkingObjects(managed: nil) }
 
-    public static func _from(_ datum: _Datum) -> LinkingObjects? { LinkingObjects(managed: datum.managed) }
+    public static func _from(_ datum: _Datum) -> LinkingObjects? {
+        var objects = LinkingObjects(managed: datum.managed)
+        if case .elements(let elements) = datum.kind {
+            objects.standIns = elements.compactMap { Element._from($0)?.asStandIn }
+        }
+        return objects
+    }
+
+    public static func _read(_ position: Int, of object: ObjectBase) -> LinkingObjects? {
+        object.keptCollection(at: position) { $0 }.map(LinkingObjects.init(managed:))
+    }
 
     public var _datum: _Datum { managed.map(_Datum.init) ?? _Datum(elements: []) }
 }

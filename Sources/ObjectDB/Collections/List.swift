@@ -163,6 +163,9 @@ public final class List<Element: RealmCollectionValue>: RealmCollection, Mutable
 extension List: Hashable {
     /// A list's contents change, and it can become managed, so all lists hash alike.
     public func hash(into hasher: inout Hasher) {}
+
+    /// Whether `object` is a collection of this type that `==` says is equal.
+    public func isEqual(_ object: Any?) -> Bool { self == object as? Self }
 }
 
 extension List: OwnedCollection {
@@ -188,6 +191,10 @@ extension List: _Persistable {
             list.unmanaged = elements
             return list
         }
+    }
+
+    public static func _read(_ position: Int, of object: ObjectBase) -> List? {
+        object.keptCollection(at: position, orMake: List.init(managed:))
     }
 
     public static var _isAssignedInPlace: Bool { true }

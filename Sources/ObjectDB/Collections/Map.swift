@@ -46,7 +46,9 @@ public final class Map<Key: _MapKey, Value: RealmCollectionValue>: RealmKeyedCol
     /// Assigning nil removes the key. To store nil, use ``updateValue(_:forKey:)``.
     public subscript(key: Key) -> Value? {
         get {
-            guard let managed else { return unmanaged[.string(key._string)]?.value }
+            guard let managed else {
+                return unmanaged[.string(key._string)]?.value ?? unmanaged[.string("")]?.value.asStandIn
+            }
             let position = managed.read { managed.stored?.position(ofKey: .string(key._string)) }
             return position.flatMap(managed.datum).map(managed.element(from:))
         }
@@ -118,6 +120,9 @@ extension Map: Hashable {
 
     /// A map's contents change, and it can become managed, so all maps hash alike.
     public func hash(into hasher: inout Hasher) {}
+
+    /// Whether `object` is a collection of this type that `==` says is equal.
+    public func isEqual(_ object: Any?) -> Bool { self == object as? Self }
 }
 
 extension Map: OwnedCollection {
@@ -147,6 +152,10 @@ extension Map: _Persistable {
             map.updateValue(value, forKey: Key(_string: entry.key))
         }
         return map
+    }
+
+    public static func _read(_ position: Int, of object: ObjectBase) -> Map? {
+        object.keptCollection(at: position, orMake: Map.init(managed:))
     }
 
     public static var _isAssignedInPlace: Bool { true }

@@ -85,6 +85,9 @@ public final class MutableSet<Element: RealmCollectionValue>: RealmCollection {
 extension MutableSet: Hashable {
     /// A set's members change, and it can become managed, so all sets hash alike.
     public func hash(into hasher: inout Hasher) {}
+
+    /// Whether `object` is a collection of this type that `==` says is equal.
+    public func isEqual(_ object: Any?) -> Bool { self == object as? Self }
 }
 
 extension MutableSet: OwnedCollection {
@@ -112,6 +115,10 @@ extension MutableSet: _Persistable {
             set.insert(objectsIn: elements)
             return set
         }
+    }
+
+    public static func _read(_ position: Int, of object: ObjectBase) -> MutableSet? {
+        object.keptCollection(at: position, orMake: MutableSet.init(managed:))
     }
 
     public static var _isAssignedInPlace: Bool { true }

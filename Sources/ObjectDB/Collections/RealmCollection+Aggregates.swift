@@ -61,12 +61,12 @@ extension RealmCollection {
         if T._type.column.value == .int, case .double(let real) = result {
             value = Int64(exactly: real.rounded(.towardZero)).map(Value.int) ?? result
         }
-        guard let converted = T.converting(_Datum(value)) else {
-            trap(
-                "The aggregate is \(_Datum(result).summary), which is not a valid \(T.self). Ask for a type that "
-                    + "holds it.")
-        }
+        guard let converted = T.converting(_Datum(value)) else { trapUnsuitableAggregate(_Datum(result), for: T.self) }
         return converted
+    }
+
+    func trapUnsuitableAggregate(_ result: _Datum, for type: Any.Type) -> Never {
+        trap("The aggregate is \(result.summary), which is not a valid \(type). Ask for a type that holds it.")
     }
 }
 

@@ -1,12 +1,17 @@
 import ObjectDBCore
 
 extension RealmCollection {
-    /// Live sections, one for each value of a stored property, in the order of those values.
+    /// Live sections, one for each value of a property, in the order of those values.
+    ///
+    /// The property may be computed from one stored property, which then orders the elements and so the sections.
     public func sectioned<Key: _Persistable>(by keyPath: KeyPath<Element, Key>, ascending: Bool = true)
         -> SectionedResults<Key, Element> where Element: ObjectBase
     {
-        let order = SortKey(KeyPathNames.path(of: keyPath), ascending: ascending)
-        return sectioned(sortedBy: [order], isKeySorted: true) { $0[keyPath: keyPath] }
+        let source = KeyPathNames.source(of: keyPath)
+        let order = SortKey(PropertyPath(source.names.map(PropertyPath.Step.property)), ascending: ascending)
+        // A sample can come through a computed property unchanged by chance, and such a property seldom has a setter.
+        let isStored = source.isUnchanged && keyPath is WritableKeyPath<Element, Key>
+        return sectioned(sortedBy: [order], isKeySorted: isStored) { $0[keyPath: keyPath] }
     }
 
     /// Live sections by a property, which may be computed. The descriptors order the elements, and so the sections.
@@ -23,9 +28,17 @@ extension RealmCollection {
         sectioned(sortedBy: sortDescriptors.map(\.key), key: block)
     }
 
-    /// Live sections of plain values, in the order of the values.
+    /// Live sections by what `keyBlock` returns. It is ``sectioned(by:sortDescriptors:)`` with a trailing closure.
+    public func sectioned<Key: _Persistable>(
+        sortDescriptors: [SortDescriptor], _ keyBlock: @escaping (Element) -> Key
+    ) -> SectionedResults<Key, Element> {
+        sectioned(by: keyBlock, sortDescriptors: sortDescriptors)
+    }
+
+    /// Live sections of plain values in the order of the values, or of objects in the order of their creation.
+    @_disfavoredOverload
     public func sectioned<Key: _Persistable>(by block: @escaping (Element) -> Key, ascending: Bool = true)
-        -> SectionedResults<Key, Element> where Element.PersistedType: SortableType
+        -> SectionedResults<Key, Element>
     {
         sectioned(sortedBy: [SortKey(PropertyPath(), ascending: ascending)], key: block)
     }
@@ -34,9 +47,7 @@ extension RealmCollection {
         sortedBy order: [SortKey], isKeySorted: Bool = false, key: @escaping (Element) -> Key
     ) -> SectionedResults<Key, Element> {
         guard !Key._type.column.isCollection else { trap("A \(Key.self) cannot be the key of a section.") }
-        let sorted = results(to: "be sectioned") { selection throws(DatabaseError) in
-            try selection.sorted(by: order)
-        }
-        return SectionedResults(Sectioning(sorted.collection, isKeySorted: isKeySorted, key: key))
+        let sorted = refined(by: .sort(order))._source.requireManaged(to: "be sectioned")
+        return SectionedResults(Sectioning(sorted, isKeySorted: isKeySorted, key: key))
     }
 }

@@ -29,13 +29,16 @@ extension RealmCollection {
             var seen: Set<_Datum.Identity> = []
             if parts[0].hasPrefix("@distinct") { datums = datums.filter { seen.insert($0.identity).inserted } }
             return datums.filter { !$0.isNull }.compactMap(\.untyped)
-        default: return values(at: keyPath)
+        default: return codedValues(at: keyPath)
         }
     }
 
     /// Sets the property called `key` in each of the objects that the collection has now.
+    ///
+    /// In a list or a set of plain values, the key `"self"` puts the value in place of each element.
     public func setValue(_ value: Any?, forKey key: String) {
         let datum = _Datum(any: value)
+        if key == "self", Element._type.objectType == nil, replaceEachElement(with: datum) { return }
         for element in self {
             let member = element._datum
             guard member.object != nil || member.isNull else {
@@ -48,17 +51,41 @@ extension RealmCollection {
         }
     }
 
+    /// - Returns: Whether the collection is of a kind that can be changed.
+    private func replaceEachElement(with datum: _Datum) -> Bool {
+        guard let element = Element.converting(datum) else {
+            trap("A collection of \(Element.self) cannot hold \(datum.summary).")
+        }
+        if let list = self as? List<Element> {
+            for position in list.indices { list[position] = element }
+        } else if let set = self as? MutableSet<Element> {
+            guard !set.isEmpty else { return true }
+            set.removeAll()
+            set.insert(element)
+        } else {
+            return false
+        }
+        return true
+    }
+
+    /// The values at `path` as key-value coding gives them: those of a set are a set too.
+    fileprivate func codedValues(at path: String) -> [Any] {
+        guard self is MutableSet<Element> else { return values(at: path) }
+        var seen: Set<_Datum.Identity> = []
+        return values(at: path).filter { seen.insert(_Datum(any: $0).identity).inserted }
+    }
+
     /// One for each element, with `NSNull` for nil.
-    fileprivate func values(at path: String) -> [Any] {
+    private func values(at path: String) -> [Any] {
         Array(self).map { element in
-            (path == "self" ? element._datum.untyped : element._datum.object?.value(forKeyPath: path)) ?? NSNull()
+            (path == "self" ? element._datum.untyped : element._datum.object?.value(forKeyPath: path)) ?? UntypedNil()
         }
     }
 }
 
 extension List {
     /// The value of the property called `key` in each element, with `NSNull` for nil.
-    public func value(forKey key: String) -> [AnyObject] { values(at: key).map { $0 as AnyObject } }
+    public func value(forKey key: String) -> [AnyObject] { codedValues(at: key).map { $0 as AnyObject } }
 
     /// The value at a path through links in each element, as an array. It takes no operator such as `@sum`.
     @_disfavoredOverload
@@ -66,6 +93,6 @@ extension List {
 }
 
 extension MutableSet {
-    /// The value of the property called `key` in each member, with `NSNull` for nil.
-    public func value(forKey key: String) -> [AnyObject] { values(at: key).map { $0 as AnyObject } }
+    /// The distinct values of the property called `key` in the members, with `NSNull` for nil.
+    public func value(forKey key: String) -> [AnyObject] { codedValues(at: key).map { $0 as AnyObject } }
 }

@@ -25,7 +25,24 @@ extension RealmKeyedCollection {
     public func value(forKey key: String) -> Any? { self[Key(_string: key)]?._datum.untyped }
 
     /// The value stored under `key`, as an object.
-    public func object(forKey key: Key) -> AnyObject? { value(forKey: key._string).map { $0 as AnyObject } }
+    @_disfavoredOverload
+    public func value(forKey key: String) -> AnyObject? { object(forKey: Key(_string: key)) }
+
+    /// The value stored under `key`, as an object.
+    public func object(forKey key: Key) -> AnyObject? { self[key]?._datum.untyped.map { $0 as AnyObject } }
+
+    /// The value stored under `key`, as an object. It is nil if the key is not a string.
+    @_disfavoredOverload
+    public func object(forKey key: AnyObject) -> AnyObject? {
+        (key as? String).flatMap { object(forKey: Key(_string: $0)) }
+    }
+
+    /// What the untyped ``value(forKeyPath:)`` gives, as an object.
+    @_disfavoredOverload
+    public func value(forKeyPath keyPath: String) -> AnyObject? {
+        let value: Any? = value(forKeyPath: keyPath)
+        return value.map { $0 as AnyObject }
+    }
 
     /// The value stored under a key or, for a path that starts with an operator such as `@sum`, that of all the values.
     ///

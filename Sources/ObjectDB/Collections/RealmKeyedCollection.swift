@@ -11,7 +11,8 @@ extension String: _MapKey {
 }
 
 /// A collection of values by key that belongs to a Realm. ``Map`` is the only one.
-public protocol RealmKeyedCollection: Sequence, ThreadConfined, CustomStringConvertible {
+public protocol RealmKeyedCollection: Sequence, ThreadConfined, CustomStringConvertible, _ObservableCollection
+where Element == (key: Key, value: Value), _Change == RealmMapChange<Self>, _Observed == Value {
     associatedtype Key: _MapKey
     associatedtype Value: RealmCollectionValue
 
@@ -25,6 +26,8 @@ public protocol RealmKeyedCollection: Sequence, ThreadConfined, CustomStringConv
     subscript(key: Key) -> Value? { get set }
     /// Stores `value`, even a nil one, under `key`.
     func updateValue(_ value: Value, forKey key: Key)
+    /// Stores a value of any type under `key`, or removes the key if it is nil.
+    func setValue(_ value: Any?, forKey key: String)
     /// Takes out the entry for `key`, if there is one.
     func removeObject(for key: Key)
     /// Takes out every entry.

@@ -1,19 +1,31 @@
 /// The answer to a query. It is lazy, so nothing is read until it is asked for, and live, so it is never out of date.
 ///
+/// The results of an unmanaged collection are the exception: they are worked out at once, and stay as they are.
+///
 /// Two values are equal only if one is a copy of the other.
 public struct Results<Element: RealmCollectionValue>: RealmCollection {
-    let collection: ManagedCollection
+    /// Exactly one of these is set.
+    let managed: ManagedCollection?
+    let unmanaged: UnmanagedResults<Element>?
 
-    init(_ collection: ManagedCollection) {
-        self.collection = collection
+    init(_ managed: ManagedCollection) {
+        self.managed = managed
+        unmanaged = nil
     }
 
-    public var _source: _CollectionSource<Element> { _CollectionSource(collection) }
+    init(unmanaged: UnmanagedResults<Element>) {
+        managed = nil
+        self.unmanaged = unmanaged
+    }
+
+    public var _source: _CollectionSource<Element> { _CollectionSource(managed, or: unmanaged?.elements ?? []) }
 
     @inlinable
     public subscript(position: Int) -> Element { _source[position] }
 
-    public static func == (left: Results, right: Results) -> Bool { left.collection === right.collection }
+    public static func == (left: Results, right: Results) -> Bool {
+        left.managed === right.managed && left.unmanaged === right.unmanaged
+    }
 }
 
 extension Results: Encodable where Element: Encodable {

@@ -1,7 +1,8 @@
 import Foundation
 
 /// What ``SectionedResults`` and ``ResultsSection`` share.
-public protocol RealmSectionedResult: RandomAccessCollection, Equatable, ThreadConfined where Index == Int {
+public protocol RealmSectionedResult: RandomAccessCollection, Equatable, ThreadConfined, _ObservableCollection
+where Index == Int, _Change == SectionedResultsChange<Self> {
     associatedtype Key: _Persistable, Hashable
 }
 

@@ -38,7 +38,7 @@ extension ManagedCollection {
 }
 
 extension Results {
-    public var _locator: _Locator<Any>? { collection.locator.map(Results.init) }
+    public var _locator: _Locator<Any>? { managed?.locator.map(Results.init(_:)) }
 }
 
 extension List {

@@ -61,6 +61,9 @@ extension Realm {
     }
 }
 
+/// Names a queued write or commit, for ``Realm/cancelAsyncWrite(_:)``.
+public typealias AsyncTransactionId = Realm.AsyncTransactionId
+
 /// The state of a Realm's asynchronous writes.
 struct AsyncWrites {
     /// The writes and commits that have left `blocks`, or were never in it, and are not over.

@@ -58,12 +58,14 @@ extension RealmInstance {
     /// called back: a task's, a frozen one or a migration's.
     func attachedMailbox() -> RealmMailbox? {
         if mailbox == nil, migration == nil, case .thread = confinement { attach(to: .currentRunLoop) }
+        if mailbox != nil, confinement == .main { Scheduler.joinMainRunLoop() }
         return mailbox
     }
 
     /// Makes the Realm follow commits from the first time that `scheduler` runs anything, which may be never.
     func attach(to scheduler: Scheduler) {
         mailbox = RealmMailbox(for: self, on: scheduler)
+        if confinement == .main { Scheduler.joinMainRunLoop() }
         if !configuration.readOnly { mailbox?.post { $0.followCommits() } }
     }
 

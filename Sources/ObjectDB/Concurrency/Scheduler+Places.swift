@@ -7,6 +7,30 @@ extension Scheduler {
     private static let queues: WeakCache<ObjectIdentifier, Scheduler> = WeakCache()
     private static let runLoops: WeakCache<Int, Scheduler> = WeakCache()
 
+    /// A source in the run loop of the thread that the main actor was last seen on.
+    private static let mainSource: Guarded<(thread: Int, source: RunLoopSource)?> = Guarded(nil)
+
+    /// It goes through the main queue, which is served under a run loop and under an async `main` alike.
+    ///
+    /// A job of that queue which turns a run loop to wait holds up the queue, so the loop is woken too.
+    static let main: Scheduler = Scheduler(.main) { run in
+        DispatchQueue.main.async(execute: run)
+        wakeMainRunLoop()
+    }
+
+    /// Lets the main actor's work run in the caller's run loop. Under an async `main`, the actor changes threads.
+    static func joinMainRunLoop() {
+        guard mainSource.withLock({ $0?.thread }) != Caller.thread, canSpareRunLoop else { return }
+        let joined = (Caller.thread, RunLoopSource())
+        _ = mainSource.withLock { exchange(&$0, with: joined) }
+        wakeMainRunLoop()
+    }
+
+    private static func wakeMainRunLoop() {
+        // By the time that the loop turns, its thread may be working for someone else.
+        mainSource.withLock { $0?.source }?.wake { if Confinement.main.admitsCaller { main.runJobs() } }
+    }
+
     /// The caller must be running on `queue`.
     static func running(on queue: DispatchQueue) -> Scheduler {
         let key = ObjectIdentifier(queue)

@@ -17,9 +17,6 @@ final class Scheduler: Sendable {
         var isAwake: Bool = false
     }
 
-    /// It goes through the main queue, which is served under a run loop and under an async `main` alike.
-    static let main: Scheduler = Scheduler(.main) { DispatchQueue.main.async(execute: $0) }
-
     let confinement: Confinement
     /// The actor, if there is one and it is alive. Work that must not be dropped holds on to it.
     let owner: @Sendable () -> (any Actor)?
@@ -50,7 +47,7 @@ final class Scheduler: Sendable {
         }
     }
 
-    private func runJobs() {
+    func runJobs() {
         for job in backlog.withLock({ exchange(&$0, with: Backlog()).jobs }) {
             if let instance = job.mailbox.instance.object { job.work(instance) }
         }

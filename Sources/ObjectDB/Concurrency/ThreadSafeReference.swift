@@ -35,18 +35,27 @@ extension Realm {
 }
 
 /// A variable that any thread or task may read. Each read finds the value in the reader's own Realm.
+///
+/// That Realm first refreshes if it is older than one that the variable was assigned or read in.
 @propertyWrapper
 public final class ThreadSafe<T: ThreadConfined>: Sendable {
     private let location: Guarded<Location<T>?>
 
     /// It traps if the value is unmanaged or invalidated.
-    public init(wrappedValue: T? = nil) {
+    public init(wrappedValue: T?) {
         location = Guarded(wrappedValue.map(Location.init))
     }
 
     /// Nil once the value has been deleted. Only managed values can be assigned.
     public var wrappedValue: T? {
-        get { location.withLock { $0 }.flatMap { $0.find(in: Realm(reopening: $0.configuration)) } }
+        get {
+            guard let known = location.withLock({ $0 }) else { return nil }
+            let realm = Realm(reopening: known.configuration)
+            let value = known.find(in: realm)
+            let version = realm.instance.settledVersion
+            location.withLock { if $0?.file === known.file { $0?.advance(to: version) } }
+            return value
+        }
         set {
             let new = newValue.map(Location.init)
             _ = location.withLock { exchange(&$0, with: new) }
@@ -54,13 +63,19 @@ public final class ThreadSafe<T: ThreadConfined>: Sendable {
     }
 }
 
+// Were this in the class itself, a memberwise initializer would ask for the wrapper in place of the value.
+extension ThreadSafe {
+    /// Starts the variable as nil.
+    public convenience init() { self.init(wrappedValue: nil) }
+}
+
 /// Where a value is: in which file, and from which version on.
 private struct Location<Value: ThreadConfined>: Sendable {
     let configuration: Realm.Configuration
     /// It keeps a database in memory from vanishing on the way.
-    private let file: SharedFile
+    let file: SharedFile
     /// Nil for a value that was seen in a write, whose version is not known until it commits.
-    private let version: UInt64?
+    private var version: UInt64?
     private let locator: _Locator<Value>
 
     init(of value: Value) {
@@ -69,7 +84,12 @@ private struct Location<Value: ThreadConfined>: Sendable {
         let source = realm.instance
         configuration = source.configuration
         file = source.file
-        version = source.access("A Realm") { source.session.isWriting ? nil : source.session.version }
+        version = source.settledVersion
+    }
+
+    /// Makes later searches see at least what was seen on another version.
+    mutating func advance(to seen: UInt64?) {
+        version = version.flatMap { known in seen.map { max(known, $0) } }
     }
 
     func find(in realm: Realm) -> Value? {
@@ -83,4 +103,9 @@ private struct Location<Value: ThreadConfined>: Sendable {
         if isBehind, !target.configuration.readOnly { realm.refresh() }
         return locator.find(in: target)
     }
+}
+
+extension RealmInstance {
+    /// The version being read, or nil in a write.
+    fileprivate var settledVersion: UInt64? { access("A Realm") { session.isWriting ? nil : session.version } }
 }

@@ -13,7 +13,7 @@ public typealias MigrationObjectEnumerateBlock = (_ oldObject: MigrationObject?,
 ///
 /// A mistake, such as a mistyped name or a value of the wrong type, does not stop the block. Opening throws it
 /// afterwards, and the file stays as it was.
-public struct Migration {
+public final class Migration {
     private let migrator: Migrator
     private let old: RealmInstance
     private let new: RealmInstance

@@ -65,7 +65,7 @@ final class MigrationAccess {
         }
     }
 
-    /// The collection of objects called `name`. On a new object, an unknown name gets one that is held.
+    /// The collection called `name`. On a new object, an unknown name gets one that is held.
     func collection(named name: String, shape: ColumnType.Shape, of binding: ClassBinding, at row: RowKey)
         -> ManagedCollection?
     {
@@ -75,10 +75,10 @@ final class MigrationAccess {
                     shape == .map ? _Datum(entries: []) : _Datum(elements: []), named: name, in: binding.table, at: row)
             }
             let column = try migrator.column(toRead: name, of: binding.table)
-            guard column.type.value == .any || column.type.value == .link && column.type.shape == shape else {
+            guard column.type.value == .any || column.type.shape == shape else {
                 throw DatabaseError(
                     .migration,
-                    "'\(column.qualifiedName)' is of type \(column.type), not a \(shape) of objects. Use the subscript."
+                    "'\(column.qualifiedName)' is of type \(column.type), not a \(shape). Use the subscript."
                 )
             }
             return datum(in: column, of: binding, at: row).managed

@@ -10,7 +10,7 @@ public enum RealmMapChange<Collection: RealmKeyedCollection> {
     case error(any Error)
 }
 
-extension Map: _ObservableCollection {
+extension Map {
     public typealias _Observed = Value
 
     /// The first contents, and then each change. `keyPaths` is as for `observe`.

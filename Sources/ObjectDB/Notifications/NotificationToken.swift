@@ -4,12 +4,12 @@ import ObjectDBCore
 /// Keeps an observation going, and its Realm open, until it is invalidated or released.
 ///
 /// `@unchecked Sendable`: `lock` guards the state, and the subscription is used only where its Realm may be.
-public final class NotificationToken: @unchecked Sendable {
+public final class NotificationToken: NSObject, @unchecked Sendable {
     private let lock: NSLock = NSLock()
     private var current: Subscription?
     private var isInvalidated: Bool = false
 
-    init() {}
+    override init() {}
 
     deinit {
         invalidate()

@@ -36,10 +36,12 @@ extension ObjectBase {
     public func observe<T: ObjectBase>(
         keyPaths: [PartialKeyPath<T>], on queue: DispatchQueue? = nil, _ block: @escaping (ObjectChange<T>) -> Void
     ) -> NotificationToken {
-        observe(keyPaths: keyPaths.map(KeyPathNames.dottedName(of:)), on: queue, block)
+        observe(keyPaths: keyPaths.map(KeyPathNames.observedName(of:)), on: queue, block)
     }
 
     /// Calls `block` on `actor`, with values that belong to a Realm there. The token does not keep the actor alive.
+    ///
+    /// In a task that is cancelled, nothing is observed and the token comes back invalidated.
     public func observe<A: Actor, T: ObjectBase>(
         keyPaths: [String]? = nil, on actor: A, _isolation: isolated (any Actor)? = #isolation,
         _ block: @escaping @Sendable (isolated A, ObjectChange<T>) -> Void
@@ -52,7 +54,7 @@ extension ObjectBase {
         keyPaths: [PartialKeyPath<T>], on actor: A, _isolation: isolated (any Actor)? = #isolation,
         _ block: @escaping @Sendable (isolated A, ObjectChange<T>) -> Void
     ) async -> NotificationToken {
-        await observe(keyPaths: keyPaths.map(KeyPathNames.dottedName(of:)), on: actor, _isolation: _isolation, block)
+        await observe(keyPaths: keyPaths.map(KeyPathNames.observedName(of:)), on: actor, _isolation: _isolation, block)
     }
 
     fileprivate func changeSource<T: ObjectBase>(keyPaths: [String]?) -> _ChangeSource<ObjectChange<T>> {
@@ -106,10 +108,10 @@ extension ObjectBase {
             }
             guard let change else { return nil }
             let oldValue: Any? = change.oldValue.map {
-                realm.datum(for: $0, dynamic: handle.binding.isDynamic, epoch: realm.session.rollbackCount).untyped
-                    ?? NSNull()
+                realm.datum(for: $0, dynamic: false, epoch: realm.session.rollbackCount).untyped
+                    ?? UntypedNil()
             }
-            let newValue: Any? = property.type.isCollection ? nil : .some(untypedValue(at: position) ?? NSNull())
+            let newValue: Any? = property.type.isCollection ? nil : .some(untypedValue(at: position) ?? UntypedNil())
             return PropertyChange(name: property.name, oldValue: oldValue, newValue: newValue)
         }
     }
@@ -123,6 +125,6 @@ extension _ObjectAdditions {
 
     /// Each change to the properties at `keyPaths` from now on, ending with the object's deletion.
     public func changes(keyPaths: [PartialKeyPath<Self>]) -> ChangeSequence<ObjectChange<Self>> {
-        changes(keyPaths: keyPaths.map(KeyPathNames.dottedName(of:)))
+        changes(keyPaths: keyPaths.map(KeyPathNames.observedName(of:)))
     }
 }

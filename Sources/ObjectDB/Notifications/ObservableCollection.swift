@@ -26,10 +26,12 @@ extension _ObservableCollection {
     public func observe(
         keyPaths: [PartialKeyPath<_Observed>], on queue: DispatchQueue? = nil, _ block: @escaping (_Change) -> Void
     ) -> NotificationToken {
-        observe(keyPaths: keyPaths.map(KeyPathNames.dottedName(of:)), on: queue, block)
+        observe(keyPaths: keyPaths.map(KeyPathNames.observedName(of:)), on: queue, block)
     }
 
     /// Calls `block` on `actor`, with values that belong to a Realm there. The token does not keep the actor alive.
+    ///
+    /// In a task that is cancelled, nothing is observed and the token comes back invalidated.
     public func observe<A: Actor>(
         keyPaths: [String]? = nil, on actor: A, _isolation: isolated (any Actor)? = #isolation,
         _ block: @escaping @Sendable (isolated A, _Change) -> Void
@@ -42,6 +44,27 @@ extension _ObservableCollection {
         keyPaths: [PartialKeyPath<_Observed>], on actor: A, _isolation: isolated (any Actor)? = #isolation,
         _ block: @escaping @Sendable (isolated A, _Change) -> Void
     ) async -> NotificationToken {
-        await observe(keyPaths: keyPaths.map(KeyPathNames.dottedName(of:)), on: actor, _isolation: _isolation, block)
+        await observe(keyPaths: keyPaths.map(KeyPathNames.observedName(of:)), on: actor, _isolation: _isolation, block)
+    }
+}
+
+// The objects in a map are optional, but key paths start from their class.
+extension _ObservableCollection where _Observed: OptionalProtocol, _Observed.Wrapped: ObjectBase {
+    /// Calls `block` with the first contents and then with each change, minding only the properties at `keyPaths`.
+    @_disfavoredOverload
+    public func observe(
+        keyPaths: [PartialKeyPath<_Observed.Wrapped>], on queue: DispatchQueue? = nil,
+        _ block: @escaping (_Change) -> Void
+    ) -> NotificationToken {
+        observe(keyPaths: keyPaths.map(KeyPathNames.observedName(of:)), on: queue, block)
+    }
+
+    /// Calls `block` on `actor` with the first contents and each change, minding only the properties at `keyPaths`.
+    @_disfavoredOverload
+    public func observe<A: Actor>(
+        keyPaths: [PartialKeyPath<_Observed.Wrapped>], on actor: A, _isolation: isolated (any Actor)? = #isolation,
+        _ block: @escaping @Sendable (isolated A, _Change) -> Void
+    ) async -> NotificationToken {
+        await observe(keyPaths: keyPaths.map(KeyPathNames.observedName(of:)), on: actor, _isolation: _isolation, block)
     }
 }

@@ -42,6 +42,10 @@ public struct _ChangeSource<Change> {
         let token = NotificationToken()
         let start = handOver(to: token)
         await actor.perform {
+            guard !Task.isCancelled else {
+                token.invalidate()
+                return
+            }
             // The actor usually keeps the token.
             start(.running(on: actor)) { [weak actor] change in
                 nonisolated(unsafe) let change = change

@@ -55,7 +55,7 @@ extension RealmCollection {
 
     /// The first contents, and then each change. Only the properties at `keyPaths` count as modifying an element.
     public func changes(keyPaths: [PartialKeyPath<Element>]) -> ChangeSequence<CollectionUpdate<Self>> {
-        changes(keyPaths: keyPaths.map(KeyPathNames.dottedName(of:)))
+        changes(keyPaths: keyPaths.map(KeyPathNames.observedName(of:)))
     }
 
     public func _changeSource(keyPaths: [String]?) -> _ChangeSource<RealmCollectionChange<Self>> {

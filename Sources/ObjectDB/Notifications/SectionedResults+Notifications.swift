@@ -12,7 +12,7 @@ public enum SectionedResultsChange<Collection> {
         sectionsToInsert: IndexSet, sectionsToDelete: IndexSet)
 }
 
-extension SectionedResults: _ObservableCollection, SnapshotSource {
+extension SectionedResults: SnapshotSource {
     public typealias _Observed = SectionElement
 
     /// The first contents, and then each change. `keyPaths` is as for `observe`.
@@ -33,7 +33,7 @@ extension SectionedResults: _ObservableCollection, SnapshotSource {
     }
 }
 
-extension ResultsSection: _ObservableCollection {
+extension ResultsSection {
     public typealias _Observed = T
 
     /// The first contents, and then each change to this section. `keyPaths` is as for `observe`.

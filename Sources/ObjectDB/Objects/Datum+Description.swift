@@ -8,6 +8,7 @@ extension _Datum {
     func description(depth: Int) -> String {
         switch kind {
         case .scalar(.string(let string)): string.debugDescription
+        case .scalar(.decimal(let number)): Decimal128(number).description
         case .scalar(let value): value.description
         case .object(let object), .custom(let object): Self.describe(object, depth: depth)
         case .managed(let collection): Self.describe(collection, depth: depth)
@@ -15,7 +16,8 @@ extension _Datum {
             Self.describe(
                 collection.unmanagedDatums, keys: collection.unmanagedKeys, count: collection.unmanagedDatums.count,
                 depth: depth)
-        case .elements, .entries, .other: summary
+        case .elements(let elements): Self.describe(elements, keys: nil, count: elements.count, depth: depth)
+        case .entries, .other: summary
         }
     }
 

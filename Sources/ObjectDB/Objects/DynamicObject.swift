@@ -1,4 +1,7 @@
 /// An object whose properties are reached by name, for code that does not have its class.
+///
+/// A link reads as an object of its model class if the Realm has one, except in a migration. The elements of a
+/// collection are always dynamic.
 @dynamicMemberLookup
 public final class DynamicObject: Object {
     /// The property of that name, as the subscript gives it.
@@ -6,6 +9,12 @@ public final class DynamicObject: Object {
         get { self[member] }
         set { self[member] = newValue }
     }
+
+    /// The property of that name, as the subscript gives it.
+    public func value(forUndefinedKey key: String) -> Any? { self[key] }
+
+    /// Sets the property of that name, as the subscript does.
+    public func setValue(_ value: Any?, forUndefinedKey key: String) { self[key] = value }
 
     /// The one unmanaged dynamic object is what a failed `dynamicCreate` returns. It reads as nil and ignores changes,
     /// so that the write can reach its end and throw.

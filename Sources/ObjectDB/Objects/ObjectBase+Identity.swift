@@ -9,6 +9,9 @@ extension ObjectBase: _ObjectAdditions {}
 extension _ObjectAdditions {
     /// Nil while the object is unmanaged. It never traps.
     public var objectID: ObjectID? { handle.map { ObjectID($0.rowID, in: $0.realm.file.database) } }
+
+    /// Whether the class is an ``EmbeddedObject``.
+    public static func isEmbedded() -> Bool { self is EmbeddedObject.Type }
 }
 
 /// Makes a model `Identifiable` by an `id` that all accessors of an object share, before and after it is added.

@@ -51,6 +51,21 @@ extension ObjectBase {
         handle == nil ? classInfo.slots[position].unmanagedDatum(in: self) : read(position)
     }
 
+    /// The instance that a live object has for a collection property. Once made, it outlasts the object's deletion.
+    ///
+    /// Nil if the read must go the usual way, as those of a frozen object must, which any thread may make.
+    final func keptCollection<Kept: AnyObject>(at position: Int, orMake make: (ManagedCollection) -> Kept) -> Kept? {
+        guard handle?.realm.confinement.admitsCaller == true else { return nil }
+        if let known = collections?.first(where: { $0.position == position }) { return known.collection as? Kept }
+        guard let collection = read(position).managed.map(make) else { return nil }
+        keep(collection, at: position)
+        return collection
+    }
+
+    final func keep(_ collection: AnyObject, at position: Int) {
+        if collections?.append((position, collection)) == nil { collections = [(position, collection)] }
+    }
+
     /// Called when a stored value is not one of the property's type.
     @usableFromInline
     final func substitute<T: _Persistable>(forUnreadable position: Int) -> T {

@@ -29,7 +29,7 @@ extension ObjectBase {
 
     /// The value of each of the named properties, with `NSNull` for nil.
     public func dictionaryWithValues(forKeys keys: [String]) -> [String: Any] {
-        Dictionary(keys.map { ($0, value(forKey: $0) ?? NSNull()) }) { first, _ in first }
+        Dictionary(keys.map { ($0, value(forKey: $0) ?? UntypedNil()) }) { first, _ in first }
     }
 
     /// Sets each of the named properties.
@@ -37,17 +37,23 @@ extension ObjectBase {
         for (key, value) in values { setValue(value, forKey: key) }
     }
 
-    /// The list of objects called `propertyName`, with dynamic objects as its elements. The object must be managed.
+    /// The list called `propertyName`, with dynamic objects as its elements. The object must be managed.
+    ///
+    /// One of plain values can be counted and emptied. To read those, use the subscript.
     public func dynamicList(_ propertyName: String) -> List<DynamicObject> {
         dynamicCollection(propertyName, shape: .list).map(List.init(managed:)) ?? List()
     }
 
-    /// The set of objects called `propertyName`, with dynamic objects as its elements. The object must be managed.
+    /// The set called `propertyName`, with dynamic objects as its elements. The object must be managed.
+    ///
+    /// One of plain values can be counted and emptied. To read those, use the subscript.
     public func dynamicMutableSet(_ propertyName: String) -> MutableSet<DynamicObject> {
         dynamicCollection(propertyName, shape: .set).map(MutableSet.init(managed:)) ?? MutableSet()
     }
 
-    /// The map of objects called `propertyName`, with dynamic objects as its values. The object must be managed.
+    /// The map called `propertyName`, with dynamic objects as its values. The object must be managed.
+    ///
+    /// One of plain values can be counted and emptied. To read those, use the subscript.
     public func dynamicMap<Key: _MapKey>(_ propertyName: String) -> Map<Key, DynamicObject?> {
         dynamicCollection(propertyName, shape: .map).map(Map.init(managed:)) ?? Map()
     }
@@ -55,14 +61,17 @@ extension ObjectBase {
     final func untypedValue(at position: Int) -> Any? {
         let info = classInfo
         let property = info.properties[position]
-        let datum = datum(at: position)
-        guard property.type.isCollection else { return datum.untyped }
-        guard info.slots.isEmpty else {
-            return handle == nil
-                ? info.slots[position].unmanagedValue(in: self) : info.slots[position].valueType._from(datum)
+        let slot = info.slots.isEmpty ? nil : info.slots[position]
+        if property.type.isCollection, let slot {
+            guard handle != nil else { return slot.unmanagedValue(in: self) }
+            return slot.valueType._read(position, of: self) ?? slot.valueType._from(read(position))
         }
-        return property.isBacklinks
-            ? datum.managed.map(Results<DynamicObject>.init) : property.type.dynamicType._from(datum)
+        let datum = datum(at: position)
+        if property.isBacklinks { return datum.managed.map(Results<DynamicObject>.init(_:)) }
+        if property.type.isCollection { return property.type.dynamicType._from(datum) }
+        if slot == nil, let target = datum.object?.handle { return target.accessor(dynamic: false) }
+        // A stored value that an optional enum has no case for is nil by name too.
+        return property.narrowType?._from(datum)?._datum.isNull == true ? nil : datum.untyped
     }
 
     final func setUntypedValue(_ value: Any?, at position: Int) {
@@ -103,9 +112,9 @@ extension ObjectBase {
         }
         let position = classInfo.requirePosition(of: name)
         let property = classInfo.properties[position]
-        guard property.type.value == .link, property.type.shape == shape, !property.isBacklinks else {
+        guard property.type.shape == shape, !property.isBacklinks else {
             trap(
-                "\(classInfo.qualifiedName(of: position)) is of type \(property.type), not a \(shape) of objects. "
+                "\(classInfo.qualifiedName(of: position)) is of type \(property.type), not a \(shape). "
                     + "Use the subscript instead.")
         }
         guard let handle else {

@@ -3,10 +3,14 @@ import ObjectDBCore
 import Synchronization
 
 /// What ``Object`` and ``EmbeddedObject`` share. Subclass one of those instead.
-open class ObjectBase: NSObject {
+///
+/// Models are `nonisolated` even where the main actor is the default, since a Realm makes them wherever it is used.
+nonisolated open class ObjectBase: NSObject {
     /// Nil while the object is unmanaged.
     final var handle: ObjectHandle?
     final var shortcut: Shortcut = .closed
+    /// The collection properties of a live object that have been read, so that each gives the same instance again.
+    final var collections: [(position: Int, collection: AnyObject)]?
     /// Set on the stand-ins that key paths are tried on.
     final var recorder: KeyPathNames?
     /// The hash that a keyless object was given while unmanaged, or zero.
@@ -117,4 +121,12 @@ open class ObjectBase: NSObject {
 
     /// Sets the property called `key`, as the subscript does. Observers such as `didSet` do not run.
     open func setValue(_ value: Any?, forKey key: String) { self[key] = value }
+}
+
+extension _ObjectAdditions {
+    /// Creates an unmanaged object by its class's own `init()`, where that class is generic or known only at run time.
+    ///
+    /// It is what `T()`, `Self()` and `kind.init()` call. Without the parameter it would break synthesized `Decodable`.
+    @inlinable
+    public init(_: Void = ()) { self.init(_blank: ()) }
 }

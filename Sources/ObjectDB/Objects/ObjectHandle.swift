@@ -41,9 +41,10 @@ struct ObjectHandle {
         return ManagedCollection(Selection(source), in: realm, isDynamic: dynamic || binding.isDynamic, epoch: epoch)
     }
 
-    func dynamicAccessor() -> ObjectBase {
+    /// Another accessor of the row. It is a dynamic one if that is asked for, or if the table has no class.
+    func accessor(dynamic: Bool) -> ObjectBase {
         realm.access("An object of class '\(binding.info.name)'") {
-            realm.binding(for: binding.table, dynamic: true).makeAccessor(row, epoch: epoch, key: key)
+            realm.binding(for: binding.table, dynamic: dynamic).makeAccessor(row, epoch: epoch, key: key)
         }
     }
 }

@@ -127,7 +127,7 @@ extension String: _PersistableInsideOptional, _Indexable, _PrimaryKey, SortableT
     public static func _read(_ position: Int, of object: ObjectBase) -> String? { object.shortcut.readString(position) }
 }
 
-extension Data: _PersistableInsideOptional {
+extension Data: _PersistableInsideOptional, SortableType {
     public typealias PersistedType = Data
 
     public static var _type: _PropertyType { _PropertyType(.data) }

@@ -6,6 +6,12 @@ public protocol PersistableEnum: _PersistableInsideOptional, RawRepresentable, C
 where RawValue: Comparable, PersistedType == RawValue {}
 
 extension PersistableEnum {
+    /// Creates the first case.
+    public init() {
+        guard let first = Self.allCases.first else { trap("\(Self.self) has no cases, and so no default.") }
+        self = first
+    }
+
     public static var _type: _PropertyType { RawValue._type }
 
     public static func _makeDefault() -> Self? { allCases.first }

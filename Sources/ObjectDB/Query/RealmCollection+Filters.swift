@@ -6,9 +6,7 @@ import ObjectDBCore
 extension RealmCollection {
     /// Live results with the elements that meet a typed condition, as in `where { $0.age > 3 && $0.name != "Rex" }`.
     public func `where`(_ isIncluded: (Query<Element>) -> Query<Bool>) -> Results<Element> {
-        filtered { realm throws(DatabaseError) in
-            try ConditionBuilder.condition(isIncluded, identifying: realm.comparableValue)
-        }
+        refined(by: .filter(isIncluded(.element).condition))
     }
 
     /// Live results with the elements that meet a predicate string, as in `filter("age > %@", 3)`.
@@ -19,7 +17,7 @@ extension RealmCollection {
     }
 
     /// Live results with the elements that meet a predicate, which must not have been made from a block.
-    public func filter(_ predicate: NSPredicate) -> Results<Element> { filtered(by: predicate.condition) }
+    public func filter(_ predicate: NSPredicate) -> Results<Element> { refined(by: .filter(predicate.condition)) }
 
     /// Like `filter`, for a predicate string from an untrusted source.
     ///
@@ -31,19 +29,9 @@ extension RealmCollection {
         try matching(predicateFormat, arguments: args)
     }
 
-    /// The index of the first element that meets a typed condition. The collection may be unmanaged.
+    /// The index of the first element that meets a typed condition.
     public func index(matching isIncluded: (Query<Element>) -> Query<Bool>) -> Int? {
-        if _source.managed != nil { return indexOfFirst(in: settled.where(isIncluded)) }
-        let reader = SubjectReader(objects: ObjectNumbering())
-        do throws(DatabaseError) {
-            let condition = try ConditionBuilder.condition(isIncluded, identifying: reader.value(for:))
-            for (position, element) in _source.unmanaged.enumerated() {
-                if try condition.evaluate(on: reader.subject(for: element._datum)) { return position }
-            }
-            return nil
-        } catch {
-            trap("Cannot search a collection of \(Element.self): \(error.message)")
-        }
+        firstIndex(meeting: isIncluded(.element).condition)
     }
 
     /// The index of the first element that meets a predicate string.
@@ -54,18 +42,18 @@ extension RealmCollection {
     /// The index of the first element that meets a predicate.
     public func index(matching predicate: NSPredicate) -> Int? {
         guard _source.managed != nil else { return _source.unmanaged.firstIndex { predicate.evaluate(with: $0) } }
-        return indexOfFirst(in: settled.filter(predicate))
+        return firstIndex(meeting: predicate.condition)
     }
 
     fileprivate func filter(_ format: String, arguments: [Any?]) -> Results<Element> {
-        filtered { realm throws(DatabaseError) in
-            let operands = try [_Datum](arguments: arguments).operands(identifying: realm.comparableValue)
-            return try Condition(format: format, arguments: operands)
-        }
+        refined(
+            by: .filter { identify throws(DatabaseError) in
+                try Condition(format: format, arguments: [_Datum](arguments: arguments).operands(identifying: identify))
+            })
     }
 
     fileprivate func matching(_ format: String, arguments: [Any?]) throws -> Results<Element> {
-        let managed = _source.requireManaged(to: "be filtered")
+        let managed = _source.requireManaged(to: "bound the work of untrusted text")
         return try Realm.Error.translating(fileURL: nil) {
             try managed.checkThatOwnerIsReadable()
             let narrowed = try managed.attemptNarrowing { selection throws(DatabaseError) in
@@ -78,18 +66,15 @@ extension RealmCollection {
         }
     }
 
-    private var settled: Results<Element> { results(to: "be searched") { $0.settled } }
-
-    /// It goes by what is stored, since a custom type need not give back the very value that it was made from.
-    private func indexOfFirst(in matches: Results<Element>) -> Int? {
-        matches._source.managed?.datum(at: 0).flatMap { _source.managed?.index(of: $0) }
-    }
-
-    private func filtered(by condition: (RealmInstance) throws(DatabaseError) -> Condition) -> Results<Element> {
-        let managed = _source.requireManaged(to: "be filtered")
-        return Results(
-            managed.narrowed { selection throws(DatabaseError) in try selection.filtered(by: condition(managed.realm)) }
-        )
+    private func firstIndex(meeting makeCondition: @escaping Refinement.MakeCondition) -> Int? {
+        guard let managed = _source.managed else {
+            return _source.unmanaged.firstIndex(where: UnmanagedResults.test(for: makeCondition))
+        }
+        let matches = managed.narrowed { selection throws(DatabaseError) in
+            try Refinement.filter(makeCondition).applied(to: selection.settled, in: managed.realm)
+        }
+        // It goes by what is stored, since a custom type need not give back the very value that it was made from.
+        return matches.datum(at: 0).flatMap(managed.index(of:))
     }
 }
 

@@ -24,7 +24,7 @@ extension Realm {
 
     /// Deletes the objects in the results, without making an accessor for any of them.
     public func delete<Element: ObjectBase>(_ objects: Results<Element>) {
-        delete(in: objects.collection)
+        if let managed = objects.managed { delete(in: managed) } else { delete(Array(objects)) }
     }
 
     /// Deletes the objects in the map. Their keys stay, with nil.

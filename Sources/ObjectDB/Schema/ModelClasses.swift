@@ -69,7 +69,7 @@ final class ModelClasses: Sendable, Hashable {
     }
 
     private static func check(_ info: ClassInfo, against others: [ClassInfo]) throws(DatabaseError) {
-        if info.properties.allSatisfy(\.isBacklinks) {
+        if info.properties.isEmpty {
             throw DatabaseError(
                 .invalidSchema,
                 "The class '\(info.name)' has no @Persisted property. Properties declared with `@objc dynamic` or a "

@@ -28,6 +28,8 @@ public struct ObjectSchema: Sendable, Equatable, CustomStringConvertible {
     /// Whether each object belongs to another.
     public var isEmbedded: Bool { info.isEmbedded }
 
+    /// Always false: only Sync has classes that can be written and not read.
+    public var isAsymmetric: Bool { false }
     /// In the order of their declarations, without the backlinks.
     public var properties: [Property] { info.properties.filter { !$0.isBacklinks }.map(Property.init) }
 

@@ -76,7 +76,7 @@ public enum AnyRealmValue: Hashable {
     public func object<T: Object>(_ objectType: T.Type) -> T? { _datum.object as? T }
 
     /// The object as a dynamic one, if the value is a managed object. It works for a class that the model lacks.
-    public var dynamicObject: DynamicObject? { _datum.object?.handle?.dynamicAccessor() as? DynamicObject }
+    public var dynamicObject: DynamicObject? { _datum.object?.handle?.accessor(dynamic: true) as? DynamicObject }
 }
 
 extension AnyRealmValue: RealmCollectionValue, SortableType, MinMaxType, AddableType {

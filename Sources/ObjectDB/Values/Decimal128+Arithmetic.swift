@@ -36,6 +36,18 @@ extension Decimal128: SignedNumeric {
     public static func *= (left: inout Decimal128, right: Decimal128) { left = left * right }
 
     public static func /= (left: inout Decimal128, right: Decimal128) { left = left / right }
+
+    /// The sum, as `+` gives it.
+    public func decimalNumber(byAdding other: Decimal128) -> Decimal128 { self + other }
+
+    /// The difference, as `-` gives it.
+    public func decimalNumber(bySubtracting other: Decimal128) -> Decimal128 { self - other }
+
+    /// The product, as `*` gives it.
+    public func decimalNumber(byMultiplyingBy other: Decimal128) -> Decimal128 { self * other }
+
+    /// The quotient, as `/` gives it.
+    public func decimalNumber(byDividingBy other: Decimal128) -> Decimal128 { self / other }
 }
 
 extension Decimal128: Strideable {

@@ -1,16 +1,21 @@
 import Foundation
 import ObjectDBCore
+import Synchronization
 
 /// An IEEE 754 decimal number of up to 34 digits, for money and other amounts that binary fractions cannot hold.
 ///
 /// A result that needs more digits is rounded to nearest, with ties to even. Arithmetic never traps: it gives an
 /// infinity or NaN. Numbers compare by value, as they do in queries: 1.5 equals 1.50, and NaN equals itself and
 /// sorts first.
-public final class Decimal128: NSObject, Sendable {
-    let storage: DecimalValue
+public final class Decimal128: NSObject, NSCopying, Sendable {
+    private let initial: DecimalValue
+    /// The one change that an instance can undergo. See ``negate(_:)``.
+    private let isNegated: Atomic<Bool> = Atomic(false)
+
+    var storage: DecimalValue { isNegated.load(ordering: .relaxed) ? -initial : initial }
 
     init(_ storage: DecimalValue) {
-        self.storage = storage
+        initial = storage
     }
 
     /// Creates zero.
@@ -18,11 +23,12 @@ public final class Decimal128: NSObject, Sendable {
 
     /// Converts a number of any standard type, a `Decimal`, a `Decimal128` or a string, and traps on anything else.
     ///
-    /// A string that is not a number gives NaN. To get an error instead, use ``init(string:)``.
+    /// `NSNull`, and a string that is not a number, give NaN.
     public convenience init(value: Any) {
         switch value {
         case let decimal as Decimal128: self.init(decimal.storage)
-        case let text as String: self.init(DecimalValue(text) ?? .nan)
+        case let text as String: self.init(string: text)
+        case is NSNull: self.init(DecimalValue.nan)
         case let integer as any BinaryInteger: self.init(DecimalValue(String(integer)) ?? .nan)
         case let decimal as Decimal: self.init(DecimalValue(decimal))
         case let number as NSNumber: self.init(number: number)
@@ -44,13 +50,8 @@ public final class Decimal128: NSObject, Sendable {
         }
     }
 
-    /// Reads a number such as `-12.50` or `1e-7`, or `NaN`, `Inf` or `Infinity`, and throws on any other string.
-    public convenience init(string: String) throws {
-        guard let storage = DecimalValue(string) else {
-            throw Realm.Error(DatabaseError(.invalidValue, Self.complaint(about: string)))
-        }
-        self.init(storage)
-    }
+    /// Reads a number such as `-12.50` or `1e-7`, or `Inf` or `Infinity`. Any other string gives NaN.
+    public convenience init(string: String) { self.init(DecimalValue(string) ?? .nan) }
 
     /// The most negative finite number.
     public static var min: Decimal128 { Decimal128(-DecimalValue.greatestFiniteMagnitude) }
@@ -61,24 +62,42 @@ public final class Decimal128: NSObject, Sendable {
     /// Whether this is "not a number", as the result of 0 / 0 is.
     public var isNaN: Bool { storage.isNaN }
 
+    /// Whether this is NaN, since no kind of NaN is told from another.
+    public var isSignaling: Bool { isNaN }
+
     /// The nearest `Double`.
     public var doubleValue: Double { storage.doubleValue }
 
     /// The nearest `Decimal`, or NaN if the number is too large for that type.
     public var decimalValue: Decimal { storage.foundationValue }
 
-    /// The number as text that ``init(string:)`` reads back exactly, trailing zeros included.
-    public var stringValue: String { storage.description }
+    /// The number as text that ``init(string:)`` reads back as an equal one. No zeros trail after the point.
+    public var stringValue: String {
+        let number = storage
+        guard number != .zero else { return "0" }
+        let text = number.description
+        guard text.contains(".") else { return text }
+        let end = text.firstIndex(of: "E") ?? text.endIndex
+        var digits = text[..<end]
+        while digits.last == "0" { digits.removeLast() }
+        if digits.last == "." { digits.removeLast() }
+        return String(digits + text[end...])
+    }
+
+    /// Changes the sign of this very instance, for everyone who holds it.
+    ///
+    /// It serves a constant. On a variable, `negate()` puts a new instance there and leaves the old one as it is.
+    @_disfavoredOverload
+    public func negate(_: Void = ()) { _ = isNegated.logicalXor(true, ordering: .relaxed) }
+
+    /// Another instance with this value.
+    public func copy(with zone: NSZone? = nil) -> Any { Decimal128(storage) }
 
     public override var description: String { stringValue }
 
     public override var hash: Int { storage.hashValue }
 
     public override func isEqual(_ object: Any?) -> Bool { storage == (object as? Decimal128)?.storage }
-
-    private static func complaint(about text: String) -> String {
-        "\(text.quotedExcerpt) is not a Decimal128, which is written like -12.50 or 1e-7."
-    }
 }
 
 extension Decimal128: ExpressibleByIntegerLiteral, ExpressibleByFloatLiteral, ExpressibleByStringLiteral {
@@ -87,22 +106,16 @@ extension Decimal128: ExpressibleByIntegerLiteral, ExpressibleByFloatLiteral, Ex
     /// The literal passes through a `Double`. For more than 15 digits, write a string literal.
     public convenience init(floatLiteral literal: Double) { self.init(DecimalValue(literal)) }
 
-    /// Traps unless the literal is a number.
-    public convenience init(stringLiteral literal: String) {
-        guard let storage = DecimalValue(literal) else { trap(Self.complaint(about: literal)) }
-        self.init(storage)
-    }
+    /// A literal that is not a number gives NaN.
+    public convenience init(stringLiteral literal: String) { self.init(string: literal) }
 }
 
 extension Decimal128: Codable {
-    /// Decodes a string or a number.
+    /// Decodes a number, or a string as ``init(string:)`` reads it.
     public convenience init(from decoder: any Decoder) throws {
         let container = try decoder.singleValueContainer()
         if let text = try? container.decode(String.self) {
-            guard let storage = DecimalValue(text) else {
-                throw DecodingError.dataCorruptedError(in: container, debugDescription: Self.complaint(about: text))
-            }
-            self.init(storage)
+            self.init(string: text)
         } else if let decimal = try? container.decode(Decimal.self) {
             // JSON gives every digit this way, where a Double would lose some.
             self.init(DecimalValue(decimal))
@@ -113,6 +126,6 @@ extension Decimal128: Codable {
         }
     }
 
-    /// Encodes ``stringValue``, which loses no digits.
+    /// Encodes ``stringValue``, which is exact.
     public func encode(to encoder: any Encoder) throws { try stringValue.encode(to: encoder) }
 }

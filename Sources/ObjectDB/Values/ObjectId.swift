@@ -3,7 +3,7 @@ import ObjectDBCore
 import Synchronization
 
 /// A twelve-byte identifier that starts with the time of its making, and so makes a compact, ordered primary key.
-public final class ObjectId: NSObject, Sendable {
+public final class ObjectId: NSObject, NSCopying, Sendable {
     let storage: ObjectIdValue
 
     private static let counter: Atomic<UInt64> = Atomic(.random(in: 0 ... .max))
@@ -52,6 +52,9 @@ public final class ObjectId: NSObject, Sendable {
 
     /// When the id was made, in whole seconds.
     public var timestamp: Date { Date(timeIntervalSince1970: TimeInterval(storage.seconds)) }
+
+    /// The id itself, which never changes.
+    public func copy(with zone: NSZone? = nil) -> Any { self }
 
     public override var description: String { stringValue }
 

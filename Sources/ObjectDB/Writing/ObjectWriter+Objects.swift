@@ -129,9 +129,11 @@ extension ObjectWriter {
         binding.attach(object, to: row)
         if isNew { object.recordHash() }
         for position in binding.isCollection.indices where binding.isCollection[position] {
-            guard let handle = object.handle else { continue }
-            let collection = binding.info.slots[position].unmanagedValue(in: object)
-            (collection as? any OwnedCollection)?.becomeManaged(handle.collection(at: position))
+            guard let handle = object.handle,
+                let collection = binding.info.slots[position].unmanagedValue(in: object) as? any OwnedCollection
+            else { continue }
+            collection.becomeManaged(handle.collection(at: position))
+            object.keep(collection, at: position)
         }
         binding.clearValues(of: object)
     }

@@ -47,6 +47,8 @@ struct ObjectWriter {
         case store(Value, Destination)
         case remove(Range<Int>, StoredCollection)
         case removeKeys([Value], StoredCollection)
+        /// Take out of a set whatever has not been stored in it again.
+        case removeUnnamed(StoredCollection)
         /// The copy of an embedded object is complete.
         case leave(Copy)
         case filled(Cell)
@@ -64,6 +66,8 @@ struct ObjectWriter {
     var reserved: Set<RowID> = []
     /// The collections that an update is half way through.
     private var filling: Set<Cell> = []
+    /// The members given so far for each set that `.modified` is half way through. An object has no value until then.
+    private var namedMembers: [Cell: Set<Value>] = [:]
 
     init(realm: RealmInstance, policy: Realm.UpdatePolicy = .error, copies: Bool = false) {
         self.realm = realm
@@ -103,6 +107,11 @@ struct ObjectWriter {
                 collection.remove(positions.clamped(to: 0..<collection.count))
             case .removeKeys(let keys, let collection):
                 for key in keys { collection.position(ofKey: key).map { collection.remove($0..<$0 + 1) } }
+            case .removeUnnamed(let set):
+                let named = namedMembers.removeValue(forKey: Cell(column: set.column.id, row: set.owner)) ?? []
+                for position in (0..<set.count).reversed() where !named.contains(set[position]) {
+                    set.remove(position..<position + 1)
+                }
             case .leave(let copy):
                 copied[copy] = nil
             case .filled(let cell):
@@ -154,10 +163,8 @@ struct ObjectWriter {
         if policy != .modified {
             collection.remove(0..<collection.count)
         } else if type.shape == .set {
-            let kept = Set(elements.compactMap { realm.storedValue(of: $0)?.coerced(to: type.value) })
-            for position in (0..<collection.count).reversed() where !kept.contains(collection[position]) {
-                collection.remove(position..<position + 1)
-            }
+            namedMembers[Cell(column: collection.column.id, row: collection.owner)] = []
+            steps.append(.removeUnnamed(collection))
         } else {
             steps.append(.remove(min(elements.count, collection.count)..<collection.count, collection))
         }
@@ -266,7 +273,7 @@ struct ObjectWriter {
         }
     }
 
-    private func store(_ value: Value, at destination: Destination) throws(DatabaseError) {
+    private mutating func store(_ value: Value, at destination: Destination) throws(DatabaseError) {
         let collection = destination.column.collection(at: destination.row)
         // A storage failure takes rows of the write with it.
         guard collection.isValid else { return }
@@ -277,7 +284,11 @@ struct ObjectWriter {
             try collection.replace(at: position, with: value)
         case .insertion(let position), .replacement(let position):
             try collection.insert(value, at: min(position, collection.count))
-        case .member: try collection.insert(member: value)
+        case .member:
+            if policy == .modified {
+                namedMembers[Cell(column: destination.column.id, row: destination.row)]?.insert(value)
+            }
+            try collection.insert(member: value)
         case .key(let key): try collection.setValue(value, forKey: key)
         case .nowhere: destination.column.deleteOwnedTargets(of: [value])
         }

@@ -87,8 +87,13 @@ package struct Selection {
 
     /// Whatever is chained after this applies to the limited elements.
     package func limited(to limit: Int, offset: Int = 0) -> Selection {
+        adding(.limit(limit, offset: offset)) { $0.window = Self.window(limit: limit, offset: offset) }
+    }
+
+    /// The positions that a limit keeps. It traps if either number is negative.
+    package static func window(limit: Int, offset: Int) -> Range<Int> {
         guard limit >= 0, offset >= 0 else { trap("A limit (\(limit)) and its offset (\(offset)) cannot be negative.") }
-        return adding(.limit(limit, offset: offset)) { $0.window = offset..<offset + min(limit, .max - offset) }
+        return offset..<offset + min(limit, .max - offset)
     }
 
     /// The stages for a question that does not depend on order.

@@ -1,3 +1,4 @@
+import Foundation
 import ObjectDBCore
 import TestSupport
 import Testing
@@ -23,6 +24,39 @@ private func holds(_ text: String, _ relation: String, _ operand: String) throws
         #expect(try holds(text, relation, operand) == expected)
     }
 
+    @Test(arguments: [
+        ("パン", "ハン", false), ("がき", "かき", false), ("ア\u{3099}", "ア", false), ("أب", "اب", false),
+        ("آب", "اب", false), ("\u{95B}", "ज", false), ("\u{9DC}", "ড", false), ("∉", "∈", false), ("≠", "=", true),
+        ("й", "и", true), ("שָׁלוֹם", "שלום", true), ("أَب", "أب", true), ("مُحَمَّد", "محمد", true),
+    ])
+    func marksThatMakeAnotherLetterAreKept(marked: String, bare: String, isEqual: Bool) throws {
+        for form in [marked, marked.decomposedStringWithCanonicalMapping] {
+            #expect(try holds(form, "==[d]", bare) == isEqual)
+            #expect(try holds("a" + form, "ENDSWITH[cd]", bare) == isEqual)
+            #expect(try holds(form, "==[d]", marked))
+        }
+    }
+
+    @Test func lettersThatFoundationTellsApartStayApart() throws {
+        for letter in (0xC0..<0x3100).compactMap(Unicode.Scalar.init).map(String.init) {
+            let parts = letter.decomposedStringWithCanonicalMapping.unicodeScalars
+            guard parts.count > 1, letter.precomposedStringWithCanonicalMapping.unicodeScalars.count == 1 else {
+                continue
+            }
+            let base = String(parts[parts.startIndex])
+            if NSMutableString(string: letter).compare(base, options: .diacriticInsensitive) != .orderedSame {
+                #expect(try !holds(letter, "==[d]", base), "\(letter)")
+            }
+        }
+    }
+
+    @Test func aConditionThatIsNotParsedLeavesNilUnordered() throws {
+        for operand in [Value.null, .string("a")] {
+            let comparison = Comparison(.path(PropertyPath()), .lessOrEqual, .value(operand))
+            #expect(try !Condition.comparison(comparison).evaluate(on: .value(.null)))
+        }
+    }
+
     @Test func likeDoesNotBacktrackExponentially() throws {
         #expect(try !holds(String(repeating: "a", count: 2_000), "LIKE", String(repeating: "*a", count: 50) + "b"))
     }
@@ -37,7 +71,8 @@ private func holds(_ text: String, _ relation: String, _ operand: String) throws
     }
 
     @Test(arguments: [
-        ("none == nil AND none != 5 AND none.name == nil", true), ("none < 5 OR none >= 5 OR none <= nil", false),
+        ("none == nil AND none != 5 AND none.name == nil", true), ("none < 5 OR none >= 5 OR none < nil", false),
+        ("none <= nil AND none >= nil AND none < '' AND 'a' > none", true),
         ("nan == nan AND nan != 1", true), ("nan < 1 OR nan >= 1", false), ("'x' IN {'X'} OR 1 IN {}", false),
         ("'x' IN[c] {'X', 'y'}", true), ("ALL list BETWEEN {1, 3} AND NONE list > 3", true),
         ("list.@sum == 4 AND list.@avg == 2 AND list[LAST] == 3.0", true), ("3 IN list AND list CONTAINS 1", true),

@@ -8,7 +8,7 @@ private func parse(_ format: String, _ arguments: Operand...) throws -> Conditio
 }
 
 private func equals(_ name: String, _ value: Value) -> Condition {
-    .comparison(Comparison(.path(PropertyPath(dotted: name)), .equal, .value(value)))
+    .comparison(Comparison(.path(PropertyPath(dotted: name)), .equal, .value(value), ordersNil: true))
 }
 
 @Suite struct PredicateParserTests {

@@ -19,6 +19,39 @@ import Testing
         #expect(orders[0].tags.sectioned(by: { $0.count }).map(Array.init) == [["big", "red"]])
     }
 
+    final class Chore: Object {
+        @Persisted var priority: Int
+        @Persisted var title: String
+        @Persisted var parent: Chore?
+
+        var urgency: String { ["low", "low", "high"][priority] }
+        var initial: String { title.isEmpty ? "#" : String(title.first!) }
+    }
+
+    @Test func aKeyThatIsComputedFromOnePropertyIsSortedByThat() throws {
+        let realm = try makeRealm(Chore.self)
+        try realm.write {
+            for value in [[2, "b"], [1, ""], [0, "ba"]] as [[Any]] { realm.create(Chore.self, value: value) }
+        }
+        let chores = realm.objects(Chore.self)
+        let sections = chores.sectioned(by: \.urgency)
+        #expect(sections.map { $0.map(\.priority) } == [[0, 1], [2]])
+        #expect(chores.sectioned(by: \.initial, ascending: false).allKeys == ["b", "#"])
+        #expect(chores.sectioned(by: \.title.count).allKeys == [0, 1, 2])
+        try realm.write { for chore in chores { (chore.priority, chore.parent) = (2, chores[0]) } }
+        #expect(sections.allKeys == ["high"])
+        #expect(chores.sectioned(by: \.parent?.initial).allKeys == ["b"])
+    }
+
+    @Test func aClosureSectionsAnyCollection() throws {
+        func byParity<C: RealmCollection>(_ orders: C) -> [String] where C.Element == Shop.Order {
+            orders.sectioned(by: { $0.count % 2 }, ascending: false).map(\.ids)
+        }
+        let orders = try Shop().orders
+        #expect(byParity(orders) == ["cb", "a"])
+        #expect(orders.sectioned(sortDescriptors: ["count"]) { $0.count % 2 }.map(\.ids) == ["a", "bc"])
+    }
+
     @Test func aSectionIsLiveAndStaysWithItsKey() throws {
         let shop = try Shop()
         let sections = shop.orders.sectioned(by: \.state)

@@ -1,4 +1,5 @@
 import ObjectDB
+import TestSupport
 import Testing
 
 @Suite struct NotificationContentTests {
@@ -142,6 +143,38 @@ import Testing
             #expect(reconfigured == [a])
             #expect(flat.snapshot().changes(from: old).deletedItems.count == 1)
             #expect(grouped.snapshot().sectionIdentifiers == [3, 7])
+        }
+    }
+
+    @Test func updatingASetWithTheMembersThatItHasIsNoChange() async throws {
+        final class Label: Object {
+            @Persisted(primaryKey: true) var id: Int
+        }
+        final class Parcel: Object {
+            @Persisted(primaryKey: true) var id: Int
+            @Persisted var labels: MutableSet<Label>
+            @Persisted var marks: MutableSet<AnyRealmValue>
+        }
+        try await onNewThread {
+            let realm = try makeRealm(Parcel.self)
+            func update(_ ids: [Int]) throws {
+                let marks = ids.map { Label(value: [$0]) }
+                let value: [String: Any] = ["id": 0, "labels": ids.map { [$0] }, "marks": marks]
+                try realm.write { realm.create(Parcel.self, value: value, update: .modified) }
+                realm.refresh()
+            }
+            try update([1, 2])
+            var log: [String] = []
+            let parcel = realm.objects(Parcel.self)[0]
+            let tokens = [
+                parcel.labels.observe { log.append(Kennel.describe($0)) },
+                parcel.marks.observe { log.append(Kennel.describe($0)) },
+            ]
+            try update([2, 1])
+            #expect(log == ["initial", "initial"])
+            try update([2, 3])
+            #expect(log.dropFirst(2) == ["-[0] +[1] ~[]", "-[0] +[1] ~[]"])
+            withExtendedLifetime(tokens) {}
         }
     }
 }

@@ -134,4 +134,20 @@ import Testing
         }
         #expect(trapMessage(result).contains("belongs to another Realm"))
     }
+
+    @Test func theMainActorIsServedWhileItTurnsARunLoop() async {
+        await #expect(processExitsWith: .success) {
+            try await MainActor.run {
+                let realm = try Depot.realm()
+                var isWritten = false
+                var stock = 0
+                let token = realm.item.observe { _ in stock = realm.item.stock }
+                realm.writeAsync({ realm.item.stock = 5 }, onComplete: { isWritten = $0 == nil })
+                for _ in 0..<3000 where !isWritten || stock != 5 { RunLoop.current.run(until: Date() + 0.01) }
+                #expect(isWritten)
+                #expect(stock == 5)
+                token.invalidate()
+            }
+        }
+    }
 }

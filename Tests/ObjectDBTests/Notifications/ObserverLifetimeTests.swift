@@ -137,4 +137,17 @@ import Testing
             withExtendedLifetime(keeper) {}
         }
     }
+
+    @Test func aCancelledTaskObservesNothing() async throws {
+        let wereLive = try await Task {
+            let realm = try Depot.realm()
+            withUnsafeCurrentTask { $0?.cancel() }
+            let tokens = [
+                await realm.objects(Depot.Item.self).observe(on: MainActor.shared) { _, _ in Issue.record() },
+                await realm.item.observe(on: MainActor.shared) { _, _ in Issue.record() },
+            ]
+            return tokens.map { $0.invalidate() }
+        }.value
+        #expect(wereLive == [false, false])
+    }
 }

@@ -87,4 +87,48 @@ import Testing
         #expect(person.description.contains("Person {…}"))
         #expect(person.scores.description.hasPrefix("List<Int> [\n\t[0] 0") && "\(person.scores)".contains("2 more"))
     }
+
+    @Test func aDynamicObjectsLinkHasItsModelClass() throws {
+        let order = try Shop().realm.dynamicObjects("Order")[0]
+        #expect((order["customer"] as? Shop.Customer)?.name == "Ann")
+        #expect(order.value(forUndefinedKey: "customer") is Shop.Customer)
+        #expect(order["lines"] is List<DynamicObject>)
+    }
+
+    @Test func dynamicCollectionsOfPlainValuesAreCounted() throws {
+        let order = try Shop().orders[0]
+        #expect(order.dynamicList("ratings").count == 2)
+        #expect(order.dynamicMutableSet("tags").count == 2)
+        #expect((order.dynamicMap("fees") as Map<String, DynamicObject?>).keys == ["post", "tax"])
+    }
+
+    @Test func nilAmongValuesIsNSNullAndCastsToAnOptional() throws {
+        let shop = try Shop()
+        let notes = shop.orders.value(forKey: "note")
+        #expect(notes as? [String?] == ["af", "", nil])
+        #expect((notes as? [Any])?[2] is NSNull)
+        #expect(!(notes is [String]))
+        #expect(shop.orders[2].dictionaryWithValues(forKeys: ["note"]) as? [String: String?] == ["note": nil])
+        #expect(shop.orders.value(forKeyPath: "customer.age") as? [Int?] == [40, nil, nil])
+        #expect(shop.orders[1].ratings.value(forKey: "self") as? [Int?] == [3, nil])
+    }
+
+    @Test func theValuesOfASetsMembersHaveNoRepeats() {
+        let team = TypedKeyPathTests.Team(value: ["injured": [[1], [1], [2]]])
+        #expect(team.injured.value(forKey: "goals") as? [Int] == [1, 2])
+        #expect(team.value(forKeyPath: "injured.goals") as? [Int] == [1, 2])
+        #expect(team.value(forKeyPath: "injured.@sum.goals") as? Int == 4)
+    }
+
+    @Test func theKeySelfReplacesEachPlainValue() throws {
+        let shop = try Shop()
+        try shop.realm.write {
+            for order in shop.orders {
+                order.ratings.setValue(4, forKey: "self")
+                order.tags.setValue("x", forKey: "self")
+            }
+        }
+        #expect(shop.orders.map { Array($0.ratings) } == [[4, 4], [4, 4], []])
+        #expect(shop.orders.map { Array($0.tags) } == [["x"], ["x"], []])
+    }
 }

@@ -117,7 +117,10 @@ import Testing
         let realm = try makeRealm(Shape.self)
         try realm.write { realm.create(Shape.self).setValuesForKeys(["size": "huge", "even": 3]) }
         let shape = try #require(realm.objects(Shape.self).first)
-        #expect(shape.size == nil && shape.even == nil && shape["size"] as? String == "huge")
+        #expect(shape.size == nil && shape.even == nil)
+        #expect(shape["size"] == nil)
+        #expect(shape["even"] == nil)
+        #expect(realm.dynamicObjects("Shape")[0]["size"] as? String == "huge")
     }
 
     @Test func aValueThatTheTypeCannotReadIsRefused() throws {

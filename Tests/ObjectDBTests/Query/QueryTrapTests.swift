@@ -12,14 +12,18 @@ import Testing
         case wrongClass = "'customer' is of type Customer"
         case unstorableArgument = "cannot be stored"
         case block = "made from a block"
-        case unmanaged = "unmanaged collection of Line cannot be filtered"
+        case unknownUnmanagedProperty = "unmanaged collection of Line. The value being evaluated has no 'cost'"
+        case unmanagedSortByList = "'sizes' leads to an object or a collection"
+        case unmanagedSections = "unmanaged collection of Line cannot be sectioned"
+        case sortByComputed = "does not lead to a @Persisted property of 'Order'."
+        case sectionsByTwoProperties = "computed from exactly one of those"
         case notPersisted = "does not lead to a @Persisted property"
         case twoCollections = "has 'lines' and 'ratings'"
         case noCollection = "only if it goes through a collection"
         case tooDeep = "at most 256 levels"
         case sortByLink = "Cannot sort 'Order' by 'customer'"
         case sortThroughList = "leads through a collection"
-        case distinctByData = "Cannot distinguish 'Order' by 'blob'"
+        case distinctByLink = "Cannot distinguish 'Order' by 'customer'"
         case sumOfText = "the sum of 'Order.title'"
         case negativeLimit = "cannot be negative"
         case noSuchSection = "has 3 sections, so index 3 is out of range"
@@ -40,14 +44,18 @@ import Testing
         case .wrongClass: _ = orders.filter("customer == %@", orders[0])
         case .unstorableArgument: _ = orders.filter("count == %@", (1, 2))
         case .block: _ = orders.filter(NSPredicate { _, _ in true })
-        case .unmanaged: _ = Shop.Order().lines.where { $0.price > 1 }
+        case .unknownUnmanagedProperty: _ = orders[0].detached().lines.filter("cost > 1")
+        case .unmanagedSortByList: _ = orders[0].detached().lines.sorted(byKeyPath: "sizes")
+        case .unmanagedSections: _ = Shop.Order().lines.sectioned(by: \.price)
+        case .sortByComputed: _ = orders.sorted(by: \.initial)
+        case .sectionsByTwoProperties: _ = orders.sectioned(by: \.label)
         case .notPersisted: _ = orders.where { $0.isInvalidated }
         case .twoCollections: _ = orders.where { ($0.lines.price > 1 && $0.ratings > 1).count > 0 }
         case .noCollection: _ = orders.where { $0.isGift.count > 0 }
         case .tooDeep: _ = orders.where { nested(257, in: $0) }
         case .sortByLink: _ = orders.sorted(byKeyPath: "customer")
         case .sortThroughList: _ = orders.sorted(byKeyPath: "lines.price")
-        case .distinctByData: _ = orders.distinct(by: ["blob"])
+        case .distinctByLink: _ = orders.distinct(by: ["customer"])
         case .sumOfText: _ = orders.sum(ofProperty: "title") as Int
         case .negativeLimit: _ = orders.limit(-1)
         case .noSuchSection: _ = orders.sectioned(by: \.state)[3]

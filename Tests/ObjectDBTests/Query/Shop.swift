@@ -49,6 +49,7 @@ struct Shop {
         @Persisted var contacts: Map<String, Customer?>
 
         var initial: String { String(title.prefix(1)) }
+        var label: String { "\(count) \(title)" }
     }
 
     let realm: Realm
@@ -84,7 +85,16 @@ struct Shop {
         }
     }
 
+    /// An unmanaged list of copies of the orders.
+    var copies: List<Order> {
+        let list = List<Order>()
+        list.append(objectsIn: orders.map { $0.detached() })
+        return list
+    }
+
     /// Expects a typed query and its predicate string both to find the orders whose ids spell `ids`.
+    ///
+    /// Each is run by the database, and on an unmanaged list of the orders.
     func expect(
         _ ids: String, _ format: String, _ arguments: Any..., sourceLocation: SourceLocation = #_sourceLocation,
         query: ((Query<Order>) -> Query<Bool>)? = nil
@@ -92,6 +102,11 @@ struct Shop {
         let predicate = NSPredicate(format: format, argumentArray: arguments)
         #expect(orders.filter(predicate).ids == ids, "by string", sourceLocation: sourceLocation)
         if let query { #expect(orders.where(query).ids == ids, "by where", sourceLocation: sourceLocation) }
+
+        let list = List<Order>()
+        list.append(objectsIn: orders)
+        #expect(list.filter(predicate).ids == ids, "unmanaged, by string", sourceLocation: sourceLocation)
+        if let query { #expect(list.where(query).ids == ids, "unmanaged, by where", sourceLocation: sourceLocation) }
     }
 }
 

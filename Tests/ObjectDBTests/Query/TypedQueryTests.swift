@@ -33,7 +33,7 @@ import Testing
         shop.expect("c", "cap == nil") { $0.cap == nil }
         shop.expect("ac", "cap != 5") { $0.cap != 5 }
         shop.expect("a", "cap < 5") { $0.cap < 5 }
-        shop.expect("", "cap >= NULL") { $0.cap >= nil }
+        shop.expect("c", "cap >= NULL") { $0.cap >= nil }
         shop.expect("a", "cap BETWEEN {0, 2}") { $0.cap.contains(0...2) }
         shop.expect("ac", "cap IN {1, nil}") { $0.cap.in([1, nil]) }
         shop.expect("ab", "cap IN %@", caps) { $0.cap.in(caps) }

@@ -19,7 +19,7 @@ import Testing
         case wrongKeyType = "'Person.id' is of type Int"
         case indexOutOfRange = "'Person.scores' has 0 elements, so index 2 is out of range"
         case removeTooMany = "has 0 elements, so index 0 is out of range"
-        case sortUnmanaged = "unmanaged collection of Dog cannot be sorted"
+        case explainUnmanaged = "unmanaged collection of Dog cannot explain a query"
         case queryComputedProperty = "does not lead to a @Persisted property of 'Shirt'"
         case unknownProperty = "'Person' has no property 'nmae'"
         case wrongValueInInit = "'Dog.age' is of type Int, and cannot hold \"old\""
@@ -55,7 +55,7 @@ import Testing
         case .wrongKeyType: _ = realm.object(ofType: Zoo.Person.self, forPrimaryKey: "1")
         case .indexOutOfRange: _ = scores[2]
         case .removeTooMany: scores.removeLast()
-        case .sortUnmanaged: _ = List<Zoo.Dog>().sorted(by: \.age)
+        case .explainUnmanaged: _ = List<Zoo.Dog>().sorted(by: \.age).explain()
         case .queryComputedProperty: _ = try makeRealm(Shirt.self).objects(Shirt.self).where { $0.shout == "A" }
         case .unknownProperty: _ = person["nmae"]
         case .wrongValueInInit: _ = Zoo.Dog(value: ["age": "old"])

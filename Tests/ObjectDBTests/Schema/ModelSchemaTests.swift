@@ -109,4 +109,41 @@ import Testing
         #expect(
             try makeRealm(Faulty.Base.self, Faulty.Derived.self).schema.objectSchema.map(\.className) == ["Derived"])
     }
+
+    enum First {
+        final class Tray: Object {
+            @Persisted(originProperty: "tray") var cups: LinkingObjects<Cup>
+        }
+
+        final class Cup: Object {
+            @Persisted var tray: Tray?
+        }
+    }
+
+    enum Second {
+        final class Tray: Object {
+            @Persisted var size = 3
+        }
+    }
+
+    @Test func aClassMayHaveOnlyBacklinks() throws {
+        let fixture = try Fixture(First.Tray.self)
+        do {
+            let realm = try fixture.open()
+            try realm.write {
+                for _ in 0..<1200 { realm.add(First.Tray()) }
+                realm.create(First.Cup.self).tray = realm.objects(First.Tray.self)[700]
+            }
+            try realm.write { realm.delete(realm.objects(First.Tray.self)[0]) }
+            try realm.write { realm.create(First.Tray.self) }
+        }
+        #expect(try fixture.faults().isEmpty)
+        do {
+            let trays = try fixture.open().objects(First.Tray.self)
+            #expect(trays.count == 1200)
+            #expect(trays.index(matching: { $0.cups.count == 1 }) == 699)
+        }
+        let later = Realm.Configuration(fileURL: fixture.url, schemaVersion: 1, objectTypes: [Second.Tray.self])
+        #expect(try Realm(configuration: later).objects(Second.Tray.self).sum(of: \.size) == 3600)
+    }
 }

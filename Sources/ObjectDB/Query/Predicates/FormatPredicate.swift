@@ -26,9 +26,9 @@ final class FormatPredicate: NSPredicate {
         super.init(value: false)
     }
 
-    func parsedCondition(in realm: RealmInstance) throws(DatabaseError) -> Condition {
+    func parsedCondition(identifying identify: Refinement.Identify) throws(DatabaseError) -> Condition {
         guard let arguments = argumentsWithObjects else { return parsed }
-        return try Condition(format: format, arguments: arguments.operands(identifying: realm.comparableValue))
+        return try Condition(format: format, arguments: arguments.operands(identifying: identify))
     }
 
     override func evaluate(with object: Any?) -> Bool { evaluate(with: object, substitutionVariables: nil) }

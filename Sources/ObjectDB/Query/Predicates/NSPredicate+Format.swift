@@ -14,12 +14,14 @@ extension NSPredicate {
         self.init(standingFor: FormatPredicate(predicateFormat, arguments: [_Datum](arguments: arguments ?? [])))
     }
 
-    func condition(in realm: RealmInstance) throws(DatabaseError) -> Condition {
-        try Condition(flattening: self) { predicate throws(DatabaseError) in try predicate.shape(in: realm) }
+    func condition(identifying identify: @escaping Refinement.Identify) throws(DatabaseError) -> Condition {
+        try Condition(flattening: self) { predicate throws(DatabaseError) in try predicate.shape(identifying: identify)
+        }
     }
 
-    private func shape(in realm: RealmInstance) throws(DatabaseError) -> Condition.Shape<NSPredicate> {
-        if let parsed = self as? FormatPredicate { return .leaf(try parsed.parsedCondition(in: realm)) }
+    private func shape(identifying identify: Refinement.Identify) throws(DatabaseError) -> Condition.Shape<NSPredicate>
+    {
+        if let parsed = self as? FormatPredicate { return .leaf(try parsed.parsedCondition(identifying: identify)) }
         if let compound = self as? NSCompoundPredicate {
             return switch compound.compoundPredicateType {
             case .and: .and(compound.subpredicates)

@@ -25,16 +25,24 @@ final class SubjectReader {
 
     func value(for object: ObjectBase) -> Value { objects.value(for: object) }
 
-    func subject(for datum: _Datum) -> Subject {
+    func subject<Element: _Persistable>(forElement element: Element) -> Subject {
+        subject(for: element._datum, of: Element._type.column)
+    }
+
+    /// - Parameter holdsAny: Whether the elements, if it has any, are of type `any`.
+    func subject(for datum: _Datum, holdsAny: Bool = false) -> Subject {
+        func inner(_ datum: _Datum) -> Subject {
+            holdsAny ? .any(subject(for: datum, holdsAny: true)) : subject(for: datum)
+        }
         if let value = datum.scalar { return .value(value) }
-        if let elements = datum.elements { return .list(elements.map(subject(for:))) }
+        if let elements = datum.elements { return .list(elements.map(inner)) }
         if let entries = datum.entries {
-            return .dictionary(Dictionary(entries.map { ($0.key, subject(for: $0.value)) }) { first, _ in first })
+            return .dictionary(Dictionary(entries.map { ($0.key, inner($0.value)) }) { first, _ in first })
         }
         // What is not a model object equals nothing.
         otherCount += 1
         let identity = datum.object == nil ? .value(.link(RowID(table: 1, key: otherCount))) : identity(of: datum)
-        return .object(identity: identity) { Self.member($0, of: datum).map(self.subject(for:)) }
+        return .object(identity: identity) { self.member($0, of: datum) }
     }
 
     /// What an object or a custom value equals.
@@ -42,11 +50,17 @@ final class SubjectReader {
         do { return try NestedValue(datum, identifying: value(for:)) } catch { trap(error.message) }
     }
 
-    private static func member(_ name: String, of datum: _Datum) -> _Datum? {
-        let member = PropertySource.member(name, of: datum)
-        guard let info = datum.object?.classInfo, !info.slots.isEmpty, let position = info.position(of: name),
-            info.slots[position].valueType._type.isCustomObject
-        else { return member }
-        return member?.asCustom
+    private func subject(for datum: _Datum, of type: ColumnType) -> Subject {
+        let subject = subject(for: datum, holdsAny: type.value == .any)
+        return type.value == .any && !type.isCollection ? .any(subject) : subject
+    }
+
+    private func member(_ name: String, of datum: _Datum) -> Subject? {
+        guard let member = PropertySource.member(name, of: datum) else { return nil }
+        guard let info = datum.object?.classInfo, let position = info.position(of: name) else {
+            return subject(for: member)
+        }
+        let isCustom = !info.slots.isEmpty && info.slots[position].valueType._type.isCustomObject
+        return subject(for: isCustom ? member.asCustom : member, of: info.properties[position].type)
     }
 }

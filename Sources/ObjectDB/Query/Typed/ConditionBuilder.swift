@@ -11,11 +11,11 @@ struct ConditionBuilder {
     /// In a subquery, the collection that its paths have gone through.
     private var collection: PropertyPath?
 
-    static func condition<Element>(
-        _ describe: (Query<Element>) -> Query<Bool>, identifying identify: @escaping (ObjectBase) -> Value
-    ) throws(DatabaseError) -> Condition {
+    fileprivate static func condition(for clause: QueryClause, identifying identify: @escaping Refinement.Identify)
+        throws(DatabaseError) -> Condition
+    {
         var builder = ConditionBuilder(identify: identify, depth: 0)
-        return try builder.build(describe(Query(.path(QueryPath()))).term.clause)
+        return try builder.build(clause)
     }
 
     private mutating func build(_ clause: QueryClause) throws(DatabaseError) -> Condition {
@@ -35,7 +35,8 @@ struct ConditionBuilder {
     ) throws(DatabaseError) -> Condition {
         var quantifier: Comparison.Quantifier?
         let sides: (Operand, Operand) = (try operand(left, &quantifier), try operand(right, &quantifier))
-        return .comparison(Comparison(sides.0, relation, sides.1, quantifier: quantifier, options: options))
+        return .comparison(
+            Comparison(sides.0, relation, sides.1, quantifier: quantifier, options: options, ordersNil: true))
     }
 
     private mutating func operand(_ term: QueryTerm, _ quantifier: inout Comparison.Quantifier?) throws(DatabaseError)
@@ -71,5 +72,15 @@ struct ConditionBuilder {
             )
         }
         collection = path
+    }
+}
+
+extension Query {
+    /// What the closure of `where` is given.
+    static var element: Query { Query(.path(QueryPath())) }
+
+    func condition(identifying identify: @escaping Refinement.Identify) throws(DatabaseError) -> Condition
+    where T == Bool {
+        try ConditionBuilder.condition(for: term.clause, identifying: identify)
     }
 }

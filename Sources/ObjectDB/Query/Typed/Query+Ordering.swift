@@ -20,7 +20,7 @@ extension AnyRealmValue: _QueryNumeric {}
 extension Optional: _QueryOrdered where Wrapped: _QueryOrdered {}
 extension Optional: _QueryNumeric where Wrapped: _QueryNumeric {}
 
-// Ordering nil or NaN against anything is false. Text is ordered by its bytes.
+// Nil is level with nil and less than any text. Any other ordering of nil or NaN is false. Text goes by its bytes.
 
 extension Query where T: _Persistable, T.PersistedType: _QueryOrdered {
     /// Whether the property is less than a value.

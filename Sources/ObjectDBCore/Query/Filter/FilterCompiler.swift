@@ -92,7 +92,7 @@ struct FilterCompiler {
     }
 
     private func requireQuantifier(_ comparison: Comparison, for path: PropertyPath) throws(DatabaseError) {
-        guard comparison.quantifier == nil, !path.steps.contains(where: \.fansOut) else { return }
+        guard comparison.quantifier == nil, !path.steps.contains(where: \.impliesAny) else { return }
         throw fault("'\(path)' leads through a collection, so it needs ANY, ALL, NONE or an aggregate such as @count")
     }
 
@@ -214,7 +214,8 @@ struct FilterCompiler {
             operands[position] = converted
         }
         let options = type.value.isText || type.value == .any ? comparison.options : []
-        let test = try ValueTest(relation, operands, options: options)
+        let test = try ValueTest(
+            relation, operands, options: options, nilOrder: comparison.nilOrder(isText: type.value.isText))
         if isUntrusted, case .text(let matcher, _) = test.kind, case .expression(let expression) = matcher.pattern,
             !expression.isLinear
         {
@@ -235,14 +236,13 @@ struct FilterCompiler {
         }
     }
 
-    /// The constant that was meant for a property of this type: `1.1` for a `Float` is the `Float` nearest to it.
+    /// Nil if the constant does not suit a property of this type.
     private static func convert(_ value: Value, to type: ElementType) -> Value? {
         switch (value, type.value) {
-        // An integer is compared with doubles exactly, and rounding it first would spoil that.
-        case (.null, _), (_, .any), (.int, .double): return value
+        case (.null, _), (_, .any): return value
         case (.link(let row), .link): return row.table == type.table?.id || value.isMissingObject ? value : nil
         default:
-            let coerced = value.coerced(to: type.value)
+            let coerced = value.asConstant(for: type.value)
             return coerced.type == type.value || coerced.isNumber && type.value.isNumber ? coerced : nil
         }
     }

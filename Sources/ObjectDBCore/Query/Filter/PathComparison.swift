@@ -6,6 +6,7 @@ final class PathComparison {
     let comparesContents: Bool
     private let relation: Comparison.Operator
     private let options: TextOptions
+    private let nilOrder: ValueTest.NilOrder
     private let quantifier: Comparison.Quantifier
     private let isToMany: Bool
     /// The aggregates on each side.
@@ -16,6 +17,7 @@ final class PathComparison {
         self.right = right
         relation = comparison.relation
         options = comparison.options
+        nilOrder = comparison.nilOrder(isText: left.type.value.isText && right.type.value.isText)
         quantifier = comparison.quantifier ?? .any
         isToMany = left.isToMany || right.isToMany
         shared = (SharedResults(along: left), SharedResults(along: right))
@@ -51,7 +53,8 @@ final class PathComparison {
         if comparesContents, value.target != nil, operand.target != nil {
             return (left.contents(of: value) == right.contents(of: operand)) == (relation == .equal)
         }
-        guard left.meter.spend(on: operand), let test = try? ValueTest(relation, operand: operand, options: options)
+        guard left.meter.spend(on: operand),
+            let test = try? ValueTest(relation, operand: operand, options: options, nilOrder: nilOrder)
         else { return false }
         return left.meter.run(test, on: value)
     }

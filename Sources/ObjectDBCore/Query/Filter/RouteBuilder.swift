@@ -79,12 +79,11 @@ private struct RouteBuilder {
 
     private mutating func addAggregate(_ kind: Aggregate) throws(DatabaseError) {
         guard aggregate == nil else { throw fault("a path may have only one aggregate") }
-        if open == nil, route.isToMany {
-            // `items.price.@sum` means `items.@sum.price`.
-            aggregate = (kind, 0)
-            return
-        }
-        aggregate = (kind, route.steps.count)
+        // A property of objects is aggregated over the whole path, while each collection of plain values has its own.
+        let coversPath = route.isToMany && (open == nil || route.type.value == .link)
+        aggregate = (kind, coversPath ? 0 : route.steps.count)
+        // `items.price.@sum` means `items.@sum.price`.
+        if coversPath, open == nil { return }
         if open == nil { open = (try takeCollection(for: .aggregate(kind)), .list) }
         try enterCollection()
     }

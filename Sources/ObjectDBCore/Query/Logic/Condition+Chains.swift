@@ -48,7 +48,7 @@ extension Condition {
         }
         guard case .path(let path) = comparison.left,
             comparison.quantifier == nil || comparison.quantifier == .any && !negated,
-            !negated || !path.steps.contains(where: \.fansOut)
+            !negated || !path.steps.contains(where: \.impliesAny)
         else { return nil }
         let membership = Membership(path: path, quantifier: comparison.quantifier, options: comparison.options)
         return switch (comparison.relation, comparison.right, negated) {
@@ -60,6 +60,11 @@ extension Condition {
 }
 
 extension PropertyPath.Step {
-    /// Whether the step names many values by itself, so that `ANY` goes without saying.
+    /// Whether the step names many values by itself.
     var fansOut: Bool { self == .keys || self == .values || self == .everyElement }
+
+    /// Whether `ANY` goes without saying on a path that has this step.
+    var impliesAny: Bool {
+        if case .aggregate = self { true } else { fansOut || self == .count }
+    }
 }

@@ -20,6 +20,8 @@ private struct Evaluation {
     let decision: Decision
     let root: Subject
     let variables: [String: Subject]
+    /// The current element of each enclosing subquery, outermost first.
+    var elements: [Subject] = []
     var position: Int
     /// The subquery being counted, and the elements that are still to be tested.
     var subquery: (decision: Decision, variable: String, rest: [Subject], count: Int64)?
@@ -38,8 +40,10 @@ private struct Evaluation {
         while position >= 0 {
             let comparison = decision.comparisons[position]
             if let element = subquery?.rest.popLast(), let subquery {
-                let inner = variables.merging([subquery.variable: element]) { $1 }
-                return Evaluation(subquery.decision, root: root, variables: inner)
+                var inner = Evaluation(
+                    subquery.decision, root: root, variables: variables.merging([subquery.variable: element]) { $1 })
+                inner.elements = elements + [element]
+                return inner
             } else if let count = subquery?.count {
                 sides.append(.value(.int(count)))
                 subquery = nil
@@ -47,12 +51,12 @@ private struct Evaluation {
                 let answers = try (sides[0].isCollection ? sides[0].elements : sides).map(region.contains)
                 position = decision.next(
                     after: position,
-                    (comparison.quantifier ?? .any).holds(for: answers.map(Value.bool)) { $0 == .bool(true) })
+                    (comparison.quantifier ?? .any).holds(for: answers) { $0 })
                 sides = []
             } else if sides.count < 2 {
                 try begin(sides.isEmpty ? comparison.left : comparison.right)
             } else {
-                position = decision.next(after: position, try Self.holds(comparison, sides[0], sides[1]))
+                position = decision.next(after: position, try comparison.holds(sides[0], sides[1]))
                 sides = []
             }
         }
@@ -73,27 +77,14 @@ private struct Evaluation {
     }
 
     private func resolve(_ path: PropertyPath) throws(DatabaseError) -> Subject {
+        if path.isUnanchored, case .property(let name)? = path.steps.first,
+            let element = elements.last(where: { $0.hasProperty(name) })
+        {
+            return try element.following(path.steps)
+        }
         guard let variable = path.variable else { return try root.following(path.steps) }
         guard let start = variables[variable] else { throw .unknownVariable(variable) }
         return try start.following(path.steps)
-    }
-
-    private static func holds(_ comparison: Comparison, _ left: Subject, _ right: Subject) throws(DatabaseError) -> Bool
-    {
-        var relation = comparison.relation
-        var left = left
-        var right = right
-        if comparison.quantifier == nil {
-            if relation == .contains, left.isCollection {
-                relation = .equal
-            } else if relation == .in, case .value(.string) = right {
-                (left, relation, right) = (right, .contains, left)
-            }
-        }
-        var identities: [NestedValue: Value] = [:]
-        let test = try ValueTest(relation, try right.values(identities: &identities), options: comparison.options)
-        let values = try (comparison.quantifier == nil ? left : .list(left.elements)).values(identities: &identities)
-        return (comparison.quantifier ?? .any).holds(for: values, test.matches)
     }
 }
 

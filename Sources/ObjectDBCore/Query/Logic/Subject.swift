@@ -6,24 +6,58 @@ package enum Subject {
     /// Anything with properties. The closure gives one by name, or nil if there is no such property. `identity` is
     /// what the object equals in a comparison: a link, or the members of a custom value.
     case object(identity: NestedValue, property: (String) -> Subject?)
+    /// A value of type `any`. It is a single one even if it holds a collection, and a step that does not suit it gives nil.
+    indirect case any(Subject)
 
-    /// What lies at the end of `steps`. A property of a list is the list of its elements' properties.
+    /// What lies at the end of `steps`, as a ``Route`` would find it. A path through a list leads to a list.
     func following(_ steps: [PropertyPath.Step]) throws(DatabaseError) -> Subject {
-        var subject = self
+        var reached = [self]
+        var isToMany = false
+        // It is taken at the end, over all that the path leads to.
         var aggregate: Aggregate?
-        for step in steps {
-            if case .aggregate(let kind) = step { aggregate = kind } else { subject = try subject.following(step) }
+        for (position, step) in steps.enumerated() {
+            if case .aggregate(let kind) = step {
+                if !isToMany { reached = [reached[0].content] }
+                if position == steps.count - 1, reached.allSatisfy(\.isCollection) {
+                    reached = reached.map { $0.aggregated(by: kind) }
+                } else {
+                    aggregate = kind
+                    reached = reached.flatMap(\.elements)
+                }
+                continue
+            }
+            if case .property = step, reached.contains(where: \.isList) {
+                reached = reached.flatMap { $0.isList ? $0.elements : [$0] }
+                isToMany = true
+            }
+            // In `items.name.@count`, the values reached so far are the collection.
+            if isToMany, step == .count, !reached.isEmpty, !reached.contains(where: { $0.isCollection || $0.isNull }) {
+                (reached, isToMany) = ([.list(reached)], false)
+            }
+            reached = try reached.map { subject throws(DatabaseError) in try subject.following(step) }
+            if step.fansOut { (reached, isToMany) = (reached.flatMap(\.elements), true) }
         }
-        guard let aggregate else { return subject }
-        var accumulator = Accumulator(aggregate, of: .any)
+        guard isToMany || aggregate != nil else { return reached[0] }
+        let all = Subject.list(reached.flatMap { $0.isCollection ? $0.elements : [$0] })
+        return aggregate.map(all.aggregated) ?? all
+    }
+
+    private func aggregated(by kind: Aggregate) -> Subject {
+        var accumulator = Accumulator(kind, of: .any)
         var identities: [NestedValue: Value] = [:]
-        for value in try subject.values(identities: &identities) { accumulator.add(value) }
+        for value in values(identities: &identities) { accumulator.add(value) }
         return .value(accumulator.result)
     }
 
     private func following(_ step: PropertyPath.Step) throws(DatabaseError) -> Subject {
         switch (self, step) {
         case (.value(.null), _): return step == .count ? .value(.int(0)) : self
+        case (.any(let content), _):
+            // Unlike a list that is a property, a nested one does not stand for its elements.
+            if case (.list, .property) = (content, step) { return .value(.null) }
+            return content.isNull ? content : (try? content.following(step)) ?? .value(.null)
+        case (.list(let elements), .property):
+            return .list(try elements.map { element throws(DatabaseError) in try element.following(step) })
         case (.object(_, let property), .property(let name)):
             if let found = property(name) { return found }
         case (.dictionary(let entries), .property(let key)), (.dictionary(let entries), .key(let key)):
@@ -34,23 +68,39 @@ package enum Subject {
         case (.list(let elements), .index(let index)):
             let position = index < 0 ? elements.count + index : index
             return elements.indices.contains(position) ? elements[position] : .value(.null)
-        case (.list(let elements), .property):
-            var found: [Subject] = []
-            for element in elements {
-                let next = try element.following(step)
-                if case .list(let inner) = next { found += inner } else { found.append(next) }
-            }
-            return .list(found)
         case (.value(.string(let string)), .property("length")): return .value(.int(Int64(string.utf16.count)))
         default: break
         }
         throw DatabaseError(.invalidQuery, "The value being evaluated has no '\(step)'.")
     }
 
+    /// What a value of type `any` holds. Anything else is its own content.
+    var content: Subject {
+        if case .any(let content) = self { content } else { self }
+    }
+
+    /// Whether it, or an element of it, is a value of type `any`.
+    var isUntyped: Bool {
+        elements.contains { if case .any = $0 { true } else { false } }
+    }
+
+    var isNull: Bool {
+        if case .value(.null) = self { true } else { false }
+    }
+
+    var isList: Bool {
+        if case .list = self { true } else { false }
+    }
+
+    /// Whether it is an object with a property called `name`.
+    func hasProperty(_ name: String) -> Bool {
+        if case .object(_, let property) = self { property(name) != nil } else { false }
+    }
+
     var isCollection: Bool {
         switch self {
         case .list, .dictionary: true
-        case .value, .object: false
+        case .value, .object, .any: false
         }
     }
 
@@ -60,21 +110,32 @@ package enum Subject {
         case .list(let elements): elements
         case .dictionary(let entries): Array(entries.values)
         case .value(.null): []
-        case .value, .object: [self]
+        case .value, .object, .any: [self]
         }
     }
 
-    /// - Parameter identities: The values that stand for custom values, which both sides of a comparison must share.
-    func values(identities: inout [NestedValue: Value]) throws(DatabaseError) -> [Value] {
-        try (isCollection ? elements : [self]).map { element throws(DatabaseError) in
-            switch element {
-            case .value(let value), .object(.value(let value), _): return value
-            case .object(let members, _):
-                let identity = identities[members] ?? .link(RowID(table: .max, key: RowKey(identities.count)))
-                identities[members] = identity
-                return identity
-            case .list, .dictionary: throw DatabaseError(.invalidQuery, "Nested collections cannot be compared.")
-            }
+    /// The subject's value, or those of a collection's elements.
+    /// - Parameter identities: The values that stand for custom values and nested collections, which both sides of a
+    ///   comparison must share.
+    func values(identities: inout [NestedValue: Value]) -> [Value] {
+        (isCollection ? elements : [self]).map { element in
+            let contents = element.identity
+            if case .value(let value) = contents { return value }
+            let identity = identities[contents] ?? .link(RowID(table: .max, key: RowKey(identities.count)))
+            identities[contents] = identity
+            return identity
+        }
+    }
+
+    /// What the subject equals as a whole.
+    private var identity: NestedValue {
+        switch self {
+        case .value(let value): .value(value)
+        case .list(let elements): .list(elements.map(\.identity))
+        case .dictionary(let entries):
+            .dictionary(Dictionary(uniqueKeysWithValues: entries.map { (.string($0), $1.identity) }))
+        case .object(let identity, _): identity
+        case .any(let content): content.identity
         }
     }
 }

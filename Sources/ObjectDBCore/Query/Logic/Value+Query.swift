@@ -26,6 +26,12 @@ extension Value {
         !isNull && (type == other.type || isNumber && other.isNumber) && !isNaN && !other.isNaN
     }
 
+    /// The constant that was meant for a property of `type`: `1.1` for a `Float` is the `Float` nearest to it.
+    func asConstant(for type: ValueType) -> Value {
+        // An integer is compared with doubles exactly, and rounding it first would spoil that.
+        self.type == .int && type == .double ? self : coerced(to: type)
+    }
+
     /// Whether `CONTAINS` would find `text` in this value.
     package func contains(_ text: String, options: TextOptions) -> Bool {
         (try? ValueTest(.contains, operand: .string(text), options: options))?.matches(self) == true

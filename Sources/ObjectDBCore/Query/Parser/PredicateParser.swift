@@ -146,7 +146,7 @@ private struct PredicateParser {
         draft.parentheses = 0
         if let left = draft.left {
             let comparison = Comparison(
-                left, draft.relation, operand, quantifier: draft.quantifier, options: draft.options)
+                left, draft.relation, operand, quantifier: draft.quantifier, options: draft.options, ordersNil: true)
             return .afterComparison(comparison, start: draft.start)
         }
         // In `(age) > 5` the parenthesis turns out to hold an operand, not a condition.

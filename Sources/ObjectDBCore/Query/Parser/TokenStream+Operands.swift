@@ -145,10 +145,20 @@ extension TokenStream {
     private mutating func readSubscript() throws(DatabaseError) -> PropertyPath.Step {
         if let step = try take(from: Self.namedSubscripts) { return step }
         let start = self
+        let isAny =
+            if current.kind == .placeholder("K") {
+                try nextArgument() == .value(.string("#any"))
+            } else {
+                current.kind == .escapedWord("any")
+            }
+        if isAny {
+            try advance()
+            return .everyElement
+        }
         switch try readConstant() {
         case .value(.string(let key))?: return .key(key)
         case .value(.int(let index))?: return .index(Int(index))
-        default: throw start.expected("a string, an integer, FIRST, LAST, SIZE or *")
+        default: throw start.expected("a string, an integer, FIRST, LAST, SIZE, #any or *")
         }
     }
 }

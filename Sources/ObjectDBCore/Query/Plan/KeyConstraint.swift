@@ -11,7 +11,12 @@ enum KeyConstraint {
 
     /// Nil if no index can serve the test.
     init?(_ test: ColumnTest) {
-        guard !test.test.isInverted else { return nil }
+        guard !test.test.isInverted else {
+            // Nil has the first key, so it and the text up to a bound are one run.
+            guard case .range(let rest?, nil) = test.test.kind else { return nil }
+            self = .between(Edge(key: [], isPast: false), Edge(key: Self.key(rest.value), isPast: !rest.isInclusive))
+            return
+        }
         let scale = test.column.type.value.isStoredAsWord ? WordScale(test.column) : nil
         switch test.test.kind {
         case .equal(let value): self = .keys(Self.key(equalTo: value, scale: scale).map { [$0] } ?? [])

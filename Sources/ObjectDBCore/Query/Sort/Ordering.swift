@@ -8,7 +8,13 @@ struct Ordering {
 
         /// What a live element is ordered by, or nil if that is to come after every value.
         func value(of element: Value) -> Value? {
-            guard let value = route.value(in: Scope(element: element)) else { return chainsOptionals ? .null : nil }
+            Self.ranking(
+                route.value(in: Scope(element: element)), isNatural: isNatural, chainsOptionals: chainsOptionals)
+        }
+
+        /// - Parameter value: What a key's path leads to, or nil if it crosses a nil link.
+        static func ranking(_ value: Value?, isNatural: Bool, chainsOptionals: Bool) -> Value? {
+            guard let value else { return chainsOptionals ? .null : nil }
             return isNatural ? value.withText { .data(.init(NaturalOrder.key(of: $0))) } ?? value : value
         }
     }
@@ -21,15 +27,14 @@ struct Ordering {
         for key in keys {
             if let variable = key.path.variable { throw .unknownVariable(variable) }
             let route = try Route(key.path, from: element, in: catalog)
-            let type = route.type.value
-            guard !route.isToMany, type != .link && type != .data || route.steps.isEmpty, route.origin == .element
+            guard !route.isToMany, route.type.value != .link || route.steps.isEmpty, route.origin == .element
             else {
                 let cause = route.isToMany ? "leads through a collection" : "is of type \(route.type.name)"
                 throw DatabaseError(.invalidQuery, "Cannot \(verb) '\(element.name)' by '\(key.path)', which \(cause).")
             }
             self.keys.append(
                 Key(
-                    route: route, isAscending: key.ascending, isNatural: key.isNatural && type == .string,
+                    route: route, isAscending: key.ascending, isNatural: key.isNatural && route.type.value == .string,
                     chainsOptionals: key.chainsOptionals))
         }
     }

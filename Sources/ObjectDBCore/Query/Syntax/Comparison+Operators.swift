@@ -30,7 +30,7 @@ extension Comparison.Quantifier {
         }
     }
 
-    func holds(for values: some Sequence<Value>, _ test: (Value) -> Bool) -> Bool {
+    func holds<Values: Sequence>(for values: Values, _ test: (Values.Element) -> Bool) -> Bool {
         let (outcome, answer) = decidingCase
         return values.contains { test($0) == outcome } == answer
     }

@@ -33,16 +33,19 @@ package struct Comparison: Hashable, Sendable {
     package var relation: Operator
     package var right: Operand
     package var options: TextOptions
+    /// Whether nil has a place in the order: level with nil, and below all text. Otherwise `<` and its kin fail on it.
+    package var ordersNil: Bool
 
     package init(
         _ left: Operand, _ relation: Operator, _ right: Operand,
-        quantifier: Quantifier? = nil, options: TextOptions = []
+        quantifier: Quantifier? = nil, options: TextOptions = [], ordersNil: Bool = false
     ) {
         self.quantifier = quantifier
         self.left = left
         self.relation = relation
         self.right = right
         self.options = options
+        self.ordersNil = ordersNil
     }
 }
 

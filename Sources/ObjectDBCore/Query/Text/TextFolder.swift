@@ -76,7 +76,7 @@ struct TextFolder {
     func normalized(_ string: String) -> String {
         var result = ""
         for scalar in string.decomposedStringWithCanonicalMapping.unicodeScalars {
-            if options.contains(.diacriticInsensitive), Self.isDiacritic(scalar) { continue }
+            if options.contains(.diacriticInsensitive), Self.isDiacritic(scalar, after: result) { continue }
             // Going through capitals unites ß with ss and ς with σ, but would also put a dot on the Turkish ı.
             if options.contains(.caseInsensitive), scalar.properties.changesWhenCaseMapped, scalar != "ı" {
                 result += scalar.properties.lowercaseMapping.uppercased().lowercased()
@@ -87,8 +87,19 @@ struct TextFolder {
         return result.precomposedStringWithCanonicalMapping
     }
 
-    /// Not every mark is one: the vowel signs of Indic scripts spell different words.
-    private static func isDiacritic(_ scalar: Unicode.Scalar) -> Bool {
-        scalar.properties.generalCategory == .nonspacingMark && (scalar.properties.isDiacritic || scalar.value < 0x370)
+    /// Whether `[d]` ignores a mark that follows `text`.
+    ///
+    /// Not every mark is a diacritic. Indic vowel signs and nuktas, and the voicing marks of kana, spell different
+    /// words. As in Foundation, so does any mark that makes one letter with a base from beyond Cyrillic, such as a hamza.
+    private static func isDiacritic(_ mark: Unicode.Scalar, after text: String) -> Bool {
+        let properties = mark.properties
+        guard properties.generalCategory == .nonspacingMark, properties.isDiacritic || mark.value < 0x370 else {
+            return false
+        }
+        guard let base = text.unicodeScalars.last, base.value >= 0x510 else { return true }
+        if [.nukta, .kanaVoicing].contains(properties.canonicalCombiningClass) { return false }
+        let letter = String(text.unicodeScalars.suffix(2)).precomposedStringWithCanonicalMapping
+        let marked = (letter + String(mark)).precomposedStringWithCanonicalMapping
+        return marked.unicodeScalars.count > letter.unicodeScalars.count
     }
 }

@@ -9,7 +9,10 @@ struct ArrayCell: Hashable {
     var rank: Int
     var bytes: [UInt8] = []
 
-    func isOrdered(with other: ArrayCell) -> Bool { rank >= 0 && other.rank >= 0 }
+    /// Nil is level with nil, and among text it is the least.
+    func isOrdered(with other: ArrayCell, asText: Bool) -> Bool {
+        asText || rank >= 0 && other.rank >= 0 || self == .null && other == .null
+    }
 }
 
 protocol AnyColumnKind {
@@ -51,10 +54,11 @@ extension ColumnKind where V: _PersistableInsideOptional {
 
 extension ColumnKind where V.PersistedType: _QueryOrdered {
     fileprivate var ordered: ColumnKind {
+        let isText = V.PersistedType.self is any _QueryBinary.Type
         func relation(
             _ sign: String, _ holds: @escaping (Int, Int) -> Bool, _ query: @escaping (Query<V>, V) -> Query<Bool>
         ) -> Relation {
-            Relation(sign: sign, query: query) { $0.isOrdered(with: $1) && holds($0.rank, $1.rank) }
+            Relation(sign: sign, query: query) { $0.isOrdered(with: $1, asText: isText) && holds($0.rank, $1.rank) }
         }
         var kind = self
         kind.relations.append(relation("<", <) { $0 < $1 })

@@ -1,0 +1,44 @@
+// Sorts and distincts for what is outside any table, by the rules that an `Ordering` has for rows.
+extension [Subject] {
+    /// The positions of the subjects, in the order of `keys`. Ties keep the order that they have.
+    package func positions(sortedBy keys: [SortKey]) throws(DatabaseError) -> [Int] {
+        let values = try values(at: keys.map(\.path)).map { values in
+            zip(values, keys).map {
+                Ordering.Key.ranking($0, isNatural: $1.isNatural, chainsOptionals: $1.chainsOptionals)
+            }
+        }
+        return indices.sorted { left, right in
+            for (place, key) in keys.enumerated() {
+                let order = Ordering.compare(values[left][place], values[right][place])
+                if order != 0 { return (order < 0) == key.ascending }
+            }
+            return left < right
+        }
+    }
+
+    /// The position of the first subject with each combination of values. Those with a nil link on a path are left out.
+    package func positions(distinctBy paths: [PropertyPath]) throws(DatabaseError) -> [Int] {
+        let values = try values(at: paths)
+        var seen: Set<[Value?]> = []
+        return indices.filter { paths.isEmpty || !values[$0].contains(nil) && seen.insert(values[$0]).inserted }
+    }
+
+    private func values(at paths: [PropertyPath]) throws(DatabaseError) -> [[Value?]] {
+        try map { subject throws(DatabaseError) in try paths.map(subject.orderedValue) }
+    }
+}
+
+extension Subject {
+    /// Nil where the path crosses a nil link.
+    fileprivate func orderedValue(at path: PropertyPath) throws(DatabaseError) -> Value? {
+        let owner = try following(path.steps.dropLast())
+        if owner.isNull, !path.steps.isEmpty { return nil }
+        switch try owner.following(path.steps.suffix(1)) {
+        case .value(let value), .any(.value(let value)), .any(.object(.value(let value), _)): return value
+        case .object(.value(let identity), _) where path.steps.isEmpty: return identity
+        // A nested collection ranks among the objects.
+        case .any: return .link(RowID(table: .max, key: 0))
+        default: throw DatabaseError(.invalidQuery, "'\(path)' leads to an object or a collection, which has no order.")
+        }
+    }
+}
