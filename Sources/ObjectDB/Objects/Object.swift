@@ -3,7 +3,7 @@
 /// An instance is unmanaged, and keeps its values in memory, until it is added to a Realm. A managed instance holds no
 /// values: it is an accessor that reads the Realm's current version. Each subclass has its own table, with copies of
 /// the properties that it inherits, so a query for a class does not find objects of its subclasses.
-open class Object: ObjectBase {
+nonisolated open class Object: ObjectBase {
     /// The name of the primary key, as an alternative to `@Persisted(primaryKey: true)`.
     open class func primaryKey() -> String? { nil }
 
@@ -15,4 +15,4 @@ open class Object: ObjectBase {
 ///
 /// An embedded object is stored by assigning it to its owner, and is deleted when it is replaced, removed, or its owner
 /// is deleted. Assigning one that has an owner already stores a copy.
-open class EmbeddedObject: ObjectBase {}
+nonisolated open class EmbeddedObject: ObjectBase {}
