@@ -31,6 +31,15 @@ import Testing
         #expect(order.lines.where { $0.price > 1 }.sum(of: \.price) == 12)
     }
 
+    @Test func pathsAndConstantsMeanWhatTheyDoInTheDatabase() throws {
+        let shop = try Shop()
+        shop.expect("a", "ANY contacts.name == 'Bob'")
+        shop.expect("a", "contacts.@max.age == 40")
+        shop.expect("a", "SUBQUERY(lines, $line, price > 9 AND product == 'pot').@count == 1")
+        shop.expect("b", "total == '0.2'")
+        shop.expect("ab", "ANY 4 > ratings")
+    }
+
     @Test func theBacklinksOfAnUnmanagedObjectGiveEmptyResults() {
         let orders = Shop.Customer().orders
         #expect(orders.sorted(by: \.count).where { $0.count > 0 }.filter("cap > 0").isEmpty)

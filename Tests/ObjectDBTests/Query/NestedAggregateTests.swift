@@ -43,6 +43,7 @@ import Testing
     @Test func typedQueriesAgree() throws {
         for trains in try collections() {
             #expect(trains.where { $0.coaches.seats.price.sum == 9 }.count == 1)
+            #expect(trains.where { $0.coaches.seats.price.sum == 0 }.count == 1)
             #expect(trains.where { $0.coaches.seats.count == 1 }.count == 1)
             #expect(trains.where { $0.coaches.loads.sum == 7 }.count == 1)
             #expect(trains.where { $0.extra["k"].any == .int(4) }.count == 1)

@@ -6,7 +6,7 @@ package enum Subject {
     /// Anything with properties. The closure gives one by name, or nil if there is no such property. `identity` is
     /// what the object equals in a comparison: a link, or the members of a custom value.
     case object(identity: NestedValue, property: (String) -> Subject?)
-    /// A value of type `any`. It is a single one even if it holds a collection, and a step that does not suit it gives nil.
+    /// A value of type `any`. It is one value even if it holds a collection. A step that does not suit it gives nil.
     indirect case any(Subject)
 
     /// What lies at the end of `steps`, as a ``Route`` would find it. A path through a list leads to a list.
@@ -17,8 +17,8 @@ package enum Subject {
         var aggregate: Aggregate?
         for (position, step) in steps.enumerated() {
             if case .aggregate(let kind) = step {
-                if !isToMany { reached = [reached[0].content] }
-                if position == steps.count - 1, reached.allSatisfy(\.isCollection) {
+                if !isToMany { reached = reached.map(\.content) }
+                if position == steps.count - 1, !reached.isEmpty, reached.allSatisfy(\.isCollection) {
                     reached = reached.map { $0.aggregated(by: kind) }
                 } else {
                     aggregate = kind
@@ -26,8 +26,8 @@ package enum Subject {
                 }
                 continue
             }
-            if case .property = step, reached.contains(where: \.isList) {
-                reached = reached.flatMap { $0.isList ? $0.elements : [$0] }
+            if case .property(let name) = step, reached.contains(where: { $0.standsForElements(before: name) }) {
+                reached = reached.flatMap { $0.isCollection ? $0.elements : [$0] }
                 isToMany = true
             }
             // In `items.name.@count`, the values reached so far are the collection.
@@ -88,8 +88,13 @@ package enum Subject {
         if case .value(.null) = self { true } else { false }
     }
 
-    var isList: Bool {
-        if case .list = self { true } else { false }
+    /// Whether a step to `name` is one from each element. In a dictionary, a key of that name comes first.
+    private func standsForElements(before name: String) -> Bool {
+        switch self {
+        case .list: true
+        case .dictionary(let entries): entries[name] == nil && entries.values.contains { $0.hasProperty(name) }
+        case .value, .object, .any: false
+        }
     }
 
     /// Whether it is an object with a property called `name`.

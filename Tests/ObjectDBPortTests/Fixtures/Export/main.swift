@@ -18,7 +18,7 @@ final class Player: Object {
     @Persisted var photo = Data([0, 255])
     @Persisted var height = 0.1 + 0.2
     @Persisted var form: Float = 1.234
-    @Persisted var wage: Decimal128 = "1234.500"
+    @Persisted var wage: Decimal128 = "1234.501"
     @Persisted var goals = Int.max
     @Persisted var isFit = true
     @Persisted var card: UUID?

@@ -205,6 +205,13 @@ private final class Trial<N: SchemaNumber, A: RealmCollectionValue, B: RealmColl
         }
         check()
         checks.append(check)
+
+        let unmanaged = List<Row>()
+        unmanaged.append(objectsIn: source.prefix(60))
+        let expected = source.limit(60).where(question.query)
+        let found = unmanaged.filter(NSPredicate(format: question.format, argumentArray: question.arguments))
+        #expect(unmanaged.where(question.query).sorted(by: order).ids == expected.sorted(by: order).ids, comment)
+        #expect(found.distinct(by: [order[0].keyPath]).ids == expected.distinct(by: [order[0].keyPath]).ids, comment)
     }
 
     /// A path that crosses a nil link ranks last.
