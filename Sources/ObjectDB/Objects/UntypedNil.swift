@@ -1,6 +1,6 @@
 import Foundation
 
-/// Nil where an untyped value must be given. It is an `NSNull`, and also casts to the nil of any optional, as on Apple's systems.
+/// Nil as an untyped value: an `NSNull` that also casts to the nil of any optional, as on Apple's systems.
 ///
 /// A cast looks inside any object that adopts the standard library's protocol for boxes.
 /// `@unchecked Sendable`: it has no state, and the superclass asks for this to be restated.

@@ -90,7 +90,7 @@ struct TextFolder {
     /// Whether `[d]` ignores a mark that follows `text`.
     ///
     /// Not every mark is a diacritic. Indic vowel signs and nuktas, and the voicing marks of kana, spell different
-    /// words. As in Foundation, so does any mark that makes one letter with a base from beyond Cyrillic, such as a hamza.
+    /// words. As in Foundation, so does a mark that makes one letter with a base beyond Cyrillic, such as a hamza.
     private static func isDiacritic(_ mark: Unicode.Scalar, after text: String) -> Bool {
         let properties = mark.properties
         guard properties.generalCategory == .nonspacingMark, properties.isDiacritic || mark.value < 0x370 else {
