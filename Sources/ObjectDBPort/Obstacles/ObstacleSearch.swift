@@ -46,7 +46,8 @@ final class ObstacleSearch: SyntaxVisitor {
         let isSettled =
             switch obstacle {
             case .box: isInClassLeftAsItIs(token)
-            case .framework: file.isUserInterface && !file.findings.allSatisfy { $0.blocker == nil }
+            // The import has been listed, unless a #if keeps it from Linux.
+            case .framework: file.findings.contains { Modules.userInterface.contains($0.blocker ?? "") }
             case .networking: file.modules.contains("FoundationNetworking")
             default: false
             }
