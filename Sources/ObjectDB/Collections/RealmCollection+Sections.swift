@@ -5,7 +5,7 @@ extension RealmCollection {
     ///
     /// The property may be computed from one stored property, which then orders the elements and so the sections.
     public func sectioned<Key: _Persistable>(by keyPath: KeyPath<Element, Key>, ascending: Bool = true)
-        -> SectionedResults<Key, Element> where Element: ObjectBase
+        -> SectionedResults<Key, Element> where Element: KeypathSortable
     {
         let source = KeyPathNames.source(of: keyPath)
         let order = SortKey(PropertyPath(source.names.map(PropertyPath.Step.property)), ascending: ascending)
@@ -16,7 +16,7 @@ extension RealmCollection {
 
     /// Live sections by a property, which may be computed. The descriptors order the elements, and so the sections.
     public func sectioned<Key: _Persistable>(by keyPath: KeyPath<Element, Key>, sortDescriptors: [SortDescriptor])
-        -> SectionedResults<Key, Element> where Element: ObjectBase
+        -> SectionedResults<Key, Element> where Element: KeypathSortable
     {
         sectioned(sortedBy: sortDescriptors.map(\.key)) { $0[keyPath: keyPath] }
     }

@@ -14,7 +14,7 @@ public struct SortDescriptor: Equatable, Sendable, CustomStringConvertible, Expr
     }
 
     /// Sorts by a key path, which must go through stored properties only.
-    public init<Element: ObjectBase>(keyPath: PartialKeyPath<Element>, ascending: Bool = true) {
+    public init<Element: _Persistable & KeypathSortable>(keyPath: PartialKeyPath<Element>, ascending: Bool = true) {
         self.init(keyPath: KeyPathNames.dottedName(of: keyPath), ascending: ascending)
     }
 

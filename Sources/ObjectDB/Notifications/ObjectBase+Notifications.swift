@@ -57,7 +57,7 @@ extension ObjectBase {
         await observe(keyPaths: keyPaths.map(KeyPathNames.observedName(of:)), on: actor, _isolation: _isolation, block)
     }
 
-    fileprivate func changeSource<T: ObjectBase>(keyPaths: [String]?) -> _ChangeSource<ObjectChange<T>> {
+    final func changeSource<T: ObjectBase>(keyPaths: [String]?) -> _ChangeSource<ObjectChange<T>> {
         let name = classInfo.name
         guard let handle else { trap("An unmanaged '\(name)' cannot be observed. Add it to a Realm first.") }
         guard handle.realm.access("An object of class '\(name)'", { handle.isLive }) else {

@@ -2,7 +2,7 @@ import ObjectDBCore
 
 extension _Datum {
     private static let depthLimit: Int = 4
-    private static let elementLimit: Int = 100
+    static let elementLimit: Int = 100
 
     /// A readable form that cannot trap or run away: it stops at a depth, and at what the caller may not read.
     func description(depth: Int) -> String {
@@ -42,7 +42,7 @@ extension _Datum {
         return describe(shown, keys: collection.isMap ? collection.keys : nil, count: collection.count, depth: depth)
     }
 
-    private static func describe(_ elements: [_Datum], keys: [String]?, count: Int, depth: Int) -> String {
+    static func describe(_ elements: [_Datum], keys: [String]?, count: Int, depth: Int) -> String {
         guard count > 0 else { return "[]" }
         guard depth < depthLimit else { return "[\(count) elements]" }
         var lines = elements.prefix(elementLimit).enumerated().map { position, element in
@@ -52,7 +52,7 @@ extension _Datum {
         return enclose(lines, from: "[", to: "]")
     }
 
-    private static func enclose(_ lines: [String], from opening: String, to closing: String) -> String {
+    static func enclose(_ lines: [String], from opening: String, to closing: String) -> String {
         opening + "\n" + lines.map { "\t" + $0.replacing("\n", with: "\n\t") + "\n" }.joined() + closing
     }
 }

@@ -31,6 +31,10 @@ import Testing
             override var description: String { name }
         }
 
+        final class AnimalCard: Projection<Animal> {
+            @Projected(\\Animal.name) var title
+        }
+
         final class Cat: Animal, ObjectKeyIdentifiable {
             @Persisted var tags: List<Tag>
             @Persisted var colour: Colour?

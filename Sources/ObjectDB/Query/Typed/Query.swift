@@ -30,7 +30,7 @@ public struct Query<T> {
     /// Whether the value is among these. It costs each row one lookup, however many they are.
     public func `in`<U: Sequence>(_ collection: U) -> Query<Bool> where U.Element == T { isAmong(collection) }
 
-    func following<Root: ObjectBase, V>(_ member: KeyPath<Root, V>) -> Query<V> {
+    func following<Root: _Persistable, V>(_ member: KeyPath<Root, V>) -> Query<V> {
         let names = KeyPathNames.names(of: member)
         let isCollection = (V.self as? any _Persistable.Type)?._type.column.isCollection == true
         return extended { $0.append(names.map(PropertyPath.Step.property), reachingCollection: isCollection) }
