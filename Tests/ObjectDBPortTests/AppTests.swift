@@ -36,8 +36,13 @@ import Testing
         let load = try await workspace.run([path, "sh", "exported/import.sh", "new.realm"])
         try #require(load.status == 0, "\(load.errors)")
 
-        let old = try await workspace.run(product: "objectdb", "export", "old.realm").output.split(separator: "\n")
-        let new = try await workspace.run(product: "objectdb", "export", "new.realm").output.split(separator: "\n")
-        #expect(old.count == 13 && old.dropFirst() == new.dropFirst())
+        func objects(in file: String) async throws -> [Substring] {
+            let dump = try await workspace.run(product: "objectdb", "export", file)
+            try #require(dump.status == 0, "\(dump.errors)")
+            return Array(dump.output.split(separator: "\n").dropFirst())
+        }
+        let old = try await objects(in: "old.realm")
+        #expect(old.count == 12)
+        #expect(try await objects(in: "new.realm") == old)
     }
 }
