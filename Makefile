@@ -1,8 +1,12 @@
 # Extra arguments for `swift build`, `swift run` and `swift test`.
 SWIFT_FLAGS ?=
+# Tests run with every trait. The demo, and `scripts/check-dependency`, build with none.
+TEST_FLAGS = --enable-all-traits $(SWIFT_FLAGS)
 # The size of the benchmark, and the cases to run (all, if none is named).
 ROWS ?= 1000000
 CASES ?=
+# A file for the benchmark to draw its chart in.
+CHART ?=
 # The lengths of the stress runs, and the seed of their random choices.
 KILLS ?= 10000
 POWER_CUTS ?= 10000
@@ -15,7 +19,7 @@ SEEDS ?= 10000
 SANITIZERS ?= thread address
 
 # The suites that compare the engine with a plain model, on random input.
-RANDOM_TESTS = Random|Differential|Fuzz|SchemaHistory|LiveQuery|Patch|CollectionCache|WriteBuffer|Simulation
+RANDOM_TESTS = Random|Differential|Fuzz|SchemaHistory|LiveQuery|Patch|CollectionCache|WriteBuffer|Layout|IndexTree|Simulation
 # The tests that cannot run under a sanitizer, which needs terabytes of address space, its own library loaded first,
 # and its own view of /proc.
 UNSANITIZABLE_TESTS = AddressSpaceTests|processesThatCreateOpenAndFailAtOnce|runningWithLMDB1|ObjectDBToolTests.ContainerTests
@@ -24,45 +28,47 @@ LINKING_TESTS = ObjectDBPortTests.AppTests|EarlyRealmTests|aProgramFindsItsDataA
 
 SWIFT_CODE = Package.swift Sources Tests Examples Benchmarks/Package.swift Benchmarks/Sources
 
-.PHONY: demo test test-release sanitize simulate stress bench layers lint format lmdb sqlite
+.PHONY: demo test test-release sanitize simulate stress bench layers lint format lmdb openssl sqlite
 
 demo: lmdb
 	swift run $(SWIFT_FLAGS) folders demo
 
-test: lmdb
-	swift test $(SWIFT_FLAGS)
+test: lmdb openssl
+	swift test $(TEST_FLAGS)
 
 # What ships is optimized, and has no exclusivity checks.
-test-release: lmdb
-	swift test -c release -Xswiftc -enable-testing --scratch-path .build/test-release $(SWIFT_FLAGS) \
+test-release: lmdb openssl
+	swift test -c release -Xswiftc -enable-testing --scratch-path .build/test-release $(TEST_FLAGS) \
 		--filter '$(RANDOM_TESTS)'
 
 # Many tests end a process on purpose, so leaks are not looked for.
-sanitize: lmdb
+sanitize: lmdb openssl
 	for sanitizer in $(SANITIZERS); do \
 		ASAN_OPTIONS=detect_leaks=0 TSAN_OPTIONS=halt_on_error=1 \
-		swift test --sanitize $$sanitizer --scratch-path .build/sanitize-$$sanitizer $(SWIFT_FLAGS) \
+		swift test --sanitize $$sanitizer --scratch-path .build/sanitize-$$sanitizer $(TEST_FLAGS) \
 			--skip '$(UNSANITIZABLE_TESTS)|$(LINKING_TESTS)' || exit; \
 	done
 
-simulate: lmdb
-	swift run -c release $(SWIFT_FLAGS) objectdb-simulation explore $(SEEDS)
+simulate: lmdb openssl
+	swift run -c release $(TEST_FLAGS) objectdb-simulation explore $(SEEDS)
 
-stress: lmdb simulate
-	swift build -c release $(SWIFT_FLAGS) --product objectdb
-	swift run -c release $(SWIFT_FLAGS) objectdb-stress kills $(KILLS) $(SEED)
-	swift run -c release $(SWIFT_FLAGS) objectdb-stress power-cuts $(POWER_CUTS) $(SEED)
-	swift run -c release $(SWIFT_FLAGS) objectdb-stress failing-calls 1 4 $(SEED)
-	swift run -c release $(SWIFT_FLAGS) objectdb-stress churn $(ROWS)
-	swift run -c release $(SWIFT_FLAGS) objectdb-stress damage $(DAMAGED_FILES) $(SEED)
-	swift run -c release $(SWIFT_FLAGS) objectdb-stress full-disk 700
-	swift run -c release $(SWIFT_FLAGS) objectdb-stress old-versions 100000
-	swift run -c release $(SWIFT_FLAGS) objectdb-stress soak $(SOAK_SECONDS)
+stress: lmdb openssl simulate
+	swift build -c release $(TEST_FLAGS) --product objectdb
+	swift run -c release $(TEST_FLAGS) objectdb-stress kills $(KILLS) $(SEED)
+	swift run -c release $(TEST_FLAGS) objectdb-stress power-cuts $(POWER_CUTS) $(SEED)
+	swift run -c release $(TEST_FLAGS) objectdb-stress power-cuts $(POWER_CUTS) $(SEED) encrypted
+	swift run -c release $(TEST_FLAGS) objectdb-stress failing-calls 1 4 $(SEED)
+	swift run -c release $(TEST_FLAGS) objectdb-stress churn $(ROWS)
+	swift run -c release $(TEST_FLAGS) objectdb-stress damage $(DAMAGED_FILES) $(SEED)
+	swift run -c release $(TEST_FLAGS) objectdb-stress damage $(DAMAGED_FILES) $(SEED) encrypted
+	swift run -c release $(TEST_FLAGS) objectdb-stress full-disk 700
+	swift run -c release $(TEST_FLAGS) objectdb-stress old-versions 100000
+	swift run -c release $(TEST_FLAGS) objectdb-stress soak $(SOAK_SECONDS)
 
-bench: lmdb sqlite
-	ROWS=$(ROWS) swift run --package-path Benchmarks -c release $(SWIFT_FLAGS) Benchmarks $(CASES)
+bench: lmdb openssl sqlite
+	ROWS=$(ROWS) CHART=$(CHART) swift run --package-path Benchmarks -c release $(SWIFT_FLAGS) Benchmarks $(CASES)
 
-layers: lmdb
+layers: lmdb openssl
 	scripts/check-layers
 
 lint:
@@ -73,6 +79,9 @@ format:
 
 lmdb:
 	@scripts/require lmdb.h liblmdb-dev lmdb-devel
+
+openssl:
+	@scripts/require openssl/evp.h libssl-dev openssl-devel
 
 sqlite:
 	@scripts/require sqlite3.h libsqlite3-dev sqlite-devel

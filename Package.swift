@@ -35,10 +35,19 @@ let package: Package = Package(
         .library(name: "RealmSwift", targets: ["RealmSwift", "Realm"]),
         .library(name: "SwiftData", targets: ["SwiftData"]),
     ],
+    traits: [
+        .trait(name: "Encryption", description: "Encrypted files, through OpenSSL's libcrypto.")
+    ],
     targets: [
+        .systemLibrary(name: "CCrypto", providers: [.apt(["libssl-dev"])]),
         .systemLibrary(name: "CLMDB", providers: [.apt(["liblmdb-dev"])]),
         .systemLibrary(name: "CRuntime"),
-        .target(name: "ObjectDBCore", dependencies: ["CLMDB", "ObjectDBFoundation"], swiftSettings: hotPathSettings),
+        .target(
+            name: "ObjectDBCore",
+            dependencies: [
+                "CLMDB", "ObjectDBFoundation", .target(name: "CCrypto", condition: .when(traits: ["Encryption"])),
+            ],
+            swiftSettings: hotPathSettings),
         .target(name: "ObjectDBFoundation", dependencies: ["CRuntime"]),
         .target(name: "ObjectDBDiffing", dependencies: ["ObjectDBFoundation"]),
         .target(

@@ -22,6 +22,8 @@ public struct DatabaseErrorReason: Hashable, Sendable, CustomStringConvertible {
     public static let unsupported: DatabaseErrorReason = Self("unsupported")
     /// Part of the file is not as it was written.
     public static let damaged: DatabaseErrorReason = Self("damaged")
+    /// The encryption key is missing, is another file's, or was given for a file that is not encrypted.
+    public static let wrongEncryptionKey: DatabaseErrorReason = Self("wrongEncryptionKey")
 
     /// The name of the reason.
     public let description: String

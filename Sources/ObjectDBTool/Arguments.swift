@@ -1,3 +1,5 @@
+import ObjectDBCore
+
 /// A command line that makes no sense, as opposed to work that failed.
 struct UsageError: Error {
     let message: String
@@ -7,6 +9,8 @@ struct UsageError: Error {
 struct Arguments {
     let command: Command
     private(set) var operands: [String] = []
+    /// The key that `--key-file` names.
+    private(set) var key: EncryptionKey?
     private var options: [String: [String]] = [:]
 
     /// Nil if the line asks for help, which is then printed.
@@ -33,6 +37,7 @@ struct Arguments {
         guard (required...command.operands.count).contains(operands.count) else {
             throw UsageError(message: "Usage: objectdb \(command.synopsis)")
         }
+        key = try values(Command.keyFile.name).last.map(EncryptionKey.init(contentsOf:))
     }
 
     var file: String { operands[0] }
@@ -50,8 +55,8 @@ struct Arguments {
     private mutating func readOption(_ word: String, from rest: inout ArraySlice<String>) throws {
         let parts = word.dropFirst(2).split(separator: "=", maxSplits: 1, omittingEmptySubsequences: false)
             .map(String.init)
-        guard let option = command.options.first(where: { $0.name == parts.first }) else {
-            throw UsageError(message: "'\(command.name)' has no option '\(word)'.")
+        guard let option = command.allOptions.first(where: { $0.name == parts.first }) else {
+            throw UsageError(message: "'\(command.name)' has no option '--\(parts.first ?? "")'.")
         }
         let value = parts.count > 1 ? parts[1] : option.value == nil ? nil : rest.popFirst()
         guard (value == nil) == (option.value == nil) else {

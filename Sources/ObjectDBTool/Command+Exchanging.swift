@@ -5,7 +5,7 @@ extension Command {
     static let export: Command = Command(
         name: "export", operands: ["FILE"], summary: "Write the schema and all data to standard output as JSON Lines."
     ) { arguments in
-        let session: Session = try Session(path: arguments.file)
+        let session: Session = try Session(path: arguments.file, key: arguments.key)
         try withProgressBar("Exporting") { progress in
             try Dump.export(session, progress: Console.printsToTerminal ? nil : progress, emit: Console.print)
         }
@@ -38,8 +38,10 @@ extension Command {
         }
         let count = try withProgressBar("Importing") { progress in
             let input = try TextInput(path: arguments.operands[1], encoding: encoding, progress: progress)
-            guard let name = arguments.values("class").last else { return try restore(input, to: arguments.file) }
-            let session = try Session(path: arguments.file)
+            guard let name = arguments.values("class").last else {
+                return try restore(input, to: arguments.file, key: arguments.key)
+            }
+            let session = try Session(path: arguments.file, key: arguments.key)
             return try withExtendedLifetime(session) {
                 try Importer.load(input, into: session.requireClass(name), of: session, options: options)
             }
@@ -48,9 +50,9 @@ extension Command {
         try Console.print("Imported \(counted(count, "object")).")
     }
 
-    private static func restore(_ dump: TextInput, to path: String) throws -> Int {
+    private static func restore(_ dump: TextInput, to path: String, key: EncryptionKey?) throws -> Int {
         do {
-            return try Dump.restore(dump, to: path)
+            return try Dump.restore(dump, to: path, key: key)
         } catch let error as DatabaseError where error.kind == .fileExists {
             throw DatabaseError(error.kind, error.message + " To load data into it, pass --class.")
         }

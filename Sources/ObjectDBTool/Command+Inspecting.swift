@@ -4,7 +4,7 @@ extension Command {
     static let schema: Command = Command(
         name: "schema", operands: ["FILE"], summary: "Print the classes, their properties and their indexes."
     ) { arguments in
-        let session = try Session(path: arguments.file)
+        let session = try Session(path: arguments.file, key: arguments.key)
         try Console.print("Schema version: \(session.schema.version?.description ?? "none")")
         defer { withExtendedLifetime(session) {} }
         for table in session.classes {
@@ -20,7 +20,7 @@ extension Command {
     static let stat: Command = Command(
         name: "stat", operands: ["FILE"], summary: "Print the rows and bytes of each class, free space and readers."
     ) { arguments in
-        let session = try Session(path: arguments.file)
+        let session = try Session(path: arguments.file, key: arguments.key)
         let statistics = try withProgressBar("Measuring") {
             try FileStatistics(of: session, progress: $0)
         }

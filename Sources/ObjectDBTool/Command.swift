@@ -14,6 +14,9 @@ struct Command: Sendable {
 
     static let all: [Command] = [.schema, .stat, .query, .export, .import, .check, .recover, .backup, .compact]
 
+    static let keyFile: Option = Option(
+        "key-file", "PATH", does: "The file with the encryption key, as 64 bytes or 128 hexadecimal digits.")
+
     let name: String
     /// Those in brackets may be left out.
     let operands: [String]
@@ -34,10 +37,13 @@ struct Command: Sendable {
         """
     }
 
+    /// Its own options, and the one that every command has.
+    var allOptions: [Option] { options + [Self.keyFile] }
+
     var synopsis: String { ([name] + operands).joined(separator: " ") }
 
     var help: String {
-        let lines = TextTable.lines(options.map { ["  --\($0.name) \($0.value ?? "")", $0.summary] })
+        let lines = TextTable.lines(allOptions.map { ["  --\($0.name) \($0.value ?? "")", $0.summary] })
         let parts = ["Usage: objectdb \(synopsis)", summary, lines.joined(separator: "\n")]
         return parts.filter { !$0.isEmpty }.joined(separator: "\n\n")
     }

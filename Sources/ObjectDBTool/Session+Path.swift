@@ -2,8 +2,8 @@ import ObjectDBCore
 
 extension Session {
     /// Reads an existing file by its stored schema.
-    convenience init(path: String) throws {
-        try self.init(database: Database.open(.file(path: path), creating: false))
+    convenience init(path: String, key: EncryptionKey?) throws {
+        try self.init(database: Database.open(.file(path: path), creating: false, key: key))
     }
 
     func requireClass(_ name: String) throws -> Table {

@@ -67,7 +67,7 @@ import Testing
             ("func show(_ image: UIImage) {}", "This framework"),
             ("files.containerURL(forSecurityApplicationGroupIdentifier: group)", "Foundation lacks"),
             ("URLSession.shared.dataTask(with: url)", "On Linux this is in FoundationNetworking"),
-            ("configuration.encryptionKey = key", "ObjectDB has no encryption"),
+            ("configuration.encryptionKey = key", "needs the trait Encryption"),
             ("let a = dogs.collectionPublisher", "Combine"),
             ("struct V { @ObservedResults(Dog.self) var dogs }", "SwiftUI"),
             ("dog.addObserver(self, forKeyPath: key, options: [], context: nil)", "Key-value"),

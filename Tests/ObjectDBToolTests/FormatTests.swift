@@ -4,36 +4,95 @@ import Testing
 
 @testable import ObjectDBCore
 
-/// Files of format 1 must be readable for ever. `Fixtures` has one, with its export.
+/// Files of every format must be readable for ever. `Fixtures` has one of each with its export, and an encrypted one.
 ///
-/// `WRITE_FIXTURE=1 swift test --filter FormatTests` makes both again. Once a format is released, never do that.
+/// `WRITE_FIXTURE=1 swift test --enable-all-traits --filter FormatTests` makes those of the current format again. Once
+/// a format is released, never do that.
 @Suite(.serialized) struct FormatTests {
     private static let fixtures = URL(filePath: #filePath).deletingLastPathComponent().appending(path: "Fixtures")
+    private static let keyFile = fixtures.appending(path: "encrypted.key").path
     private let file = fixtures.appending(path: "format-1.realm")
-    private let dump = fixtures.appending(path: "format-1.jsonl")
     private let directory: TemporaryDirectory
 
     init() throws {
         directory = try TemporaryDirectory()
     }
 
-    @Test(.enabled(if: ProcessInfo.processInfo.environment["WRITE_FIXTURE"] != nil))
-    func writeFixture() async throws {
-        try? FileManager.default.removeItem(at: file)
-        try EveryType.write(to: directory.file().path)
-        try await tool("backup", directory.file().path, file.path)
-        try await Data(tool("export", directory.file().path).utf8).write(to: dump)
+    /// The path of a copy of a fixture.
+    private func copy(_ name: String) throws -> String {
+        try FileManager.default.copyItem(at: Self.fixtures.appending(path: "\(name).realm"), to: directory.file(name))
+        return directory.file(name).path
     }
 
-    @Test func theFixtureReadsAsItDidAndTakesWrites() async throws {
-        let path = directory.file().path
-        try FileManager.default.copyItem(at: file, to: directory.file())
-        #expect(try await tool("export", path) == String(contentsOf: dump, encoding: .utf8))
-        #expect(try await tool("query", path, "Sample", "id == 2 AND added == 7", "--count") == "1\n")
-        let session = try Session(database: Database.open(.file(path: path), creating: false))
-        try session.write { session.catalog.deleteAllRows(of: [session.table(named: "Sample")!]) }
-        #expect(try await tool("check", path) == "No faults in 0 objects.\n")
+    private func dump(_ name: String) throws -> String {
+        try String(contentsOf: Self.fixtures.appending(path: "\(name).jsonl"), encoding: .utf8)
     }
+
+    @Test(.enabled(if: ProcessInfo.processInfo.environment["WRITE_FIXTURE"] != nil))
+    func writeFixtures() async throws {
+        try EveryType.write(to: directory.file().path)
+        let session = try Session(database: Database.open(.file(path: directory.file().path), creating: false))
+        for (name, key) in [("format-2", nil), ("encrypted", try EncryptionKey(Data(0..<64)))] {
+            let path = Self.fixtures.appending(path: "\(name).realm").path
+            unlink(path)
+            try session.writeCopy(to: path, key: key)
+        }
+        try await Data(tool("export", copy("format-2")).utf8).write(to: Self.fixtures.appending(path: "format-2.jsonl"))
+    }
+
+    @Test(arguments: [1, 2]) func aFixtureReadsAsItDidAndTakesWrites(format: Int) async throws {
+        let path = try copy("format-\(format)")
+        #expect(try await tool("export", path) == dump("format-\(format)"))
+        #expect(try await tool("query", path, "Sample", "id == 2 AND added == 7", "--count") == "1\n")
+        try await tool("check", path)
+        let session = try Session(database: Database.open(.file(path: path), creating: false))
+        try session.write { session.catalog.deleteAllRows(of: session.classes.filter { !$0.isEmbedded }) }
+        #expect(try await tool("check", path) == "No faults in 0 objects.\n")
+        #expect(session.database.format.rawValue == format)
+    }
+
+    @Test func theFirstFixtureIsTheSameAfterAnUpgradeAndACompaction() async throws {
+        let path = try copy("format-1")
+        do {
+            let session = try Session(database: Database.open(.file(path: path), creating: false))
+            try session.upgradeFormatIfAlone()
+            #expect(session.database.format == .second)
+        }
+        try await tool("compact", path)
+        try await tool("check", path)
+        #expect(try await tool("export", path) == dump("format-1"))
+    }
+
+    #if Encryption
+        @Test func everyCommandWorksOnTheEncryptedFixture() async throws {
+            let path = try copy("encrypted")
+            let key = "--key-file=" + Self.keyFile
+            #expect(try await tool("check", path, status: 1).contains("no encryption key"))
+            let text = try await tool("export", path, key)
+            // The first line has the file's identifier.
+            #expect(try text.drop { $0 != "\n" } == dump("format-2").drop { $0 != "\n" })
+            #expect(try await tool("query", path, "Sample", "id == 2", "--count", key) == "1\n")
+            for command in ["schema", "stat", "compact", "check"] { try await tool(command, path, key) }
+            try Data(text.utf8).write(to: directory.file("dump"))
+            try await tool("import", path + "-import", directory.file("dump").path, key)
+            for command in ["backup", "recover"] { try await tool(command, path, "\(path)-\(command)", key) }
+            try Data(0..<64).write(to: directory.file("raw"))
+            for made in ["import", "backup", "recover"] {
+                try await tool("check", "\(path)-\(made)", "--key-file", directory.file("raw").path)
+            }
+        }
+
+        @Test func aBadKeyFileIsRefusedAndNotShown() async throws {
+            let digits = String(repeating: "5a", count: 63)
+            try Data(digits.utf8).write(to: directory.file("short"))
+            let path = try copy("encrypted")
+            for option in ["--key-file=" + directory.file("short").path, "--key-file=" + digits] {
+                let message = try await tool("check", path, option, status: 1)
+                #expect(message.contains("key") && !message.contains("5a5a"))
+            }
+            #expect(try await !tool("check", path, "--key=" + digits, status: 2).contains("5a5a"))
+        }
+    #endif
 
     @Test func aDumpRebuildsEveryValueBitForBit() async throws {
         let paths = [directory.file("original").path, directory.file("rebuilt").path]
@@ -102,6 +161,11 @@ private enum EveryType {
                 Entity(name: "Sample", properties: properties, indexes: indexes),
                 Entity(
                     name: "Part", isEmbedded: true, properties: [.init(name: "back", type: owner, onDelete: .cascade)]),
+                Entity(
+                    name: "Many",
+                    properties: ["upper", "lower", "colour"].map { .init(name: $0, type: ColumnType(.string)) }
+                        + [.init(name: "price", type: ColumnType(.double))],
+                    indexes: ["upper", "lower", "colour", "price"].map { Entity.Index([$0]) }),
             ])
     }
 
@@ -110,6 +174,13 @@ private enum EveryType {
         var model = model
         try session.open(model)
         try session.write { try fill(session.table(named: "Sample")!) }
+        try session.write {
+            for number in 0..<20 {
+                let uuid = String(format: "%02X21E1F8-C36C-495A-93FC-0C247A3E6E5F", number * 37 % 256)
+                let texts = [uuid, uuid.lowercased(), ["red", "green"][number % 2]]
+                _ = try session.table(named: "Many")!.insert(texts.map(Value.string) + [.double(Double(number) / 20)])
+            }
+        }
         try session.write { for table in session.tables { table.chunks.foldPatch() } }
         model.version = SchemaVersion(2, 1, 3)
         model.entities[0].properties.append(

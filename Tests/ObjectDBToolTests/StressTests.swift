@@ -12,6 +12,12 @@ struct StressTests {
         #expect(outcome.status == 0 && !outcome.output.isEmpty, "\(outcome.errors)")
     }
 
+    #if Encryption
+        @Test(arguments: ["power-cuts 50 2", "damage 5 2"]) func survivesEncrypted(run: String) async throws {
+            try await survives(run: run + " encrypted")
+        }
+    #endif
+
     @Test func powerCutsLoseDataOnADiskThatIgnoresSyncs() async throws {
         let outcome = try await Command.run(product: "objectdb-stress", ["power-cuts", "140", "1", "unsynced"])
         #expect(outcome.errors.contains("A power cut after event"))

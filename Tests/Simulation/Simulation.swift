@@ -7,6 +7,7 @@ import TestSupport
 /// The two APIs keep classes of their own in the file, so each has its own history.
 final class Simulation: Sendable {
     let url: URL
+    let encryptionKey: Data?
     let trace: Trace = Trace()
     let baton: Baton
     let items: History<Items> = History(startingWith: Items())
@@ -14,6 +15,11 @@ final class Simulation: Sendable {
 
     private init(url: URL, seed: UInt64) {
         self.url = url
+        #if Encryption
+            encryptionKey = seed.isMultiple(of: 2) ? nil : Data(0..<64)
+        #else
+            encryptionKey = nil
+        #endif
         baton = Baton(seed: seed, trace: trace)
     }
 
@@ -23,7 +29,10 @@ final class Simulation: Sendable {
         let directory = try TemporaryDirectory()
         var random = SeededRandom(seed: seed)
         let simulation = Simulation(url: directory.file(), seed: random.next())
-        let database = try Database.open(.file(path: simulation.url.path), creating: true)
+        let database = try Database.open(
+            .file(path: simulation.url.path), creating: true, key: simulation.encryptionKey.map(EncryptionKey.init))
+        // So little that values are freed all the time, and bytes that were kept too long would show.
+        database.limitDecryptedValues(to: 16 << 10)
         database.interleave(with: simulation.baton)
         simulation.baton.run { [random] in simulation.startParticipants(random: random) }
         simulation.baton.run { simulation.checkFile(database) }

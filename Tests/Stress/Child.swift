@@ -74,5 +74,8 @@ func contents(of path: String) -> String {
 /// Runs a command of the `objectdb` tool on a file. The status is as `waitpid` gives it.
 func tool(_ command: String, _ path: String, _ others: String...) throws -> (status: Int32, output: String) {
     let log = "\(path).\(command)"
-    return (try Child("objectdb", [command, path] + others, log: log).wait(), contents(of: log))
+    return (
+        try Child("objectdb", [command, path] + others + Encryption.toolOptions(for: path), log: log).wait(),
+        contents(of: log)
+    )
 }

@@ -24,7 +24,8 @@ struct Ledger {
     /// Opens the file, and makes it or migrates it if need be.
     init(path: String, schemaVersion: UInt64 = 1, seed: String? = nil, readOnly: Bool = false) throws {
         var configuration = Realm.Configuration(
-            fileURL: URL(filePath: path), readOnly: readOnly, schemaVersion: schemaVersion,
+            fileURL: URL(filePath: path), encryptionKey: Encryption.keyData, readOnly: readOnly,
+            schemaVersion: schemaVersion,
             objectTypes: [Entry.self, Head.self] + (schemaVersion > 1 ? [Remark.self] : []))
         configuration.seedFilePath = seed.map { URL(filePath: $0) }
         configuration.migrationBlock = { migration, _ in

@@ -4,6 +4,7 @@ import Foundation
 
 let words = Array(CommandLine.arguments.dropFirst())
 let numbers = words.compactMap { Int($0) }
+if words.contains("encrypted") { Encryption.turnOn() }
 do {
     switch (words.first, numbers.count) {
     case ("kills", 2): try inTemporaryDirectory { try killWriters(times: numbers[0], seed: numbers[1], path: $0) }
@@ -12,7 +13,7 @@ do {
     case ("full-disk", 1): try inTemporaryDirectory { try overfill(megabytes: numbers[0], path: $0) }
     case ("power-cuts", 2):
         try inTemporaryDirectory {
-            try cutPower(times: numbers[0], seed: numbers[1], syncs: words.last != "unsynced", directory: $0)
+            try cutPower(times: numbers[0], seed: numbers[1], syncs: !words.contains("unsynced"), directory: $0)
         }
     case ("failing-calls", 3):
         try inTemporaryDirectory { try failCalls(oneIn: numbers[0], cuts: numbers[1], seed: numbers[2], directory: $0) }
@@ -35,6 +36,7 @@ do {
                                    full-disk MEGABYTES
                                    old-versions COMMITS
                                    soak SECONDS
+            Add the word 'encrypted' to use encrypted files.
             """)
     }
 } catch {

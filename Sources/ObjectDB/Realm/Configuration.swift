@@ -27,7 +27,10 @@ extension Realm {
         public var inMemoryIdentifier: String? {
             didSet { if inMemoryIdentifier != nil { fileURL = nil } }
         }
-        /// Encryption is not supported: opening throws if this is set.
+        /// The 64 random bytes that the file is encrypted with, or that a new one is to be.
+        ///
+        /// It needs the package trait `Encryption`. To encrypt a file that exists, or to change its key, use
+        /// ``Realm/writeCopy(toFile:encryptionKey:)``.
         public var encryptionKey: Data?
         /// Opens an existing file without ever changing it. Such a Realm cannot write or refresh.
         public var readOnly: Bool
@@ -50,7 +53,8 @@ extension Realm {
         /// It is also the address space that the file takes. Nil means the greater of 64 GiB and four times the file's
         /// size when it is opened, or less where the process's address space is short.
         public var maximumFileSize: Int?
-        /// A database to copy to ``fileURL`` if nothing is there yet. Nothing may be writing to it.
+        /// A database to copy to ``fileURL`` if nothing is there yet. Nothing may be writing to it, and it must have
+        /// the same ``encryptionKey``.
         public var seedFilePath: URL?
         /// A write throws instead of beginning while more versions than this are active. Those are all the versions
         /// from the oldest that any process reads to the newest. Nil and zero mean no limit.
@@ -107,12 +111,12 @@ extension Realm.Configuration: Equatable {
 }
 
 extension Realm.Configuration {
+    var key: EncryptionKey? {
+        get throws(DatabaseError) { try encryptionKey.map(EncryptionKey.init) }
+    }
+
     func validate() throws(DatabaseError) {
-        if encryptionKey != nil {
-            throw DatabaseError(
-                .unsupported, "ObjectDB does not encrypt files. Remove encryptionKey, and use an encrypted file system."
-            )
-        }
+        _ = try key
         if schemaVersion == .max { throw DatabaseError(.invalidValue, "The schema version UInt64.max is reserved.") }
         if let fileURL, !fileURL.isFileURL || fileURL.path.isEmpty || fileURL.path.utf8.contains(0) {
             throw DatabaseError(.invalidValue, "'\(fileURL)' is not the URL of a file. Use URL(filePath:).")
@@ -133,12 +137,15 @@ extension Realm.Configuration {
     }
 
     func openDatabase() throws(DatabaseError) -> Database {
-        guard let fileURL else { return try Database.open(location, creating: true, maximumSize: maximumFileSize) }
+        let creating = fileURL == nil || !readOnly || seedFilePath != nil
+        func open() throws(DatabaseError) -> Database {
+            try Database.open(
+                location, creating: creating, seed: seedFilePath?.path, maximumSize: maximumFileSize, key: key)
+        }
+        guard let fileURL else { return try open() }
         try compactIfWanted()
-        let creating = !readOnly || seedFilePath != nil
         do {
-            return try Database.open(
-                location, creating: creating, seed: seedFilePath?.path, maximumSize: maximumFileSize)
+            return try open()
         } catch {
             let directory = ProgramDirectory.current.url.path
             guard error.kind == .fileNotFound, creating, fileURL.deletingLastPathComponent().path == directory else {
@@ -147,7 +154,7 @@ extension Realm.Configuration {
             // If this fails, the second try says so, with the path.
             try? FileManager.default.createDirectory(
                 atPath: directory, withIntermediateDirectories: true, attributes: [.posixPermissions: 0o700])
-            return try Database.open(location, creating: true, seed: seedFilePath?.path, maximumSize: maximumFileSize)
+            return try open()
         }
     }
 

@@ -147,7 +147,7 @@ extension Realm.Error.Code {
         case .fileAccess: self = .fileAccess
         case .outOfSpace: self = .outOfDiskSpace
         case .addressSpaceExhausted: self = .addressSpaceExhausted
-        case .notADatabase, .damaged: self = .invalidDatabase
+        case .notADatabase, .damaged, .wrongKey: self = .invalidDatabase
         case .unsupportedFormat: self = .unsupportedFileFormatVersion
         case .incompatibleLockFile: self = .incompatibleLockFile
         case .schemaMismatch: self = .schemaMismatch

@@ -6,19 +6,20 @@ extension Realm {
     ///
     /// The copy appears whole or not at all, and only its owner can read it. Each value's checksum is verified on the
     /// way. Inside a write, the copy holds what was committed before it. It throws if something is at `fileURL`.
+    /// - Parameter encryptionKey: The copy's key. With nil the copy is not encrypted, even if this file is.
     /// - Complexity: O(size of the data)
     public func writeCopy(toFile fileURL: URL, encryptionKey: Data? = nil) throws {
         try writeCopy(configuration: Configuration(fileURL: fileURL, encryptionKey: encryptionKey))
     }
 
-    /// Writes a copy, as ``writeCopy(toFile:encryptionKey:)`` does, to the configuration's `fileURL`.
+    /// Writes a copy, as ``writeCopy(toFile:encryptionKey:)`` does, with the configuration's file and key.
     public func writeCopy(configuration: Configuration) throws {
         try Error.translating(fileURL: configuration.fileURL) {
             try configuration.validate()
             guard let path = configuration.fileURL?.path else {
                 throw DatabaseError(.invalidValue, "A copy needs a configuration with a fileURL.")
             }
-            try instance.access("A Realm") { try instance.session.writeCopy(to: path) }
+            try instance.access("A Realm") { try instance.session.writeCopy(to: path, key: configuration.key) }
         }
     }
 
@@ -54,11 +55,11 @@ extension Realm.Configuration {
     func compactIfWanted() throws(DatabaseError) {
         // Whatever keeps the file from being measured, opening it either reports or does not mind.
         guard let shouldCompactOnLaunch, let path = fileURL?.path,
-            let sizes = try? ClosedFile.sizes(at: path),
+            let sizes = try? ClosedFile.sizes(at: path, key: key),
             shouldCompactOnLaunch(sizes.total, sizes.used)
         else { return }
         do {
-            try ClosedFile.compact(at: path)
+            try ClosedFile.compact(at: path, key: key)
         } catch {
             // The file is as it was, and a program must be able to start on a full disk.
             guard [.alreadyOpen, .outOfSpace, .fileNotFound].contains(error.kind) else { throw error }

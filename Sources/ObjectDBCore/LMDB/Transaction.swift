@@ -110,11 +110,30 @@ package final class Transaction: @unchecked Sendable {
     func change(_ key: Bytes, to value: Bytes?, in keyspace: Keyspace) throws(DatabaseError) {
         if held == nil {
             if growth?.admits(changeOf: key.count + (value?.count ?? 0)) != false {
-                return try store(value, at: key, in: keyspace)
+                return try storeFillingPages(value, at: key, in: keyspace)
             }
             held = Overlay()
         }
         held?.record(Overlay.Change(key: key, value: value), in: keyspace)
+    }
+
+    /// Stores a value so that a run of new ones in ascending order leaves full pages behind it.
+    ///
+    /// When a value does not fit at the end of a page, LMDB moves the one before it to the new page too. With only two
+    /// or three to a page, that wastes a third to a half of the file. So an empty value is put there to be moved instead.
+    private func storeFillingPages(_ value: Bytes?, at key: Bytes, in keyspace: Keyspace) throws(DatabaseError) {
+        // A page with a smaller value on it would count as too empty, and take its neighbour's last one after all.
+        guard let size = value?.count, (pages.pageSize / 4..<pages.pageSize / 2).contains(size), let last = key.last,
+            try tree(of: keyspace).get(key) == nil
+        else { return try store(value, at: key, in: keyspace) }
+        var justBefore = ByteBuffer()
+        defer { justBefore.truncate() }
+        justBefore.append(key.first(key.count - 1))
+        if last > 0 { justBefore.append(raw: (last - 1, UInt8.max)) }
+        let isFree = try get(justBefore.bytes, in: keyspace) == nil
+        if isFree { try store(key.first(0), at: justBefore.bytes, in: keyspace) }
+        try store(value, at: key, in: keyspace)
+        if isFree { try store(nil, at: justBefore.bytes, in: keyspace) }
     }
 
     private func store(_ value: Bytes?, at key: Bytes, in keyspace: Keyspace, flags: Int32 = 0) throws(DatabaseError) {
@@ -140,7 +159,7 @@ package final class Transaction: @unchecked Sendable {
     private func storeHeldChanges() throws(DatabaseError) {
         do {
             try held.take()?.forEachChange { change, keyspace throws(DatabaseError) in
-                try store(change.value, at: change.key, in: keyspace)
+                try storeFillingPages(change.value, at: change.key, in: keyspace)
             }
         } catch {
             abort()

@@ -3,20 +3,27 @@ import Glibc
 /// Work on a database file that no one has open, in this process or another. Each throws `alreadyOpen` otherwise.
 package enum ClosedFile {
     /// The size of the file, and how much of it holds data.
-    package static func sizes(at path: String) throws(DatabaseError) -> (total: Int, used: Int) {
-        try reading(path, to: "measure") { file, reader throws(DatabaseError) in (try file.size, reader.usedSize) }
+    package static func sizes(at path: String, key: EncryptionKey? = nil) throws(DatabaseError) -> (
+        total: Int, used: Int
+    ) {
+        try reading(path, key: key, to: "measure") { file, reader, _ throws(DatabaseError) in
+            (try file.size, reader.usedSize)
+        }
     }
 
     /// Replaces the file, atomically, with a copy that has no free space. Those who open it meanwhile wait.
     /// - Returns: The sizes of the two.
     @discardableResult
-    package static func compact(at path: String, progress: ProgressHandler? = nil) throws(DatabaseError)
+    package static func compact(at path: String, key: EncryptionKey? = nil, progress: ProgressHandler? = nil)
+        throws(DatabaseError)
         -> (before: Int, after: Int)
     {
-        try reading(path, to: "compact") { file, reader throws(DatabaseError) in
+        try reading(path, key: key, to: "compact") { file, reader, encoding throws(DatabaseError) in
             guard file.isWritable else { throw DatabaseError(code: EACCES, action: "compact", path: path) }
             let draft = DraftFile(replacing: file)
-            try Footing(reader).copyContents(to: draft, progress: progress)
+            let header = try FileHeader.read(from: reader, encoding: encoding)
+            try FileCopy.write(
+                Footing(reader), encoding: encoding, to: draft, header: header, key: key, progress: progress)
             let sizes = try (file.size, DataFile(path: draft.path, creating: false).size)
             try draft.publish()
             return sizes
@@ -43,13 +50,14 @@ package enum ClosedFile {
     }
 
     private static func reading<Result>(
-        _ path: String, to action: String, _ body: (DataFile, Transaction) throws(DatabaseError) -> Result
+        _ path: String, key: EncryptionKey?, to action: String,
+        _ body: (DataFile, Transaction, FileEncoding) throws(DatabaseError) -> Result
     ) throws(DatabaseError) -> Result {
         try alone(with: path, to: action) { file throws(DatabaseError) in
             try FileInspection.verify(file)
             let environment = try Environment(reading: file)
-            _ = try FileHeader.read(from: environment)
-            return try body(file, environment.beginRead())
+            let reader = try environment.beginRead()
+            return try body(file, reader, FileHeader.read(from: reader, key: key).encoding)
         }
     }
 

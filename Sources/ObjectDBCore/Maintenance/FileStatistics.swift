@@ -2,7 +2,7 @@ import Glibc
 
 /// Where the space of a file goes, and who keeps old versions of it alive.
 package struct FileStatistics {
-    package let format: Int = FileHeader.currentFormat
+    package let format: Int
     package let fileSize: Int
     /// The size of the pages that hold data. The rest of the file is free for later writes.
     package let usedSize: Int
@@ -13,6 +13,7 @@ package struct FileStatistics {
     /// Reads the whole file.
     package init(of session: Session, progress: ProgressHandler? = nil) throws(DatabaseError) {
         let snapshot = session.store.reader
+        format = session.database.format.rawValue
         fileSize = session.database.fileSize
         usedSize = snapshot.usedSize
         readers = snapshot.environment.readerTable.openReaders.filter { $0.process != getpid() }

@@ -22,7 +22,9 @@ package struct Recovery {
     private static func build(_ draft: DraftFile, from session: Session) throws -> (count: Int, losses: [String]) {
         let database = session.database
         let values = SoundValues(of: session)
-        let new = try Session(restoringTo: draft, uuid: database.uuid, ancestors: database.ancestorsToDump)
+        let new = try Session(
+            restoringTo: draft, uuid: database.uuid, ancestors: database.ancestorsToDump, format: database.format,
+            key: database.key)
         var recovery = Recovery(values: values, old: session.reading(through: values), new: new)
         try new.write {
             try new.catalog.changeSchema { $0 = session.schema }

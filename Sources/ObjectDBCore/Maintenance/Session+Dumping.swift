@@ -4,10 +4,13 @@ import Foundation
 
 extension Session {
     /// A session on a new file that has the identifier of the one that was dumped.
-    package convenience init(restoringTo draft: DraftFile, uuid: UUID, ancestors: [FileAncestor]?) throws(DatabaseError)
-    {
-        try FileHeader(uuid: uuid, ancestors: ancestors).write(to: Environment(creating: draft.path, inMemory: false))
-        try self.init(database: Database.open(.file(path: draft.path), creating: false))
+    package convenience init(
+        restoringTo draft: DraftFile, uuid: UUID, ancestors: [FileAncestor]?, format: FileFormat = .current,
+        key: EncryptionKey?
+    ) throws(DatabaseError) {
+        try FileHeader(uuid: uuid, ancestors: ancestors).write(
+            to: Environment(creating: draft.path, inMemory: false), encoding: FileEncoding(format: format, key: key))
+        try self.init(database: Database.open(.file(path: draft.path), creating: false, key: key))
     }
 
     /// Another session on this one's version, in which damaged values read as never written.

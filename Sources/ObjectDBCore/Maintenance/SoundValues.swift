@@ -1,6 +1,7 @@
 /// A version of the file without its damaged values, which then read as never written.
 final class SoundValues: KeyValues {
     private let reader: Transaction
+    private let encoding: FileEncoding
     private let tables: [TableSchema]
     /// What can be saved of each keyspace in which a search has met damage.
     private var salvaged: [Keyspace: Overlay] = [:]
@@ -9,14 +10,19 @@ final class SoundValues: KeyValues {
 
     init(of session: Session) {
         reader = session.store.reader
+        encoding = session.store.encoding
         tables = session.tables.map(\.schema)
     }
 
     var hasGaps: Bool { true }
 
     func get(_ key: Bytes, in keyspace: Keyspace) -> Bytes? {
-        do {
-            return try reader.get(key, in: keyspace)
+        do throws(DatabaseError) {
+            guard let stored = try reader.get(key, in: keyspace) else { return nil }
+            guard encoding.isAuthentic((key, stored), in: keyspace) else {
+                throw reader.authenticationError(in: keyspace)
+            }
+            return stored
         } catch {
             let saved = salvage(keyspace)
             if saved.change(at: key, in: keyspace) == nil {
@@ -88,15 +94,21 @@ final class SoundValues: KeyValues {
         let rows = ChunkBuffer(holdsWords: true)
         for column in table.columns {
             let holdsWords = column.type.value.isStoredAsWord && !column.type.isCollection
-            guard let bytes = StorageKey(column.id, number).withBytes({ get($0, in: .chunks) }),
-                let chunk = try? Chunk(decoding: bytes, holdsWords: holdsWords)
-            else { continue }
-            for slot in chunk.present { rows.set(0, at: slot) }
+            let present = StorageKey(column.id, number).withBytes { key in
+                get(key, in: .chunks).flatMap { stored in
+                    try? encoding.withOpened((key, stored), in: .chunks) { bytes throws(DatabaseError) in
+                        try Chunk(decoding: bytes, holdsWords: holdsWords).present
+                    }
+                }
+            }
+            for slot in present ?? SlotMask() { rows.set(0, at: slot) }
         }
         guard !rows.chunk.present.isEmpty else { return }
         var encoded = ByteBuffer()
-        rows.chunk.encode(into: &encoded)
-        saved.record(Overlay.Change(key: key, value: encoded.bytes), in: .chunks)
+        rows.chunk.encode(into: &encoded, format: encoding.format)
+        encoding.withSealed(encoded.bytes, at: key, in: .chunks) {
+            saved.record(Overlay.Change(key: key, value: $0), in: .chunks)
+        }
         _ = consume encoded
     }
 
@@ -104,6 +116,7 @@ final class SoundValues: KeyValues {
         if let known = salvaged[keyspace] { return known }
         let overlay = Overlay()
         reader.tree(of: keyspace).forEachSalvageableEntry { key, value in
+            guard encoding.isAuthentic((key, value), in: keyspace) else { return }
             overlay.record(Overlay.Change(key: key, borrowing: value), in: keyspace)
         }
         salvaged[keyspace] = overlay

@@ -1,11 +1,13 @@
 /// Verifies that stored values are as they were written, and says whose data those are that are not.
 struct StorageCheck {
     private let snapshot: Transaction
+    private let encoding: FileEncoding
     /// What each id in the schema stands for.
     private var owners: [SchemaID: String] = [0: "the header and the schema"]
 
     init(_ session: Session) {
         snapshot = session.store.reader
+        encoding = session.store.encoding
         for table in session.tables {
             owners[table.id] = "class '\(table.name)'"
             for column in table.columns { owners[column.id] = "'\(column.qualifiedName)'" }
@@ -25,7 +27,13 @@ struct StorageCheck {
                     counter.advance(by: key.count + (value?.count ?? 0))
                     let owner = hasOwners ? owners[StorageKey.id(of: key)] : "the \(keyspace)"
                     if let owner {
-                        if value == nil { faults.insert("Some data of \(owner) fails its checksum.") }
+                        guard let value else {
+                            _ = faults.insert("Some data of \(owner) fails its checksum.")
+                            return
+                        }
+                        if !encoding.isAuthentic((key, value), in: keyspace) {
+                            faults.insert("Some data of \(owner) was changed or moved by someone without the key.")
+                        }
                     } else {
                         faults.insert("Some data in the \(keyspace) belongs to nothing in the schema.")
                     }

@@ -81,10 +81,13 @@ extension Session {
     private func open(with model: Model, _ update: (StoredSchema.OtherRules) throws -> Void) throws {
         let kept = try? schema.conformed(to: model, otherRules: .kept)
         let wantsToDrop = try isCurrent(model) && kept != schema.conformed(to: model, otherRules: .dropped)
-        try database.admitOpener(wantsToDrop: wantsToDrop) { otherRules in
+        let isFirst = try database.admitOpener(wantsToDrop: wantsToDrop) { otherRules in
             try refresh()
             try update(otherRules)
         }
+        // This comes last, so that a program that fails to open the file leaves it to its previous release. The old
+        // format serves as well, and a program must be able to start on a full disk.
+        if isFirst { try? upgradeFormatIfAlone() }
     }
 
     /// Whether the file has the model's version and properties.

@@ -21,22 +21,21 @@ extension Transaction: KeyValues {}
 
 // The header and the schema are JSON, so that they can gain fields and be read with any LMDB tool.
 
-extension Transaction {
-    func record<Record: Decodable>(_ type: Record.Type, at key: StorageKey) throws(DatabaseError) -> Record? {
-        guard let bytes = try key.withBytes({ key throws(DatabaseError) in try get(key, in: .meta) }) else {
-            return nil
-        }
-        guard let record = try? JSONDecoder().decode(type, from: Data(bytes)) else {
-            throw damage("its header or its schema cannot be read")
+extension FileEncoding {
+    func record<Record: Decodable>(_ type: Record.Type, at key: StorageKey, of reader: Transaction)
+        throws(DatabaseError) -> Record?
+    {
+        guard let json = try value(at: key, in: .meta, of: Footing(reader)) else { return nil }
+        guard let record = try? JSONDecoder().decode(type, from: json) else {
+            throw reader.damage("its header or its schema cannot be read")
         }
         return record
     }
 
-    func put(record: some Encodable, at key: StorageKey) throws(DatabaseError) {
-        let outcome = record.storedForm.withUnsafeBytes { json in
-            key.withBytes { key in Result { () throws(DatabaseError) in try put(json, at: key, in: .meta) } }
-        }
-        try outcome.get()
+    func put(record: some Encodable, at key: StorageKey, of writer: Transaction) throws(DatabaseError) {
+        try record.storedForm.withUnsafeBytes { json in
+            Result { () throws(DatabaseError) in try put(json, at: key, in: .meta, of: writer) }
+        }.get()
     }
 }
 

@@ -35,6 +35,8 @@ extension StorageKey {
     static let schema: StorageKey = StorageKey(0, 1)
     /// The commit that last changed the schema, which is cheaper to look at than the schema.
     static let schemaStamp: StorageKey = StorageKey(0, 2)
+    /// In an encrypted file, the whole header. The one that anyone can read has only what is needed to get here.
+    static let sealedHeader: StorageKey = StorageKey(0, 3)
 }
 
 extension StorageKey {

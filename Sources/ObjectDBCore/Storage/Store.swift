@@ -31,13 +31,19 @@ package final class Store {
     /// How deep in ``reading(_:)`` the operation is that tolerates damage, if there is one.
     var toleratedDepth: Int?
 
+    let encoding: FileEncoding
+    /// The owner of the bytes that ``get(_:in:)`` returned last, if they had to be decrypted.
+    private(set) var lastPlaintext: Plaintext?
+    /// The size of the decrypted chunks that the session's columns keep.
+    let keptPlaintext: ChunkCache.Total = ChunkCache.Total()
     let hold: VersionHold = VersionHold()
     private var permitsRebasing: Bool = false
 
     /// The open write's buffer, which every change counts towards.
     private var buffer: Unmanaged<WriteBuffer>?
 
-    init(snapshot: Snapshot) {
+    init(snapshot: Snapshot, encoding: FileEncoding) {
+        self.encoding = encoding
         self.snapshot = snapshot
         caches = snapshot.caches
     }
@@ -134,9 +140,21 @@ package final class Store {
         hold.endRead()
     }
 
+    /// The bytes last until the next change. In an encrypted file they end with the next call too, unless the caller
+    /// keeps ``lastPlaintext``.
     func get(_ key: StorageKey, in keyspace: Keyspace) -> Bytes? {
-        key.withBytes { key in lookUp { values throws(DatabaseError) in try values.get(key, in: keyspace) } }
+        key.withBytes { key in
+            lookUp { values throws(DatabaseError) in
+                guard let stored = try values.get(key, in: keyspace) else { return nil }
+                guard let cipher = encoding.cipher else { return stored }
+                lastPlaintext = cipher.openCaching(stored, at: key, in: keyspace)
+                guard let lastPlaintext else { throw reader.authenticationError(in: keyspace) }
+                return lastPlaintext.bytes
+            }
+        }
     }
+
+    // In an encrypted file, these two give sealed values.
 
     func entry(atOrAfter key: Bytes, in keyspace: Keyspace) -> Transaction.Entry? {
         lookUp { values throws(DatabaseError) in try values.entry(atOrAfter: key, in: keyspace) }
@@ -154,7 +172,7 @@ package final class Store {
     // MARK: Writing
 
     func put(_ value: Bytes, at key: Bytes, in keyspace: Keyspace) {
-        openWrite.change(key, to: value, in: keyspace)
+        encoding.withSealed(value, at: key, in: keyspace) { openWrite.change(key, to: $0, in: keyspace) }
     }
 
     func put(_ value: Bytes, at key: StorageKey, in keyspace: Keyspace) {

@@ -3,7 +3,7 @@ package struct DatabaseError: Error, CustomStringConvertible, Sendable {
     package enum Kind: Sendable {
         // The environment.
         case fileNotFound, fileExists, alreadyOpen, permissionDenied, fileAccess, outOfSpace, addressSpaceExhausted
-        case notADatabase, damaged, unsupportedFormat, incompatibleLockFile
+        case notADatabase, damaged, unsupportedFormat, incompatibleLockFile, wrongKey
 
         // The schema.
         case invalidSchema, schemaMismatch, newerSchemaVersion, migration
@@ -41,6 +41,7 @@ package struct DatabaseError: Error, CustomStringConvertible, Sendable {
         case .invalidSchema: .invalidModel
         case .unsupported: .unsupported
         case .damaged: .damaged
+        case .wrongKey: .wrongEncryptionKey
         default: nil
         }
     }

@@ -9,6 +9,12 @@ package final class Database: Sendable {
         case memory(name: String)
     }
 
+    /// What all who share the open database have to agree on.
+    struct Options {
+        let key: EncryptionKey?
+        let maximumSize: Int?
+    }
+
     enum Identity: Hashable {
         case file(DataFile.Identity)
         case memory(String)
@@ -22,6 +28,7 @@ package final class Database: Sendable {
     private let identity: Identity
     let file: DataFile
     let environment: Environment
+    let encoding: FileEncoding
     let writeQueue: WriteQueue = WriteQueue()
     let rebaser: Rebaser = Rebaser()
     let isWatchingForOldVersions: Atomic<Bool> = Atomic(false)
@@ -32,9 +39,10 @@ package final class Database: Sendable {
     let openerLock: NSLock = NSLock()
     private let growthCheck: Guarded<GrowthCheck> = Guarded(GrowthCheck())
 
-    init(identity: Identity, file: DataFile, environment: Environment, maximumSize: Int?) throws(DatabaseError) {
-        self.maximumSize = maximumSize
-        let header = try FileHeader.read(from: environment)
+    init(identity: Identity, file: DataFile, environment: Environment, options: Options) throws(DatabaseError) {
+        maximumSize = options.maximumSize
+        let header: FileHeader
+        (header, encoding) = try FileHeader.read(from: environment.beginRead(), key: options.key)
         uuid = header.uuid
         ancestors = header.ancestors(replacedAt: file.path)
         self.identity = identity
@@ -46,6 +54,16 @@ package final class Database: Sendable {
         CommitMonitor.shared.remove(ObjectIdentifier(rebaser), from: self)
         if (try? file.withOpeningLock(environment.close)) == nil { environment.close() }
         Self.unregister(identity)
+    }
+
+    package var format: FileFormat { encoding.format }
+
+    /// Nil unless the file is encrypted.
+    package var key: EncryptionKey? { encoding.cipher?.key }
+
+    /// Sets the most memory that the file's cache of decrypted values holds, and that each session keeps besides.
+    package func limitDecryptedValues(to size: Int) {
+        encoding.cipher?.cache.sizeLimit.store(size, ordering: .relaxed)
     }
 
     package var isWritable: Bool { environment.isWritable }
@@ -88,7 +106,7 @@ package final class Database: Sendable {
     /// - Returns: The version that it made.
     func commit(_ writer: Transaction, recording changes: ChangeSet?) throws(DatabaseError) -> UInt64? {
         try checkThatFileIsInPlace()
-        try Journal.append(changes, to: writer)
+        try Journal.append(changes, to: writer, encoding: encoding)
         let version = try writer.commit()
         interleave()
         announceCommit()

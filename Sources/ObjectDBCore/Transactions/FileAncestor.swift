@@ -18,15 +18,14 @@ package struct FileAncestor: Codable, Sendable {
 
 extension FileHeader {
     /// The header for a copy of the version that `footing` gives of the file at `path`.
-    static func forCopy(of footing: Footing, at path: String) throws(DatabaseError) -> FileHeader {
-        let reader = footing.reader
-        guard let original = try reader.record(FileHeader.self, at: .header) else {
-            throw reader.damage("it has no header")
-        }
+    static func forCopy(of footing: Footing, encoding: FileEncoding, at path: String) throws(DatabaseError)
+        -> FileHeader
+    {
+        let original = try read(from: footing.reader, encoding: encoding)
         var nextKeys: [Int: RowKey] = [:]
-        try footing.forEachVerifiedEntry(in: .meta) { key, counters in
+        try footing.forEachValue(in: .meta, encoding: encoding) { key, counters in
             guard key.count == StorageKey.idSize, counters.count >= MemoryLayout<RowKey>.size else { return }
-            nextKeys[Int(key.loadUnaligned(as: SchemaID.self).bigEndian)] = counters.loadUnaligned(as: RowKey.self)
+            nextKeys[Int(StorageKey.id(of: key))] = counters.loadUnaligned(as: RowKey.self)
         }
         let earlier = (original.ancestors ?? []).map {
             FileAncestor(uuid: $0.uuid, path: $0.path ?? path, nextKeys: $0.nextKeys)
@@ -45,11 +44,13 @@ extension FileHeader {
     }
 
     /// Records that the file has taken an ancestor's place, if it just has.
-    static func recordRestoration(in environment: Environment, at path: String) throws(DatabaseError) {
-        var header = try read(from: environment)
+    static func recordRestoration(in environment: Environment, at path: String, key: EncryptionKey?)
+        throws(DatabaseError)
+    {
+        var (header, encoding) = try read(from: environment.beginRead(), key: key)
         guard header.ancestors?.contains(where: { $0.path == path }) == true else { return }
         header.ancestors = header.ancestors(replacedAt: path)
-        try header.write(to: environment)
+        try header.write(to: environment, encoding: encoding)
     }
 }
 

@@ -54,7 +54,7 @@ package final class Session {
     init(database: Database, snapshot: Snapshot, layout: SchemaLayout) {
         self.database = database
         state = .reading(snapshot)
-        store = Store(snapshot: snapshot)
+        store = Store(snapshot: snapshot, encoding: database.encoding)
         catalog = Catalog(layout, store: store, file: database.uuid)
     }
 

@@ -3,8 +3,9 @@ import ObjectDBCore
 
 extension Dump {
     /// Builds a new file from a dump, in one pass. The file appears only once it is whole and has been checked.
+    /// - Parameter key: What to encrypt the file with.
     /// - Returns: The number of objects.
-    package static func restore(_ input: TextInput, to path: String) throws -> Int {
+    package static func restore(_ input: TextInput, to path: String, key: EncryptionKey? = nil) throws -> Int {
         let draft = try DraftFile(for: path)
         guard try input.firstVisibleByte() ?? UInt8(ascii: "{") == UInt8(ascii: "{") else {
             throw DatabaseError.notADump
@@ -12,7 +13,7 @@ extension Dump {
         var restorer: Restorer?
         try JSONReader(input: input).forEachRecord { record, line in
             if let restorer { return try restorer.read(record, line: line) }
-            restorer = try Restorer(header: record, line: line, draft: draft)
+            restorer = try Restorer(header: record, line: line, draft: draft, key: key)
         }
         guard let count = try restorer.take()?.finish() else {
             throw input.fault("the dump is cut short, since it lacks the last line, which counts its objects")
@@ -29,7 +30,7 @@ private final class Restorer {
     private var count: Int = 0
     private var hasEnded: Bool = false
 
-    init(header json: JSON, line: Int, draft: DraftFile) throws {
+    init(header json: JSON, line: Int, draft: DraftFile, key: EncryptionKey?) throws {
         guard let format = json["objectdb"]?.scalarText else { throw DatabaseError.notADump }
         guard format == String(Dump.Header.currentFormat) else {
             throw DatabaseError.input(
@@ -39,7 +40,7 @@ private final class Restorer {
             header.nextRows.values.allSatisfy({ $0 < RowID.missingKey })
         else { throw DatabaseError.input(line: line, "the header of the dump is not valid") }
         self.header = header
-        session = try Session(restoringTo: draft, uuid: header.uuid, ancestors: header.ancestors)
+        session = try Session(restoringTo: draft, uuid: header.uuid, ancestors: header.ancestors, key: key)
         if let model = header.model { try session.open(model) }
         tables = Dictionary(session.tables.map { ($0.name, $0) }) { first, _ in first }
         try session.beginWrite()

@@ -42,12 +42,15 @@ public struct ModelConfiguration: Hashable, Identifiable, Sendable {
     public let groupContainer: GroupContainer
     /// Opening throws if it names a container.
     public let cloudKitDatabase: CloudKitDatabase
+    /// The 64 random bytes that the file is encrypted with, or that a new one is to be. It needs the trait `Encryption`.
+    public let encryptionKey: Data?
 
     /// - Parameter url: The file. By default it is `name` with the extension `store`, in the group container.
     public init(
         _ name: String? = nil, schema: Schema? = nil, url: URL? = nil, isStoredInMemoryOnly: Bool = false,
         allowsSave: Bool = true, groupContainer: GroupContainer = .automatic,
-        cloudKitDatabase: CloudKitDatabase = .automatic, cloudKitContainerIdentifier: String? = nil
+        cloudKitDatabase: CloudKitDatabase = .automatic, cloudKitContainerIdentifier: String? = nil,
+        encryptionKey: Data? = nil
     ) {
         let directory = groupContainer.identifier.map { URL.applicationSupportDirectory.appending(component: $0) }
         self.name = name ?? "default"
@@ -55,6 +58,7 @@ public struct ModelConfiguration: Hashable, Identifiable, Sendable {
         self.url = url ?? (directory ?? ProgramDirectory.current.url).appending(component: self.name + ".store")
         self.isStoredInMemoryOnly = isStoredInMemoryOnly
         self.allowsSave = allowsSave
+        self.encryptionKey = encryptionKey
         self.groupContainer = groupContainer
         self.cloudKitDatabase = cloudKitContainerIdentifier.map(CloudKitDatabase.private) ?? cloudKitDatabase
     }

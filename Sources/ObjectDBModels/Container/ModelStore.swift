@@ -53,7 +53,8 @@ final class ModelStore: Sendable {
         classSet = Set(classes)
         let isReadOnly = !configuration.allowsSave && !isInMemory && FileManager.default.fileExists(atPath: url.path)
         database = try Database.open(
-            isInMemory ? .memory(name: UUID().uuidString) : .file(path: url.path), creating: !isReadOnly)
+            isInMemory ? .memory(name: UUID().uuidString) : .file(path: url.path), creating: !isReadOnly,
+            key: configuration.encryptionKey.map(EncryptionKey.init))
         let session = try Session(database: database)
         if isReadOnly {
             model = try Model(classes, version: session.schema.version ?? SchemaVersion(0))

@@ -5,7 +5,7 @@ enum Obstacle: String {
     case framework = "This framework is not on Linux. Keep the file out of the Linux target, or use #if canImport."
     case keyValueObserving = "Key-value observing is not on Linux. Use the object's observe(keyPaths:)."
     case sync = "ObjectDB has no Sync. Open a local Realm."
-    case encryption = "ObjectDB has no encryption, and opening with a key throws. Encrypt the file system instead."
+    case encryption = "Encryption needs the trait Encryption on the package dependency, and libssl-dev."
     case sideFile =
         "ObjectDB has no .lock, .note or .management file, but one that ends in -lock. Use Realm.deleteFiles(for:)."
     case foundation = "Foundation lacks this on Linux. Put it under #if !os(Linux)."

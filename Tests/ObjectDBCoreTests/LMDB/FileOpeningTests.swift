@@ -39,10 +39,16 @@ struct FileOpeningTests {
         #expect(try file.directory.contents().isEmpty)
     }
 
-    @Test(arguments: [(FileHeader(format: 2), "is in format 2"), (FileHeader(requiredFeatures: ["zip"]), "zip")])
-    func aNewerFormatIsRefused(header: FileHeader, words: String) throws {
+    @Test(arguments: [(#"{"format":3}"#, "is in format 3"), (#"{"format":2,"requiredFeatures":["zip"]}"#, "zip")])
+    func aNewerFormatIsRefused(header: String, words: String) throws {
         let file = try NotesFile()
-        try header.write(to: Environment(creating: file.path, inMemory: false))
+        do {
+            let writer = try Environment(creating: file.path, inMemory: false).beginWrite()
+            try Array(header.utf8).withUnsafeBytes {
+                try FileEncoding(key: nil).put($0, at: .header, in: .meta, of: writer)
+            }
+            try writer.commit()
+        }
         try file.expectRefusal(.unsupportedFormat, words)
     }
 

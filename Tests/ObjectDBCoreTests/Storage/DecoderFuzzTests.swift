@@ -4,6 +4,30 @@ import Testing
 @testable import ObjectDBCore
 
 struct DecoderFuzzTests {
+    /// The chunks, blocks and directories of UUIDs and of repeated strings, in every kind of file.
+    private static func otherLayouts(_ random: inout SeededRandom) throws -> [[UInt8]] {
+        let types: KeyValuePairs = ["uuid": ColumnType(.string), "colour": ColumnType(.string)]
+        let model = Model.items(1, types, indexes: [Entity.Index(["uuid"]), Entity.Index(["colour"])])
+        var samples: [[UInt8]] = []
+        for kind in EncodedFile.Kind.allCases {
+            let file = try EncodedFile(kind)
+            let session = try file.open(model)
+            try session.write {
+                for _ in 0..<60 {
+                    _ = try session.classes[0].insert([
+                        .string(random.uuidString()), .string(random.pick(["red", "green"])),
+                    ])
+                }
+            }
+            for keyspace in [Keyspace.chunks, .indexes] {
+                try Footing(session.store.reader).forEachValue(in: keyspace, encoding: session.store.encoding) {
+                    samples.append(Array($1))
+                }
+            }
+        }
+        return samples
+    }
+
     @Test func decodersThrowOrStayWithinTheirBytes() throws {
         let shop = try Shop(count: 60)
         try shop.session.write { shop.session.catalog.delete((5..<50).map { RowID(table: shop.items.id, key: $0) }) }
@@ -15,8 +39,9 @@ struct DecoderFuzzTests {
             try shop.session.store.reader.forEachVerifiedEntry(in: keyspace) { samples.append(Array($0.value)) }
         }
         var random = SeededRandom(seed: 1)
+        samples += try Self.otherLayouts(&random)
         var decoded = 0
-        for _ in 0..<3000 {
+        for _ in 0..<5000 {
             let sample = random.pick(samples)
             random.mutated(sample).withUnsafeBytes { bytes in
                 func isInside(_ part: Bytes) -> Bool {
@@ -32,8 +57,18 @@ struct DecoderFuzzTests {
                 if let chunk = try? Chunk(decoding: bytes, holdsWords: false) {
                     for case .inline(let cell)? in slots.map({ try? chunk.cell(at: $0) }) { #expect(isInside(cell)) }
                 }
-                if let block = try? IndexBlock(decoding: bytes) {
-                    #expect((0..<block.count).compactMap { try? block.entry(at: $0).bytes }.allSatisfy(isInside))
+                if let chunk = try? Chunk(decoding: bytes, holdsWords: false), chunk.layout.uuidText != nil {
+                    #expect(chunk.present.allSatisfy { isInside(chunk.packedUUID(at: $0)) })
+                }
+                if let block = try? IndexBlock(decoding: bytes), (try? block.checkOffsets()) != nil, block.count > 0 {
+                    var buffer = ByteBuffer()
+                    let entry = block.entry(at: random.int(below: block.count), in: &buffer)
+                    #expect(entry.bytes.count < bytes.count + 64 && block.position(of: entry.bytes) <= block.count)
+                    buffer.truncate()
+                }
+                var nodeReader = ByteReader(bytes)
+                if let node = try? DirectoryNode(reading: &nodeReader) {
+                    #expect(node.position(of: bytes) <= node.count)
                 }
                 for column in shop.items.columns {
                     guard let section = try? Patch(decoding: bytes).section(of: column.id) else { continue }

@@ -46,9 +46,7 @@ struct RealmFilesTests {
     @Test func aCopyReplacesNothingAndIgnoresNoSetting() throws {
         let realm = try makeRealm(Page.self)
         try Self.add(0..<3, to: realm)
-        expectError(.fail, mentioning: "encrypt") {
-            try realm.writeCopy(toFile: fixture.url, encryptionKey: Data(count: 64))
-        }
+        #expect(throws: Realm.Error.self) { try realm.writeCopy(toFile: fixture.url, encryptionKey: Data(count: 32)) }
         expectError(.fileNotFound) { try realm.writeCopy(toFile: fixture.directory.file("missing/copy")) }
         expectError(.invalidInput) { try realm.writeCopy(configuration: realm.configuration) }
         try realm.writeCopy(configuration: fixture.configuration)

@@ -47,7 +47,7 @@ import Testing
     @Test func whatCannotBeHonouredThrows() throws {
         let fixture = try Fixture(Note.self)
         var configuration = fixture.configuration
-        configuration.encryptionKey = Data(count: 64)
+        configuration.encryptionKey = Data(count: 32)
         expectError(.invalidInput, mentioning: "encryptionKey") { try Realm(configuration: configuration) }
         configuration.encryptionKey = nil
         configuration.fileURL = URL(string: "https://example.invalid/a.realm")

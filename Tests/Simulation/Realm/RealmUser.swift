@@ -20,7 +20,9 @@ final class RealmUser<Item: ItemObject>: User {
     var realm: Realm {
         if let openRealm { return openRealm }
         trace.note("open with \(String(reflecting: Item.self))")
-        let configuration = Realm.Configuration(fileURL: simulation.url, objectTypes: [Item.self] + Item.companions)
+        let configuration = Realm.Configuration(
+            fileURL: simulation.url, encryptionKey: simulation.encryptionKey, objectTypes: [Item.self] + Item.companions
+        )
         let realm = trace.expectSuccess { try Realm(configuration: configuration) }
         openRealm = realm
         return realm

@@ -7,7 +7,8 @@ extension Simulation {
         let type = random.pick([Contrary.Item.self, Narrow.Item.self] as [Object.Type])
         trace.note("open with \(String(reflecting: type))")
         do {
-            _ = try Realm(configuration: Realm.Configuration(fileURL: url, objectTypes: [type]))
+            _ = try Realm(
+                configuration: Realm.Configuration(fileURL: url, encryptionKey: encryptionKey, objectTypes: [type]))
             trace.fail("The file opened with a model that does not fit it.")
         } catch {
             trace.expect((error as? Realm.Error)?.code, toBe: .schemaMismatch, "The code of '\(error)'")

@@ -26,7 +26,10 @@ final class ContextUser: User {
         random = SeededRandom(seed: seed)
         simulation.trace.note("open a container")
         context = simulation.trace.expectSuccess {
-            ModelContext(try ModelContainer(for: Note.self, configurations: ModelConfiguration(url: simulation.url)))
+            ModelContext(
+                try ModelContainer(
+                    for: Note.self,
+                    configurations: ModelConfiguration(url: simulation.url, encryptionKey: simulation.encryptionKey)))
         }
         fetch(fromRank: 0)
         readHeld()

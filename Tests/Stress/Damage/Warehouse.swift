@@ -14,6 +14,9 @@ struct Warehouse {
         @Persisted(primaryKey: true) var number: Int
         @Persisted(indexed: true) var name: String
         @Persisted var stock: Int
+        @Persisted var price: Double
+        @Persisted var kind: String
+        @Persisted(indexed: true) var serial: String
         @Persisted var note: String?
         @Persisted var label: Label?
         @Persisted var spare: Item?
@@ -37,7 +40,8 @@ struct Warehouse {
 
     init(path: String) throws {
         realm = try Realm(
-            configuration: Realm.Configuration(fileURL: URL(filePath: path), objectTypes: [Item.self, Shelf.self]))
+            configuration: Realm.Configuration(
+                fileURL: URL(filePath: path), encryptionKey: Encryption.keyData, objectTypes: [Item.self, Shelf.self]))
     }
 
     func fill() throws {
@@ -69,9 +73,13 @@ struct Warehouse {
         answer((0...Self.itemCount).map { item($0) == nil ? 0 : 1 })
         answer(items.where { $0.name > "item 5" }.count)
         answer(items.sum(of: \.stock))
+        answer(items.where { $0.serial > "2" }.count)
         for item in items {
             let fields: [Any?] = [item.number, item.name, item.stock, item.note, item.label?.text, item.spare?.number]
-            answer(fields.map { $0 ?? "nil" } + [item.number % 20 == 0 ? item.shelves.count : 0])
+            answer(
+                fields.map { $0 ?? "nil" } + [
+                    item.price, item.kind, item.serial, item.number % 20 == 0 ? item.shelves.count : 0,
+                ])
         }
         for shelf in realm.objects(Shelf.self) {
             answer(Array(shelf.items.map(\.number)))
@@ -96,6 +104,9 @@ struct Warehouse {
 
     private static func item(_ number: Int) -> Item {
         let item = Item(value: ["number": number, "name": "item \(number)", "stock": number * 7 % 1000])
+        item.price = Double(number * 13 % 5000) / 100
+        item.kind = "kind \(number % 7)"
+        item.serial = String(format: "%08X-0000-4000-8000-%012X", number * 7919 % 4096 << 18, number)
         if number % 50 == 0 { item.note = String(repeating: "\(number) ", count: 40 << (number / 50 % 6)) }
         if number % 10 == 0 { item.label = Label(value: ["label \(number)"]) }
         return item

@@ -9,7 +9,8 @@ func verifyLedgers(in directory: String, against acknowledgements: [Acknowledgem
     var found: [String: Int] = [:]
     for file in files {
         let path = "\(directory)/\(file)"
-        let ledger = try Ledger(path: path, schemaVersion: (try? schemaVersionAtURL(URL(filePath: path))) ?? 1)
+        let version = try? schemaVersionAtURL(URL(filePath: path), encryptionKey: Encryption.keyData)
+        let ledger = try Ledger(path: path, schemaVersion: version ?? 1)
         try check(path)
         try ledger.verify()
         for promise in acknowledgements where promise.file == file {

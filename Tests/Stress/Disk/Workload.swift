@@ -1,4 +1,5 @@
 import Foundation
+import ObjectDBCore
 
 /// Something that a program does to its files. Power cuts and failing calls are tried on each of ``all``.
 ///
@@ -8,6 +9,7 @@ struct Workload: Sendable {
     let name: String
     /// The ledgers that are on the disk at the start.
     var files: [String] = ["a.realm"]
+    var format: FileFormat = .current
     /// It may use several threads. Whatever can meet a failing call goes through the trial, and all is closed at its end.
     let run: @Sendable (Trial) throws -> Void
 
@@ -42,6 +44,9 @@ struct Workload: Sendable {
         Workload(name: "migration") { trial in
             try trial.commit(1, to: trial.open("a.realm", schemaVersion: 2))
         },
+        Workload(name: "upgrading the format", format: .first) { trial in
+            try trial.commit(2, to: trial.open("a.realm"))
+        },
         Workload(name: "compaction") { trial in
             try trial.step { try compact(trial.path("a.realm")) }
             try trial.commit(2, to: trial.open("a.realm"))
@@ -51,7 +56,8 @@ struct Workload: Sendable {
             try trial.step {
                 // A disk that failed to sync the copy's name may have failed to remove it too.
                 unlink(trial.path("copy.realm"))
-                try ledger.realm.writeCopy(toFile: URL(filePath: trial.path("copy.realm")))
+                try ledger.realm.writeCopy(
+                    toFile: URL(filePath: trial.path("copy.realm")), encryptionKey: Encryption.keyData)
             }
             trial.acknowledge(ledger.last, of: ledger, in: "copy.realm")
             try trial.commit(1, to: ledger)
@@ -62,9 +68,11 @@ struct Workload: Sendable {
     func prepare(in directory: String) throws -> DiskImage {
         try DiskImage().write(to: directory)
         for file in files {
-            let ledger = try Ledger(path: "\(directory)/\(file)")
-            // By then, commits reuse the pages of earlier ones.
-            for _ in 0..<42 + lrand48() % 11 { try ledger.advance() }
+            try makeFile(at: "\(directory)/\(file)", in: format) {
+                let ledger = try Ledger(path: "\(directory)/\(file)")
+                // By then, commits reuse the pages of earlier ones.
+                for _ in 0..<42 + lrand48() % 11 { try ledger.advance() }
+            }
         }
         return try DiskImage(of: directory)
     }

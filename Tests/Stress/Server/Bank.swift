@@ -26,9 +26,11 @@ struct Bank: Sendable {
     let container: ModelContainer
 
     init(path: String) throws {
-        configuration = Realm.Configuration(fileURL: URL(filePath: path), objectTypes: [Account.self])
+        configuration = Realm.Configuration(
+            fileURL: URL(filePath: path), encryptionKey: Encryption.keyData, objectTypes: [Account.self])
         container = try ModelContainer(
-            for: Visit.self, configurations: ModelConfiguration(url: URL(filePath: path + ".store")))
+            for: Visit.self,
+            configurations: ModelConfiguration(url: URL(filePath: path + ".store"), encryptionKey: Encryption.keyData))
     }
 
     func open() throws -> Realm { try Realm(configuration: configuration) }

@@ -9,6 +9,7 @@ extension Chunk {
         guard !isPacked, candidates.count >= Self.sparseLimit else {
             return candidates.keeping { word(at: $0).map(range.contains) == true }
         }
+        if divisor != 0 { return decimalSlots(among: candidates, within: range) }
         switch layout {
         case .bits8: return candidates & cells(of: UInt8.self, within: range)
         case .bits16: return candidates & cells(of: UInt16.self, within: range)
@@ -21,8 +22,18 @@ extension Chunk {
             withUnsafeMutableBytes(of: &ones) { $0.copyMemory(from: Bytes(start: cells, count: (count + 7) / 8)) }
             return (range.contains(base) ? candidates.subtracting(ones) : SlotMask())
                 | (range.contains(base &+ 1) ? candidates & ones : SlotMask())
-        case .constant, .offsets, .spans: return range.contains(base) ? candidates : SlotMask()
+        default: return range.contains(base) ? candidates : SlotMask()
         }
+    }
+
+    /// Finds the cells that stand for the ends of `range`, so that the scan need not divide.
+    private func decimalSlots(among candidates: SlotMask, within range: ClosedRange<Int64>) -> SlotMask {
+        let all = 0..<(layout.cellLimit ?? 0)
+        let start = all.partitionPoint { decimalWord(Double($0)) < range.lowerBound }
+        let end = all.partitionPoint { decimalWord(Double($0)) <= range.upperBound }
+        var plain = self
+        (plain.base, plain.divisor) = (0, 0)
+        return start < end ? plain.slots(among: candidates, within: Int64(start)...Int64(end - 1)) : SlotMask()
     }
 
     @inline(__always)
@@ -62,14 +73,15 @@ extension Chunk {
     @inline(__always)
     func forEachWord(in slots: SlotMask, _ body: (_ slot: Int, _ word: Int64) -> Void) {
         let slots = slots & present
-        guard !isPacked, slots == SlotMask(first: count), let cells, layout == .bits64 || layout == .bits32 else {
+        guard !isPacked, slots == SlotMask(first: count), let cells else {
             return slots.forEachSlot { body($0, word(at: $0) ?? 0) }
         }
         if layout == .bits64 {
             for slot in 0..<count { body(slot, cells.loadUnaligned(fromByteOffset: 8 &* slot, as: Int64.self)) }
         } else {
-            for slot in 0..<count {
-                body(slot, base &+ Int64(cells.loadUnaligned(fromByteOffset: 4 &* slot, as: UInt32.self)))
+            withUnsafeTemporaryAllocation(of: Int64.self, capacity: Self.slotCount) { words in
+                widenWords(into: words.baseAddress.unsafelyUnwrapped)
+                for slot in 0..<count { body(slot, words[slot]) }
             }
         }
     }

@@ -1,6 +1,7 @@
 /// The chunks under one id: a word or a run of bytes for each row, as the current write has left it.
 ///
-/// It knows nothing of types, indexes or links. What it returns is valid until the session's next change.
+/// It knows nothing of types, indexes or links. What it returns is valid until it is next read, or the session's next
+/// change.
 package final class Cells {
     private typealias Entry = UnsafeMutablePointer<ChunkCache.Entry>
 
@@ -17,6 +18,9 @@ package final class Cells {
     private var fill: ChunkBuffer?
     /// Held by the store's caches.
     private var cache: ChunkCache?
+    /// The text of the UUID, and of the chunk of them, that was read last.
+    private var unpackedValue: ByteBuffer = ByteBuffer()
+    private var unpackedChunk: ChunkBuffer?
 
     /// - Parameter fill: Sets the given slot to the fill value. Nil when that is null.
     init(
@@ -37,7 +41,11 @@ package final class Cells {
     // MARK: Reading
 
     package func chunk(_ number: Chunk.Number) -> Chunk {
-        entry(number).pointee.chunk
+        let chunk = entry(number).pointee.chunk
+        guard chunk.layout.uuidText != nil else { return chunk }
+        let buffer = decode(chunk, number: number)
+        unpackedChunk = buffer
+        return buffer.chunk
     }
 
     @inline(__always)
@@ -90,13 +98,16 @@ package final class Cells {
 
     private func requireCache() -> ChunkCache {
         if let cache { return cache }
-        let cache = ChunkCache()
+        let cache = ChunkCache(countingIn: store.keptPlaintext)
         store.caches.hold(cache, in: self, at: \.cache)
         return cache
     }
 
     private func unpatchedChunk(_ number: Chunk.Number) -> Chunk {
         guard let bytes = store.get(StorageKey(id, number), in: .chunks) else { return fill?.chunk ?? Chunk() }
+        if let plaintext = store.lastPlaintext, let shared = store.encoding.cipher?.cache {
+            requireCache().keep(plaintext, asChunk: number, limit: shared.sizeLimit.load(ordering: .relaxed))
+        }
         return trappingOnDamage { () throws(DatabaseError) in try Chunk(decoding: bytes, holdsWords: holdsWords) }
     }
 
@@ -124,14 +135,24 @@ package final class Cells {
 
     @inline(__always)
     private func cell(at row: RowKey) -> Chunk.Cell {
-        trappingOnDamage { () throws(DatabaseError) in
-            try entry(Chunk.number(of: row)).pointee.chunk.cell(at: Chunk.slot(of: row))
-        }
+        let entry = entry(Chunk.number(of: row))
+        let slot = Chunk.slot(of: row)
+        if let style = entry.pointee.chunk.layout.uuidText { return unpack(slot, of: entry, as: style) }
+        return trappingOnDamage { () throws(DatabaseError) in try entry.pointee.chunk.cell(at: slot) }
+    }
+
+    @inline(never)
+    private func unpack(_ slot: Int, of entry: Entry, as style: UUIDText) -> Chunk.Cell {
+        guard entry.pointee.chunk.isPresent(slot) else { return .null }
+        unpackedValue.truncate()
+        style.unpack(entry.pointee.chunk.packedUUID(at: slot), to: unpackedValue.extend(by: UUIDText.length))
+        return .inline(unpackedValue.bytes)
     }
 
     private func externalBytes(at row: RowKey) -> Bytes? {
         let bytes = store.get(StorageKey(id, row), in: .values)
         if bytes == nil, store.failure == nil { store.didMiss("a long value") }
+        cache?.longValue = store.lastPlaintext
         return bytes
     }
 
@@ -187,7 +208,7 @@ package final class Cells {
             return store.delete(StorageKey(id, number), in: .chunks)
         }
         output.truncate()
-        buffer.chunk.encode(into: &output)
+        buffer.chunk.encode(into: &output, format: store.encoding.format)
         store.put(output.bytes, at: StorageKey(id, number), in: .chunks)
     }
 }

@@ -1,6 +1,6 @@
 /// A view of one column's values for a run of rows, read in place from the file or from the write buffer.
 ///
-/// It is valid only until the session next changes anything or moves to another version.
+/// It is valid only until the session next changes anything or moves to another version, or its column is read again.
 package struct Chunk {
     package typealias Number = UInt64
 
@@ -14,6 +14,15 @@ package struct Chunk {
         case offsets
         /// Bytes anywhere in `heap`. Each cell is a 32-bit start and a 32-bit length. Only in the write buffer.
         case spans
+        /// Bytes that repeat. Each cell is a byte that picks one of `base` values, whose end offsets follow the cells.
+        case dictionary
+        /// Strings that are all UUIDs. Each cell has the 16 bytes of one, which only ``Cells`` turns back into text.
+        case uppercaseUUIDs, lowercaseUUIDs
+
+        var holdsWords: Bool { rawValue <= Layout.bits64.rawValue }
+
+        @inline(__always)
+        var uuidText: UUIDText? { self == .uppercaseUUIDs ? .uppercase : self == .lowercaseUUIDs ? .lowercase : nil }
     }
 
     /// What a slot of a byte chunk holds.
@@ -32,6 +41,8 @@ package struct Chunk {
     package var layout: Layout = .constant
     /// Whether null slots have no cell. Otherwise slot `n` has cell `n`, and a null slot's cell means nothing.
     package var isPacked: Bool = false
+    /// Unless it is zero, the words are those of doubles: the cells' numbers, divided by this power of ten.
+    package var divisor: UInt32 = 0
     /// The number of cells.
     package var count: Int = 0
     package var base: Int64 = 0
@@ -82,34 +93,68 @@ package struct Chunk {
         let index = cellIndex(of: slot)
         let start: Int
         let end: Int
-        if layout == .spans {
-            start = Int(load(2 * index, as: UInt32.self))
-            end = start + Int(load(2 * index + 1, as: UInt32.self))
-        } else {
+        switch layout {
+        case .offsets:
             start = index == 0 ? 0 : Int(load(index - 1, as: UInt16.self))
             end = Int(load(index, as: UInt16.self))
+        case .spans:
+            start = Int(load(2 * index, as: UInt32.self))
+            end = start + Int(load(2 * index + 1, as: UInt32.self))
+        default:
+            guard layout == .dictionary, case let code = Int(load(index, as: UInt8.self)), code < base else {
+                throw .damaged("a chunk refers to a value that it does not have")
+            }
+            let ends = cells.unsafelyUnwrapped + count
+            start = code == 0 ? 0 : Int(ends.loadUnaligned(fromByteOffset: 2 * code - 2, as: UInt16.self))
+            end = Int(ends.loadUnaligned(fromByteOffset: 2 * code, as: UInt16.self))
         }
         guard start <= end, end <= heap.count else { throw .damaged("a chunk's offsets are out of order") }
         return start..<end
     }
 
+    /// The bytes of a slot that is not null, in a chunk of UUIDs.
+    @inline(__always)
+    func packedUUID(at slot: Int) -> Bytes {
+        Bytes(start: cells.unsafelyUnwrapped + cellIndex(of: slot) &* UUIDText.packedSize, count: UUIDText.packedSize)
+    }
+
     /// Writes out the word of each cell.
     func widenWords(into words: UnsafeMutablePointer<Int64>) {
-        // The compiler moves the choice of layout out of the loop, and vectorizes what is left.
-        for index in 0..<count { words[index] = word(inCell: index) }
+        // A loop for each layout can be vectorized.
+        @inline(__always) func widen<Cell: FixedWidthInteger & BitwiseCopyable>(_ type: Cell.Type) {
+            let chunk = self
+            if divisor == 0 {
+                for index in 0..<count { words[index] = chunk.base &+ Int64(chunk.load(index, as: type)) }
+            } else {
+                for index in 0..<count { words[index] = chunk.decimalWord(Double(chunk.load(index, as: type))) }
+            }
+        }
+        switch layout {
+        case .bits8: widen(UInt8.self)
+        case .bits16: widen(UInt16.self)
+        case .bits32: widen(UInt32.self)
+        case .bits64: UnsafeMutableRawPointer(words).copyMemory(from: cells.unsafelyUnwrapped, byteCount: 8 * count)
+        default: for index in 0..<count { words[index] = word(inCell: index) }
+        }
     }
 
     @inline(__always)
     func word(inCell index: Int) -> Int64 {
+        let distance: UInt32
         switch layout {
-        case .bits64: load(index, as: Int64.self)
-        case .bits32: base &+ Int64(load(index, as: UInt32.self))
-        case .bits16: base &+ Int64(load(index, as: UInt16.self))
-        case .bits8: base &+ Int64(load(index, as: UInt8.self))
-        case .bits1: base &+ (Self.bit(index, of: cells.unsafelyUnwrapped) ? 1 : 0)
-        case .constant, .offsets, .spans: base
+        case .bits64: return load(index, as: Int64.self)
+        case .bits32: distance = load(index, as: UInt32.self)
+        case .bits16: distance = UInt32(load(index, as: UInt16.self))
+        case .bits8: distance = UInt32(load(index, as: UInt8.self))
+        case .bits1: distance = Self.bit(index, of: cells.unsafelyUnwrapped) ? 1 : 0
+        default: return base
         }
+        return divisor == 0 ? base &+ Int64(distance) : decimalWord(Double(distance))
     }
+
+    /// The word that a cell stands for, in a chunk with a divisor. It rises with the cell.
+    @inline(__always)
+    func decimalWord(_ cell: Double) -> Int64 { ((Double(base) + cell) / Double(divisor)).word }
 
     @inline(__always)
     private func cellIndex(of slot: Int) -> Int {

@@ -26,11 +26,16 @@ final class ChunkBuffer {
         self.init(holdsWords: holdsWords)
         let kept = slots & chunk.present
         UnsafeMutableRawPointer(present).storeBytes(of: kept, as: SlotMask.self)
-        if !holdsWords {
+        if let style = chunk.layout.uuidText {
+            for slot in kept {
+                cells[slot] = Int64(heap.count) | Int64(UUIDText.length) << 32
+                style.unpack(chunk.packedUUID(at: slot), to: heap.extend(by: UUIDText.length))
+            }
+        } else if !holdsWords {
             try copyBytes(of: kept, from: chunk)
         } else if chunk.isPacked {
             for slot in kept { cells[slot] = chunk.word(at: slot) ?? 0 }
-        } else {
+        } else if chunk.count > 0 {
             chunk.widenWords(into: cells)
         }
     }

@@ -10,6 +10,11 @@ final class ChunkCache {
         var buffer: Unmanaged<ChunkBuffer>?
     }
 
+    /// The sum of the sizes of the decrypted chunks that several caches keep.
+    final class Total {
+        fileprivate(set) var size: Int = 0
+    }
+
     /// Enough for 16 million rows, in 3 MB.
     private static let capacityLimit: Int = 1 << 15
 
@@ -19,7 +24,17 @@ final class ChunkCache {
     /// The chunk that the table's patch applies to, with the patch applied.
     var patched: (buffer: ChunkBuffer, number: Chunk.Number, generation: UInt64)?
 
+    /// In an encrypted file, the owners of the long value that was read last, and of the chunks' bytes.
+    var longValue: Plaintext?
+    private var plaintexts: [Chunk.Number: Plaintext] = [:]
+    private let total: Total
+
+    init(countingIn total: Total) {
+        self.total = total
+    }
+
     deinit {
+        dropPlaintexts()
         entries.deallocate()
     }
 
@@ -37,6 +52,21 @@ final class ChunkCache {
         let place = place(for: entry.number)
         place.pointee = entry
         return place
+    }
+
+    /// Keeps the bytes of a chunk. If the total is over `limit`, it first lets go of its others.
+    ///
+    /// It never makes another column do so, since someone may be reading that column's chunk.
+    func keep(_ plaintext: Plaintext, asChunk number: Chunk.Number, limit: Int) {
+        if total.size + plaintext.size > limit { dropPlaintexts() }
+        total.size += plaintext.size - (plaintexts.updateValue(plaintext, forKey: number)?.size ?? 0)
+    }
+
+    private func dropPlaintexts() {
+        for (number, plaintext) in exchange(&plaintexts, with: [:]) {
+            if place(for: number).pointee.number == number { place(for: number).pointee.generation = 0 }
+            total.size -= plaintext.size
+        }
     }
 
     @inline(__always)

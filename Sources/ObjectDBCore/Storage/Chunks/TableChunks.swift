@@ -12,7 +12,7 @@ final class TableChunks {
     /// The changed chunks of each member. Held by the write buffer, which is flushed before the members change.
     private var changed: [[Chunk.Number: ChunkBuffer]]?
     /// Held by the store's caches.
-    private var known: (generation: UInt64, patch: Patch?)?
+    private var known: (generation: UInt64, patch: Patch?, owner: Plaintext?)?
 
     init(table: SchemaID, store: Store, counters: RowCounters) {
         id = table
@@ -25,8 +25,8 @@ final class TableChunks {
         if let known, known.generation == store.generation { return known.patch }
         let bytes = store.get(key, in: .meta)
         let patch = trappingOnDamage { () throws(DatabaseError) in try bytes.map(Patch.init) }
-        if known == nil { store.caches.hold((0, nil), in: self, at: \.known) }
-        known = (store.generation, patch)
+        if known == nil { store.caches.hold((0, nil, nil), in: self, at: \.known) }
+        known = (store.generation, patch, patch == nil ? nil : store.lastPlaintext)
         return patch
     }
 

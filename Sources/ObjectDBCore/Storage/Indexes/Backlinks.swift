@@ -67,7 +67,9 @@ package final class Backlinks {
         var found: RowKey?
         var landmarks: [(row: RowKey, index: Int)] = []
         let isSearched = tree.visitBlocks(under: key(for: target), from: start.row) { block, range in
-            if passed >= lastKnown + Self.outlineThreshold { landmarks.append((block[range.lowerBound].row, passed)) }
+            if passed >= lastKnown + Self.outlineThreshold {
+                landmarks.append((block.row(at: range.lowerBound), passed))
+            }
             found = block.row(at: index - passed, in: range)
             if found == nil { passed += block.total(in: range) }
             return found == nil

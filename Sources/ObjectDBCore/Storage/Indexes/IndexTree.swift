@@ -1,9 +1,5 @@
 /// An ordered multiset of entries under one id, as the current write has left it. Indexes and backlinks are made of it.
-///
-/// Each block is stored under its last entry, so one seek finds the block that a key belongs in.
 package final class IndexTree {
-    private typealias StoredBlock = (lastEntry: Bytes, contents: Bytes)
-
     /// So few entries that listing them costs less than rewriting their block.
     private static let fewEntries: Int = 32
 
@@ -13,11 +9,14 @@ package final class IndexTree {
     private let store: Store
     /// Held by the write buffer.
     private var pending: PendingEntries?
-    private var storageKey: ByteBuffer = ByteBuffer()
+    private let blocks: any IndexBlocks
+    /// How many entries the last merge had to rewrite, and so about how many the next will.
+    private(set) var rewrittenCount: Int = 0
 
     init(id: SchemaID, store: Store) {
         self.id = id
         self.store = store
+        blocks = store.encoding.cipher == nil ? KeyedBlocks(id: id, store: store) : NumberedBlocks(id: id, store: store)
     }
 
     // MARK: Reading
@@ -27,9 +26,15 @@ package final class IndexTree {
     /// Bounds are compared with whole entries, so a key is a lower bound for its own rows. `visit` may read anything
     /// and must change nothing.
     package func scan(from lower: Bytes, to upper: Bytes?, reversed: Bool = false, _ visit: (IndexEntry) -> Bool) {
+        var entry = ByteBuffer()
         scanBlocks(from: lower, to: upper, reversed: reversed) { block, range in
-            reversed ? range.reversed().allSatisfy { visit(block[$0]) } : range.allSatisfy { visit(block[$0]) }
+            range.allSatisfy { position in
+                visit(
+                    block.entry(
+                        at: reversed ? range.lowerBound + range.upperBound - 1 - position : position, in: &entry))
+            }
         }
+        entry.truncate()
     }
 
     /// How many entries `scan` would visit, or some number of at least `limit`. It costs a seek for each block.
@@ -48,16 +53,15 @@ package final class IndexTree {
     /// Unlike a scan it leaves pending changes where they are, so that a bulk insert can check each key cheaply.
     /// `visit` must not use any index.
     package func visitRows(under key: Bytes, _ visit: (RowKey, _ count: Int) -> Bool) {
+        guard let pending else { return visitStored(under: key, visit) }
         var counts: [RowKey: Int] = [:]
-        pending?.visitChanges(under: key) { change in
-            counts[change.row, default: 0] += change.count
+        func add(row: RowKey, count: Int) -> Bool {
+            counts[row, default: 0] += count
             return true
         }
-        guard !counts.isEmpty else { return visitStored(under: key) { visit($0.row, $0.count) } }
-        visitStored(under: key) { entry in
-            counts[entry.row, default: 0] += entry.count
-            return true
-        }
+        pending.visitChanges(under: key, add)
+        guard !counts.isEmpty else { return visitStored(under: key, visit) }
+        visitStored(under: key, add)
         _ = counts.sorted { $0.key < $1.key }.allSatisfy { $0.value <= 0 || visit($0.key, $0.value) }
     }
 
@@ -83,7 +87,7 @@ package final class IndexTree {
     /// False if there is certainly no entry under `key`. Its cost does not grow with the number of them.
     func mayContain(_ key: Bytes) -> Bool {
         var isFound = false
-        let note: (IndexEntry) -> Bool = { _ in
+        let note: (RowKey, Int) -> Bool = { _, _ in
             isFound = true
             return false
         }
@@ -92,7 +96,7 @@ package final class IndexTree {
         return isFound
     }
 
-    private func visitStored(under key: Bytes, _ visit: (IndexEntry) -> Bool) {
+    private func visitStored(under key: Bytes, _ visit: (RowKey, _ count: Int) -> Bool) {
         if let pending, pending.count > 0 {
             if pending.lastStoredEntry == nil {
                 pending.lastStoredEntry = block(before: nil).map { Array($0.lastEntry) } ?? []
@@ -103,7 +107,9 @@ package final class IndexTree {
         while let stored = next {
             let entries = Self.decode(stored.contents)
             for position in entries.position(of: key)..<entries.count {
-                guard entries[position].key.compare(key) == 0, visit(entries[position]) else { return }
+                guard entries.hasKey(key, at: position),
+                    visit(entries.row(at: position), entries.multiplicity(at: position))
+                else { return }
             }
             next = block(after: stored.lastEntry)
         }
@@ -122,8 +128,9 @@ package final class IndexTree {
         var next = reversed ? upper.flatMap(block(atOrAfter:)) ?? block(before: nil) : block(atOrAfter: lower)
         var copy = ByteBuffer()
         while var stored = next {
-            // In a write, `visit` may read another index, which merges its changes and so moves this block.
-            if store.isWriting {
+            // In a write, `visit` may read another index, which merges its changes and so moves this block. A
+            // decrypted one ends if it reads this index.
+            if store.isWriting || store.encoding.cipher != nil {
                 copy.truncate()
                 copy.append(stored.lastEntry)
                 copy.append(stored.contents)
@@ -139,34 +146,15 @@ package final class IndexTree {
         _ = consume copy
     }
 
-    private func block(atOrAfter entry: Bytes) -> StoredBlock? {
-        ownBlock(store.entry(atOrAfter: key(for: entry), in: .indexes))
-    }
+    private func block(atOrAfter entry: Bytes) -> IndexBlocks.Stored? { counted(blocks.block(atOrAfter: entry)) }
 
-    private func block(after entry: Bytes) -> StoredBlock? {
-        _ = key(for: entry)
-        storageKey.append(byte: 0)
-        return ownBlock(store.entry(atOrAfter: storageKey.bytes, in: .indexes))
-    }
+    private func block(after entry: Bytes) -> IndexBlocks.Stored? { counted(blocks.block(after: entry)) }
 
-    /// With nil, the last block.
-    private func block(before entry: Bytes?) -> StoredBlock? {
-        guard let entry else { return ownBlock(StorageKey(id + 1).withBytes { store.entry(before: $0, in: .indexes) }) }
-        return ownBlock(store.entry(before: key(for: entry), in: .indexes))
-    }
+    private func block(before entry: Bytes?) -> IndexBlocks.Stored? { counted(blocks.block(before: entry)) }
 
-    private func ownBlock(_ found: Transaction.Entry?) -> StoredBlock? {
+    private func counted(_ found: IndexBlocks.Stored?) -> IndexBlocks.Stored? {
         seekCount &+= 1
-        guard let found, StorageKey(id).withBytes(found.key.hasPrefix) else { return nil }
-        return (found.key[range: StorageKey.idSize..<found.key.count], found.value)
-    }
-
-    /// The LMDB key of a block that ends with `entry`, valid until the next call.
-    private func key(for entry: Bytes) -> Bytes {
-        storageKey.truncate()
-        storageKey.append(raw: id.bigEndian)
-        storageKey.append(entry)
-        return storageKey.bytes
+        return found
     }
 
     private static func decode(_ contents: Bytes) -> IndexBlock {
@@ -185,7 +173,7 @@ package final class IndexTree {
     /// - Returns: Whether the blocks now have all its entries.
     private func mergePending(under key: Bytes) -> Bool {
         var count = 0
-        let note: (IndexEntry) -> Bool = { _ in
+        let note: (RowKey, Int) -> Bool = { _, _ in
             count += 1
             return count <= Self.fewEntries
         }
@@ -201,44 +189,55 @@ package final class IndexTree {
     private func mergePending() {
         guard let pending, pending.count > 0, store.failure == nil else { return }
         pending.sort()
-        var builder = IndexBlockBuilder()
+        rewrittenCount = 0
+        var builder = IndexBlockBuilder(format: store.encoding.format)
         var next = 0
-        while next < pending.count {
-            var stored = block(atOrAfter: pending[next].bytes)
-            let isPastTheEnd = stored == nil
-            if isPastTheEnd { stored = block(before: nil) }
-            var replaced: [[UInt8]] = []
-            while let old = stored {
-                replaced.append(Array(old.lastEntry))
-                merge(Self.decode(old.contents), with: pending, from: &next, into: &builder)
-                // A block that has shrunk takes in its neighbour, so that deleting gives space back.
-                stored = builder.size < IndexBlock.sizeLimit / 4 ? block(after: old.lastEntry) : nil
-            }
-            while isPastTheEnd, next < pending.count {
-                mergeChanges(of: pending, from: &next, storedCount: 0, into: &builder)
-            }
-
-            for entry in replaced { entry.withUnsafeBytes { store.delete(key(for: $0), in: .indexes) } }
-            builder.drain(filling: isPastTheEnd) { store.put($0, at: key(for: $1), in: .indexes) }
-        }
+        while next < pending.count, store.failure == nil { mergeRun(of: pending, from: &next, using: &builder) }
         self.pending = PendingEntries()
     }
 
-    /// Merges the block with the pending changes up to its last entry.
-    private func merge(
-        _ block: IndexBlock, with pending: PendingEntries, from next: inout Int, into builder: inout IndexBlockBuilder
-    ) {
-        var position = 0
-        while position < block.count {
-            let entry = block[position]
-            let order = next < pending.count ? pending[next].bytes.compare(entry.bytes) : 1
-            if order > 0 {
-                builder.append(entry.bytes, count: entry.count)
-            } else {
-                mergeChanges(of: pending, from: &next, storedCount: order == 0 ? entry.count : 0, into: &builder)
-            }
-            if order >= 0 { position += 1 }
+    /// Rewrites neighbouring blocks together, for as long as each has changes, so that the new ones come out full.
+    private func mergeRun(of pending: PendingEntries, from next: inout Int, using builder: inout IndexBlockBuilder) {
+        var stored = block(atOrAfter: pending[next].bytes) ?? block(before: nil)
+        var isPastTheEnd = stored == nil
+        var replaced: [[UInt8]] = []
+        while let old = stored.take() {
+            replaced.append(Array(old.lastEntry))
+            merge(old, with: pending, from: &next, into: &builder)
+            // A block that has shrunk takes in its neighbour, so that deleting gives space back.
+            let isSmall = builder.isSmall
+            guard isSmall || next < pending.count && !builder.isFull else { break }
+            stored = block(after: old.lastEntry)
+            isPastTheEnd = stored == nil && next < pending.count
+            if !isSmall, let following = stored, pending[next].bytes.compare(following.lastEntry) > 0 { break }
         }
+        rewrittenCount += builder.count
+        while isPastTheEnd, next < pending.count, !builder.isFull {
+            mergeChanges(of: pending, from: &next, storedCount: 0, into: &builder)
+        }
+        let merged = builder.drain(filling: isPastTheEnd)
+        // Most small changes leave the ends of their run where they were, and those blocks are only overwritten.
+        replaced.removeAll { $0 == merged.first?.lastEntry || $0 == merged.last?.lastEntry }
+        blocks.update(deleting: replaced, storing: merged)
+    }
+
+    /// Merges a block with the pending changes up to its last entry.
+    private func merge(
+        _ stored: IndexBlocks.Stored, with pending: PendingEntries, from next: inout Int,
+        into builder: inout IndexBlockBuilder
+    ) {
+        let block = Self.decode(stored.contents)
+        var position = 0
+        while next < pending.count, case let change = pending[next], change.bytes.compare(stored.lastEntry) <= 0 {
+            let place = max(position, block.position(of: change.bytes))
+            builder.append(position..<place, of: block)
+            let isStored =
+                place < block.count && block.row(at: place) == change.row && block.hasKey(change.key, at: place)
+            mergeChanges(
+                of: pending, from: &next, storedCount: isStored ? block.multiplicity(at: place) : 0, into: &builder)
+            position = isStored ? place + 1 : place
+        }
+        builder.append(position..<block.count, of: block)
     }
 
     /// Adds up the run of changes to one entry.
@@ -261,6 +260,10 @@ extension IndexTree: BufferedChanges {
     /// Merging scattered entries rewrites most of the index, however many they are.
     var deferrableSize: Int { pending.map { $0.isSorted ? 0 : $0.size } ?? 0 }
 
+    /// Waiting for half as many as a merge rewrites makes the index grow by half each time, so that all the merges of
+    /// a write rewrite each entry only a few times.
+    var wouldFlushTooEarly: Bool { pending.map { 2 * $0.count < rewrittenCount && $0.size < 1 << 30 } ?? false }
+
     func flush() {
         mergePending()
     }
@@ -272,20 +275,26 @@ extension IndexTree {
     /// What is wrong with the stored blocks, if anything is, as the end of a sentence about the tree.
     /// - Complexity: O(n).
     func brokenInvariant() -> String? {
-        var previous = Bytes(start: nil, count: 0)
-        var next = block(atOrAfter: previous)
+        var previous: [UInt8] = []
+        var buffer = ByteBuffer()
+        var next = previous.withUnsafeBytes(block(atOrAfter:))
         while let stored = next {
-            let entries = Self.decode(stored.contents)
+            guard let entries = try? IndexBlock(decoding: stored.contents), (try? entries.checkOffsets()) != nil else {
+                return "has a malformed block"
+            }
             guard entries.count > 0 else { return "has an empty block" }
             for position in 0..<entries.count {
-                let entry = entries[position]
-                guard previous.compare(entry.bytes) < 0 else { return "is out of order" }
+                let entry = entries.entry(at: position, in: &buffer)
+                guard previous.withUnsafeBytes(entry.bytes.compare) > 0 else { return "is out of order" }
                 guard entry.count > 0 else { return "keeps an entry that is gone" }
-                previous = entry.bytes
+                previous.replaceSubrange(previous.indices, with: entry.bytes)
             }
-            guard previous.compare(stored.lastEntry) == 0 else { return "has a block that is not under its last entry" }
+            guard previous.elementsEqual(stored.lastEntry) else {
+                return "has a block that is not under its last entry"
+            }
             next = block(after: stored.lastEntry)
         }
+        buffer.truncate()
         return nil
     }
 }

@@ -69,12 +69,12 @@ final class PendingEntries {
     }
 
     /// Passes `visit` the changes under `key`, latest first, for as long as it returns true.
-    func visitChanges(under key: Bytes, _ visit: (IndexEntry) -> Bool) {
+    func visitChanges(under key: Bytes, _ visit: (RowKey, _ change: Int) -> Bool) {
         // Keys that arrive in order, as counters and timestamps do, never need the table.
         guard count > 0, !isSorted || key.compare(self[count - 1].key) <= 0 else { return }
         updateTable()
         var index = Int(latest[place(for: key)])
-        while index >= 0, visit(self[index]) { index = Int(earlier[index]) }
+        while index >= 0, visit(self[index].row, self[index].count) { index = Int(earlier[index]) }
     }
 
     private func updateTable() {

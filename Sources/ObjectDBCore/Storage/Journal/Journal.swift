@@ -14,7 +14,7 @@ struct Journal {
 
     /// Adds the entry of a write that is about to be committed.
     /// - Parameter changes: Nil if they are not known.
-    static func append(_ changes: ChangeSet?, to writer: Transaction) throws(DatabaseError) {
+    static func append(_ changes: ChangeSet?, to writer: Transaction, encoding: FileEncoding) throws(DatabaseError) {
         let version = writer.version
         var body = ByteBuffer()
         changes?.encode(into: &body)
@@ -25,9 +25,7 @@ struct Journal {
             entry.append(varying: version)
             entry.append(byte: home.map(UInt8.init) ?? Self.nowhere)
             if ring == home { entry.append(body.bytes) }
-            try key(of: version, inRing: ring).withBytes { key throws(DatabaseError) in
-                try writer.put(entry.bytes, at: key, in: .journal)
-            }
+            try encoding.put(entry.bytes, at: key(of: version, inRing: ring), in: .journal, of: writer)
             _ = consume entry
         }
         _ = consume body
@@ -46,13 +44,16 @@ struct Journal {
     }
 
     private func entry(of version: UInt64, inRing ring: Int) throws(DatabaseError) -> ChangeSet? {
-        let bytes = try Self.key(of: version, inRing: ring).withBytes { key throws(DatabaseError) in
-            try store.current.get(key, in: .journal)
+        try Self.key(of: version, inRing: ring).withBytes { key throws(DatabaseError) in
+            guard let stored = try store.current.get(key, in: .journal) else { return nil }
+            return try store.encoding.withOpened((key, stored), in: .journal) { bytes throws(DatabaseError) in
+                var reader = ByteReader(bytes)
+                guard try reader.readVarying() == version else { return nil as ChangeSet? }
+                let home = Int(try reader.read(raw: UInt8.self))
+                if home == ring { return try ChangeSet(decoding: &reader) }
+                return ring == 0 && home < Self.rings.count ? try entry(of: version, inRing: home) : nil
+            }.flatMap(\.self)
         }
-        guard var reader = bytes.map(ByteReader.init), try reader.readVarying() == version else { return nil }
-        let home = Int(try reader.read(raw: UInt8.self))
-        if home == ring { return try ChangeSet(decoding: &reader) }
-        return ring == 0 && home < Self.rings.count ? try entry(of: version, inRing: home) : nil
     }
 
     private static func key(of version: UInt64, inRing ring: Int) -> StorageKey {

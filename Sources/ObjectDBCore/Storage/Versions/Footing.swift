@@ -28,6 +28,19 @@ struct Footing {
         }
         for change in changes { if let value = change.value { try visit((change.key, value)) } }
     }
+
+    /// Passes `visit` every key in order with the value that it holds, and throws at the first that is not as written.
+    func forEachValue(
+        in keyspace: Keyspace, encoding: FileEncoding,
+        _ visit: (_ key: Bytes, _ value: Bytes) throws(DatabaseError) -> Void
+    ) throws(DatabaseError) {
+        try forEachVerifiedEntry(in: keyspace) { entry throws(DatabaseError) in
+            let visited: Void? = try encoding.withOpened(entry, in: keyspace) { value throws(DatabaseError) in
+                try visit(entry.key, value)
+            }
+            if visited == nil { throw reader.authenticationError(in: keyspace) }
+        }
+    }
 }
 
 /// One version's values of the keys that have changed since, copied into memory. Its readers share them.

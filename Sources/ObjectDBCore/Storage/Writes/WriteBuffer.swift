@@ -3,12 +3,16 @@ protocol BufferedChanges: AnyObject {
     var flushOrder: WriteBuffer.Order { get }
     /// The memory of changes that cost less to write the more of them are written at once, or zero.
     var deferrableSize: Int { get }
+    /// Whether those should wait even if the buffer is full, because they are so few for what writing them costs.
+    var wouldFlushTooEarly: Bool { get }
     /// Writes the changes to the store. The buffer then takes them away.
     func flush()
 }
 
 extension BufferedChanges {
     var deferrableSize: Int { 0 }
+
+    var wouldFlushTooEarly: Bool { false }
 }
 
 /// The changes of a write that have not been stored yet, and roughly how much memory they take.
@@ -27,6 +31,8 @@ final class WriteBuffer {
 
     private var parts: [Part] = []
     var size: Int = 0
+    /// How much of the budget deferrable changes may keep through a flush.
+    var deferralBudget: Int = 12 << 20
 
     var isOverBudget: Bool { size > Self.budget }
 
@@ -55,15 +61,15 @@ final class WriteBuffer {
         size = 0
     }
 
-    /// Flushes, but leaves deferrable changes where they are while they take at most three quarters of the budget.
+    /// Flushes, but leaves deferrable changes where they are while they are within their budget, or too few.
     func makeRoom(while isSound: () -> Bool) {
-        let deferred = parts.filter { $0.owner.deferrableSize > 0 }
-        let deferredSize = deferred.reduce(0) { $0 + $1.owner.deferrableSize }
-        guard deferredSize <= Self.budget / 4 * 3 else { return flush(while: isSound) }
-        parts.removeAll { $0.owner.deferrableSize > 0 }
+        let areWithinBudget = parts.reduce(0) { $0 + $1.owner.deferrableSize } <= deferralBudget
+        let split = parts.partition { $0.owner.deferrableSize > 0 && (areWithinBudget || $0.owner.wouldFlushTooEarly) }
+        let deferred = Array(parts[split...])
+        parts.removeLast(deferred.count)
         flush(while: isSound)
         parts += deferred
-        size = deferredSize
+        size = min(deferred.reduce(0) { $0 + $1.owner.deferrableSize }, deferralBudget)
     }
 
     func discard() {
