@@ -1,6 +1,7 @@
 import Foundation
 
 // Usage: Benchmarks [CASE ...]. ROWS sets the size, and BENCH_DIR the directory, which should be on a real disk.
+// CHART names a file to draw the basic cases in.
 
 let environment: [String: String] = ProcessInfo.processInfo.environment
 guard let rows = Int(environment["ROWS"] ?? "1000000"), rows >= 1000 else {
@@ -11,6 +12,7 @@ let bench: Bench = try Bench(
     under: URL(filePath: environment["BENCH_DIR"] ?? "/var/tmp"))
 
 try ItemCases.run(bench)
+try runEncrypted(bench)
 try runLive(bench)
 try runObservers(bench)
 runSnapshotDiff(bench)
@@ -25,3 +27,6 @@ try MigrationCases.run(bench)
 try ModelCases.run(bench)
 
 try bench.removeFiles()
+if let path = environment["CHART"], !path.isEmpty {
+    try Chart(rows: rows, ratios: bench.ratios).svg.write(toFile: path, atomically: true, encoding: .utf8)
+}

@@ -9,6 +9,9 @@ func runFootprint(_ bench: Bench) throws {
     let ours = try Bench.peakHeap { _ = try Realm.withItems(bench.rows, at: files.large) }
     let theirs = Bench.peakHeap { _ = SQLite.withItems(bench.rows, at: sqliteFile) }
     bench.report("insert heap", ours, against: theirs, target: nil, unit: "MB")
+    if bench.rows == 1_000_000 {
+        bench.report("insert heap, against its limit", ours, against: 80, target: 1, unit: "MB")
+    }
     _ = try Realm.withItems(1000, at: files.small)
 
     func items(in file: URL) throws -> Results<Item> {

@@ -23,9 +23,10 @@ struct GraphCases {
     private let sqlite: SQLite
 
     static func run(_ bench: Bench) throws {
-        guard bench.wants("graph build", "graph walk", "graph query", "graph delete") else { return }
+        guard bench.wants("graph build", "graph size", "graph walk", "graph query", "graph delete") else { return }
         let cases = GraphCases(bench: bench, realm: try bench.newRealm(Folder.self), sqlite: SQLite(bench.newFile()))
         try bench.prepare("graph build", objectDB: cases.addFolders, sqlite: cases.insertFolders)
+        bench.compareSizes("graph size", cases.realm, cases.sqlite)
         cases.read()
         try cases.delete()
     }

@@ -14,7 +14,7 @@ func runLive(_ bench: Bench) throws {
         let small = try Bench.time { try tenth.commit(run: run) }.milliseconds
         best = (min(best.full, ours.milliseconds), min(best.tenth, small), min(best.sqlite, theirs.milliseconds))
     }
-    bench.report("live", best.full, against: best.sqlite, target: 0.02)
+    bench.report("live", best.full, against: best.sqlite, target: 0.01)
     bench.report("live, against a tenth of the rows", best.full, against: best.tenth, target: 2)
 }
 

@@ -36,7 +36,7 @@ func runLongList(_ bench: Bench) throws {
 
     // SQLite has to shift what lies between, so the moves are short, as a drag on a screen is.
     let sources = (0..<500).map { mix($0 + 3, below: bench.rows - 20) }
-    try bench.compare("list move") {
+    try bench.compareCommits("list move") {
         for source in sources { try realm.write { list.move(from: source, to: source + 20) } }
         return sources.reduce(0) { $0 + list[$1] }
     } sqlite: {

@@ -9,7 +9,7 @@ private final class Contact: Object {
 /// Objects whose primary keys are UUID strings in no order, as a server hands them out.
 @MainActor
 func runRandomKeys(_ bench: Bench) throws {
-    guard bench.wants("uuid insert", "uuid lookup", "uuid upsert") else { return }
+    guard bench.wants("uuid insert", "uuid size", "uuid lookup", "uuid upsert") else { return }
     let keys = (0..<bench.rows).map { row in
         let halves = (mix(2 * row, below: .max), mix(2 * row + 1, below: .max))
         return UUID(uuid: unsafeBitCast(halves, to: uuid_t.self)).uuidString
@@ -52,6 +52,7 @@ func runRandomKeys(_ bench: Bench) throws {
     } sqlite: {
         insert(round: 0)
     }
+    bench.compareSizes("uuid size", realm, sqlite)
 
     let wanted = (0..<200_000).map { keys[mix($0 + 99, below: bench.rows)] }
     bench.compare("uuid lookup") {

@@ -82,7 +82,7 @@ private final class Record: Object {
 /// hardest thing to ask of a layout by columns.
 @MainActor
 func runWideModel(_ bench: Bench) throws {
-    guard bench.wants("wide insert", "wide edit commit", "wide add commit") else { return }
+    guard bench.wants("wide insert", "wide size", "wide edit commit", "wide add commit") else { return }
     let samples = (0..<1000).map(Fields.init)
     let realm = try bench.newRealm(Record.self)
     let sqlite = SQLite(bench.newFile())
@@ -110,9 +110,10 @@ func runWideModel(_ bench: Bench) throws {
         sqlite.transaction { for id in 0..<count { insert(id) } }
         return count
     }
+    bench.compareSizes("wide size", realm, sqlite)
 
     let keys = (0..<500).map { mix($0 + 7, below: count) }
-    try bench.compare("wide edit commit") {
+    try bench.compareCommits("wide edit commit") {
         for key in keys { try realm.write { realm.object(ofType: Record.self, forPrimaryKey: key)?.count5 += 1 } }
         return keys.count
     } sqlite: {
@@ -120,7 +121,7 @@ func runWideModel(_ bench: Bench) throws {
         for key in keys { update.run(key) }
         return keys.count
     }
-    try bench.compare("wide add commit") {
+    try bench.compareCommits("wide add commit") {
         for _ in keys { try realm.write { add(realm.objects(Record.self).count) } }
         return realm.objects(Record.self).count
     } sqlite: {

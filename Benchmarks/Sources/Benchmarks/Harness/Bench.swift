@@ -14,6 +14,8 @@ final class Bench {
     static let repeats: Int = 3
 
     let rows: Int
+    /// The ratio of each row so far.
+    private(set) var ratios: [String: Double] = [:]
     private let directory: URL
     private let selected: Set<String>
     private var fileCount: Int = 0
@@ -46,7 +48,7 @@ final class Bench {
 
     /// A case that fills the databases for later ones, and so runs once, whether it was asked for or not.
     func prepare(_ name: String, objectDB: () throws -> Int, sqlite: () throws -> Int) rethrows {
-        try measure(name, target: 2, answer: nil, repeats: 1, objectDB: objectDB, sqlite: sqlite)
+        try measure(name, target: 2, answer: nil, repeats: 1, objectDB: objectDB, baseline: sqlite)
     }
 
     /// Runs both sides in turns, and reports their best times. Both must give the same answer every time.
@@ -56,17 +58,53 @@ final class Bench {
         objectDB: () throws -> Int, sqlite: () throws -> Int
     ) rethrows {
         guard wants(name) else { return }
-        try measure(name, target: target, answer: answer, repeats: repeats, objectDB: objectDB, sqlite: sqlite)
+        try measure(name, target: target, answer: answer, repeats: repeats, objectDB: objectDB, baseline: sqlite)
     }
 
-    private func measure(
-        _ name: String, target: Double?, answer: Int?, repeats: Int, objectDB: () throws -> Int,
-        sqlite: () throws -> Int
+    /// Compares 500 lone commits with SQLite's, and with the least that LMDB can ask of this disk: it syncs new pages, and
+    /// then the page that makes them current.
+    func compareCommits(_ name: String, objectDB: () throws -> Int, sqlite: () throws -> Int) throws {
+        guard wants(name) else { return }
+        let scratch = newFile()
+        let page = Data(repeating: 1, count: 4096)
+        try (page + page).write(to: scratch)
+        let file = try FileHandle(forWritingTo: scratch)
+        var best: (objectDB: Double, sqlite: Double, syncs: Double) = (.infinity, .infinity, .infinity)
+        for _ in 0..<Self.repeats {
+            let ours = try Self.time(objectDB)
+            let theirs = try Self.time(sqlite)
+            let syncs = try Self.time {
+                for step in 0..<1000 {
+                    try file.seek(toOffset: step.isMultiple(of: 2) ? 4096 : 0)
+                    try file.write(contentsOf: page)
+                    fdatasync(file.fileDescriptor)
+                }
+            }
+            check(name, ours.result, is: theirs.result)
+            best = (
+                min(best.objectDB, ours.milliseconds), min(best.sqlite, theirs.milliseconds),
+                min(best.syncs, syncs.milliseconds)
+            )
+        }
+        report(name, best.objectDB, against: best.sqlite, target: 2)
+        report("\(name), against two syncs", best.objectDB, against: best.syncs, target: 1.25)
+    }
+
+    func compareSizes(_ name: String, _ realm: Realm, _ sqlite: SQLite, target: Double = 1) {
+        sqlite.execute("pragma wal_checkpoint(truncate)")
+        let ours = realm.configuration.fileURL.map(Self.megabytes) ?? 0
+        report(name, ours, against: Self.megabytes(of: sqlite.url), target: target, unit: "MB")
+    }
+
+    /// Runs and reports a case, whether it was asked for or not.
+    func measure(
+        _ name: String, target: Double?, answer: Int? = nil, repeats: Int, objectDB: () throws -> Int,
+        baseline: () throws -> Int
     ) rethrows {
         var best: (objectDB: Double, sqlite: Double) = (.infinity, .infinity)
         for run in 0..<repeats {
             let ours = try Self.time(objectDB)
-            let theirs = try Self.time(sqlite)
+            let theirs = try Self.time(baseline)
             check(name, ours.result, is: theirs.result)
             if run == 0, rows == 1_000_000, let answer { check(name, ours.result, is: answer) }
             best = (min(best.objectDB, ours.milliseconds), min(best.sqlite, theirs.milliseconds))
@@ -81,6 +119,7 @@ final class Bench {
     /// Prints a row. The target is the highest ratio of `measured` to `baseline` that meets it.
     func report(_ name: String, _ measured: Double, against baseline: Double, target: Double?, unit: String = "ms") {
         let ratio = measured / baseline
+        ratios[name] = ratio
         let figures = [measured, baseline].map { Self.rounded($0) + " " + unit } + [Self.rounded(ratio)]
         let verdict = target.map { ["\($0)", ratio <= $0 ? "yes" : "**no**"] } ?? ["", ""]
         print("| " + ([name] + figures + verdict).joined(separator: " | ") + " |")

@@ -3,9 +3,11 @@ import Foundation
 
 /// SQLite's C API at its best for durable commits: WAL, full syncing, a memory map and a 256 MB cache.
 final class SQLite {
+    let url: URL
     private var handle: OpaquePointer?
 
     init(_ url: URL) {
+        self.url = url
         guard
             sqlite3_open_v2(url.path, &handle, SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE | SQLITE_OPEN_NOMUTEX, nil)
                 == SQLITE_OK

@@ -30,8 +30,8 @@ struct Row {
 
 extension Realm {
     /// A new file with `rows` items, added in one write.
-    static func withItems(_ rows: Int, at url: URL) throws -> Realm {
-        let realm = try Realm(configuration: Configuration(fileURL: url, objectTypes: [Item.self]))
+    static func withItems(_ rows: Int, at url: URL, key: Data? = nil) throws -> Realm {
+        let realm = try Realm(configuration: Configuration(fileURL: url, encryptionKey: key, objectTypes: [Item.self]))
         try realm.write {
             for id in 0..<rows {
                 let row = Row(id: id)

@@ -41,12 +41,15 @@ package final class Cells {
     // MARK: Reading
 
     package func chunk(_ number: Chunk.Number) -> Chunk {
-        let chunk = entry(number).pointee.chunk
+        let chunk = storedForm(ofChunk: number)
         guard chunk.layout.uuidText != nil else { return chunk }
         let buffer = decode(chunk, number: number)
         unpackedChunk = buffer
         return buffer.chunk
     }
+
+    /// The chunk with its UUIDs, if it is one of those, still packed.
+    func storedForm(ofChunk number: Chunk.Number) -> Chunk { entry(number).pointee.chunk }
 
     @inline(__always)
     package func isPresent(_ row: RowKey) -> Bool {

@@ -33,7 +33,7 @@ struct IndexBlockBuilder: ~Copyable {
 
     init(format: FileFormat) {
         self.format = format
-        sizeLimit = format == .first ? 960 : 1290
+        sizeLimit = format == .first ? 960 : 1260
     }
 
     var count: Int { storage.count / MemoryLayout<Item>.stride }

@@ -1,0 +1,61 @@
+import ObjectDBCore
+
+extension RealmCollection where Element: ObjectBase {
+    /// The values of some properties of each object, as a lazy sequence of tuples.
+    ///
+    /// It reads the columns a batch of rows at a time and makes no objects, so it is several times as quick as a loop over
+    /// the objects. A key path that leads to or through a link or a collection works too, but does make objects.
+    ///
+    /// A loop goes through the members that there were when it began, skips those that have been deleted since, and always
+    /// gets current values. An unmanaged collection is read at once.
+    public func values<each Value: _Persistable>(of keyPaths: repeat KeyPath<Element, each Value>)
+        -> PropertyValues<(repeat each Value)>
+    {
+        guard let collection = _source.managed else {
+            return PropertyValues(source: .unmanaged(_source.unmanaged.map { (repeat $0[keyPath: each keyPaths]) }))
+        }
+        var fields: [TupleField] = []
+        for keyPath in repeat each keyPaths { fields.append(TupleField(keyPath, after: fields.last)) }
+        precondition((fields.last?.end ?? 0) == MemoryLayout<(repeat each Value)>.size)
+        return PropertyValues(source: .managed(collection, fields))
+    }
+
+    /// The values of one property of each object, as a lazy sequence. It is read as the tuples of several are.
+    public func values<Value: _Persistable>(of keyPath: KeyPath<Element, Value>) -> PropertyValues<Value> {
+        guard let collection = _source.managed else {
+            return PropertyValues(source: .unmanaged(_source.unmanaged.map { $0[keyPath: keyPath] }))
+        }
+        return PropertyValues(source: .managed(collection, [TupleField(keyPath, after: nil)]))
+    }
+}
+
+/// The sequence that ``RealmCollection/values(of:)`` returns. It is confined as its collection is, and as live.
+public struct PropertyValues<Element>: LazySequenceProtocol {
+    /// Copies of an iterator over a managed collection share their position.
+    public struct Iterator: IteratorProtocol {
+        @usableFromInline let reader: TupleReader<Element>?
+        @usableFromInline var unmanaged: IndexingIterator<[Element]>
+
+        @inlinable @inline(__always)
+        public mutating func next() -> Element? {
+            guard let reader else { return unmanaged.next() }
+            return reader.next()
+        }
+    }
+
+    enum Source {
+        case managed(ManagedCollection, [TupleField])
+        case unmanaged([Element])
+    }
+
+    let source: Source
+
+    /// Goes through the members that there are now.
+    public func makeIterator() -> Iterator {
+        switch source {
+        case .managed(let collection, let fields):
+            Iterator(reader: TupleReader(RowBatches(of: collection), fields: fields), unmanaged: [].makeIterator())
+        case .unmanaged(let tuples): Iterator(reader: nil, unmanaged: tuples.makeIterator())
+        }
+    }
+}
