@@ -35,6 +35,8 @@ static inline bool objectdb_heavy_barrier(void) {
             && syscall(SYS_membarrier, MEMBARRIER_CMD_PRIVATE_EXPEDITED, 0, 0) == 0);
 }
 
+static inline void objectdb_prefetch(const void *address) { __builtin_prefetch(address); }
+
 // Makes an environment begin transactions again after it failed to write a meta page, and returns whether it could.
 //
 // LMDB's own remedy is to close and reopen, which would unmap what the process's readers are reading. It has no call

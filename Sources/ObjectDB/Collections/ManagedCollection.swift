@@ -216,6 +216,7 @@ extension ManagedCollection {
             guard let binding, binding._withUnsafeGuaranteedRef({ $0.admitsCaller(since: epoch) }),
                 case .link(let row)? = values.next()
             else { return nil }
+            if let upcoming = values.upcomingRow { binding._withUnsafeGuaranteedRef { $0.expectAccessor(upcoming) } }
             return binding._withUnsafeGuaranteedRef { $0.makeAccessor(row.key, epoch: epoch) }
         }
 

@@ -78,6 +78,12 @@ final class ClassBinding {
         return object
     }
 
+    /// Starts to load the key that an accessor for `row` will read.
+    @inline(__always)
+    func expectAccessor(_ row: RowKey) {
+        shortcutColumns.key?._withUnsafeGuaranteedRef { $0.cells.expectRead(at: row) }
+    }
+
     /// Makes `object` read and write the row from now on.
     @inline(__always)
     func attach(_ object: ObjectBase, to row: RowKey, epoch: Int? = nil, key: Value? = nil) {

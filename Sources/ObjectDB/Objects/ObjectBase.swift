@@ -24,8 +24,10 @@ nonisolated open class ObjectBase: NSObject {
 
     /// Creates an unmanaged object. It also runs for every object that is fetched, so keep an override cheap.
     public override init() {
+        // In this order, the object is not retained.
+        let defaults = GeneratedDefaults.of(Self.self)
         super.init()
-        GeneratedDefaults.of(Self.self)?.introduce(self)
+        defaults?.introduce(self)
     }
 
     /// Creates an unmanaged object from a dictionary by property name, an array in property order, or another object.

@@ -73,6 +73,9 @@ extension Matches: Sequence {
             self.values = values
         }
 
+        /// A row that will soon be due, if the rows are sorted, and so lie all over the table.
+        package var upcomingRow: RowKey? { position + 8 < rows.count ? rows[position + 8].id : nil }
+
         package mutating func next() -> Value? {
             while bits == 0, position >> 3 < chunks.count {
                 bits = chunks[position >> 3].slots.words[position & 7]

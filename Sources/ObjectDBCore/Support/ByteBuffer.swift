@@ -68,7 +68,8 @@ package struct ByteBuffer: ~Copyable {
 
     @inline(never)
     private mutating func grow(toHold needed: Int) {
-        capacity = max(needed, capacity * 2, 64)
+        // Doubling a large buffer would leave much of a write's budget unused.
+        capacity = max(needed, capacity + (capacity < 1 << 20 ? capacity : capacity / 4), 64)
         start = realloc(start, capacity)
         guard start != nil else { trap("There is no memory left for \(capacity) bytes.") }
     }

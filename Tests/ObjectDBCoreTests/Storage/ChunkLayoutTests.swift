@@ -86,6 +86,21 @@ struct ChunkLayoutTests {
         }
     }
 
+    @Test(arguments: [200, 9000, 900_000]) func aSumIsTheSameInEveryLayout(spread: Int) throws {
+        let sums = try [EncodedFile.Kind.format1, .format2].map { kind in
+            let file = try EncodedFile(kind)
+            let session = try file.open(.items(1, ["price": ColumnType(.double)]))
+            var random = SeededRandom(seed: 1)
+            try session.write {
+                for _ in 0..<1403 {
+                    _ = try session.classes[0].insert([.double(Double(random.int(below: spread) - 50) / 100)])
+                }
+            }
+            return try Selection(.table(session.classes[0])).aggregate(.sum, of: PropertyPath(parsing: "price")).word
+        }
+        #expect(sums[0] == sums[1])
+    }
+
     @Test(arguments: EncodedFile.Kind.allCases) func queriesSeeThroughEveryLayout(kind: EncodedFile.Kind) throws {
         let file = try EncodedFile(kind)
         let text = ColumnType(.string, isOptional: true)

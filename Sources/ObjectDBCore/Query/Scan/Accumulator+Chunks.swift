@@ -11,6 +11,7 @@ extension Accumulator {
             chunk.forEachWord(in: slots) { _, word in (high, low) = (high &+ word >> 32, low &+ word & 0xffff_ffff) }
             add(integers: Int128(high) << 32 + Int128(low), count: (slots & chunk.present).count)
         case (_, .float): addReals(at: slots, in: chunk) { Double(Float(word: $0)) }
+        case _ where chunk.divisor != 0: addDecimals(at: slots, in: chunk)
         default: addReals(at: slots, in: chunk) { Double(word: $0) }
         }
     }
@@ -23,6 +24,28 @@ extension Accumulator {
             if domain.contains(word) { (lowest, highest) = (Swift.min(lowest, word), Swift.max(highest, word)) }
         }
         if lowest <= highest { add(scale.value(of: kind == .min ? lowest : highest)) }
+    }
+
+    /// Divides four cells at once, and gives the very sum that ``addReals(at:in:_:)`` would.
+    private mutating func addDecimals(at slots: SlotMask, in chunk: Chunk) {
+        @inline(__always) func add<Cell: FixedWidthInteger & BitwiseCopyable>(cellsOf type: Cell.Type) {
+            func cell(_ index: Int) -> Double { Double(chunk.load(index, as: type)) }
+            var sums = SIMD4<Double>()
+            for group in 0..<chunk.count / 4 {
+                let first = 4 &* group
+                let cells = SIMD4(cell(first), cell(first &+ 1), cell(first &+ 2), cell(first &+ 3))
+                sums += (Double(chunk.base) + cells) / Double(chunk.divisor)
+            }
+            self.add(reals: (sums[0] + sums[1]) + (sums[2] + sums[3]), count: chunk.count)
+        }
+        let isWhole =
+            !chunk.isPacked && chunk.count.isMultiple(of: 4) && slots & chunk.present == SlotMask(first: chunk.count)
+        switch chunk.layout {
+        case .bits8 where isWhole: add(cellsOf: UInt8.self)
+        case .bits16 where isWhole: add(cellsOf: UInt16.self)
+        case .bits32 where isWhole: add(cellsOf: UInt32.self)
+        default: addReals(at: slots, in: chunk) { Double(word: $0) }
+        }
     }
 
     /// Four running sums take turns, so that an addition need not wait for the one before.

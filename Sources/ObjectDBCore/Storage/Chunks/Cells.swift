@@ -70,6 +70,15 @@ package final class Cells {
         }
     }
 
+    /// Starts to load a row's cell, if its chunk is at hand. It reads nothing of the file itself.
+    package func expectRead(at row: RowKey) {
+        cache.map(Unmanaged.passUnretained)?._withUnsafeGuaranteedRef { cache in
+            prefetch(
+                cache.find(Chunk.number(of: row), generation: store.generation)?.pointee.chunk.address(
+                    of: Chunk.slot(of: row)))
+        }
+    }
+
     /// The lowest number of a chunk in the store that is at least `number`. Buffered chunks are not counted.
     func storedChunk(atOrAfter number: Chunk.Number) -> Chunk.Number? {
         guard let key = StorageKey(id, number).withBytes({ store.entry(atOrAfter: $0, in: .chunks)?.key }),
@@ -117,14 +126,12 @@ package final class Cells {
     /// Nil unless the table's patch changes this chunk.
     func patchedChunk(_ number: Chunk.Number) -> ChunkBuffer? {
         guard let patch = owner.patch, patch.number == number else { return nil }
-        if let patched = cache?.patched, patched.number == number, patched.generation == store.generation {
-            return patched.buffer
-        }
+        if let patched = cache?.patched, patched.number == number { return patched.buffer }
         return trappingOnDamage { () throws(DatabaseError) in
             guard let section = try patch.section(of: id) else { return nil }
             let buffer = decode(unpatchedChunk(number), number: number)
             try Patch.apply(section: section, to: buffer)
-            requireCache().patched = (buffer, number, store.generation)
+            requireCache().patched = (buffer, number)
             return buffer
         }
     }
@@ -204,8 +211,15 @@ package final class Cells {
         return Unmanaged.passUnretained(buffer)
     }
 
+    /// Call when a changed chunk has gone into the patch. It is kept, since the next write is likely to change it again.
+    func didPatch(_ buffer: ChunkBuffer, asChunk number: Chunk.Number) {
+        // A buffer never lets go of bytes that were overwritten.
+        requireCache().patched = buffer.size < 32 << 10 ? (buffer, number) : nil
+    }
+
     /// Stores a changed chunk. The patch must not change it.
     func write(_ buffer: ChunkBuffer, asChunk number: Chunk.Number, using output: inout ByteBuffer) {
+        if cache?.patched?.number == number { cache?.patched = nil }
         // An absent chunk reads as the fill value, so a chunk of nulls may have to be kept.
         if buffer.chunk.present.isEmpty, fill == nil || liveRows?.chunk(number).present.isEmpty == true {
             return store.delete(StorageKey(id, number), in: .chunks)

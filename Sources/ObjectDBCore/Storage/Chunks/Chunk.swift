@@ -118,6 +118,9 @@ package struct Chunk {
         Bytes(start: cells.unsafelyUnwrapped + cellIndex(of: slot) &* UUIDText.packedSize, count: UUIDText.packedSize)
     }
 
+    /// About where a slot's cell is, if there are cells.
+    func address(of slot: Int) -> UnsafeRawPointer? { cells.map { $0 + layout.size(ofCells: slot) } }
+
     /// Writes out the word of each cell.
     func widenWords(into words: UnsafeMutablePointer<Int64>) {
         // A loop for each layout can be vectorized.
@@ -158,12 +161,13 @@ package struct Chunk {
 
     @inline(__always)
     private func cellIndex(of slot: Int) -> Int {
-        isPacked ? presentCount(before: slot) : slot
+        if isPacked, let presentBits { Self.count(of: presentBits, before: slot) } else { slot }
     }
 
+    /// As a method, it would have every read copy the whole chunk to pass it.
     @inline(never)
-    private func presentCount(before slot: Int) -> Int {
-        (present & SlotMask(first: slot)).count
+    private static func count(of bits: UnsafeRawPointer, before slot: Int) -> Int {
+        (bits.loadUnaligned(as: SlotMask.self) & SlotMask(first: slot)).count
     }
 
     @inline(__always)

@@ -21,8 +21,8 @@ final class ChunkCache {
     private var entries: UnsafeMutablePointer<Entry> = ChunkCache.allocate(1)
     private var capacity: Int = 1
     private var evictions: Int = 0
-    /// The chunk that the table's patch applies to, with the patch applied.
-    var patched: (buffer: ChunkBuffer, number: Chunk.Number, generation: UInt64)?
+    /// The chunk that the table's patch applies to, with the patch applied. It owns its bytes, so it outlasts a generation.
+    var patched: (buffer: ChunkBuffer, number: Chunk.Number)?
 
     /// In an encrypted file, the owners of the long value that was read last, and of the chunks' bytes.
     var longValue: Plaintext?

@@ -98,7 +98,12 @@ final class TableChunks {
         }
         store.put(new.bytes, at: key, in: .meta)
         _ = consume new
-        if store.failure == nil { for position in members.indices { changed?[position][number] = nil } }
+        guard store.failure == nil else { return true }
+        for cells in members {
+            if let buffer = changed?[cells.position].removeValue(forKey: number) {
+                cells.didPatch(buffer, asChunk: number)
+            }
+        }
         return true
     }
 }

@@ -10,6 +10,8 @@ package final class Index {
     /// Held by the write. A row stays here even if it changes, since a nested write that changed it may be undone.
     private var suspects: Set<RowKey>?
     private let store: Store
+    /// How far the last two integer keys that were found lay from their row keys.
+    private var offsets: (last: Int64?, before: Int64?)
 
     init(schema: IndexSchema, columns: [Column], store: Store) {
         self.schema = schema
@@ -20,12 +22,32 @@ package final class Index {
 
     /// The first row whose value in the index's only column is `value`.
     func firstRow(with value: Value) -> RowKey? {
+        guard case .int(let number) = value else { return search(for: value) }
+        if let row = expectedRow(of: number) { return row }
+        let row = search(for: value)
+        offsets = (row.map { number &- Int64($0) }, offsets.last)
+        return row
+    }
+
+    /// Keys that count up as objects are added keep one distance from the row keys, and then need no search. A row that
+    /// has the value is the answer, as long as no other can have it too.
+    private func expectedRow(of number: Int64) -> RowKey? {
+        guard let offset = offsets.last, offset == offsets.before, schema.kind != .plain, suspects == nil,
+            let row = RowKey(exactly: number &- offset)
+        else { return nil }
+        return borrow(.passUnretained(columns[0])) { column in
+            row < RowID.missingKey && column.table.contains(row) && column.cells.word(at: row) == number ? row : nil
+        }
+    }
+
+    private func search(for value: Value) -> RowKey? {
         key.reset()
         key.append(value)
+        guard !key.mayBeCut else { return rows(with: [value]).first }
         var found: RowKey?
         tree.visitRows(under: key.bytes) { row, _ in
-            if !key.mayBeCut || columns[0].value(at: row) == value { found = row }
-            return found == nil
+            found = row
+            return false
         }
         return found
     }
