@@ -90,7 +90,9 @@ let package: Package = Package(
             name: "ObjectDBPortTests", dependencies: ["Realm", "RealmSwift", "TestSupport"], exclude: ["Fixtures"]),
         .testTarget(name: "RealmTests", dependencies: ["Realm", "RealmSwift"]),
         .testTarget(name: "ObjectDBDiffingTests", dependencies: ["ObjectDBDiffing", "TestSupport"]),
-        .testTarget(name: "ObjectDBModelsTests", dependencies: ["RealmSwift", "SwiftData", "TestSupport", "trips"]),
+        .testTarget(
+            name: "ObjectDBModelsTests",
+            dependencies: ["ObjectDBCore", "RealmSwift", "SwiftData", "TestSupport", "trips"]),
         .testTarget(name: "ObjectDBTests", dependencies: ["ObjectDB", "ObjectDBCore", "TestSupport"]),
     ]
 )

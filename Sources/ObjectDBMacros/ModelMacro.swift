@@ -44,7 +44,7 @@ struct ModelMacro: MemberMacro, MemberAttributeMacro, ExtensionMacro {
         in context: some MacroExpansionContext
     ) throws -> [ExtensionDeclSyntax] {
         guard modelClass(declaration) != nil else { return [] }
-        return try protocols.map { try ExtensionDeclSyntax("extension \(type.trimmed): \($0.trimmed) {}") }
+        return try protocols.map { try ExtensionDeclSyntax("extension \(type.trimmed): nonisolated \($0.trimmed) {}") }
     }
 
     private static func modelClass(_ declaration: some DeclGroupSyntax) -> ClassDeclSyntax? {

@@ -8,13 +8,25 @@ struct StoredMacro: AccessorMacro {
         of node: AttributeSyntax, providingAccessorsOf declaration: some DeclSyntaxProtocol,
         in context: some MacroExpansionContext
     ) -> [AccessorDeclSyntax] {
-        guard let slot = node.arguments?.trimmedDescription else { return [] }
-        let accessors: [AccessorDeclSyntax] = [
+        guard let slot = node.arguments?.trimmedDescription, let property = StoredProperty(declaration) else {
+            return []
+        }
+        var accessors: [AccessorDeclSyntax] = [
             "get { _modelState.value(at: \(raw: slot)) }",
             "set { _modelState.set(newValue, at: \(raw: slot), of: self) }",
         ]
+        if property.mayBeArray {
+            accessors.append(
+                """
+                _modify {
+                    let loan = ObjectDBModels._Loan(self.\(raw: property.spelling), at: \(raw: slot), of: self)
+                    defer { loan.end() }
+                    yield &loan.value
+                }
+                """)
+        }
         // Without a default there is nothing to initialize, so an initializer may read what it has set so far.
-        guard StoredProperty(declaration)?.binding.initializer != nil else { return accessors }
+        guard property.binding.initializer != nil else { return accessors }
         return [
             """
             @storageRestrictions(accesses: _modelState)

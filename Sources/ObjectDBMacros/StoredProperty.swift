@@ -32,6 +32,12 @@ struct StoredProperty {
     /// Whether the model's state holds the value.
     var isManaged: Bool { !isTransient && fault == nil }
 
+    /// Whether it looks like an array that can be changed in place. Types are not known yet.
+    var mayBeArray: Bool {
+        let written = binding.typeAnnotation?.type.trimmedDescription ?? binding.initializer?.value.trimmedDescription
+        return !isConstant && ["[", "Array<", "Optional<"].contains { written?.hasPrefix($0) == true }
+    }
+
     /// What is wrong with the declaration, and what to do about it.
     var fault: String? {
         if isTransient {
@@ -43,13 +49,8 @@ struct StoredProperty {
         if declaration.bindings.count > 1 || !binding.pattern.is(IdentifierPatternSyntax.self) {
             return "@Model needs each stored property in a declaration of its own"
         }
-        if isConstant {
-            return "@Model cannot store the constant '\(name)'; make it 'private(set) var', or mark it @Transient"
-        }
-        if let modifier = declaration.modifiers.map(\.name.text).first(
-            where: ["lazy", "weak", "unowned"].contains)
-        {
-            return "@Model cannot store the \(modifier) property '\(name)'; remove '\(modifier)', or mark it @Transient"
+        if declaration.modifiers.contains(where: { $0.name.text == "lazy" }) {
+            return "@Model cannot store the lazy property '\(name)'; remove 'lazy', or mark it @Transient"
         }
         if declaration.attributes["Attribute"] != nil, declaration.attributes["Relationship"] != nil {
             return "'\(name)' cannot be both an @Attribute and a @Relationship; remove one"

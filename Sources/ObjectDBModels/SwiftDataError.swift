@@ -2,8 +2,10 @@ import ObjectDBCore
 
 /// A failure to open, fetch or save. Errors are equal when they are of one kind, and `description` names the cause.
 public struct SwiftDataError: Error, Hashable, CustomStringConvertible, LocalizedError {
-    private enum Kind {
+    private enum Kind: Hashable {
         case loadIssue, backwardMigration, unknownSchema, configuration, validation, missingContext, access
+        /// One of Apple's that is never thrown here.
+        case unused(String)
     }
 
     /// A store could not be opened or migrated.
@@ -21,6 +23,19 @@ public struct SwiftDataError: Error, Hashable, CustomStringConvertible, Localize
     /// The file could not be read or written.
     public static let storeAccessFailure: SwiftDataError = SwiftDataError(.access)
 
+    /// Never thrown, since what the engine cannot run is evaluated in memory.
+    public static let unsupportedPredicate: SwiftDataError = SwiftDataError(.unused("unsupportedPredicate"))
+    /// Never thrown, since any key path can be read in memory.
+    public static let unsupportedKeyPath: SwiftDataError = SwiftDataError(.unused("unsupportedKeyPath"))
+    /// Never thrown, since what the engine cannot sort is sorted in memory.
+    public static let unsupportedSortDescriptor: SwiftDataError = SwiftDataError(.unused("unsupportedSortDescriptor"))
+    /// Never thrown, since unsaved objects have identifiers too.
+    public static let sortingPendingChangesWithIdentifiers: SwiftDataError = SwiftDataError(
+        .unused("sortingPendingChangesWithIdentifiers"))
+    /// Never thrown, since a batched fetch can include unsaved changes.
+    public static let includePendingChangesWithBatchSize: SwiftDataError = SwiftDataError(
+        .unused("includePendingChangesWithBatchSize"))
+
     public private(set) var description: String
     /// The exact cause, where the kind covers several, such as a denied delete or a deadlock.
     public private(set) var reason: DatabaseErrorReason?
@@ -28,7 +43,7 @@ public struct SwiftDataError: Error, Hashable, CustomStringConvertible, Localize
 
     private init(_ kind: Kind) {
         self.kind = kind
-        description = "SwiftDataError.\(kind)"
+        description = if case .unused(let name) = kind { "SwiftDataError.\(name)" } else { "SwiftDataError.\(kind)" }
     }
 
     public var errorDescription: String? { description }

@@ -107,6 +107,7 @@ public final class ModelContainer: Sendable, Equatable {
             for store in contents.stores {
                 let session = try store.makeSession()
                 try session.write { session.catalog.deleteAllRows(of: session.tables) }
+                store.recentSaves.note(session.version)
             }
         }
     }

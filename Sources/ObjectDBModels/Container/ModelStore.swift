@@ -6,7 +6,16 @@ final class ModelStore: Sendable {
     let classes: [_ModelClass]
     let database: Database
     let model: Model
+    /// What ``PersistentIdentifier/storeIdentifier`` gives.
+    let identifier: String
+    let recentSaves: RecentSaves
+    let aliases: Aliases = Aliases()
     private let classSet: Set<_ModelClass>
+    /// The relationships that lead to each class, and the attributes that hold values in a form of the past.
+    ///
+    /// Neither changes, and nor do the properties.
+    private nonisolated(unsafe) let incoming: ByClass<[Property]>
+    private nonisolated(unsafe) let outdated: [Property]
     /// The result of checking the model against the file, so that later contexts need not do it again.
     private let layout: Guarded<SchemaLayout?> = Guarded(nil)
 
@@ -14,6 +23,9 @@ final class ModelStore: Sendable {
     static func open(_ configurations: [ModelConfiguration], for schema: Schema, plan: (any SchemaMigrationPlan.Type)?)
         throws -> [ModelStore]
     {
+        for type in schema.types where type != type._modelClass.type {
+            throw SwiftDataError.loadIssueModelContainer.because(type._modelClass.refusal(of: type).description)
+        }
         let claimed = configurations.flatMap { $0.schema?.classes ?? [] }
         let shares = configurations.map {
             $0.schema?.classes ?? schema.classes.filter { !claimed.contains($0) }
@@ -34,13 +46,24 @@ final class ModelStore: Sendable {
         }
     }
 
-    /// The store as a migration stage sees it.
-    init(_ configuration: ModelConfiguration, classes: [_ModelClass], database: Database, model: Model) {
+    /// - Parameter outdated: The attributes whose types read some stored values as others.
+    init(
+        _ configuration: ModelConfiguration, classes: [_ModelClass], database: Database, model: Model,
+        outdated: [Property]
+    ) {
         (self.configuration, self.classes, self.database, self.model) = (configuration, classes, database, model)
+        self.outdated = outdated
         classSet = Set(classes)
+        identifier = database.uuid.uuidString
+        recentSaves = .of(database)
+        let relationships = Dictionary(grouping: classes.flatMap(\.relationships), by: \.target)
+        incoming = relationships.reduce(into: ByClass()) { $0.add($1.value, for: $1.key) }
+        // Every context holds a version, and most are idle, so the pages that each keeps are kept few.
+        database.rebase(atLeastEvery: 8)
     }
 
-    private init(_ configuration: ModelConfiguration, classes: [_ModelClass], route: MigrationRoute) throws {
+    private convenience init(_ configuration: ModelConfiguration, classes: [_ModelClass], route: MigrationRoute) throws
+    {
         let url = configuration.url
         let isInMemory = configuration.isStoredInMemoryOnly
         if !isInMemory, url.path.hasPrefix(URL.applicationSupportDirectory.path) {
@@ -48,26 +71,41 @@ final class ModelStore: Sendable {
             try? FileManager.default.createDirectory(
                 at: url.deletingLastPathComponent(), withIntermediateDirectories: true)
         }
-        self.configuration = configuration
-        self.classes = classes
-        classSet = Set(classes)
         let isReadOnly = !configuration.allowsSave && !isInMemory && FileManager.default.fileExists(atPath: url.path)
-        database = try Database.open(
+        let database = try Database.open(
             isInMemory ? .memory(name: UUID().uuidString) : .file(path: url.path), creating: !isReadOnly,
             key: configuration.encryptionKey.map(EncryptionKey.init))
         let session = try Session(database: database)
+        let model: Model
         if isReadOnly {
             model = try Model(classes, version: session.schema.version ?? SchemaVersion(0))
             try session.openForReading(model)
-            if let property = session.schema.newlyPaired(among: classes) {
+            let unfinished =
+                try session.schema.newlyPaired(among: classes).map { "fill the inverse of '\($0.qualifiedName)'" }
+                ?? Renames(for: classes, in: session.schema).properties.first.map { "rename '\($0.qualifiedName)'" }
+            if let unfinished {
                 throw SwiftDataError.loadIssueModelContainer.because(
-                    "The file has yet to fill the inverse of '\(property.qualifiedName)'. Open it once with "
-                        + "allowsSave: true.")
+                    "The file has yet to \(unfinished). Open it once with allowsSave: true.")
             }
         } else {
             model = try session.open { try route.stages(for: $0, configuration: configuration) }
             if !isInMemory { ProgramDirectory.current.remember(ifHolding: url) }
         }
+        let outdated = try classes.flatMap(\.attributes).filter { attribute in
+            isReadOnly
+                ? try ValueCheck(of: attribute, in: session).findOutdatedValues()
+                : session.schema.column(of: attribute)?.history?.hasOutdatedValues == true
+        }
+        self.init(configuration, classes: classes, database: database, model: model, outdated: outdated)
+    }
+
+    func relationships(to type: _ModelClass) -> [Property] { incoming[type] ?? [] }
+
+    /// Whether an attribute's type reads some stored values as others, so that the engine cannot compare them.
+    func hasOutdatedValues(in attribute: Property) -> Bool { outdated.contains(attribute) }
+
+    func identify(_ identifier: ObjectIdValue, as type: _ModelClass) -> PersistentIdentifier {
+        PersistentIdentifier(entityName: type.name, storeIdentifier: self.identifier, value: identifier)
     }
 
     func holds(_ type: _ModelClass) -> Bool { classSet.contains(type) }

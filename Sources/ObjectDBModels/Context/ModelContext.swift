@@ -1,43 +1,63 @@
 import ObjectDBCore
 
 /// Holds models and their unsaved changes. Use it, and its models, from one thread or actor at a time.
+///
+/// Its models show one saved state. They move on to the newest at its own fetch, save or rollback, between the turns
+/// of its actor, when an observer is told of a change, and after a save by the same task or thread.
 public final class ModelContext: Equatable, SendableMetatype {
     /// Posted with the context as its object, before a save that has changes.
     public static let willSave: Notification.Name = Notification.Name("ModelContext.willSave")
-    /// Posted after it. The `userInfo` has an array of identifiers for each ``NotificationKey``'s raw value.
+    /// Posted after it. The `userInfo` has the identifiers of the inserted, the updated and the deleted objects.
     public static let didSave: Notification.Name = Notification.Name("ModelContext.didSave")
 
-    /// The keys of the `userInfo` of ``didSave``.
+    /// The keys of the `userInfo` of ``didSave``, by their raw values.
     public enum NotificationKey: String, Sendable {
         case insertedIdentifiers = "inserted"
         case updatedIdentifiers = "updated"
         case deletedIdentifiers = "deleted"
+        /// Never present, since a context does not invalidate its objects.
+        case invalidatedAllIdentifiers = "invalidatedAll"
+        /// Never present.
+        case queryGeneration
     }
 
-    /// Whether to save soon after a change, and log a failure. That takes a queue to do it on, so it works for a
-    /// context of the main actor or of a model actor.
-    public var autosaveEnabled: Bool = false {
-        didSet { if autosaveEnabled { beginAutosaving() } }
+    static let closedError: SwiftDataError = .missingModelContext.because(
+        "A migration stage's context was used after its stage.")
+    /// How many long lists are kept for objects that cannot hold their own.
+    private static let recentListLimit: Int = 16
+
+    /// Whether to save soon after a change and when the program exits, and to log a failure.
+    ///
+    /// Saving soon takes a queue to do it on, so it works for a context of the main actor or of a model actor.
+    public var autosaveEnabled: Bool {
+        get { lock.withLock { autosaves } }
+        set {
+            lock.withLock {
+                if !exchange(&autosaves, with: newValue), newValue { beginAutosaving() }
+            }
+        }
     }
 
     /// Records inserts, edits and deletes from now on, so that they can be undone, even after a save.
     public var undoManager: UndoManager?
 
     let contents: ModelContainer.Contents
-    /// The objects that have had changes since the last save, in order. Only these are held strongly.
-    var pending: [AnyModel] = []
+    let lock: ContextLock = ContextLock()
+    /// The session of the migration that the context serves. Its saves join that write.
+    let migration: Session?
     /// Rises with every change to an object.
     private(set) var changeCount: Int = 0
     /// Where the context may be used on its own behalf, if that is known.
     private(set) var queue: DispatchQueue?
+    private(set) var autosaves: Bool = false
     var isEventScheduled: Bool = false
-    /// The live queries on this context.
-    var listeners: [Listener] = []
-    /// The session of the migration that the context serves. Its saves join that write.
-    let migration: Session?
+    /// How many calls of ``transaction(block:)`` are running, whose changes are not to be saved in part.
+    var transactionDepth: Int = 0
     var isClosed: Bool = false
     private let givenContainer: ModelContainer?
     private var views: [StoreView?]
+    /// The most recently used last.
+    private var recentLists: [ModelList] = []
 
     /// Creates a context with no changes, which saves only when told to.
     public convenience init(_ container: ModelContainer) {
@@ -51,68 +71,58 @@ public final class ModelContext: Equatable, SendableMetatype {
         views = contents.stores.map { _ in nil }
     }
 
+    deinit {
+        lock.withLock {
+            recentLists = []
+            for view in openViews { view.orphan() }
+        }
+    }
+
     /// The container whose stores the context reads and writes.
     public var container: ModelContainer { givenContainer ?? ModelContainer(contents) }
 
     /// Whether a save has anything to do.
-    public var hasChanges: Bool { pending.contains { $0.state.hasChanges } }
+    public var hasChanges: Bool { lock.withLock { views.contains { $0?.pending.isEmpty == false } } }
 
     /// The objects that the next save adds.
-    public var insertedModelsArray: [any PersistentModel] { pending.filter { $0.state.phase == .inserted } }
+    public var insertedModelsArray: [any PersistentModel] { pendingModels(in: .inserted) }
 
     /// The stored objects that the next save updates.
-    public var changedModelsArray: [any PersistentModel] {
-        pending.filter { $0.state.phase == .stored && $0.hasChanges }
-    }
+    public var changedModelsArray: [any PersistentModel] { pendingModels(in: .stored) }
 
-    /// The stored objects that the next save deletes.
-    public var deletedModelsArray: [any PersistentModel] { pending.filter { $0.state.phase == .deleted } }
+    /// The stored objects that the next save deletes. It loads those that ``delete(model:where:includeSubclasses:)`` did not.
+    public var deletedModelsArray: [any PersistentModel] {
+        lock.withLock {
+            for view in openViews where !view.pending.doomed.isEmpty {
+                let types = Dictionary(view.store.classes.map { (view[$0].table.id, $0) }) { $1 }
+                for row in view.pending.doomed.members {
+                    _ = view.read { types[row.table].flatMap { view.fault($0, at: row.key) } }
+                }
+            }
+            return pendingModels(in: .deleted)
+        }
+    }
 
     public static func == (left: ModelContext, right: ModelContext) -> Bool { left === right }
 
     /// Ends the current undo group. Inverses and delete rules never wait for it.
     public func processPendingChanges() {
-        undoManager?.endEvent()
+        lock.withLock { undoManager?.endEvent() }
     }
 
-    // MARK: Finding by identifier
-
-    /// The object with that identifier. If there is none, it is one whose `isDeleted` is true.
-    public func model(for id: PersistentIdentifier) -> any PersistentModel {
-        guard let type = contents.schema.classes.first(where: { $0.name == id.entityName }) else {
-            trap("'\(id.entityName)' is not in this container's schema, so model(for:) cannot find \(id).")
+    private func pendingModels(in phase: _ModelState.Phase) -> [AnyModel] {
+        lock.withLock {
+            openViews.flatMap(\.pending.models).filter { $0._modelState.phase == phase && $0._modelState.hasChanges }
         }
-        if let found = find(id, of: type, loading: true) { return found }
-        let missing = type.makeBlank()
-        missing.state.identifier = id.value
-        missing.state.leave()
-        return missing
     }
 
-    /// The object with that identifier, if the context has it in memory.
-    public func registeredModel<T: PersistentModel>(for id: PersistentIdentifier) -> T? {
-        find(id, of: T._modelClass, loading: false) as? T
-    }
-
-    func find(_ id: PersistentIdentifier, of type: _ModelClass, loading: Bool) -> AnyModel? {
-        guard type.name == id.entityName, let view = try? view(for: type) else { return nil }
-        let stored: AnyModel? = try? view.read {
-            let binding = view[type]
-            guard let row = binding.table.row(withPrimaryKey: .objectId(id.value)) else { return nil }
-            return loading ? view.model(type, at: row, in: binding) : view.registry[binding.id(of: row)]
-        }
-        return stored ?? pending.first { $0.state.identifier == id.value && $0.state.phase == .inserted }
-    }
-
-    // MARK: Stores
+    // MARK: Stores, under the lock
 
     var openViews: [StoreView] { views.compactMap(\.self) }
 
     /// The view of the store that holds a class.
     func view(for type: _ModelClass) throws -> StoreView {
-        guard !isClosed else {
-            throw SwiftDataError.missingModelContext.because("A migration stage's context was used after its stage.")
-        }
+        guard !isClosed else { throw Self.closedError }
         guard let place = contents.stores.firstIndex(where: { $0.holds(type) }) else {
             throw SwiftDataError.configurationSchemaNotFoundInContainerSchema.because(
                 "'\(String(reflecting: type.type))' is not in this container's schema. Add it where the container "
@@ -120,41 +130,47 @@ public final class ModelContext: Equatable, SendableMetatype {
         }
         if let view = views[place] { return view }
         let view = try SwiftDataError.translating {
-            try StoreView(contents.stores[place], borrowing: migration)
+            try StoreView(contents.stores[place], of: self, lock: lock, borrowing: migration)
         }
-        view.context = self
         views[place] = view
-        if migration == nil { view.registry.watch(view.store, on: queue) }
+        view.follower?.noteCaller()
         return view
+    }
+
+    /// Moves every store's objects on to its newest state, and gives the view of a class.
+    /// - Throws: If that store has been migrated since it was opened.
+    func freshView(for type: _ModelClass) throws -> StoreView {
+        let wanted = try view(for: type)
+        for case let view? in views {
+            if queue == nil { view.follower?.noteCaller() }
+            if view === wanted { try SwiftDataError.translating(view.moveOn) } else { try? view.moveOn() }
+        }
+        return wanted
     }
 
     /// Says that the context is used only on `queue` from now on.
     func run(on queue: DispatchQueue) {
-        (self.queue, isEventScheduled) = (queue, false)
-        for view in openViews where migration == nil { view.registry.watch(view.store, on: queue) }
-    }
-
-    // MARK: Tracking changes
-
-    func enlist(_ model: AnyModel) {
-        guard !model.state.isPending else { return }
-        model.state.isPending = true
-        pending.append(model)
-    }
-
-    /// Call before a slot changes. That of a relationship must be loaded.
-    func willChange(_ property: Property, of model: AnyModel) {
-        let state = model.state
-        guard !property.isEphemeral else { return }
-        if state.hasRow, state.changes[property.slot] == nil {
-            state.changes[property.slot] = property.isRelationship ? state.links(property).map { $0.state.row } : []
+        lock.withLock {
+            (self.queue, isEventScheduled) = (queue, false)
+            for view in openViews { view.follower?.settle(on: queue) }
+            if autosaves, hasChanges { scheduleEndOfEvent() }
         }
-        enlist(model)
     }
 
-    func didChange(_ type: _ModelClass) {
+    /// Holds a long list for a while, so that a loop over it does not load it again and again.
+    func keep(_ list: ModelList) {
+        guard recentLists.last !== list else { return }
+        recentLists.removeAll { $0 === list }
+        if recentLists.count == Self.recentListLimit { recentLists.removeFirst() }
+        recentLists.append(list)
+    }
+
+    func dropRecentLists() {
+        recentLists = []
+    }
+
+    func didChange() {
         changeCount += 1
-        for listener in listeners { listener.didChange(type) }
-        if autosaveEnabled || undoManager != nil { scheduleEndOfEvent() }
+        if autosaves || undoManager != nil { scheduleEndOfEvent() }
     }
 }

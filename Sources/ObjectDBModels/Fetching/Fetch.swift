@@ -1,141 +1,109 @@
 import ObjectDBCore
 
-/// An object that a fetch has found.
-enum Hit {
-    case row(RowKey)
-    case model(AnyModel)
-}
-
-/// The objects that a fetch has found, in order: the engine's rows, or a list. It needs no version of the store.
-struct Hits: Sequence, IteratorProtocol {
-    var rows: Matches.Iterator?
-    var list: ArraySlice<Hit> = []
-
-    mutating func next() -> Hit? {
-        rows?.next()?.target.map { .row($0.key) } ?? list.popFirst()
-    }
-
-    mutating func take(_ count: Int) -> [Hit] {
-        var taken: [Hit] = []
-        while taken.count < count, let hit = next() { taken.append(hit) }
-        return taken
-    }
-}
-
-/// One fetch. The engine answers for the stored objects, except those that unsaved changes may affect.
+/// One fetch. The engine answers it, from the saved state or from a draft that has the unsaved changes too.
 ///
-/// Those are tested in memory. Use it within a read of its view.
+/// Use it within a read of its view.
 struct Fetch<T: PersistentModel> {
-    let view: StoreView
+    /// All that decides the engine's answer.
+    struct Question: Equatable {
+        let condition: Condition
+        let keys: [SortKey]
+        let window: Range<Int>
+    }
+
+    let loader: Loader<T>
     private let descriptor: FetchDescriptor<T>
-    private let binding: StoreView.Binding
     private let filter: LoweredPredicate
     private let order: Order<T>
-    private let prefetched: [Property]
-    /// The stored objects about which the engine may be out of date.
-    private var suspects: Set<RowKey> = []
-    private var inserted: [AnyModel] = []
+    /// Nil if no unsaved change bears on the answer.
+    private let draft: Draft?
+    private let table: Table
 
-    init(_ descriptor: FetchDescriptor<T>, in view: StoreView, pending: [AnyModel]) {
+    /// - Parameter followsCascades: Whether ``cascade()`` is to be asked.
+    init(_ descriptor: FetchDescriptor<T>, in view: StoreView, followsCascades: Bool = false) throws {
         guard min(descriptor.fetchLimit ?? 0, descriptor.fetchOffset ?? 0) >= 0 else {
             trap("The fetchLimit and fetchOffset of a fetch of '\(T.self)' cannot be negative.")
         }
-        self.view = view
+        let type = T._modelClass
+        guard T.self == type.type else { throw type.refusal(of: T.self) }
         self.descriptor = descriptor
-        binding = view[T._modelClass]
-        filter = LoweredPredicate(descriptor.predicate, in: view)
+        loader = Loader(
+            in: view, prefetching: descriptor.propertiesToFetch + descriptor.relationshipKeyPathsForPrefetching)
+        filter = LoweredPredicate(descriptor.predicate, in: view.store)
         order = Order(descriptor.sortBy)
-        prefetched = (descriptor.propertiesToFetch + descriptor.relationshipKeyPathsForPrefetching)
-            .compactMap(T._modelClass.property(at:)).filter { $0.isExternal || $0.retainsTargets }
-        guard descriptor.includePendingChanges, !pending.isEmpty else { return }
-        inserted = pending.filter { $0.state.type === T._modelClass && $0.state.phase == .inserted }
-        suspects = rows(affectedBy: pending.map { $0.state }.filter { $0.view === view && $0.hasRow && $0.hasChanges })
+        var scope = filter.scope
+        scope.insert(type)
+        for property in order.properties + (followsCascades ? type.cascadingRelationships : []) { scope.read(property) }
+        draft = descriptor.includePendingChanges ? try view.draft(covering: scope) : nil
+        table = (draft?.bindings ?? view.bindings)[type].table
+    }
+
+    var view: StoreView { loader.view }
+
+    /// Nil unless the engine gives the whole answer from the saved state.
+    var storedQuestion: Question? {
+        guard draft == nil, filter.isExact, let keys = order.storedKeys else { return nil }
+        return Question(condition: filter.condition, keys: keys, window: window(of: .max))
     }
 
     func count() throws -> Int {
-        guard filter.isExact, suspects.isEmpty else {
-            return window(of: try matches(among: selection(), limit: .max, judge: judge()).count).count
+        guard filter.isExact else {
+            return window(of: try matches(limit: .max, judge: judge(), sortedBy: []).count).count
         }
-        return window(of: try selection().evaluate().count + inserted.count(where: satisfies)).count
+        return window(of: try uniqueMatches()?.count ?? selection().evaluate().count).count
     }
 
     func hits() throws -> Hits {
-        let selection = try selection().sorted(by: order.storedKeys ?? [])
-        let wanted = window(of: .max)
-        if filter.isExact, order.storedKeys != nil, suspects.isEmpty, inserted.isEmpty {
-            let limited =
-                wanted == 0..<Int.max ? selection : selection.limited(to: wanted.count, offset: wanted.lowerBound)
-            return Hits(rows: limited.evaluate().makeIterator())
+        guard filter.isExact, let keys = order.storedKeys else { return try hitsJudgedInMemory() }
+        if let rows = uniqueMatches(), rows.count <= 1 {
+            return Hits(list: rows[window(of: rows.count)].compactMap(hit)[...])
         }
+        let matches = try selection(sortedBy: keys, limitedTo: window(of: .max)).evaluate()
+        // A draft's rows mean nothing once it is gone.
+        return draft == nil
+            ? Hits(rows: matches.makeIterator())
+            : Hits(list: matches.compactMap { $0.target.flatMap { hit($0.key) } }[...])
+    }
+
+    /// The matches, and all that their cascade rules reach.
+    func cascade() throws -> (stored: RowSet, unsaved: [AnyModel]) {
         let judge = try judge()
-        var hits = try matches(
-            among: selection, limit: order.storedKeys == nil ? .max : wanted.upperBound, judge: judge)
-        if order.storedKeys == nil || !suspects.isEmpty || !inserted.isEmpty && !descriptor.sortBy.isEmpty {
-            hits = try order.sorted(hits) { try readableInstance(of: $0, in: judge) }
+        var roots = RowSet()
+        for case .link(let row) in try selection().evaluate() {
+            if try filter.isExact || hit(row.key).map({ try satisfies($0, judge) }) == true { roots.insert(row) }
         }
-        return Hits(list: hits[window(of: hits.count)])
-    }
-
-    /// The context's object for a hit, or nil if it has been deleted from the store since.
-    func model(for hit: Hit) -> T? {
-        if case .row(let row) = hit, !binding.table.contains(row) { return nil }
-        let model = instance(of: hit, in: view)
-        for property in prefetched {
-            view.reload(model.state)
-            if case .unloaded = model.state.slots[property.slot] { _ = view.readSlot(of: property, in: model.state) }
-        }
-        return model
-    }
-
-    func identifier(of hit: Hit) -> PersistentIdentifier {
-        switch hit {
-        case .row(let row): PersistentIdentifier(entityName: T._modelClass.name, value: binding.identifier(of: row))
-        case .model(let model): model.persistentModelID
-        }
-    }
-
-    private func selection() throws -> Selection {
-        let all = Selection(.table(binding.table))
-        return filter.condition == .constant(true) ? all : try all.filtered(by: filter.condition)
-    }
-
-    /// The view whose objects are tested and sorted. To leave out unsaved changes takes objects that have none.
-    private func judge() throws -> StoreView {
-        descriptor.includePendingChanges ? view : try StoreView(view.store, borrowing: view.session)
-    }
-
-    /// The first `limit` matches that the engine can vouch for, in its order, and then all those with changes.
-    private func matches(among selection: Selection, limit: Int, judge: StoreView) throws -> [Hit] {
-        var hits: [Hit] = []
-        for case .link(let id) in selection.evaluate() where !suspects.contains(id.key) {
-            guard hits.count < limit else { break }
-            if try filter.isExact || satisfies(readableInstance(of: .row(id.key), in: judge)) {
-                hits.append(.row(id.key))
+        var rows = table.catalog.cascade(from: roots.members)
+        guard let draft else { return (rows, []) }
+        var unsaved: [AnyModel] = []
+        for type in draft.scope.classes {
+            let id = draft.bindings[type].table.id
+            for row in rows.members where row.table == id && draft.key(of: row).unsavedNumber != nil {
+                rows.remove(row)
+                unsaved += view.registry(of: type)[draft.key(of: row)].map { [$0] } ?? []
             }
         }
-        for row in suspects where binding.table.contains(row) {
-            if try satisfies(readableInstance(of: .row(row), in: judge)) { hits.append(.row(row)) }
-        }
-        return try hits + inserted.filter(satisfies).map(Hit.model)
+        return (rows, unsaved)
     }
 
-    private func satisfies(_ model: AnyModel) throws -> Bool {
-        try !model.state.isDeleted && descriptor.predicate?.evaluate(unsafeDowncast(model, to: T.self)) != false
+    func selection(sortedBy keys: [SortKey] = [], limitedTo window: Range<Int> = 0..<Int.max) throws -> Selection {
+        let all = Selection(.table(table))
+        let sorted = try (filter.condition == .constant(true) ? all : all.filtered(by: filter.condition)).sorted(
+            by: keys)
+        return window == 0..<Int.max ? sorted : sorted.limited(to: window.count, offset: window.lowerBound)
     }
 
-    /// An object that the program's predicate or key paths may be given.
-    private func readableInstance(of hit: Hit, in view: StoreView) throws -> T {
-        let model = instance(of: hit, in: view)
-        view.reload(model.state)
-        try view.session.store.checkForDamage()
-        return model
+    /// The rows that a lookup by a unique key finds, which takes no plan. Nil for any other condition.
+    private func uniqueMatches() -> [RowKey]? {
+        guard case .comparison(let test) = filter.condition, test.relation == .equal, test.options.isEmpty,
+            case .path(let path) = test.left, path.steps.count == 1, case .property(let name) = path.steps[0],
+            case .value(let value) = test.right
+        else { return nil }
+        return table.rows(withUnique: name, equalTo: value)
     }
 
-    private func instance(of hit: Hit, in view: StoreView) -> T {
-        switch hit {
-        case .row(let row): unsafeDowncast(view.model(T._modelClass, at: row, in: binding), to: T.self)
-        case .model(let model): unsafeDowncast(model, to: T.self)
-        }
+    private func hit(_ row: RowKey) -> Hit? {
+        let key = draft?.key(of: RowID(table: table.id, key: row)) ?? row
+        return key.unsavedNumber == nil ? .row(key) : view.registry(of: T._modelClass)[key].map(Hit.model)
     }
 
     private func window(of count: Int) -> Range<Int> {
@@ -144,20 +112,64 @@ struct Fetch<T: PersistentModel> {
         return start..<start + min(limit, count - start)
     }
 
-    /// The changed rows of this class, and those from which the predicate's relationships lead to a changed row.
-    private func rows(affectedBy changed: [_ModelState]) -> Set<RowKey> {
-        var affected = Set(changed.map { view[$0.type].id(of: $0.row) })
-        var frontier = Array(affected)
-        let columns = filter.relationships.compactMap { view[$0.owner].columns[$0.slot] }
-        // No path is longer than the number of steps in all of them.
-        for _ in columns {
-            frontier = frontier.flatMap { target in
-                columns.filter { $0.target?.id == target.table }.flatMap { column in
-                    (column.backlinks?.sources(of: target) ?? []).map { RowID(table: column.table.id, key: $0.row) }
-                }
-            }
-            .filter { affected.insert($0).inserted }
+    // MARK: What the engine cannot do
+
+    private func hitsJudgedInMemory() throws -> Hits {
+        let judge = try judge()
+        let limit = order.storedKeys == nil ? .max : window(of: .max).upperBound
+        var hits = try matches(limit: limit, judge: judge, sortedBy: order.storedKeys ?? [])
+        if order.storedKeys == nil { hits = try order.sorted(hits, model: judge.readableInstance) }
+        return Hits(list: hits[window(of: hits.count)])
+    }
+
+    /// Makes the objects that are tested and sorted. To leave out unsaved changes takes objects that have none.
+    private func judge() throws -> Loader<T> {
+        guard !descriptor.includePendingChanges else { return Loader(in: view) }
+        return Loader(in: try StoreView(view.store, of: nil, lock: view.lock, borrowing: view.session))
+    }
+
+    private func matches(limit: Int, judge: Loader<T>, sortedBy keys: [SortKey]) throws -> [Hit] {
+        var hits: [Hit] = []
+        for case .link(let row) in try selection(sortedBy: keys).evaluate() {
+            guard hits.count < limit else { break }
+            if let hit = hit(row.key), try filter.isExact || satisfies(hit, judge) { hits.append(hit) }
         }
-        return Set(affected.filter { $0.table == binding.table.id }.map(\.key))
+        return hits
+    }
+
+    private func satisfies(_ hit: Hit, _ judge: Loader<T>) throws -> Bool {
+        let model = try judge.readableInstance(of: hit)
+        do {
+            return try descriptor.predicate?.evaluate(model) != false
+        } catch let error as PredicateError where error == .forceUnwrapFailure {
+            // As in the engine, an object with nil there does not match.
+            return false
+        }
+    }
+}
+
+extension StoreView {
+    /// An up-to-date draft that has all of `scope`, or nil if no unsaved change is in that. Call it within a read.
+    fileprivate func draft(covering scope: Scope) throws -> Draft? {
+        guard pending.scope.overlaps(scope) else { return nil }
+        var current = draft.take()
+        if current?.scope.covers(scope) != true {
+            var wider = current?.scope ?? Scope()
+            wider.formUnion(scope)
+            current = Draft(of: self, scope: wider)
+        }
+        guard let current else { return nil }
+        let before = current.writtenCount
+        try current.bindings.session.store.catchingDamage(current.update)
+        work.rows += current.writtenCount - before
+        draft = current
+        return current
+    }
+
+    /// Throws if a query of the draft has met damage, which makes it useless.
+    func checkDraft() throws {
+        guard let failure = draft?.bindings.session.store.failure else { return }
+        draft = nil
+        throw failure
     }
 }

@@ -25,7 +25,7 @@ public struct FetchDescriptor<T: PersistentModel> {
 // `@unchecked Sendable`: its key paths are immutable, and it holds no model.
 extension FetchDescriptor: @unchecked Sendable {}
 
-/// The comparators of Apple's Foundation that Linux lacks. A fetch sorts by localized standard order for both.
+/// The comparators of Apple's Foundation that Linux lacks. A fetch sorts in natural order for both.
 public enum _LocalizedComparator: Sendable {
     case localizedStandard, localized
 }

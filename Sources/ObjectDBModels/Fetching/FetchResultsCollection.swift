@@ -1,57 +1,66 @@
 import ObjectDBCore
 
 /// The result of a batched fetch. While it lasts it holds the version that it was fetched from, so let go of it soon.
-public struct FetchResultsCollection<Element: PersistentModel>: RandomAccessCollection {
+public struct FetchResultsCollection<Element>: RandomAccessCollection {
     private final class Batch {
         var start: Int = 0
-        var models: [Element] = []
+        var elements: [Element] = []
     }
 
-    private let fetch: Fetch<Element>
-    private let hits: [Hit]
+    public let endIndex: Int
     private let batchSize: Int
+    private let load: (Range<Int>) -> [Element]
     private let batch: Batch = Batch()
-    /// Supplies the objects that are deleted before they are read.
-    private let snapshot: StoreView
 
-    init(_ fetch: Fetch<Element>, batchSize: Int) throws {
-        let view = fetch.view
-        let session = fetch.view.session
-        self.fetch = fetch
-        self.batchSize = batchSize
-        // The write of a migration has no snapshot to come back to.
-        hits = try session.isWriting ? fetch.hits().compactMap(fetch.model).map(Hit.model) : Array(fetch.hits())
-        snapshot = try StoreView(view.store, borrowing: session.isWriting ? session : view.store.makeSession())
-        if !session.isWriting { snapshot.session.permitRebasing() }
+    init(count: Int, batchSize: Int, load: @escaping (Range<Int>) -> [Element]) {
+        (endIndex, self.batchSize, self.load) = (count, batchSize, load)
     }
 
     public var startIndex: Int { 0 }
 
-    public var endIndex: Int { hits.count }
-
     public subscript(position: Int) -> Element {
         guard indices.contains(position) else { trap("Index \(position) is outside a fetch of \(count) objects.") }
-        if !batch.models.indices.contains(position - batch.start) {
+        if !batch.elements.indices.contains(position - batch.start) {
             batch.start = position - position % batchSize
-            let wanted = hits[batch.start...].prefix(batchSize)
-            let current = try? fetch.view.read { wanted.map(fetch.model) }
-            batch.models = snapshot.session.store.reading {
-                zip(wanted, current ?? wanted.map { _ in nil }).map { $1 ?? remains(of: $0) }
-            }
+            batch.elements = load(batch.start..<batch.start + Swift.min(batchSize, endIndex - batch.start))
         }
-        return batch.models[position - batch.start]
+        return batch.elements[position - batch.start]
+    }
+}
+
+/// The hits of a batched fetch, and the version that they were found in.
+struct BatchSource<T: PersistentModel> {
+    private let hits: [Hit]
+    private let current: Loader<T>
+    /// Supplies the objects that are deleted before they are read.
+    private let original: Loader<T>
+
+    /// Call it within the fetch's read.
+    init(_ fetch: Fetch<T>) throws {
+        let view = fetch.view
+        current = fetch.loader
+        // The write of a migration has no snapshot to come back to.
+        hits = try view.isMigrating ? fetch.hits().map { .model(fetch.loader.instance(of: $0)) } : Array(fetch.hits())
+        let session = view.isMigrating ? view.session : view.session.frozenCopy()
+        if !view.isMigrating { session.permitRebasing() }
+        original = Loader(in: try StoreView(view.store, of: nil, lock: view.lock, borrowing: session))
     }
 
-    private func remains(of hit: Hit) -> Element {
-        let type = Element._modelClass
-        let binding = snapshot[Element._modelClass]
-        let model =
-            switch hit {
-            case .model(let model): model
-            case .row(let row):
-                binding.table.contains(row) ? snapshot.model(type, at: row, in: binding) : type.makeBlank()
+    var count: Int { hits.count }
+
+    func models(in range: Range<Int>) -> [T] {
+        current.view.lock.withLock {
+            current.view.followOwnSaves()
+            return hits[range].map { hit in
+                if let model = current.view.read({ current.model(for: hit) }) { return model }
+                let remains = original.view.read { original.instance(of: hit) }
+                remains._modelState.leave()
+                return remains
             }
-        if case .row = hit { model.state.leave() }
-        return unsafeDowncast(model, to: Element.self)
+        }
+    }
+
+    func identifiers(in range: Range<Int>) -> [PersistentIdentifier] {
+        current.view.lock.withLock { original.view.read { hits[range].map(original.identifier) } }
     }
 }

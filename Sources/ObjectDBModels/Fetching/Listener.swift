@@ -1,49 +1,37 @@
-import Synchronization
-
-/// The side of a live query that hears of changes, on any thread.
-final class Listener: Sendable {
-    private struct State {
-        var hasChange: Bool = true
-        var isCancelled: Bool = false
-        var streams: [AsyncStream<Void>.Continuation] = []
-    }
-
+/// The side of a live query that hears of changes. Use it under its context's lock.
+final class Listener {
     /// The classes on which the results may depend.
-    let classNames: Set<String>
-    let signals: Signals = Signals()
-    private let state: Mutex<State> = Mutex(State())
+    let classes: [_ModelClass]
+    private let signals: Signals = Signals()
+    private var hasChange: Bool = true
+    private var streams: [AsyncStream<Void>.Continuation] = []
 
     init(for type: _ModelClass) {
-        classNames = Set(_ModelClass.reachable(from: [type]).map(\.name))
+        classes = _ModelClass.reachable(from: [type])
     }
 
-    var isCancelled: Bool { state.withLock { $0.isCancelled } }
+    /// Whether anyone waits to hear of the next change.
+    var isObserved: Bool { !streams.isEmpty || signals.signal(for: 0) != nil }
 
-    func cancel() {
-        state.withLock { $0.isCancelled = true }
+    func concerns(_ type: _ModelClass) -> Bool { classes.contains { $0 === type } }
+
+    func fire(after lock: ContextLock) {
+        guard !exchange(&hasChange, with: true) else { return }
+        streams.removeAll { if case .terminated = $0.yield() { true } else { false } }
+        if let signal = signals.signal(for: 0) { lock.afterwards { signal.send() } }
     }
 
-    func didChange(_ type: _ModelClass) {
-        if classNames.contains(type.name) { fire() }
-    }
-
-    func fire() {
-        state.withLock { state in
-            state.hasChange = true
-            state.streams.removeAll { if case .terminated = $0.yield() { true } else { false } }
-        }
-        signals.change(\Signals[0])
-    }
-
-    /// Whether anything has changed since the last call.
-    func takeChange() -> Bool {
-        state.withLock { exchange(&$0.hasChange, with: false) }
+    /// Notes that the results are being read.
+    /// - Returns: Whether anything has changed since they last were.
+    func didRead() -> Bool {
+        signals.didRead(0)
+        return exchange(&hasChange, with: false)
     }
 
     func makeStream() -> AsyncStream<Void> {
         AsyncStream(bufferingPolicy: .bufferingNewest(1)) { stream in
             stream.yield()
-            state.withLock { $0.streams.append(stream) }
+            streams.append(stream)
         }
     }
 }

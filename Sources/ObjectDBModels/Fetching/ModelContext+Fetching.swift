@@ -3,7 +3,7 @@ import ObjectDBCore
 extension ModelContext {
     /// The objects that match, in order.
     public func fetch<T>(_ descriptor: FetchDescriptor<T>) throws -> [T] {
-        try run(descriptor) { fetch in try fetch.hits().compactMap(fetch.model) }
+        try run(descriptor) { fetch in try fetch.hits().map(fetch.loader.instance) }
     }
 
     /// It makes no objects, unless the predicate has to be evaluated in memory.
@@ -13,13 +13,27 @@ extension ModelContext {
 
     /// The identifiers of the objects that match, in order.
     public func fetchIdentifiers<T>(_ descriptor: FetchDescriptor<T>) throws -> [PersistentIdentifier] {
-        try run(descriptor) { fetch in try fetch.hits().map(fetch.identifier) }
+        try run(descriptor) { fetch in try fetch.hits().map(fetch.loader.identifier) }
     }
 
     /// Fixes which objects match, and loads them a batch at a time as they are read.
     public func fetch<T>(_ descriptor: FetchDescriptor<T>, batchSize: Int) throws -> FetchResultsCollection<T> {
         Self.check(batchSize: batchSize)
-        return try run(descriptor) { try FetchResultsCollection($0, batchSize: batchSize) }
+        return try run(descriptor) { fetch in
+            let source = try BatchSource(fetch)
+            return FetchResultsCollection(count: source.count, batchSize: batchSize, load: source.models)
+        }
+    }
+
+    /// Fixes which objects match, and reads their identifiers a batch at a time.
+    public func fetchIdentifiers<T>(_ descriptor: FetchDescriptor<T>, batchSize: Int) throws
+        -> FetchResultsCollection<PersistentIdentifier>
+    {
+        Self.check(batchSize: batchSize)
+        return try run(descriptor) { fetch in
+            let source = try BatchSource(fetch)
+            return FetchResultsCollection(count: source.count, batchSize: batchSize, load: source.identifiers)
+        }
     }
 
     /// Visits the objects that match at the call, with only a batch of them in memory at a time.
@@ -31,16 +45,17 @@ extension ModelContext {
         block: (T) throws -> Void
     ) throws {
         Self.check(batchSize: batchSize)
-        var (fetch, hits) = try run(descriptor) { ($0, try $0.hits()) }
+        var (loader, hits) = try run(descriptor) { ($0.loader, try $0.hits()) }
         while true {
             let batch = hits.take(batchSize)
-            let before = changeCount
             guard !batch.isEmpty else { return }
-            let models = try SwiftDataError.translating {
-                try fetch.view.readCatchingDamage { batch.compactMap(fetch.model) }
+            let (models, before) = try lock.withLock {
+                try SwiftDataError.translating {
+                    (try loader.view.readCatchingDamage { batch.compactMap(loader.model) }, changeCount)
+                }
             }
             for model in models { try block(model) }
-            guard allowEscapingMutations || changeCount == before || !hasChanges else {
+            guard allowEscapingMutations || lock.withLock({ changeCount == before || !hasChanges }) else {
                 throw SwiftDataError.modelValidationFailure.because(
                     "The block of enumerate left unsaved changes. Save in the block, or pass "
                         + "allowEscapingMutations: true.")
@@ -48,11 +63,19 @@ extension ModelContext {
         }
     }
 
-    private func run<T, Result>(_ descriptor: FetchDescriptor<T>, _ body: (Fetch<T>) throws -> Result) throws -> Result
-    {
-        let view = try view(for: T._modelClass)
-        return try SwiftDataError.translating {
-            try view.readCatchingDamage { try body(Fetch(descriptor, in: view, pending: pending)) }
+    /// Moves on to the newest saved state, and runs `body` within a read of it.
+    func run<T, Result>(
+        _ descriptor: FetchDescriptor<T>, followsCascades: Bool = false, _ body: (Fetch<T>) throws -> Result
+    ) throws -> Result {
+        try lock.withLock {
+            let view = try freshView(for: T._modelClass)
+            return try SwiftDataError.translating {
+                try view.readCatchingDamage {
+                    let result = try body(Fetch(descriptor, in: view, followsCascades: followsCascades))
+                    try view.checkDraft()
+                    return result
+                }
+            }
         }
     }
 

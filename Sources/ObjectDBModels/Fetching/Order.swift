@@ -5,27 +5,32 @@ struct Order<T: PersistentModel> {
     /// What one object is sorted by, for one descriptor. It does not keep the object.
     private enum Key {
         case value(Value)
-        case localized(String)
         case other(any Comparable)
     }
 
-    /// The engine's keys, or nil if the order takes a collation, a custom `<` or a relationship, and so is made here.
-    let storedKeys: [SortKey]?
+    /// The engine's keys, or nil if the order takes a custom `<` or a computed property, and so is made here.
+    private(set) var storedKeys: [SortKey]? = []
+    /// The properties that those keys read.
+    private(set) var properties: [Property] = []
     private let descriptors: [SortDescriptor<T>]
 
     init(_ descriptors: [SortDescriptor<T>]) {
         self.descriptors = descriptors
-        let keys: [SortKey] = descriptors.compactMap { descriptor in
-            guard let property = descriptor.keyPath.flatMap(T._modelClass.property(at:)),
-                let codec = property.codec, codec.kind == .primitive, codec.columnType.value != .data,
-                codec.columnType.value != .string || descriptor.stringComparator != nil
-            else { return nil }
-            return SortKey(PropertyPath([.property(property.name)]), ascending: descriptor.order == .forward)
+        for descriptor in descriptors {
+            guard let path = descriptor.keyPath.flatMap(T._modelClass.properties(along:)), let codec = path.last?.codec,
+                codec.kind == .primitive, codec.columnType.value != .data
+            else {
+                (storedKeys, properties) = (nil, [])
+                return
+            }
+            var key = SortKey(PropertyPath(path.map { .property($0.name) }), ascending: descriptor.order == .forward)
+            (key.isNatural, key.chainsOptionals) = (descriptor.stringComparator == nil, true)
+            storedKeys?.append(key)
+            properties += path
         }
-        storedKeys = keys.count == descriptors.count ? keys : nil
     }
 
-    /// Ties go to stored objects by row, and then to unsaved ones as they came.
+    /// Ties stay in the order that they came in.
     func sorted(_ hits: [Hit], model: (Hit) throws -> T) rethrows -> [Hit] {
         let width = descriptors.count
         let signs = descriptors.map { $0.order == .forward ? 1 : -1 }
@@ -36,13 +41,12 @@ struct Order<T: PersistentModel> {
                 let model = try model(hit)
                 return descriptors.map { Self.key(of: model, for: $0) }
             }
-        func row(_ place: Int) -> RowKey { if case .row(let row) = hits[place] { row } else { .max } }
         return hits.indices.sorted { left, right in
             for column in 0..<width {
                 let order = Self.compare(keys[left * width + column], keys[right * width + column])
                 if order != 0 { return order * signs[column] < 0 }
             }
-            return (row(left), left) < (row(right), right)
+            return left < right
         }
         .map { hits[$0] }
     }
@@ -51,7 +55,9 @@ struct Order<T: PersistentModel> {
         guard let keyPath = descriptor.keyPath, let value = unwrap(model[keyPath: keyPath]) else {
             return .value(.null)
         }
-        if descriptor.stringComparator == nil, let text = value as? String { return .localized(text) }
+        if descriptor.stringComparator == nil, let text = value as? String {
+            return .value(.data(Data(NaturalOrder.key(of: text))))
+        }
         if let primitive = value as? any Primitive { return .value(primitive.stored) }
         return (value as? any Comparable).map(Key.other) ?? .value(.null)
     }
@@ -62,8 +68,6 @@ struct Order<T: PersistentModel> {
         }
         return switch (left, right) {
         case (.value(let left), .value(let right)): left.compare(right)
-        case (.localized(let left), .localized(let right)):
-            left == right ? 0 : left.localizedStandardCompare(right).rawValue
         case (.other(let left), .other(let right)): order(left, right)
         // Keys of two kinds meet only when one is nil, which comes first.
         case (.value, _): -1

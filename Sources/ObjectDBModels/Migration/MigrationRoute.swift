@@ -54,12 +54,26 @@ struct MigrationRoute {
         }
     }
 
+    /// The stages for a file, of which the last checks that every value can be read.
     func stages(for stored: StoredSchema, configuration: ModelConfiguration) throws
         -> (stages: [ObjectDBCore.MigrationStage], model: Model)
     {
         var target = target
         guard let version = stored.version else { return ([], target.model) }
         if !isVersioned { target.model.version = version }
+        var stages = try changes(from: stored, at: version, to: target, configuration: configuration)
+        guard !stages.isEmpty || !target.isChecked(in: stored) else { return ([], target.model) }
+        var last = stages.popLast() ?? Stage(model: target.model)
+        last.didMigrate = { [target, earlier = last.didMigrate] session in
+            try earlier?(session)
+            try target.checkValues(in: session)
+        }
+        return (stages + [last], target.model)
+    }
+
+    private func changes(
+        from stored: StoredSchema, at version: SchemaVersion, to target: Release, configuration: ModelConfiguration
+    ) throws -> [Stage] {
         guard version <= target.model.version else {
             throw SwiftDataError.backwardMigration.because(
                 "'\(configuration.url.path)' has schema version \(version), which is later than this program's "
@@ -68,8 +82,10 @@ struct MigrationRoute {
         }
         let fits = stored.differences(from: target.model).isEmpty
         guard !releases.isEmpty, !stored.tables.isEmpty, !fits || version != target.model.version else {
-            let isReady = fits && stored.newlyPaired(among: target.classes) == nil
-            return (isReady ? [] : [target.stage()], target.model)
+            let isReady =
+                try fits && stored.newlyPaired(among: target.classes) == nil
+                && Renames(for: target.classes, in: stored).properties.isEmpty
+            return isReady ? [] : [target.stage()]
         }
         var place = try start(for: stored)
         // The first stage gives the file whatever classes and indexes of its own version it lacks.
@@ -83,7 +99,7 @@ struct MigrationRoute {
             place = next
         }
         if Set(releases[place].classes) != Set(target.classes) { stages.append(target.stage()) }
-        return (stages, target.model)
+        return stages
     }
 
     /// The version that the file is at. Of several with its structure, that is the one it names, or else the first.
@@ -104,12 +120,13 @@ struct MigrationRoute {
             removing: old.classes.map(\.name).filter { target.model[entity: $0] == nil && new.model[entity: $0] == nil }
         )
         guard case .custom(_, _, let willMigrate, let didMigrate)? = planned else { return stage }
-        let fillInverses = stage.didMigrate
+        let (rename, finish) = (stage.willMigrate, stage.didMigrate)
         stage.willMigrate = { session in
             if let willMigrate { try old.run(willMigrate, in: session, configuration: configuration) }
+            try rename?(session)
         }
         stage.didMigrate = { session in
-            try fillInverses?(session)
+            try finish?(session)
             if let didMigrate { try new.run(didMigrate, in: session, configuration: configuration) }
         }
         return stage

@@ -25,12 +25,9 @@ struct Release {
     func stage(removing removed: [String] = []) -> ObjectDBCore.MigrationStage {
         ObjectDBCore.MigrationStage(
             model: model,
+            willMigrate: { session in try Renames(for: classes, in: session.schema).apply(in: session) },
             migrate: { migrator in
-                try checkThatChangesAreLightweight(from: migrator.old)
-                for property in classes.flatMap(\.properties) {
-                    guard let old = formerName(of: property, in: migrator.old) else { continue }
-                    try migrator.renameProperty(of: property.owner.name, from: old, to: property.name)
-                }
+                try Conversions(to: self, by: migrator).run()
                 for name in removed { _ = try migrator.deleteData(of: name) }
             },
             didMigrate: { session in
@@ -39,13 +36,40 @@ struct Release {
                     try Relation(own, inverse: property.inverse.flatMap { Self.column(of: $0, in: session) })
                         .fillInverse()
                 }
+                // A stage may write any value, so no earlier check holds.
+                try record(
+                    storedProperties.map { ($0, ColumnSchema.History(formerName: $0.originalName)) }, in: session)
             })
+    }
+
+    /// Whether the file records all that ``checkValues(in:)`` would.
+    func isChecked(in stored: StoredSchema) -> Bool {
+        storedProperties.allSatisfy { property in
+            guard let column = stored.column(of: property) else { return true }
+            guard let history = column.history else { return false }
+            let reader = model[entity: property.owner.name]?[property: property.name]?.history?.reader
+            return history.formerName == property.originalName ?? history.formerName
+                && (reader == nil
+                    ? property.codec?.isFallible != true || property.codec?.isAvailable() != true
+                    : history.reader == reader)
+        }
+    }
+
+    /// Throws unless the classes can read every value, and records that they can.
+    func checkValues(in session: Session) throws {
+        let histories = try storedProperties.map { property in
+            var history = property.history
+            history.formerName = history.formerName ?? session.schema.column(of: property)?.history?.formerName
+            history.hasOutdatedValues = try ValueCheck(of: property, in: session).findOutdatedValues() ? true : nil
+            return (property, history)
+        }
+        try record(histories, in: session)
     }
 
     /// Runs the program's code in the migration's write, with a context of this release's models.
     func run(_ code: (ModelContext) throws -> Void, in session: Session, configuration: ModelConfiguration) throws {
         session.use(model)
-        let store = ModelStore(configuration, classes: classes, database: session.database, model: model)
+        let store = ModelStore(configuration, classes: classes, database: session.database, model: model, outdated: [])
         let contents: ModelContainer.Contents = .init(
             schema: Schema(classes.map(\.type)), migrationPlan: nil, stores: [store])
         let context = ModelContext(contents, container: nil, migration: session)
@@ -58,39 +82,12 @@ struct Release {
         session.table(storedAs: property.owner.name)?.column(storedAs: property.name)
     }
 
-    private func formerName(of property: Property, in old: Session) -> String? {
-        guard let name = property.originalName, Self.column(of: property, in: old) == nil,
-            old.table(storedAs: property.owner.name)?.column(storedAs: name) != nil
-        else { return nil }
-        return name
-    }
+    private var storedProperties: [Property] { classes.flatMap { $0.attributes + $0.relationships } }
 
-    private func checkThatChangesAreLightweight(from old: Session) throws(DatabaseError) {
-        var faults: [String] = []
-        for type in classes {
-            guard let table = old.table(storedAs: type.name), table.count > 0 else { continue }
-            for property in type.properties {
-                guard let wanted = model[entity: type.name]?[property: property.name]?.type else { continue }
-                let column = table.column(storedAs: formerName(of: property, in: old) ?? property.name)
-                var before = column?.type
-                before?.isOptional = wanted.isOptional
-                if let column, before != wanted {
-                    faults.append("'\(property.qualifiedName)' has changed from \(column.type) to \(wanted).")
-                } else if !wanted.isOptional, property.codec.map({ $0.kind != .primitive }) == true,
-                    type.makeDefault(at: property.slot) == nil,
-                    column.map({ column in table.rows.contains { !column.cells.isPresent($0) } }) ?? true
-                {
-                    faults.append(
-                        "'\(property.qualifiedName)' is required, but has no default for the objects that lack it.")
-                }
-            }
-        }
-        guard !faults.isEmpty else { return }
-        throw DatabaseError(
-            .migration,
-            "These changes cannot be made automatically. Add a new property with a default, and fill it in a "
-                + "custom stage:",
-            list: faults)
+    private func record(_ histories: [(Property, ColumnSchema.History)], in session: Session) throws(DatabaseError) {
+        var schema = session.schema
+        for (property, history) in histories { schema.editColumn(of: property) { $0.history = history } }
+        if schema != session.schema { try session.catalog.changeSchema { $0 = schema } }
     }
 }
 
@@ -108,11 +105,36 @@ extension StoredSchema {
 
 extension ModelContext {
     /// Cuts a stage's objects off from columns that the next stage may drop.
+    ///
+    /// Those that the program has kept become unmanaged, with all their values and all the objects that they reach.
     fileprivate func close() {
         rollback()
-        for view in openViews {
-            for model in view.registry.models { model.state.leave() }
+        lock.withLock {
+            dropRecentLists()
+            for view in openViews { view.detachInstances() }
+            isClosed = true
         }
-        isClosed = true
+    }
+}
+
+extension StoreView {
+    fileprivate func detachInstances() {
+        var waiting = usedClasses.flatMap { registry(of: $0).models }
+        var found: [Linked] = []
+        var seen: Set<ObjectIdentifier> = []
+        while let model = waiting.popLast() {
+            guard has(model), seen.insert(ObjectIdentifier(model)).inserted else { continue }
+            let state = model._modelState
+            for attribute in state.type.attributes { _ = state.contents(of: attribute) }
+            let links = state.type.relationships.map(state.targets)
+            found.append((model, links))
+            waiting += links.joined()
+        }
+        for (model, links) in found {
+            let state = model._modelState
+            forget(state)
+            (state.phase, state.view) = (.unmanaged, nil)
+            for (property, targets) in zip(state.type.relationships, links) { state.hold(targets, in: property) }
+        }
     }
 }

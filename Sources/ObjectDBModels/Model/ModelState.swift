@@ -1,17 +1,7 @@
 import ObjectDBCore
 import Synchronization
 
-/// What an object holds for one property.
-enum Slot {
-    /// Not read from the store yet, or never set.
-    case unloaded
-    case value(Value)
-    /// The Swift value of an attribute that is encoded or ephemeral. It is boxed so that a slot fits in registers.
-    indirect case object(Any)
-    case links([AnyModel])
-}
-
-/// The values of one model, and where it stands with its context.
+/// The values of one model, and where it stands with its context. All of it is used under ``locked(_:)``.
 public final class _ModelState {
     enum Phase {
         case unmanaged
@@ -25,146 +15,176 @@ public final class _ModelState {
     }
 
     unowned(unsafe) let type: _ModelClass
-    /// Made at the first read, since nothing can be observing before that.
-    let signals: AtomicLazyReference<Signals> = AtomicLazyReference()
-    /// Whether there are signals, for a setter that cannot afford to load them.
-    private var wasRead: Bool = false
-    var identifier: ObjectIdValue = .generate()
+    /// What the instance is hashed and compared by: the identifier that it began with. It needs no lock.
+    private(set) var identity: ObjectIdValue
+    var identifier: ObjectIdValue
     var slots: [Slot]
-    var phase: Phase = .unmanaged
     var view: StoreView?
-    /// Meaningful while the object `hasRow`.
-    var row: RowKey = RowID.missingKey
+    /// Its row or, until it is saved, a key from `RowKey.unsaved`. Meaningful while it has a view.
+    var key: RowKey = RowID.missingKey
     /// The view's epoch when the slots were read.
     var epoch: Int = 0
-    /// The slots with unsaved changes. For a relationship, the value is the rows that it held before.
-    var changes: [Int: [RowKey]] = [:]
-    /// Whether the object is in its context's list of pending ones.
+    /// Which slots of a row have unsaved changes. Empty if none has.
+    var changes: [Bool] = []
+    /// The unsaved changes of its to-many relationships, by slot.
+    var listEdits: [Int: ListEdit] = [:]
+    /// The instance that this one forwards to, since both have come to stand for one row.
+    var survivor: AnyModel?
+    /// Nil until someone observes the object.
+    var signals: Signals?
+    var phase: Phase = .unmanaged
+    /// Whether it has a row, of which nothing but the identifier has been read.
+    var isFault: Bool = false
+    /// Whether the object is in its view's list of pending ones.
     var isPending: Bool = false
     /// Whether it may hold objects whose inverses do not hold it, as defaults and the links of a deleted object can.
     var needsRelinking: Bool = false
-    /// The instance that this one forwards to, since a unique constraint merged the two.
-    var survivor: AnyModel?
+    /// Whether the program has been given its identifier.
+    var wasIdentified: Bool = false
+
+    private let currentLock: Atomic<Unmanaged<ContextLock>>
+    /// Every context's lock that the object has had, since another thread may still be about to take any of them.
+    private var keptLocks: (latest: ContextLock?, earlier: [ContextLock]) = (nil, [])
 
     /// The state of a new, unmanaged object.
     public init(_ type: _ModelClass) {
         self.type = type
         slots = type.blankSlots
+        identity = .generate()
+        identifier = identity
+        currentLock = Atomic(.passUnretained(.ofThisThread))
     }
 
-    var context: ModelContext? { view?.context }
+    deinit {
+        // A context holds the objects that have changes, so this one's context has gone before it.
+        if hasChanges { view?.keepRemains(of: self) }
+    }
 
     var hasRow: Bool { phase == .stored || phase == .deleted }
 
     var isDeleted: Bool { phase == .deleted || phase == .gone }
 
+    /// Whether its slots hold all its links as objects, so that they need no store.
+    var isDetached: Bool { phase != .inserted && phase != .stored }
+
     var hasChanges: Bool { phase == .inserted || phase == .deleted || phase == .stored && !changes.isEmpty }
 
-    // MARK: Accessors
+    func hasChanged(_ property: Property) -> Bool { !changes.isEmpty && changes[property.slot] }
 
-    /// The getter of a stored property.
-    public func value<T>(at slot: Int) -> T {
-        if let survivor { return survivor._modelState.value(at: slot) }
-        let property = type.properties[slot]
-        let contents = contents(of: property)
-        if !wasRead { wasRead = true }
-        (signals.load() ?? signals.storeIfNil(Signals())).didRead(property.signal)
-        let value: T? =
-            switch contents {
-            case .value(let stored): decode(stored, of: property)
-            case .object(let object): object as? T
-            case .links(let models):
-                property.linkCodec.flatMap { unsafeDowncast($0, to: LinkCodec<T>.self).value(models) }
-            case .unloaded: nil
-            }
-        guard let value else {
-            let remedy = isDeleted ? "Check isDeleted first." : "Set it first, or make it optional."
-            trap("'\(property.qualifiedName)' was read while it has no value. \(remedy)")
+    // MARK: Locking
+
+    /// The lock that guards the object now. It stays that one only while it is held.
+    var lock: ContextLock { currentLock.load(ordering: .acquiring).takeUnretainedValue() }
+
+    @inline(__always)
+    func locked<Result>(_ body: () throws -> Result) rethrows -> Result {
+        var held = lock
+        held.lock()
+        while held !== lock {
+            held.unlock()
+            held = lock
+            held.lock()
         }
-        return value
+        defer { held.unlock() }
+        return try body()
     }
 
-    /// The setter of a stored property.
-    public func set<T>(_ value: T, at slot: Int, of model: some PersistentModel) {
-        let property = type.properties[slot]
-        let contents = Self.contents(holding: value, of: property)
-        if case .links(let models) = contents { return model.canonical.relate(property, to: models) }
-        if phase == .unmanaged, !wasRead, survivor == nil {
-            slots[slot] = contents
-            return
-        }
-        model.canonical.change(property) { $0 = contents }
+    /// Puts the object under a context's lock, which the caller holds.
+    func come(under new: ContextLock) {
+        if lock !== new { locked { take(new) } }
     }
 
-    /// Takes the value that a property is declared with.
-    public func setDefault<T>(_ value: T, at slot: Int) {
-        slots[slot] = Self.contents(holding: value, of: type.properties[slot])
-        if case .links(let models) = slots[slot], !models.isEmpty { needsRelinking = true }
+    /// Makes a blank object, which no one else has seen, stand for a stored one.
+    func assume(_ identifier: ObjectIdValue, under lock: ContextLock) {
+        (identity, self.identifier, needsRelinking) = (identifier, identifier, false)
+        take(lock)
     }
 
-    private static func contents<T>(holding value: T, of property: Property) -> Slot {
-        if let codec = property.linkCodec { return .links(unsafeDowncast(codec, to: LinkCodec<T>.self).models(value)) }
-        guard let codec = property.codec, codec.kind != .encoded,
-            let stored: Value = try? unsafeDowncast(codec, to: Codec<T>.self).encode(value)
-        else { return .object(value) }
-        return .value(stored)
+    private func take(_ new: ContextLock) {
+        if let former = exchange(&keptLocks.latest, with: new) { keptLocks.earlier.append(former) }
+        currentLock.store(.passUnretained(new), ordering: .releasing)
     }
 
-    private func decode<T>(_ stored: Value, of property: Property) -> T? {
-        // An optional ephemeral attribute that was never set.
-        guard let codec = property.codec else { return Any?.none as? T }
-        var cause = "that type cannot hold it"
-        do {
-            if let value = try unsafeDowncast(codec, to: Codec<T>.self).decode(stored) {
-                if codec.kind == .encoded { slots[property.slot] = .object(value) }
-                return value
-            }
-        } catch {
-            cause = "\(error)"
-        }
-        trap(
-            "Cannot read \(stored) from '\(property.qualifiedName)' as \(T.self): \(cause). "
-                + "Keep the type able to read its old values, or convert them in a migration stage.")
-    }
+    // MARK: Following the store
 
-    // MARK: Loading
-
-    /// What a property holds now, read from the store if need be.
-    func contents(of property: Property) -> Slot {
+    /// Call when the program begins to use the object. It lets the context move on, if that is due.
+    @inline(__always)
+    func beginUse() {
+        view?.followOwnSaves()
         refresh()
-        guard case .unloaded = slots[property.slot], hasRow, let view else { return slots[property.slot] }
-        return view.load(property, of: self)
     }
 
-    func links(_ property: Property) -> [AnyModel] {
-        if case .links(let models) = contents(of: property) { models } else { [] }
-    }
-
-    /// Takes on what others have saved, in every property that has no unsaved change.
+    /// Takes on the saved state that the context shows, in every property that has no unsaved change.
     @inline(__always)
     func refresh() {
-        guard hasRow, let view, view.isBehind || view.epoch != epoch else { return }
-        // If the file was migrated meanwhile the object keeps its values, and the next fetch or save says why.
-        try? view.read { view.reload(self) }
+        guard let view, view.epoch != epoch else { return }
+        view.read { view.reload(self) }
     }
 
-    /// Leaves the store and the context. The values stay readable, but not the links, which would make cycles.
+    /// What an attribute holds now, read from the store if need be.
+    @inline(__always)
+    func contents(of attribute: Property) -> Slot {
+        if case .unloaded = slots[attribute.slot], hasRow, let view {
+            slots[attribute.slot] = .value(view.storedValue(of: attribute, at: key))
+        }
+        return slots[attribute.slot]
+    }
+
+    /// Leaves the store and the context.
+    ///
+    /// The values stay readable, and so does a required to-one. Other links go, since they would make cycles.
     func leave() {
-        if hasRow { view?.forget(self) }
-        (phase, view, changes) = (.gone, nil, [:])
-        for property in type.relationships { slots[property.slot] = .links([]) }
+        for property in type.relationships {
+            let kept = property.isRequiredToOne ? lastTarget(of: property) : nil
+            slots[property.slot] = kept.map(Slot.model) ?? type.blankSlots[property.slot]
+        }
         for property in type.attributes {
             if case .unloaded = slots[property.slot], let empty = property.codec?.emptyContents {
                 slots[property.slot] = empty
             }
         }
+        view?.forget(self)
+        (phase, view, changes, listEdits, isFault) = (.gone, nil, [], [:], false)
     }
 
-    /// Tells observers that these properties may have changed.
-    func signal(_ properties: [Property]) {
-        guard let signals = signals.load() else { return }
-        for property in properties { signals.change(property.signal) }
+    private func lastTarget(of property: Property) -> AnyModel? {
+        var target: AnyModel?
+        if case .model(let held) = slots[property.slot] {
+            target = held
+        } else if let view, let key = slots[property.slot].targetKey {
+            target = view.registry(of: property.target)[key] ?? view.read { view.fault(property.target, at: key) }
+        }
+        if let inverse = property.inverse, let holder = target?._modelState, !holder.isDetached {
+            // What the target has loaded must not lead back here.
+            if holder.epoch == holder.view?.epoch {
+                holder.slots[inverse.slot].list?.settle()
+            } else {
+                holder.unload(inverse)
+            }
+        }
+        // Of two that require each other, only the first to leave keeps the other.
+        return target?.state.phase == .gone && property.inverse?.isRequiredToOne == true ? nil : target
     }
 
-    func signalAll() { signal(type.properties) }
+    // MARK: Observation
+
+    @inline(__always)
+    func didRead(_ slot: Int) {
+        let lock = lock
+        let used = signals ?? lock.spareSignals ?? Signals()
+        guard used.didRead(slot) else {
+            if signals == nil, lock.spareSignals == nil { lock.spareSignals = used }
+            return
+        }
+        if signals == nil { (signals, lock.spareSignals) = (used, nil) }
+        view?.didGainObserver()
+    }
+
+    /// Tells observers, once `lock` is free, that these properties may have changed.
+    func signal(_ properties: some Sequence<Property>, after lock: ContextLock) {
+        guard let signals else { return }
+        for property in properties {
+            if let signal = signals.signal(for: property.slot) { lock.afterwards { signal.send() } }
+        }
+    }
 }

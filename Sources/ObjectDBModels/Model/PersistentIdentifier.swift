@@ -9,9 +9,21 @@ public struct PersistentIdentifier: Hashable, Comparable, Identifiable, Sendable
 
     /// The name of the model's class.
     public let entityName: String
+    /// Names the store that has the model. Nil if the identifier was decoded, or read before the model was saved.
+    ///
+    /// It has no part in equality, so an identifier is the same before and after the first save.
+    public internal(set) var storeIdentifier: String?
     let value: ObjectIdValue
 
     public var id: ID { ID(value: value) }
+
+    public static func == (left: PersistentIdentifier, right: PersistentIdentifier) -> Bool {
+        left.value == right.value && left.entityName == right.entityName
+    }
+
+    public func hash(into hasher: inout Hasher) {
+        hasher.combine(value)
+    }
 
     public static func < (left: PersistentIdentifier, right: PersistentIdentifier) -> Bool { left.value < right.value }
 }

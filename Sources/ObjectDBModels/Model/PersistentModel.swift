@@ -13,40 +13,79 @@ public struct _Blank {}
 typealias AnyModel = any PersistentModel
 
 extension PersistentModel {
+    /// The stored properties of the class.
+    public static var schemaMetadata: [Schema.PropertyMetadata] {
+        _ModelClass.reachable(from: [_modelClass])[0].properties.map(Schema.PropertyMetadata.init)
+    }
+
     /// Made with the object, and the same ever after, unless a unique constraint merges the object into another.
+    ///
+    /// The earlier identifier then still leads to it, in the contexts of its container.
     public var persistentModelID: PersistentIdentifier {
-        PersistentIdentifier(entityName: state.type.name, value: state.identifier)
+        _modelState.locked {
+            let state = state
+            state.wasIdentified = true
+            return state.persistentIdentifier
+        }
     }
 
     /// The model's ``persistentModelID``, unless it declares an `id` of its own.
     public var id: PersistentIdentifier { persistentModelID }
 
-    /// Nil before the object is inserted, and once its deletion is saved.
-    public var modelContext: ModelContext? {
-        state.refresh()
-        return state.context
-    }
+    /// Nil before the object is inserted, once its deletion is saved, and once its context has been released.
+    public var modelContext: ModelContext? { inspect { $0.view?.context } }
 
     /// Whether the object has been deleted, here or by another context's save.
-    public var isDeleted: Bool {
-        state.refresh()
-        return state.isDeleted
-    }
+    public var isDeleted: Bool { inspect(\.isDeleted) }
 
     /// Whether the next save has anything to do for the object.
-    public var hasChanges: Bool { state.hasChanges }
+    public var hasChanges: Bool {
+        _modelState.locked { state.hasChanges && (state.hasRow || state.view?.isOrphaned != true) }
+    }
 
-    public static func == (left: Self, right: Self) -> Bool { left.state.identifier == right.state.identifier }
+    /// The value of a property.
+    public func getValue<Value>(forKey keyPath: KeyPath<Self, Value>) -> Value { self[keyPath: keyPath] }
+
+    /// Sets a property. It traps if the property has no setter.
+    public func setValue<Value>(forKey keyPath: KeyPath<Self, Value>, to value: Value) {
+        if let property = Self._modelClass.property(at: keyPath) {
+            return _modelState.set(value, at: property.slot, of: self)
+        }
+        guard let writable = keyPath as? ReferenceWritableKeyPath<Self, Value> else {
+            trap("setValue(forKey:to:) cannot set \(keyPath), which has no setter.")
+        }
+        self[keyPath: writable] = value
+    }
+
+    /// Whether two instances stand for one object. Neither this nor the hash ever changes, even if a save merges them.
+    public static func == (left: Self, right: Self) -> Bool {
+        left._modelState.identity == right._modelState.identity
+    }
 
     public func hash(into hasher: inout Hasher) {
-        hasher.combine(state.identifier)
+        hasher.combine(_modelState.identity)
     }
 
     /// The instance that stands for the object in its context.
-    var canonical: AnyModel { _modelState.survivor ?? self }
+    var canonical: AnyModel { _modelState.survivor?.canonical ?? self }
 
     var state: _ModelState {
         let own = _modelState
-        return own.survivor?._modelState ?? own
+        return own.survivor?.state ?? own
+    }
+
+    private func inspect<Result>(_ read: (_ModelState) -> Result) -> Result {
+        _modelState.locked {
+            let state = state
+            state.beginUse()
+            return read(state)
+        }
+    }
+}
+
+extension _ModelState {
+    var persistentIdentifier: PersistentIdentifier {
+        PersistentIdentifier(
+            entityName: type.name, storeIdentifier: hasRow ? view?.store.identifier : nil, value: identifier)
     }
 }

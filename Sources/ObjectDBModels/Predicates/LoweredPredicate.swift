@@ -10,12 +10,12 @@ struct LoweredPredicate {
     private(set) var condition: Condition = .constant(true)
     /// Whether nothing was left out.
     private(set) var isExact: Bool = true
-    /// The relationships that the condition follows, once for each time that it does.
-    private(set) var relationships: [Property] = []
+    /// What the condition reads.
+    private(set) var scope: Scope = Scope()
 
-    init<T: PersistentModel>(_ predicate: Predicate<T>?, in view: StoreView) {
+    init<T: PersistentModel>(_ predicate: Predicate<T>?, in store: ModelStore) {
         guard let predicate else { return }
-        let lowering = Lowering(view: view)
+        let lowering = Lowering(in: store)
         lowering.variables[predicate.variable.key] = .path(Term.Path(route: PropertyPath(), end: .model(T._modelClass)))
         for part in (predicate.expression as? any Conjoined)?.parts ?? [predicate.expression]
         where condition != .constant(false) {
@@ -25,9 +25,10 @@ struct LoweredPredicate {
                 isExact = false
             }
         }
-        relationships = lowering.relationships
+        scope = lowering.scope
+        guard !isExact else { return }
         let form = ObjectIdentifier(type(of: predicate.expression))
-        if !isExact, Self.logged.withLock({ $0.insert(form).inserted }) {
+        if Self.logged.withLock({ $0.insert(form).inserted }) {
             Log.write(
                 .info, "Part of a predicate is evaluated in memory, on each '\(T.self)' that the rest lets through.")
         }

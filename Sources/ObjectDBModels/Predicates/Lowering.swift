@@ -3,12 +3,30 @@ import ObjectDBCore
 /// Turns the nodes of a predicate into terms. Whatever would not give Swift's own answer gives nil.
 final class Lowering {
     var variables: [PredicateExpressions.VariableID: Term] = [:]
-    private(set) var relationships: [Property] = []
-    private let view: StoreView
+    /// What the terms read.
+    private(set) var scope: Scope = Scope()
+    /// Whether an odd number of negations are around the node being lowered.
+    private(set) var isNegated: Bool = false
+    private let store: ModelStore
     private var subqueryCount: Int = 0
 
-    init(view: StoreView) {
-        self.view = view
+    init(in store: ModelStore) {
+        self.store = store
+    }
+
+    func negation(of expression: any PredicateExpression) -> Condition? {
+        isNegated.toggle()
+        defer { isNegated.toggle() }
+        return term(for: expression)?.condition?.negated
+    }
+
+    /// The body of a predicate or an expression, with `input` for its variable.
+    func applying(_ body: any PredicateExpression, variable: PredicateExpressions.VariableID, to input: Term) -> Term? {
+        input.map { input in
+            let outer = variables.updateValue(input, forKey: variable)
+            defer { variables[variable] = outer }
+            return term(for: body)
+        }
     }
 
     func term(for expression: any PredicateExpression) -> Term? {
@@ -29,18 +47,17 @@ final class Lowering {
 
     func member(_ keyPath: AnyKeyPath, of path: Term.Path) -> Term? {
         guard case .model(let type) = path.end else { return nil }
-        if type.type.identifierKeyPaths.contains(keyPath) {
-            return .path(Term.Path(route: path.appending(.property(_ModelClass.identifierColumn)), end: .identifier))
+        guard let property = type.property(at: keyPath) else {
+            return type.isIdentifier(keyPath) ? .path(path.identifier) : nil
         }
-        guard let property = type.property(at: keyPath) else { return nil }
+        guard property.isRelationship || property.codec != nil, !store.hasOutdatedValues(in: property) else {
+            return nil
+        }
+        scope.read(property)
         let route = path.appending(.property(property.name))
-        guard property.isRelationship else {
-            return property.codec.map {
-                .path(Term.Path(route: route, end: .attribute($0), mayBeNil: property.isOptional))
-            }
-        }
-        relationships.append(property)
-        let end: Term.Path.End = property.isToMany ? .models(property.target) : .model(property.target)
+        let end: Term.Path.End =
+            property.codec.map { .attribute($0) }
+            ?? (property.isToMany ? .models(property.target) : .model(property.target))
         return .path(Term.Path(route: route, end: end, mayBeNil: property.isOptional && !property.isToMany))
     }
 
@@ -91,10 +108,16 @@ final class Lowering {
         case (.constant, _): return compare(right, relation.mirrored ?? relation, left)
         case (.path(let path), .constant(let constant)):
             if case .models = path.end { return constant == nil ? .constant(false) : nil }
+            if case .model = path.end, let model = constant as? AnyModel {
+                return compare(.path(path.identifier), relation, .constant(model.persistentModelID))
+            }
             guard isEquality || path.isOrdered, let value = value(of: constant, for: path) else { return nil }
             return .comparison(Comparison(.path(path.route), relation, .value(value)))
         case (.count(let count), .constant(let constant)):
             return .comparison(Comparison(count, relation, .value((constant as? Int)?.stored ?? .null)))
+        case (.caselessOrder(let path, let text), .constant(let result as ComparisonResult))
+        where isEquality && result == .orderedSame:
+            return .comparison(Comparison(.path(path.route), .equal, .value(.string(text)), options: .caseInsensitive))
         case (.condition(let condition), .constant(let constant)) where isEquality:
             return (constant as? Bool).map { $0 ? condition : condition.negated } ?? .constant(false)
         case (.path(let first), .path(let second)):
@@ -111,6 +134,10 @@ final class Lowering {
     func contains(_ sequence: Term, _ element: Term) -> Condition? {
         switch (sequence, element) {
         case (.constant(let members as any Sequence), .path(let path)):
+            if case .model = path.end {
+                let identifiers = members.map { (unwrap($0) as? AnyModel)?.persistentModelID }
+                return contains(.constant(identifiers), .path(path.identifier))
+            }
             let values = members.map { value(of: unwrap($0), for: path) }
             guard !values.contains(nil) else { return nil }
             return values.isEmpty
@@ -119,8 +146,9 @@ final class Lowering {
             return members.map { Self.compare(unwrap($0), .equal, constant) }
                 .reduce(.constant(false)) { found, next in found.flatMap { found in next.map { .any(of: found, $0) } } }
         case (.path(let path), .constant(let constant)):
-            guard case .models = path.end, let value = value(of: constant, for: path) else { return nil }
-            return .comparison(Comparison(.path(path.route), .equal, .value(value), quantifier: .any))
+            guard case .models = path.end, let id = (constant as? AnyModel)?.persistentModelID else { return nil }
+            return .comparison(
+                Comparison(.path(path.identifier.route), .equal, .value(.objectId(id.value)), quantifier: .any))
         default: return nil
         }
     }
@@ -141,18 +169,15 @@ final class Lowering {
     private func value(of constant: Any?, for path: Term.Path) -> Value? {
         guard let constant else { return .null }
         switch path.end {
-        case .identifier: return (constant as? PersistentIdentifier).map { .objectId($0.value) }
-        case .model(let type), .models(let type):
-            guard let state = (constant as? AnyModel)?.state, state.type === type else { return nil }
-            return .link(
-                view[type].id(of: view[type].table.row(withPrimaryKey: .objectId(state.identifier)) ?? RowID.missingKey)
-            )
+        case .identifier: return (constant as? PersistentIdentifier).map { .objectId(store.aliases.resolve($0.value)) }
+        case .model, .models: return nil
         case .attribute(let codec):
             // Equal values may have different JSON, but not the cases of an enum that have no payload.
-            let isBareCase =
-                codec.kind == .encoded && codec.columnType.format == .json
-                && Mirror(reflecting: constant).displayStyle == .enum && Mirror(reflecting: constant).children.isEmpty
-            guard codec.kind != .encoded || isBareCase, let value = try? codec.encode(any: constant) else { return nil }
+            let isComparable =
+                codec.kind == .encoded && codec.columnType.format == .json && isBareCase(constant)
+            guard codec.kind != .encoded || isComparable, let value = try? codec.encode(any: constant) else {
+                return nil
+            }
             return value.isNaN ? nil : value
         }
     }
@@ -180,11 +205,5 @@ extension Term.Path {
     fileprivate var hasPlainEquality: Bool {
         if case .models = end { return false }
         return codec.map { $0.kind != .encoded && ![.float, .double].contains($0.columnType.value) } ?? true
-    }
-}
-
-extension PersistentModel {
-    fileprivate static var identifierKeyPaths: [AnyKeyPath] {
-        [\Self.persistentModelID, \Self.id as KeyPath<Self, PersistentIdentifier>]
     }
 }

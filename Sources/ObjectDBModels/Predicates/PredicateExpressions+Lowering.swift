@@ -16,17 +16,20 @@ extension PredicateExpressions.Variable: Lowerable {
     func lowered(by lowering: Lowering) -> Term? { lowering.variables[key] }
 }
 
+extension PredicateExpressions.Value: Lowerable {
+    func lowered(by lowering: Lowering) -> Term? { .constant(unwrap(value)) }
+}
+
 extension PredicateExpressions.KeyPath: Lowerable {
     func lowered(by lowering: Lowering) -> Term? {
-        let measures = (Root.Output.self as? any Measured.Type)?.keyPaths
-        return lowering.term(for: root)?.map { term in
+        lowering.term(for: root)?.map { term in
+            if case .path(let path) = term, case .model = path.end { return lowering.member(keyPath, of: path) }
             if case .constant(let value) = term {
                 return (value as? Root.Output).map { .constant(unwrap($0[keyPath: keyPath])) }
             }
+            let measures = (Root.Output.self as? any Measured.Type)?.keyPaths
             if measures?.count == keyPath { return lowering.count(of: term) }
-            if measures?.isEmpty == keyPath { return lowering.isEmpty(term).map(Term.condition) }
-            guard case .path(let path) = term else { return nil }
-            return lowering.member(keyPath, of: path)
+            return measures?.isEmpty == keyPath ? lowering.isEmpty(term).map(Term.condition) : nil
         }
     }
 }
@@ -75,7 +78,7 @@ extension PredicateExpressions.Disjunction: Lowerable {
 
 extension PredicateExpressions.Negation: Lowerable {
     func lowered(by lowering: Lowering) -> Term? {
-        lowering.term(for: wrapped)?.condition.map { .condition($0.negated) }
+        lowering.negation(of: wrapped).map(Term.condition)
     }
 }
 
@@ -101,6 +104,12 @@ extension PredicateExpressions.OptionalFlatMap: Lowerable {
     }
 }
 
+extension PredicateExpressions.ForcedUnwrap: Lowerable {
+    func lowered(by lowering: Lowering) -> Term? {
+        lowering.term(for: inner)?.unwrapping(else: .undefined(truth: lowering.isNegated)) { $0 }
+    }
+}
+
 extension PredicateExpressions.NilCoalesce: Lowerable {
     func lowered(by lowering: Lowering) -> Term? {
         lowering.term(for: rhs).flatMap { lowering.term(for: lhs)?.unwrapping(else: $0) { $0 } }
@@ -121,11 +130,15 @@ extension PredicateExpressions.NotEqual: Lowerable {
 
 extension PredicateExpressions.Comparison: Lowerable {
     func lowered(by lowering: Lowering) -> Term? {
-        let relations: [PredicateExpressions.ComparisonOperator: ObjectDBCore.Comparison.Operator] = [
-            .lessThan: .less, .lessThanOrEqual: .lessOrEqual, .greaterThan: .greater,
-            .greaterThanOrEqual: .greaterOrEqual,
-        ]
-        return relations[op].flatMap { relation in lowering.combine(lhs, rhs) { lowering.compare($0, relation, $1) } }
+        let relation: ObjectDBCore.Comparison.Operator
+        switch op {
+        case .lessThan: relation = .less
+        case .lessThanOrEqual: relation = .lessOrEqual
+        case .greaterThan: relation = .greater
+        case .greaterThanOrEqual: relation = .greaterOrEqual
+        @unknown default: return nil
+        }
+        return lowering.combine(lhs, rhs) { lowering.compare($0, relation, $1) }
     }
 }
 

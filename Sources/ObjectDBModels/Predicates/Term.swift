@@ -11,6 +11,11 @@ indirect enum Term {
     /// The elements of a relationship that meet a condition.
     case filtered(Path, variable: String, Condition)
     case count(Operand)
+    /// What forcing nil gives. Whatever is made of it is this too, and as a condition it has the truth that does not
+    /// help the object to match.
+    case undefined(truth: Bool)
+    /// How a string and a constant compare with no regard to case, of which the engine can tell only if they are equal.
+    case caselessOrder(Path, String)
 
     /// A way from the object, or from an element of a subquery, through stored properties.
     struct Path {
@@ -31,6 +36,11 @@ indirect enum Term {
 
         var unwrapped: Path { Path(route: route, end: end) }
 
+        /// The way on from a model, or from those of a list, to its identifier.
+        var identifier: Path {
+            Path(route: appending(.property(_ModelClass.identifierColumn)), end: .identifier, mayBeNil: mayBeNil)
+        }
+
         var codec: AnyCodec? { if case .attribute(let codec) = end { codec } else { nil } }
 
         func appending(_ step: PropertyPath.Step) -> PropertyPath {
@@ -49,12 +59,14 @@ indirect enum Term {
         case .choice(let test, let first, let second):
             guard let first = first.condition, let second = second.condition else { return nil }
             return Condition.any(of: .all(of: test, first), .all(of: test.negated, second))
-        case .filtered, .count: return nil
+        case .undefined(let truth): return .constant(truth)
+        case .filtered, .count, .caselessOrder: return nil
         }
     }
 
     /// Applies `transform` to each thing that the term may turn out to be. Nil if it fails on any.
     func map(_ transform: (Term) -> Term?) -> Term? {
+        if case .undefined = self { return self }
         guard case .choice(let test, let first, let second) = self else { return transform(self) }
         guard let first = first.map(transform), let second = second.map(transform) else { return nil }
         return .choice(test, then: first, else: second)

@@ -28,7 +28,10 @@ extension _ModelClass {
             defaultValue: .generated { .objectId(.generate()) })
         let values = attributes.compactMap { property in
             property.codec.map {
-                Entity.Property(name: property.name, type: $0.columnType, defaultValue: defaultValue(at: property.slot))
+                var value = Entity.Property(
+                    name: property.name, type: $0.columnType, defaultValue: defaultValue(at: property.slot))
+                value.history = property.history
+                return value
             }
         }
         let links = relationships.map { property in
@@ -37,7 +40,7 @@ extension _ModelClass {
                 target: property.target.name)
             let rule = DeleteRule(rawValue: property.deleteRule.rawValue) ?? .nullify
             var link = Entity.Property(name: property.name, type: type, onDelete: rule)
-            link.inverse = property.inverse?.name
+            (link.inverse, link.history) = (property.inverse?.name, property.history)
             return link
         }
         return Entity(

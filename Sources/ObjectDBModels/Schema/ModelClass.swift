@@ -23,6 +23,8 @@ public final class _ModelClass: @unchecked Sendable {
     let blankSlots: [Slot]
     /// What keeps the class from being stored.
     var faults: [String] = []
+    /// What key paths have been found to mean, other than those that the properties were declared with.
+    let knownKeyPaths: Guarded<[KeyPathMeaning]> = Guarded([])
     private let isResolved: Atomic<Bool> = Atomic(false)
 
     /// `@Model` writes the one call of this for each class.
@@ -34,7 +36,7 @@ public final class _ModelClass: @unchecked Sendable {
         properties = members.properties
         attributes = properties.filter { $0.codec != nil }
         relationships = properties.filter(\.isRelationship)
-        blankSlots = properties.map { $0.isRelationship ? .links([]) : $0.isOptional ? .value(.null) : .unloaded }
+        blankSlots = properties.map { $0.isToMany || !$0.isOptional && !$0.isRelationship ? .unloaded : .value(.null) }
         let declared = members.indexes.map { index in
             Entity.Index(
                 index.keyPaths.map { path in members.properties.first { $0.keyPath == path }?.name ?? "\(path)" },
@@ -46,13 +48,33 @@ public final class _ModelClass: @unchecked Sendable {
         let uniqueNames = indexes.filter { $0.kind == .unique }.flatMap(\.columns)
         uniqueLinks = relationships.filter { !$0.isToMany && uniqueNames.contains($0.name) }
         for (slot, property) in properties.enumerated() {
-            (property.owner, property.slot, property.signal) = (self, slot, \Signals[slot])
+            (property.owner, property.slot) = (self, slot)
         }
     }
 
     var hasUniqueLinks: Bool { !uniqueLinks.isEmpty }
 
-    func property(at keyPath: AnyKeyPath) -> Property? { properties.first { $0.keyPath == keyPath } }
+    /// The relationships that deleting an object can cascade along, from this class and from those that it reaches.
+    var cascadingRelationships: [Property] {
+        Self.closure(of: [self]) { $0.deleteRule == .cascade }.flatMap(\.relationships).filter {
+            $0.deleteRule == .cascade
+        }
+    }
+
+    /// The error for a subclass, whose own properties there would be no place for.
+    func refusal(of subclass: Any.Type) -> SwiftDataError {
+        SwiftDataError.modelValidationFailure.because(
+            "'\(subclass)' is a subclass of the model '\(name)', and cannot be stored. Make it a model of its own.")
+    }
+
+    /// A deleted object, to stand for one that the store does not have.
+    func makeMissing(identifier: ObjectIdValue? = nil) -> AnyModel {
+        let missing = makeBlank()
+        let state = missing._modelState
+        state.assume(identifier ?? state.identifier, under: state.lock)
+        state.leave()
+        return missing
+    }
 
     /// An object with the class's defaults and nothing else.
     func makeBlank() -> AnyModel { type.init(_blank: _Blank()) }
@@ -108,7 +130,8 @@ extension Property {
 
     fileprivate func pairWithDeclaredInverse() {
         guard let declaredInverse else { return }
-        guard let other = target.property(at: declaredInverse), other.isRelationship, other.target === owner else {
+        guard let other = target.declaredProperty(at: declaredInverse), other.isRelationship, other.target === owner
+        else {
             return owner.faults.append(
                 "The inverse of '\(qualifiedName)' must be a relationship from '\(target.name)' to '\(owner.name)'.")
         }

@@ -38,14 +38,16 @@ public struct _ModelMember {
 
     /// A property marked `@Attribute`.
     public static func attribute<Root, T: Codable>(
-        _ name: String, _ keyPath: KeyPath<Root, T>, _ options: Schema.Attribute.Option..., originalName: String? = nil
+        _ name: String, _ keyPath: KeyPath<Root, T>, _ options: Schema.Attribute.Option..., originalName: String? = nil,
+        hashModifier: String? = nil
     ) -> Self {
-        Self(name, keyPath, options: options, originalName: originalName)
+        Self(name, keyPath, options: options, originalName: originalName, hashModifier: hashModifier)
     }
 
     /// A model is linked to even under `@Attribute`, and even if it is `Codable`, which would otherwise store a copy.
     public static func attribute<Root, T: Codable & _Linkable>(
-        _ name: String, _ keyPath: KeyPath<Root, T>, _ options: Schema.Attribute.Option..., originalName: String? = nil
+        _ name: String, _ keyPath: KeyPath<Root, T>, _ options: Schema.Attribute.Option..., originalName: String? = nil,
+        hashModifier: String? = nil
     ) -> Self {
         let member = relationship(name, keyPath, originalName: originalName)
         member.property?.isUnique = options.contains { if case .unique = $0.kind { true } else { false } }
@@ -54,16 +56,18 @@ public struct _ModelMember {
 
     /// An attribute that is transformable or ephemeral, and so may be of any type.
     public static func unchecked<Root, T>(
-        _ name: String, _ keyPath: KeyPath<Root, T>, _ options: Schema.Attribute.Option..., originalName: String? = nil
+        _ name: String, _ keyPath: KeyPath<Root, T>, _ options: Schema.Attribute.Option..., originalName: String? = nil,
+        hashModifier: String? = nil
     ) -> Self {
-        Self(name, keyPath, options: options, originalName: originalName)
+        Self(name, keyPath, options: options, originalName: originalName, hashModifier: hashModifier)
     }
 
     /// A property marked `@Relationship`.
     public static func relationship<Root, T: _Linkable>(
         _ name: String, _ keyPath: KeyPath<Root, T>, _ options: Schema.Relationship.Option...,
         deleteRule: Schema.Relationship.DeleteRule = .nullify, minimumModelCount: Int? = 0,
-        maximumModelCount: Int? = 0, originalName: String? = nil, inverse: AnyKeyPath? = nil
+        maximumModelCount: Int? = 0, originalName: String? = nil, inverse: AnyKeyPath? = nil,
+        hashModifier: String? = nil
     ) -> Self {
         let property = Property(name, keyPath)
         property.linkType = T.self
@@ -85,14 +89,28 @@ public struct _ModelMember {
     public static func index<Root>(on type: Root.Type, _ lists: [PartialKeyPath<Root>]...) -> Self {
         Self(indexes: lists.map { ($0, .plain) })
     }
+
+    /// An `#Index` declaration that names the kinds.
+    public static func index<Root>(
+        on type: Root.Type, _ first: Schema.Index<Root>.Types<Root>, _ others: Schema.Index<Root>.Types<Root>...
+    ) -> Self {
+        let lists: [[PartialKeyPath<Root>]] = ([first] + others).flatMap { index in
+            switch index {
+            case .binary(let keyPaths): [keyPaths]
+            case .rtree(let keyPaths): keyPaths.map { [$0] }
+            }
+        }
+        return Self(indexes: lists.map { ($0, .plain) })
+    }
 }
 
 extension _ModelMember {
     private init<Root, T>(
-        _ name: String, _ keyPath: KeyPath<Root, T>, options: [Schema.Attribute.Option], originalName: String?
+        _ name: String, _ keyPath: KeyPath<Root, T>, options: [Schema.Attribute.Option], originalName: String?,
+        hashModifier: String?
     ) {
         let property = Property(name, keyPath)
-        var transformer: (() -> ValueTransformer?)?
+        var transformer: ((Any.Type) -> ValueTransformer?)?
         for option in options {
             switch option.kind {
             case .unique: property.isUnique = true
@@ -103,6 +121,7 @@ extension _ModelMember {
             }
         }
         property.originalName = originalName
+        property.hashModifier = hashModifier
         property.codec = property.isEphemeral ? nil : AnyCodec.make(for: T.self, transformer: transformer)
         // The row may be gone by the first read, and then there must be something to give.
         if property.isExternal, property.codec?.emptyContents == nil { property.isExternal = false }

@@ -7,8 +7,7 @@ final class Property {
     /// Its slot in an object's state.
     var slot: Int = 0
     unowned(unsafe) var owner: _ModelClass!
-    /// The key under which reads and changes are reported to observers.
-    var signal: KeyPath<Signals, Int> = \Signals[0]
+    let valueType: Any.Type
     var originalName: String?
     var isOptional: Bool
     var isUnique: Bool = false
@@ -19,9 +18,15 @@ final class Property {
     /// Whether the value is loaded only when it is read.
     var isExternal: Bool = false
     var isEphemeral: Bool = false
+    /// Changing it has the stored values checked again.
+    var hashModifier: String?
 
     // Relationships.
-    var linkType: (any _Linkable.Type)?
+    var linkType: (any _Linkable.Type)? {
+        didSet { (isRelationship, isToMany) = (linkType != nil, linkType?._isToMany == true) }
+    }
+    private(set) var isRelationship: Bool = false
+    private(set) var isToMany: Bool = false
     /// Turns models into a value of the property's type, and back. It is a `LinkCodec` of that type.
     var linkCodec: AnyObject?
     var deleteRule: Schema.Relationship.DeleteRule = .nullify
@@ -34,17 +39,61 @@ final class Property {
     init<Root, T>(_ name: String, _ keyPath: KeyPath<Root, T>) {
         self.name = name
         self.keyPath = keyPath
+        valueType = T.self
         isOptional = T.self is any AnyOptional.Type
     }
 
     var qualifiedName: String { "\(owner.name).\(name)" }
 
-    var isRelationship: Bool { linkType != nil }
+    var isRequiredToOne: Bool { isRelationship && !isToMany && !isOptional }
 
-    var isToMany: Bool { linkType?._isToMany == true }
+    var hasCountLimits: Bool { isRequiredToOne || countLimits != (0, 0) }
 
     /// The class that a relationship leads to.
     var target: _ModelClass { linkType?._target._modelClass ?? owner }
+
+    /// What the slot of an attribute holds for a value.
+    @inline(__always)
+    func contents<T>(holding value: T) -> Slot {
+        guard let codec, codec.kind != .encoded,
+            let stored = try? unsafeDowncast(codec, to: Codec<T>.self).encode(value)
+        else { return .object(value) }
+        return .value(stored)
+    }
+
+    /// The Swift value of a stored one, which an earlier form of the type may have written.
+    /// - Throws: An error that names the property and the value, if nothing can stand for that.
+    func read(_ stored: Value) throws -> Any {
+        var cause = "that type cannot hold it"
+        if let value = try? codec?.decode(any: stored) { return value }
+        do {
+            let mended = try codec?.mend?(stored) { self.owner.makeDefault(at: self.slot) } ?? stored
+            if isOptional || !mended.isNull, let value = try codec?.decode(any: mended) { return value }
+        } catch {
+            cause = "\(error)"
+        }
+        throw SwiftDataError.loadIssueModelContainer.because(
+            "Cannot read \(stored) from '\(qualifiedName)' as \(valueType): \(cause). "
+                + "Keep the type able to read its old values, or convert them in a migration stage.")
+    }
+
+    /// The stored form of what a slot holds. It throws if there is none, or if that could not be read back.
+    @inline(__always)
+    func valueToSave(of slot: Slot) throws -> Value {
+        let value = try storedValue(of: slot)
+        guard let codec, !codec.isStandard else { return value }
+        // An object that is saved again after its deletion may hold a value as an earlier form of the type stored it.
+        if case .value = slot, let current = try? codec.encode(any: read(value)) { return current }
+        try checkThatItReadsBack(value, with: codec)
+        return value
+    }
+
+    private func checkThatItReadsBack(_ value: Value, with codec: AnyCodec) throws {
+        var cause = "that type cannot hold it"
+        do { if try codec.decode(any: value) != nil { return } } catch { cause = "\(error)" }
+        throw SwiftDataError.modelValidationFailure.because(
+            "Cannot save '\(qualifiedName)': \(value) could not be read back as \(valueType): \(cause).")
+    }
 
     /// The stored form of what a slot holds. It throws if there is none.
     func storedValue(of slot: Slot) throws -> Value {
@@ -56,5 +105,13 @@ final class Property {
         }
         throw SwiftDataError.modelValidationFailure.because(
             "Cannot save '\(qualifiedName)', which has no value. Set it in the initializer, or give it a default.")
+    }
+}
+
+extension Property: Hashable {
+    static func == (left: Property, right: Property) -> Bool { left === right }
+
+    func hash(into hasher: inout Hasher) {
+        hasher.combine(ObjectIdentifier(self))
     }
 }

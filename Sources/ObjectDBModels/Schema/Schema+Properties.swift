@@ -1,11 +1,59 @@
+/// An attribute or a relationship of an entity.
+public protocol SchemaProperty: Hashable, Sendable {
+    /// The name of the property.
+    var name: String { get }
+    /// Its name in older versions of the file, or the empty string.
+    var originalName: String { get }
+    /// Whether it may be nil.
+    var isOptional: Bool { get }
+    /// Whether it is marked `.unique`.
+    var isUnique: Bool { get }
+}
+
+extension SchemaProperty {
+    /// Whether it holds a value.
+    public var isAttribute: Bool { self is Schema.Attribute }
+
+    /// Whether it holds models.
+    public var isRelationship: Bool { self is Schema.Relationship }
+}
+
 extension Schema {
+    /// A stored property of a model class.
+    public struct PropertyMetadata {
+        /// The name of the property.
+        public let name: String
+        /// The way to it from a model.
+        public let keypath: AnyKeyPath
+        /// How it is stored.
+        public let metadata: (any SchemaProperty)?
+
+        init(_ property: Property) {
+            (name, keypath) = (property.name, property.keyPath)
+            metadata =
+                property.isRelationship ? Relationship(property) : property.isEphemeral ? nil : Attribute(property)
+        }
+    }
+
+    /// The kinds of index that `#Index` takes.
+    public enum Index<T: PersistentModel> {
+        /// One index.
+        public enum Types<Model: PersistentModel> {
+            /// An ordered index of a list of properties.
+            case binary([PartialKeyPath<Model>])
+            /// An ordered index of each of the properties, which stands in for an R-tree.
+            case rtree([PartialKeyPath<Model>])
+        }
+    }
+
     /// A property that holds a value.
-    public struct Attribute: Hashable, Sendable {
+    public struct Attribute: SchemaProperty {
         /// What `@Attribute` takes.
         public struct Option: Sendable {
             enum Kind {
                 case unique, externalStorage, ephemeral, forAppleServices
-                case transformable(@Sendable () -> ValueTransformer?)
+                /// It finds the transformer for a type of value.
+                case transformable(@Sendable (Any.Type) -> ValueTransformer?)
             }
 
             let kind: Kind
@@ -28,15 +76,24 @@ extension Schema {
             /// The value is stored as the `Data` that the registered transformer of this class makes of it.
             public static func transformable(by type: ValueTransformer.Type) -> Option {
                 Option(
-                    kind: .transformable {
+                    kind: .transformable { _ in
                         ValueTransformer.valueTransformerNames().lazy.compactMap(ValueTransformer.named)
                             .first { Swift.type(of: $0) == type }
                     })
             }
 
             /// Stores the value as the data that the transformer registered under `name` makes of it.
+            ///
+            /// Foundation's own archiving transformers, such as `NSSecureUnarchiveFromData`, serve any `Codable` type.
             public static func transformable(by name: String) -> Option {
-                Option(kind: .transformable { ValueTransformer.named(NSValueTransformerName(name)) })
+                let isBuiltIn = ["NSSecureUnarchiveFromData", "NSKeyedUnarchiveFromData"].contains {
+                    [$0, $0 + "Transformer", $0 + "TransformerName"].contains(name)
+                }
+                return Option(
+                    kind: .transformable { type in
+                        ValueTransformer.named(NSValueTransformerName(name))
+                            ?? (isBuiltIn ? (type as? any Codable.Type)?.archiveTransformer : nil)
+                    })
             }
         }
 
@@ -51,7 +108,7 @@ extension Schema {
     }
 
     /// A property that holds other models.
-    public struct Relationship: Hashable, Sendable {
+    public struct Relationship: SchemaProperty {
         /// What deleting an object does to the objects that the relationship holds.
         public enum DeleteRule: String, Codable, Sendable {
             /// They stay, and stop referring to it.
@@ -92,5 +149,25 @@ extension Schema {
         public let deleteRule: DeleteRule
         /// Whether it holds one model, and not an array.
         public let isToOneRelationship: Bool
+        public let isOptional: Bool
+        public let isUnique: Bool
+    }
+}
+
+extension Schema.Attribute {
+    init(_ property: Property) {
+        self.init(
+            name: property.name, originalName: property.originalName ?? "", isOptional: property.isOptional,
+            isUnique: property.isUnique)
+    }
+}
+
+extension Schema.Relationship {
+    init(_ property: Property) {
+        self.init(
+            name: property.name, originalName: property.originalName ?? "", destination: property.target.name,
+            inverseName: property.inverse?.name, deleteRule: property.deleteRule,
+            isToOneRelationship: !property.isToMany,
+            isOptional: property.isOptional, isUnique: property.isUnique)
     }
 }

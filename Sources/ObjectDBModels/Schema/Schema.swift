@@ -35,6 +35,12 @@ public final class Schema: Sendable, Hashable {
         /// The names in each unique constraint.
         public let uniquenessConstraints: [[String]]
 
+        /// The attributes, and then the relationships.
+        public var properties: [any SchemaProperty] { attributes + relationships }
+
+        /// The same as ``properties``, since a transient property is no part of an entity.
+        public var storedProperties: [any SchemaProperty] { properties }
+
         /// The attributes, by their names.
         public var attributesByName: [String: Attribute] { Dictionary(attributes.map { ($0.name, $0) }) { $1 } }
 
@@ -49,10 +55,13 @@ public final class Schema: Sendable, Hashable {
 
     let declaredVersion: Version?
     let classes: [_ModelClass]
+    /// The types that were listed, which may be subclasses of those.
+    let types: [any PersistentModel.Type]
 
     /// The schema of these types and of all that they are related to.
     public init(_ types: [any PersistentModel.Type], version: Version? = nil) {
         classes = _ModelClass.reachable(from: types.map { $0._modelClass })
+        self.types = types
         declaredVersion = version
     }
 
@@ -72,6 +81,14 @@ public final class Schema: Sendable, Hashable {
     /// The entities, by their names.
     public var entitiesByName: [String: Entity] { Dictionary(entities.map { ($0.name, $0) }) { $1 } }
 
+    /// The name under which a type's objects are stored.
+    public static func entityName<T: PersistentModel>(for type: T.Type) -> String { type._modelClass.name }
+
+    /// The entity of a type, if the schema has it.
+    public func entity<T: PersistentModel>(for type: T.Type) -> Entity? {
+        classes.contains(type._modelClass) ? Entity(type._modelClass) : nil
+    }
+
     public static func == (left: Schema, right: Schema) -> Bool {
         left.version == right.version && Set(left.classes) == Set(right.classes)
     }
@@ -85,14 +102,7 @@ extension Schema.Entity {
     fileprivate init(_ type: _ModelClass) {
         name = type.name
         uniquenessConstraints = type.indexes.filter { $0.kind == .unique }.map(\.columns)
-        attributes = type.attributes.map {
-            Schema.Attribute(
-                name: $0.name, originalName: $0.originalName ?? "", isOptional: $0.isOptional, isUnique: $0.isUnique)
-        }
-        relationships = type.relationships.map {
-            Schema.Relationship(
-                name: $0.name, originalName: $0.originalName ?? "", destination: $0.target.name,
-                inverseName: $0.inverse?.name, deleteRule: $0.deleteRule, isToOneRelationship: !$0.isToMany)
-        }
+        attributes = type.attributes.map(Schema.Attribute.init)
+        relationships = type.relationships.map(Schema.Relationship.init)
     }
 }

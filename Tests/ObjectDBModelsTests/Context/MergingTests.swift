@@ -77,6 +77,20 @@ import Testing
         #expect(root.children.map(\.children.count) == [1] && leaves[0].id == leaves[1].id)
     }
 
+    @Test(arguments: [true, false]) func aMergedInsertKeepsItsHashAndItsIdentifierStillLeadsToIt(isHeld: Bool) throws {
+        let context = try ModelContext.fresh(Feed.self)
+        var first: Label? = try context.saved(Label("a"))
+        let (stored, again) = (first?.id, Label("a"))
+        if !isHeld { first = nil }
+        let (earlier, hash, selection) = (again.id, again.hashValue, Set([again]))
+        try context.saved(again)
+        #expect(again.hashValue == hash && selection.contains(again) && again.id == stored)
+        for context in [context, context.sibling] {
+            #expect(context.model(for: earlier).persistentModelID == stored)
+            #expect(try context.fetchCount(FetchDescriptor(predicate: #Predicate<Label> { $0.id == earlier })) == 1)
+        }
+    }
+
     @Test func aSavedListShowsWhatAnotherContextAdded() throws {
         let first = try ModelContext.fresh()
         let (shelf, second) = (try first.saved(Shelf("s")), first.sibling)

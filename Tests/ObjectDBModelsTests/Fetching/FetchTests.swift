@@ -4,6 +4,15 @@ import Testing
 
 @testable import ObjectDBModels
 
+private protocol Paged: PersistentModel {
+    var pages: Int { get }
+    var thickness: Int { get }
+}
+
+extension Book: Paged {
+    var thickness: Int { min(pages, 6) }
+}
+
 @Suite struct FetchTests {
     private static let words = ["a2", "a10", "B", "b", "Éclair", "eclipse", ""]
 
@@ -36,11 +45,28 @@ import Testing
         forms.append(#Predicate { $0.persistentModelID == id })
         forms.append(#Predicate { $0.shelf?.id == shelfID })
         forms.append(#Predicate { $0.genre == genre && $0.binding == binding })
-        return forms
+        forms.append(#Predicate { $0.rating != nil && $0.rating! > 2 })
+        forms.append(#Predicate { $0.shelf == nil || !($0.shelf!.name == "b") })
+        let (same, read, length) = (
+            ComparisonResult.orderedSame, #Predicate<Book> { $0.isRead }, #Expression<Book, Int> { $0.pages }
+        )
+        forms.append(#Predicate { $0.title.caseInsensitiveCompare("b") == same })
+        forms.append(#Predicate { read.evaluate($0) && length.evaluate($0) > 2 })
+        forms.append(#Predicate { $0.shelf?.books.contains { read.evaluate($0) } == true })
+        return forms + [Self.longOnes(of: Book.self)]
     }
 
+    private static func longOnes<T: Paged>(of type: T.Type) -> Predicate<T> { #Predicate { $0.pages > 4 } }
+
+    private static func thickOnes<T: Paged>(of type: T.Type) -> Predicate<T> { #Predicate { $0.thickness > 4 } }
+
     private func unlowered() -> [Predicate<Book>] {
-        [#Predicate { $0.isLong && $0.isRead }, #Predicate { $0.pages * 2 > 7 }]
+        let after = ComparisonResult.orderedDescending
+        return [
+            #Predicate { $0.isLong && $0.isRead }, #Predicate { $0.pages * 2 > 7 }, Self.thickOnes(of: Book.self),
+            #Predicate { $0.title.localizedCompare("b") == after },
+            #Predicate { $0.title.caseInsensitiveCompare("B") == after },
+        ]
     }
 
     private func change(_ book: Book, _ shelves: [Shelf], _ tags: [Library.Tag], _ random: inout SeededRandom) {
@@ -52,13 +78,11 @@ import Testing
     }
 
     @Test func eachListedFormIsLowered() throws {
-        let view = try ModelContext.fresh().view(for: Book._modelClass)
-        try view.read {
-            for (place, form) in lowered(shelf: Shelf(""), book: Book("")).enumerated() {
-                #expect(LoweredPredicate(form, in: view).isExact, "form \(place)")
-            }
-            #expect(unlowered().allSatisfy { !LoweredPredicate($0, in: view).isExact })
+        let store = try ModelContext.fresh().view(for: Book._modelClass).store
+        for (place, form) in lowered(shelf: Shelf(""), book: Book("")).enumerated() {
+            #expect(LoweredPredicate(form, in: store).isExact, "form \(place)")
         }
+        #expect(unlowered().allSatisfy { !LoweredPredicate($0, in: store).isExact })
     }
 
     @Test(arguments: 0..<2 as Range<UInt64>) func aFetchEqualsFilteringAnArray(seed: UInt64) throws {
@@ -107,6 +131,49 @@ import Testing
             random.pick(tags).name = "B"
             try compare()
         }
+    }
+
+    @Test(arguments: [true, false]) func forcingNilLeavesTheObjectOut(isSaved: Bool) throws {
+        let context = try ModelContext.fresh()
+        for (title, rating) in [("low", 1.0), ("high", 4), ("none", nil)] {
+            let book = Book(title)
+            book.rating = rating
+            context.insert(book)
+        }
+        if isSaved { try context.save() }
+        func titles(_ predicate: Predicate<Book>) throws -> [String] {
+            try context.fetch(FetchDescriptor(predicate: predicate)).map(\.title)
+        }
+        #expect(try titles(#Predicate { $0.rating! > 2 }) == ["high"])
+        #expect(try titles(#Predicate { $0.rating! != 4 }) == ["low"])
+        #expect(try titles(#Predicate { !($0.rating! > 2 && $0.pages == 0) }) == ["low"])
+        #expect(try titles(#Predicate { $0.rating! * 2 > 4 }) == ["high"])
+    }
+
+    @Test func anObjectIsJudgedAlikeUnsavedSavedAndEdited() throws {
+        let (context, book, composed) = (try ModelContext.fresh(), Book("Zoe\u{308}"), "Zo\u{eb}")
+        func counts() throws -> [Int] {
+            let predicates: [Predicate<Book>] = [
+                #Predicate { $0.title == composed }, #Predicate { $0.title.starts(with: "Zoe") },
+                #Predicate { $0.title < composed },
+            ]
+            return try predicates.map { try context.fetchCount(FetchDescriptor(predicate: $0)) }
+        }
+        context.insert(book)
+        #expect(try counts() == [0, 1, 1])
+        try context.save()
+        #expect(try counts() == [0, 1, 1])
+        (book.pages, book.title) = (1, book.title + "y")
+        #expect(try counts() == [0, 1, 1])
+    }
+
+    @Test func identifiersComeInBatches() throws {
+        let (context, books) = (try ModelContext.fresh(), ["a", "b", "c"].map(Book.init))
+        try context.transaction { books.dropLast().forEach(context.insert) }
+        context.insert(books[2])
+        let identifiers = try context.fetchIdentifiers(FetchDescriptor<Book>(), batchSize: 2)
+        #expect(Array(identifiers) == books.map(\.id))
+        #expect(identifiers.map { $0.storeIdentifier != nil } == [true, true, false])
     }
 
     @Test func aGuardedConstantIsNotEvaluated() throws {

@@ -135,14 +135,14 @@ import Testing
             import SwiftData
             @Model struct A {}
             @Model class B { var name = "" }
-            @Model class C { let name = ""; @Transient var count: Int; weak var next: C?; init() { count = 0 } }
+            @Model class C { @Transient var count: Int; lazy var next = 1; init() { count = 0 } }
             @Model class D { var work: () -> Void = {}; var size = 0 { didSet {} }; init() {} }
             @ModelActor class E {}
             """
         try Data(source.utf8).write(to: directory.file("Misuse.swift"))
         let errors = try await Command.typeCheck(directory.file("Misuse.swift")).errors
         for advice in [
-            "only to a class", "add one to 'B'", "'private(set) var'", "needs a default value", "remove 'weak'",
+            "only to a class", "add one to 'B'", "needs a default value", "remove 'lazy'",
             "make it Codable", "didSet do not run", "only to an actor",
         ] {
             #expect(errors.contains(advice))

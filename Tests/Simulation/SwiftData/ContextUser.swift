@@ -45,14 +45,13 @@ final class ContextUser: User {
 
     // MARK: Reading
 
-    /// Runs `read`, which must see all saves that had returned before, and perhaps some later ones.
-    ///
-    /// A context moves on at every read, so no two reads need agree.
+    /// Runs `read`, which must see one state.
+    /// - Parameter movesOn: Whether that must have all saves that had returned before, as a fetch's does.
     @discardableResult
-    private func expectRead<Value>(_ subject: String, _ read: () throws -> Value, agrees: (Value, Notes) -> Bool)
-        -> Value
-    {
-        let start = max(position, history.acknowledged)
+    private func expectRead<Value>(
+        _ subject: String, movesOn: Bool = true, _ read: () throws -> Value, agrees: (Value, Notes) -> Bool
+    ) -> Value {
+        let start = movesOn ? max(position, history.acknowledged) : position
         let found = trace.expectSuccess(read)
         guard let match = history.first(from: start, where: { agrees(found, $0) }) else {
             trace.fail("\(subject) fits no state from \(start) on: found \(found), and the last is \(history.latest).")
@@ -79,23 +78,12 @@ final class ContextUser: User {
     }
 
     private func readHeld() {
-        for note in held {
-            expect(\.key, of: note, toBe: \.key)
-            expect(\.rank, of: note, toBe: \.rank)
-            expect(\.text, of: note, toBe: \.text)
+        expectRead("The notes that are held", movesOn: false) {
+            held.map { $0.isDeleted ? nil : NoteValue(key: $0.key, rank: $0.rank, text: $0.text) }
+        } agrees: { found, notes in
+            found == held.map { notes[$0.persistentModelID] }
         }
         trace.note("read notes, and see state \(position)")
-    }
-
-    private func expect<Value: Equatable>(
-        _ property: KeyPath<Note, Value>, of note: Note, toBe expected: KeyPath<NoteValue, Value>
-    ) {
-        expectRead("A property of a note") {
-            note[keyPath: property]
-        } agrees: { found, notes in
-            // A deleted note keeps the values that it last had.
-            notes[note.persistentModelID].map { $0[keyPath: expected] == found } ?? true
-        }
     }
 
     // MARK: Writing
@@ -168,18 +156,25 @@ final class ContextUser: User {
         case 0:
             let key = random.int(below: Self.keyCount)
             trace.note("set a key to \(key)")
-            note.key = key
-            return .edit(note.persistentModelID) { $0.key = key }
+            return set(\.key, of: note, to: key, as: \.key)
         case 1, 2:
             let rank = random.int(below: Self.rankCount)
             trace.note("set a rank to \(rank)")
-            note.rank = rank
-            return .edit(note.persistentModelID) { $0.rank = rank }
+            return set(\.rank, of: note, to: rank, as: \.rank)
         default:
             let text = Text.random(using: &random)
             trace.note("set a text to \(text)")
-            note.text = text.string
-            return .edit(note.persistentModelID) { $0.text = text.string }
+            return set(\.text, of: note, to: text.string, as: \.text)
         }
+    }
+
+    /// The value that a note shows already is no change, and so leaves what others have saved.
+    private func set<Value: Equatable>(
+        _ property: ReferenceWritableKeyPath<Note, Value>, of note: Note, to value: Value,
+        as field: WritableKeyPath<NoteValue, Value>
+    ) -> Notes.Change {
+        let isChange = note[keyPath: property] != value
+        note[keyPath: property] = value
+        return .edit(note.persistentModelID) { if isChange { $0[keyPath: field] = value } }
     }
 }

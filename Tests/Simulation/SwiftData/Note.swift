@@ -17,7 +17,7 @@ import SwiftData
 /// A value that tells when it is being saved.
 ///
 /// A save has no block, but it encodes its values while it has the write lock. That gives it its place in the history.
-struct Tripwire: Codable {
+struct Tripwire: Codable, Equatable {
     var onSave: () throws -> Void = {}
 
     init() {}
@@ -27,6 +27,9 @@ struct Tripwire: Codable {
     }
 
     init(from decoder: any Decoder) {}
+
+    /// No two are equal, so that assigning one is a change and does not encode it.
+    static func == (left: Tripwire, right: Tripwire) -> Bool { false }
 
     func encode(to encoder: any Encoder) throws {
         try onSave()

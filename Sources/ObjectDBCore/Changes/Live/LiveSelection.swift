@@ -4,7 +4,7 @@
 package final class LiveSelection {
     package let selection: Selection
     /// How many elements have been tested again one by one, and how often the whole query has been run.
-    private(set) var cost: (retested: Int, runs: Int) = (0, 0)
+    package private(set) var cost: (retested: Int, runs: Int) = (0, 0)
     /// The state of the data that the answer is for. Nil if it is for none.
     var moment: Moment?
     let source: any LiveSource

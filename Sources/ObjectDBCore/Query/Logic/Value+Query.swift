@@ -37,6 +37,12 @@ extension Value {
         (try? ValueTest(.contains, operand: .string(text), options: options))?.matches(self) == true
     }
 
+    /// Negative, zero or positive as this text sorts before, with or after `text`, by their folded bytes.
+    package func compare(_ text: String, options: TextOptions) -> Int {
+        let keys = [self, .string(text)].map { Data($0.withText(TextFolder(options: options).folded) ?? []) }
+        return Value.data(keys[0]).compare(.data(keys[1]))
+    }
+
     /// Calls `body` with the bytes of a string or data value. Nil for any other.
     func withText<Result>(_ body: (Bytes) -> Result) -> Result? {
         switch self {

@@ -10,21 +10,6 @@ package struct Relation {
         self.inverse = inverse
     }
 
-    /// Makes a row's links `wanted`, but keeps what others have done to a list since it was read as `base`.
-    ///
-    /// Targets that they added come last, and those that they removed stay out. It costs the length of the list.
-    package func merge(_ wanted: [RowKey], base: [RowKey], at row: RowKey) throws(DatabaseError) {
-        let living = wanted.filter { column.target?.contains($0) == true }
-        guard column.type.isCollection else { return try set(living, at: row) }
-        let stored = column.links(at: row)
-        guard stored != base else { return try set(living, at: row) }
-        let before = Set(base)
-        let now = Set(stored)
-        let known = before.union(living)
-        try set(
-            living.filter { now.contains($0) || !before.contains($0) } + stored.filter { !known.contains($0) }, at: row)
-    }
-
     /// Makes a row's links `targets`, which must live and be distinct. A target with one owner leaves its former one.
     package func set(_ targets: [RowKey], at row: RowKey) throws(DatabaseError) {
         let old = column.links(at: row)

@@ -1,4 +1,12 @@
 extension Table {
+    /// The rows that have `value` in a column with a unique index of its own. Nil if there is no such index.
+    ///
+    /// Unlike a query it leaves a write's pending entries unmerged, which matters to a loop that inserts in between.
+    package func rows(withUnique name: String, equalTo value: Value) -> [RowKey]? {
+        let index = indexes.first { $0.schema.kind != .plain && $0.columns.count == 1 && $0.columns[0].name == name }
+        return value.type == index?.columns[0].valueType ? index?.rows(with: [value]) : nil
+    }
+
     /// The row that a new one with `values` would collide with under a unique constraint. It throws if there are two.
     /// - Parameter values: One for each of `columns`.
     /// - Parameter leaving: Rows that the write is going to delete, and that therefore do not count.

@@ -15,11 +15,13 @@ extension Optional: AnyOptional {
     static func codec<Inner>(wrapping inner: Codec<Inner>) -> AnyCodec {
         var type = inner.columnType
         type.isOptional = true
-        return Codec<Inner?>(inner.kind, type) { value in
+        let codec = Codec<Inner?>(inner.kind, type) { value in
             try value.map(inner.encode) ?? .null
         } decode: { stored in
             stored.isNull ? .some(nil) : try inner.decode(stored).map { .some($0) }
         }
+        (codec.isFallible, codec.mend, codec.isAvailable) = (inner.isFallible, inner.mend, inner.isAvailable)
+        return codec
     }
 }
 
@@ -27,4 +29,10 @@ extension Optional: AnyOptional {
 func unwrap(_ value: Any) -> Any? {
     guard let optional = value as? any AnyOptional else { return value }
     return optional.wrapped.flatMap(unwrap)
+}
+
+/// Whether a value is a case of an enum, with no payload.
+func isBareCase(_ value: Any) -> Bool {
+    let mirror = Mirror(reflecting: value)
+    return mirror.displayStyle == .enum && mirror.children.isEmpty
 }

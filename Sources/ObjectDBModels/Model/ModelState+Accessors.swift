@@ -1,0 +1,137 @@
+import ObjectDBCore
+
+// What `@Model` makes the accessors of a stored property call.
+
+extension _ModelState {
+    /// The getter of a stored property.
+    public func value<T>(at slot: Int) -> T {
+        locked {
+            if let survivor { return survivor._modelState.value(at: slot) }
+            beginUse()
+            didRead(slot)
+            let property = type.properties[slot]
+            guard let value: T = property.isRelationship ? related(by: property) : attribute(property) else {
+                let remedy = isDeleted ? "Check isDeleted first." : "Set it first, or make it optional."
+                trap("'\(property.qualifiedName)' was read while it has no value. \(remedy)")
+            }
+            return value
+        }
+    }
+
+    /// The setter of a stored property.
+    public func set<T>(_ value: T, at slot: Int, of model: some PersistentModel) {
+        let property = type.properties[slot]
+        if let codec = property.linkCodec {
+            let isUnchanged = property.isToMany && locked { slots[slot].list?.isStorage(of: value) == true }
+            if !isUnchanged { model.relate(property, to: unsafeDowncast(codec, to: LinkCodec<T>.self).models(value)) }
+            return
+        }
+        let contents = property.contents(holding: value)
+        let isDone = locked {
+            guard phase == .unmanaged, signals == nil else { return false }
+            slots[slot] = contents
+            return true
+        }
+        if !isDone { model.change(property, to: contents) }
+    }
+
+    /// Takes the value that a property is declared with.
+    public func setDefault<T>(_ value: T, at slot: Int) {
+        let property = type.properties[slot]
+        guard let codec = property.linkCodec else {
+            slots[slot] = property.contents(holding: value)
+            return
+        }
+        let models = unsafeDowncast(codec, to: LinkCodec<T>.self).models(value)
+        guard !models.isEmpty else { return }
+        hold(models, in: property)
+        needsRelinking = true
+    }
+
+    private func related<T>(by property: Property) -> T? {
+        guard !property.isToMany else { return list(of: property).value() }
+        // A store can lose a required target, to a deletion or a migration. Only the program can forget to set one.
+        let target =
+            target(of: property)
+            ?? (property.isRequiredToOne && phase != .unmanaged && phase != .inserted
+                ? property.target.makeMissing() : nil)
+        return property.linkCodec.flatMap { unsafeDowncast($0, to: LinkCodec<T>.self).value(target) }
+    }
+
+    @inline(__always)
+    private func attribute<T>(_ property: Property) -> T? {
+        switch contents(of: property) {
+        case .value(let stored):
+            // An optional ephemeral attribute that was never set has no codec.
+            guard let codec = property.codec else { return Any?.none as? T }
+            guard let value = try? unsafeDowncast(codec, to: Codec<T>.self).decode(stored) else {
+                return decodeOutdated(stored, of: property)
+            }
+            if codec.kind == .encoded { slots[property.slot] = .object(value) }
+            return value
+        case .object(let object): return object as? T
+        default: return nil
+        }
+    }
+
+    private func decodeOutdated<T>(_ stored: Value, of property: Property) -> T? {
+        do {
+            let value = try property.read(stored) as? T
+            if let value, property.codec?.kind == .encoded { slots[property.slot] = .object(value) }
+            return value
+        } catch {
+            // Opening checks every value, but a stage runs before that, and other programs may write after it.
+            let standIn = property.owner.makeDefault(at: property.slot) ?? property.codec?.emptyValue
+            guard let session = view?.session, view?.isMigrating == true,
+                let value = standIn.flatMap({ try? property.read($0) }) as? T
+            else { trap("\(error)") }
+            session.fail(with: DatabaseError(.migration, "\(error)"))
+            return value
+        }
+    }
+}
+
+extension PersistentModel {
+    /// Changes an attribute, and tells observers and the context, unless it has that value already.
+    func change(_ attribute: Property, to contents: Slot) {
+        let signal: Signals.Signal? = _modelState.locked {
+            let state = state
+            state.beginUse()
+            guard !state.has(contents, in: attribute) else { return nil }
+            if let signal = state.signals?.signal(for: attribute.slot) { return signal }
+            canonical.store(contents, in: attribute)
+            return nil
+        }
+        // Observers hear of it beforehand, as they do from `@Observable`.
+        signal?.send { _modelState.locked { canonical.store(contents, in: attribute) } }
+    }
+
+    private func store(_ contents: Slot, in attribute: Property) {
+        let state = _modelState
+        state.refresh()
+        if !attribute.isEphemeral, let view = state.view, view.isRecordingUndo {
+            let before = state.contents(of: attribute)
+            if case .unloaded = before {} else { view.recordUndo { _ in self.change(attribute, to: before) } }
+        }
+        state.slots[attribute.slot] = contents
+        if !attribute.isEphemeral { state.view?.didChange(attribute, of: self) }
+    }
+}
+
+extension _ModelState {
+    /// Whether an attribute is known to hold what `new` does.
+    fileprivate func has(_ new: Slot, in attribute: Property) -> Bool {
+        guard let codec = attribute.codec else { return false }
+        switch (contents(of: attribute), new) {
+        case (.value(let old), .value(let new)): return old.isIdentical(to: new)
+        case (_, .object(let object)):
+            // The object in the slot may be of a class, and have been changed in place. So the row decides.
+            guard hasRow, !hasChanged(attribute), let stored = view?.storedValue(of: attribute, at: key),
+                let old = try? attribute.read(stored), codec.isEquivalent(object, to: old)
+            else { return false }
+            slots[attribute.slot] = new
+            return true
+        default: return false
+        }
+    }
+}
