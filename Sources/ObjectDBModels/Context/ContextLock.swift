@@ -9,7 +9,7 @@ final class ContextLock: @unchecked Sendable {
     private static let shared: [ContextLock] = (0..<16).map { _ in ContextLock() }
 
     /// Stands in for the signals of objects that no one has observed yet.
-    var spareSignals: Signals?
+    private lazy var spareSignals: Signals = Signals()
     /// How often the thread that holds the lock has taken it.
     private(set) var depth: Int = 0
     private var deferred: [() -> Void] = []
@@ -56,6 +56,16 @@ final class ContextLock: @unchecked Sendable {
         lock()
         defer { unlock() }
         return try body()
+    }
+
+    /// Reports a read of an object that has no signals. If someone is tracking it, the object gets the ones used.
+    @inline(__always)
+    func isTrackingReads(of slot: Int, for state: _ModelState) -> Bool {
+        guard Unmanaged.passUnretained(spareSignals)._withUnsafeGuaranteedRef({ $0.didRead(slot) }) else {
+            return false
+        }
+        state.signals = exchange(&spareSignals, with: Signals())
+        return true
     }
 
     /// Runs the program's own code once the lock is free, when the context is whole again and no one waits for it.

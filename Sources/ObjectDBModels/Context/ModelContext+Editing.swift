@@ -8,7 +8,7 @@ extension ModelContext {
     public func insert<T: PersistentModel>(_ model: T) {
         lock.withLock {
             let type = model._modelState.type
-            do { try view(for: type).insert([model]) } catch { trap("Cannot insert a '\(type.name)'. \(error)") }
+            do { try view(for: type).insert(model) } catch { trap("Cannot insert a '\(type.name)'. \(error)") }
         }
     }
 

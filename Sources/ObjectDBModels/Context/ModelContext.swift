@@ -34,28 +34,38 @@ public final class ModelContext: Equatable, SendableMetatype {
         set {
             lock.withLock {
                 if !exchange(&autosaves, with: newValue), newValue { beginAutosaving() }
+                for view in openViews { view.hasEvents = hasEvents }
             }
         }
     }
 
     /// Records inserts, edits and deletes from now on, so that they can be undone, even after a save.
-    public var undoManager: UndoManager?
+    public var undoManager: UndoManager? {
+        get { lock.withLock { recorder } }
+        set {
+            lock.withLock {
+                recorder = newValue
+                for view in openViews { view.hasEvents = hasEvents }
+            }
+        }
+    }
 
     let contents: ModelContainer.Contents
     let lock: ContextLock = ContextLock()
     /// The session of the migration that the context serves. Its saves join that write.
     let migration: Session?
-    /// Rises with every change to an object.
-    private(set) var changeCount: Int = 0
     /// Where the context may be used on its own behalf, if that is known.
     private(set) var queue: DispatchQueue?
     private(set) var autosaves: Bool = false
+    private var recorder: UndoManager?
     var isEventScheduled: Bool = false
     /// How many calls of ``transaction(block:)`` are running, whose changes are not to be saved in part.
     var transactionDepth: Int = 0
     var isClosed: Bool = false
     private let givenContainer: ModelContainer?
     private var views: [StoreView?]
+    /// The answer to the last call of ``view(for:)``.
+    private var latestView: (type: ObjectIdentifier, view: StoreView)?
     /// The most recently used last.
     private var recentLists: [ModelList] = []
 
@@ -120,20 +130,28 @@ public final class ModelContext: Equatable, SendableMetatype {
 
     var openViews: [StoreView] { views.compactMap(\.self) }
 
+    /// Whether anything has to be done soon after a change.
+    var hasEvents: Bool { autosaves || recorder != nil }
+
+    /// Rises with every change to an object.
+    var changeCount: Int { openViews.reduce(0) { $0 + $1.changeCount } }
+
     /// The view of the store that holds a class.
     func view(for type: _ModelClass) throws -> StoreView {
         guard !isClosed else { throw Self.closedError }
+        if let (known, view) = latestView, known == ObjectIdentifier(type) { return view }
         guard let place = contents.stores.firstIndex(where: { $0.holds(type) }) else {
             throw SwiftDataError.configurationSchemaNotFoundInContainerSchema.because(
                 "'\(String(reflecting: type.type))' is not in this container's schema. Add it where the container "
                     + "is made.")
         }
-        if let view = views[place] { return view }
-        let view = try SwiftDataError.translating {
-            try StoreView(contents.stores[place], of: self, lock: lock, borrowing: migration)
-        }
-        views[place] = view
-        view.follower?.noteCaller()
+        let view =
+            try views[place]
+            ?? SwiftDataError.translating {
+                try StoreView(contents.stores[place], of: self, lock: lock, borrowing: migration)
+            }
+        if views[place] == nil { view.follower?.noteCaller() }
+        (views[place], latestView) = (view, (ObjectIdentifier(type), view))
         return view
     }
 
@@ -143,6 +161,7 @@ public final class ModelContext: Equatable, SendableMetatype {
         let wanted = try view(for: type)
         for case let view? in views {
             if queue == nil { view.follower?.noteCaller() }
+            guard view.isBehind else { continue }
             if view === wanted { try SwiftDataError.translating(view.moveOn) } else { try? view.moveOn() }
         }
         return wanted
@@ -151,7 +170,8 @@ public final class ModelContext: Equatable, SendableMetatype {
     /// Says that the context is used only on `queue` from now on.
     func run(on queue: DispatchQueue) {
         lock.withLock {
-            (self.queue, isEventScheduled) = (queue, false)
+            self.queue = queue
+            isEventScheduled = false
             for view in openViews { view.follower?.settle(on: queue) }
             if autosaves, hasChanges { scheduleEndOfEvent() }
         }
@@ -167,10 +187,5 @@ public final class ModelContext: Equatable, SendableMetatype {
 
     func dropRecentLists() {
         recentLists = []
-    }
-
-    func didChange() {
-        changeCount += 1
-        if autosaves || undoManager != nil { scheduleEndOfEvent() }
     }
 }

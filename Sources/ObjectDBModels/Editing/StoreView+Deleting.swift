@@ -80,7 +80,7 @@ extension StoreView {
     private func doom(_ rows: RowSet) {
         pending.doomed.formUnion(rows)
         epoch += 1
-        if draft?.note(.deletionOfRows(rows)) == false { draft = nil }
+        note(.deletionOfRows(rows))
         let tables = Set(rows.chunks.map(\.table))
         let classes = store.classes.filter { tables.contains(self[$0].table.id) }
         for type in classes {
@@ -97,7 +97,7 @@ extension StoreView {
         // The object outlives its row, for the program to read and for undo to bring back.
         for property in state.type.attributes where property.isExternal { _ = state.contents(of: property) }
         for (property, targets) in zip(state.type.relationships, departure.links) { state.hold(targets, in: property) }
-        if draft?.note(.deletion(state.type, state.key)) == false { draft = nil }
+        note(.deletion(state.type, state.key))
         if state.hasRow {
             state.phase = .deleted
         } else {

@@ -5,6 +5,12 @@ extension StoreView {
     typealias Linked = (model: AnyModel, links: [[AnyModel]])
 
     /// Adds objects, and every object that they reach. One that is here stays as it is, and a deleted one is revived.
+    func insert(_ model: AnyModel) {
+        let state = model._modelState
+        guard !isRecordingUndo, state.locked({ state.isAlone }) else { return insert([model]) }
+        admit(model)
+    }
+
     func insert(_ roots: [AnyModel]) {
         var reached = roots
         var next = 0
@@ -47,19 +53,20 @@ extension StoreView {
     func admit(_ model: AnyModel) {
         let state = model._modelState
         state.come(under: lock)
-        for property in state.type.relationships { state.slots[property.slot] = state.type.blankSlots[property.slot] }
+        let type = state.type
+        if type.hasLazyProperties { state.dropLinks() }
         if state.phase == .deleted {
             (state.phase, state.epoch, draft) = (.stored, -1, nil)
         } else {
             (state.phase, state.view, state.epoch) = (.inserted, self, epoch)
             state.key = pending.makeKey(for: state.identifier)
-            registry(of: state.type)[state.key] = model
+            registry(of: type)[state.key] = model
             if state.signals != nil { isObserved = true }
-            if draft?.note(.insertion(state)) == false { draft = nil }
+            note(.insertion(state))
         }
-        pending.scope.insert(state.type)
+        pending.scope.insert(type)
         enlist(model)
-        didChange(state.type)
+        didChange(type)
     }
 
     private func restoreLinks(of arrivals: [Linked], revived: [Linked], holders: [EndedLink] = []) {
@@ -104,5 +111,16 @@ extension StoreView {
             }
             for owner in owners where owner._modelState.phase == .deleted { owner.detach(model, from: property) }
         }
+    }
+}
+
+extension _ModelState {
+    /// Whether it is new and links to nothing, as most objects are when they are inserted.
+    fileprivate var isAlone: Bool {
+        guard phase == .unmanaged else { return false }
+        return !type.hasLazyProperties
+            || slots.allSatisfy { slot in
+                if case .model = slot { false } else { slot.list == nil }
+            }
     }
 }

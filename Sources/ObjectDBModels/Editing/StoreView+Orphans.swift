@@ -28,9 +28,7 @@ extension StoreView {
         for state in exchange(&pending.models, with: []).map({ $0._modelState }) {
             state.isPending = false
             // Deleted objects hold each other directly.
-            for property in state.type.relationships where state.isDeleted {
-                state.slots[property.slot] = state.type.blankSlots[property.slot]
-            }
+            if state.isDeleted { state.dropLinks() }
         }
     }
 
@@ -136,7 +134,7 @@ extension StoreView {
         let row = state.hasRow ? read { self[state.type].table.row(withPrimaryKey: .objectId(state.identifier)) } : nil
         let wasStored = state.hasRow
         (state.phase, state.view, state.changes, state.listEdits) = (.unmanaged, nil, [], [:])
-        for property in state.type.relationships { state.slots[property.slot] = state.type.blankSlots[property.slot] }
+        state.dropLinks()
         guard let row else { return wasStored ? state.leave() : admit(model) }
         if registry(of: state.type)[row] != nil || isDoomed(state.type, at: row) {
             state.leave()

@@ -8,6 +8,7 @@ extension StoreView {
         draft = nil
         if !states.isEmpty || !changes.doomed.isEmpty { epoch += 1 }
         setAside(changes.models.filter { $0._modelState.view === self && !$0._modelState.hasRow }, keyedBy: changes)
+        for type in changes.scope.classes { registry(of: type).dropUnsavedKeys() }
         for state in states {
             state.isPending = false
             if state.phase == .gone { state.leave() }

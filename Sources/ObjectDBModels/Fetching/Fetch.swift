@@ -3,7 +3,7 @@ import ObjectDBCore
 /// One fetch. The engine answers it, from the saved state or from a draft that has the unsaved changes too.
 ///
 /// Use it within a read of its view.
-struct Fetch<T: PersistentModel> {
+final class Fetch<T: PersistentModel> {
     /// All that decides the engine's answer.
     struct Question: Equatable {
         let condition: Condition
@@ -27,8 +27,8 @@ struct Fetch<T: PersistentModel> {
         let type = T._modelClass
         guard T.self == type.type else { throw type.refusal(of: T.self) }
         self.descriptor = descriptor
-        loader = Loader(
-            in: view, prefetching: descriptor.propertiesToFetch + descriptor.relationshipKeyPathsForPrefetching)
+        let (properties, relationships) = (descriptor.propertiesToFetch, descriptor.relationshipKeyPathsForPrefetching)
+        loader = Loader(in: view, prefetching: relationships.isEmpty ? properties : properties + relationships)
         filter = LoweredPredicate(descriptor.predicate, in: view.store)
         order = Order(descriptor.sortBy)
         var scope = filter.scope

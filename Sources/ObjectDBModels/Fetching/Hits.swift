@@ -23,7 +23,7 @@ struct Hits: Sequence, IteratorProtocol {
 }
 
 /// Makes the objects of a fetch's hits. Use it within a read of its view.
-struct Loader<T: PersistentModel> {
+final class Loader<T: PersistentModel> {
     let view: StoreView
     private let type: _ModelClass = T._modelClass
     private let binding: Binding
@@ -34,7 +34,9 @@ struct Loader<T: PersistentModel> {
         self.view = view
         binding = view[type]
         registry = view.registry(of: type)
-        prefetched = keyPaths.compactMap(type.property(at:)).filter { $0.isExternal || $0.retainsTargets }
+        prefetched =
+            keyPaths.isEmpty
+            ? [] : keyPaths.compactMap(T._modelClass.property(at:)).filter { $0.isExternal || $0.retainsTargets }
     }
 
     /// The context's object for a hit, or nil if it has been deleted from the store since.
@@ -52,6 +54,12 @@ struct Loader<T: PersistentModel> {
             }
         if !prefetched.isEmpty, !view.session.store.hasMetDamage { prefetch(for: model.state) }
         return unsafeDowncast(model, to: T.self)
+    }
+
+    func instances(of hits: consuming Hits) -> [T] {
+        var models: [T] = []
+        while let hit = hits.next() { models.add(instance(of: hit), at: nil) }
+        return models
     }
 
     /// An object that the program's predicate or key paths may be given.

@@ -86,6 +86,6 @@ public final class LiveQuery<Element: PersistentModel>: Observable, SendableMeta
             }
             if let upkeep { return upkeep.answer { models = [] } }
         }
-        return try fetch.hits().map(fetch.loader.instance)
+        return fetch.loader.instances(of: try fetch.hits())
     }
 }

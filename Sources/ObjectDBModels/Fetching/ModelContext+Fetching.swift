@@ -3,7 +3,7 @@ import ObjectDBCore
 extension ModelContext {
     /// The objects that match, in order.
     public func fetch<T>(_ descriptor: FetchDescriptor<T>) throws -> [T] {
-        try run(descriptor) { fetch in try fetch.hits().map(fetch.loader.instance) }
+        try run(descriptor) { fetch in fetch.loader.instances(of: try fetch.hits()) }
     }
 
     /// It makes no objects, unless the predicate has to be evaluated in memory.

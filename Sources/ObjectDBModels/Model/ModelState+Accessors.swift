@@ -4,9 +4,31 @@ import ObjectDBCore
 
 extension _ModelState {
     /// The getter of a stored property.
+    ///
+    /// The commonest types are told apart where the class is compiled, which spares their accessors all generic code.
+    @inlinable @inline(__always)
     public func value<T>(at slot: Int) -> T {
+        if T.self == Int.self, let value = plainInt(at: slot) { return unsafeBitCast(value, to: T.self) }
+        if T.self == Bool.self, let value = plainBool(at: slot) { return unsafeBitCast(value, to: T.self) }
+        if T.self == Double.self, let value = plainDouble(at: slot) { return unsafeBitCast(value, to: T.self) }
+        if T.self == String.self, let value = plainString(at: slot) { return unsafeBitCast(value, to: T.self) }
+        return anyValue(at: slot)
+    }
+
+    /// The setter of a stored property.
+    @inlinable @inline(__always)
+    public func set<T>(_ value: T, at slot: Int, of model: some PersistentModel) {
+        if T.self == Int.self, setPlain(unsafeBitCast(value, to: Int.self), at: slot) { return }
+        if T.self == Bool.self, setPlain(unsafeBitCast(value, to: Bool.self), at: slot) { return }
+        if T.self == Double.self, setPlain(unsafeBitCast(value, to: Double.self), at: slot) { return }
+        if T.self == String.self, setPlain(unsafeBitCast(value, to: String.self), at: slot) { return }
+        setAny(value, at: slot, of: model)
+    }
+
+    @usableFromInline
+    func anyValue<T>(at slot: Int) -> T {
         locked {
-            if let survivor { return survivor._modelState.value(at: slot) }
+            if let survivor { return survivor._modelState.anyValue(at: slot) }
             beginUse()
             didRead(slot)
             let property = type.properties[slot]
@@ -18,8 +40,8 @@ extension _ModelState {
         }
     }
 
-    /// The setter of a stored property.
-    public func set<T>(_ value: T, at slot: Int, of model: some PersistentModel) {
+    @usableFromInline
+    func setAny<T>(_ value: T, at slot: Int, of model: some PersistentModel) {
         let property = type.properties[slot]
         if let codec = property.linkCodec {
             let isUnchanged = property.isToMany && locked { slots[slot].list?.isStorage(of: value) == true }
@@ -44,11 +66,13 @@ extension _ModelState {
         }
         let models = unsafeDowncast(codec, to: LinkCodec<T>.self).models(value)
         guard !models.isEmpty else { return }
+        type.resolve()
         hold(models, in: property)
         needsRelinking = true
     }
 
     private func related<T>(by property: Property) -> T? {
+        type.resolve()
         guard !property.isToMany else { return list(of: property).value() }
         // A store can lose a required target, to a deletion or a migration. Only the program can forget to set one.
         let target =

@@ -60,6 +60,10 @@ public final class _ModelState {
         if hasChanges { view?.keepRemains(of: self) }
     }
 
+    /// The state of the instance that stands for the object in its context.
+    @inline(__always)
+    var standing: _ModelState { survivor == nil ? self : survivor?.state ?? self }
+
     var hasRow: Bool { phase == .stored || phase == .deleted }
 
     var isDeleted: Bool { phase == .deleted || phase == .gone }
@@ -77,16 +81,22 @@ public final class _ModelState {
     var lock: ContextLock { currentLock.load(ordering: .acquiring).takeUnretainedValue() }
 
     @inline(__always)
-    func locked<Result>(_ body: () throws -> Result) rethrows -> Result {
-        var held = lock
-        held.lock()
-        while held !== lock {
-            held.unlock()
-            held = lock
-            held.lock()
+    func locked<Result>(_ body: () -> Result) -> Result {
+        withBorrowedLock { _ in body() }
+    }
+
+    /// The object keeps its locks alive, so they need no retain.
+    @inline(__always)
+    func withBorrowedLock<Result>(_ body: (ContextLock) -> Result) -> Result {
+        var held = currentLock.load(ordering: .acquiring)
+        held._withUnsafeGuaranteedRef { $0.lock() }
+        while case let latest = currentLock.load(ordering: .acquiring), latest.toOpaque() != held.toOpaque() {
+            held._withUnsafeGuaranteedRef { $0.unlock() }
+            latest._withUnsafeGuaranteedRef { $0.lock() }
+            held = latest
         }
-        defer { held.unlock() }
-        return try body()
+        defer { withExtendedLifetime(self) { held._withUnsafeGuaranteedRef { $0.unlock() } } }
+        return held._withUnsafeGuaranteedRef(body)
     }
 
     /// Puts the object under a context's lock, which the caller holds.
@@ -101,7 +111,8 @@ public final class _ModelState {
     }
 
     private func take(_ new: ContextLock) {
-        if let former = exchange(&keptLocks.latest, with: new) { keptLocks.earlier.append(former) }
+        if let former = keptLocks.latest { keptLocks.earlier.append(former) }
+        keptLocks.latest = new
         currentLock.store(.passUnretained(new), ordering: .releasing)
     }
 
@@ -170,14 +181,7 @@ public final class _ModelState {
 
     @inline(__always)
     func didRead(_ slot: Int) {
-        let lock = lock
-        let used = signals ?? lock.spareSignals ?? Signals()
-        guard used.didRead(slot) else {
-            if signals == nil, lock.spareSignals == nil { lock.spareSignals = used }
-            return
-        }
-        if signals == nil { (signals, lock.spareSignals) = (used, nil) }
-        view?.didGainObserver()
+        if signals?.didRead(slot) ?? lock.isTrackingReads(of: slot, for: self) { view?.didGainObserver() }
     }
 
     /// Tells observers, once `lock` is free, that these properties may have changed.

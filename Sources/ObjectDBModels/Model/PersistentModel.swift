@@ -69,10 +69,7 @@ extension PersistentModel {
     /// The instance that stands for the object in its context.
     var canonical: AnyModel { _modelState.survivor?.canonical ?? self }
 
-    var state: _ModelState {
-        let own = _modelState
-        return own.survivor?.state ?? own
-    }
+    var state: _ModelState { _modelState.standing }
 
     private func inspect<Result>(_ read: (_ModelState) -> Result) -> Result {
         _modelState.locked {

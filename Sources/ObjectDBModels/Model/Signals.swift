@@ -23,7 +23,7 @@ final class Signals: Observable {
     @discardableResult
     func didRead(_ slot: Int) -> Bool {
         while keys.count <= slot { keys.append(Self.makeKey(for: keys.count)) }
-        registrar.access(self, keyPath: keys[slot])
+        Unmanaged.passUnretained(keys[slot])._withUnsafeGuaranteedRef { registrar.access(self, keyPath: $0) }
         return isObserved(slot)
     }
 

@@ -17,6 +17,11 @@ struct LoweredPredicate {
         guard let predicate else { return }
         let lowering = Lowering(in: store)
         lowering.variables[predicate.variable.key] = .path(Term.Path(route: PropertyPath(), end: .model(T._modelClass)))
+        // Most predicates run whole in the engine, and need not be taken apart.
+        if let whole = lowering.term(for: predicate.expression)?.condition {
+            (condition, scope) = (whole, lowering.scope)
+            return
+        }
         for part in (predicate.expression as? any Conjoined)?.parts ?? [predicate.expression]
         where condition != .constant(false) {
             if let lowered = lowering.term(for: part)?.condition {

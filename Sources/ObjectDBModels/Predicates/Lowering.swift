@@ -29,14 +29,17 @@ final class Lowering {
         }
     }
 
-    func term(for expression: any PredicateExpression) -> Term? {
-        if let term = (expression as? any Lowerable)?.lowered(by: self) { return term }
+    func term(for expression: some PredicateExpression) -> Term? {
+        // Casting the type costs a fraction of casting the node, which would be copied.
+        if let term = (type(of: expression) as? any Lowerable.Type)?.lower(expression, by: self) { return term }
         // Evaluating throws if the expression needs the object.
         return (try? expression.evaluate(PredicateBindings()) as Any).map { .constant(unwrap($0)) }
     }
 
     /// Joins each thing that `left` may be with each that `right` may be.
-    func combine(_ left: any PredicateExpression, _ right: any PredicateExpression, _ join: (Term, Term) -> Condition?)
+    func combine(
+        _ left: some PredicateExpression, _ right: some PredicateExpression, _ join: (Term, Term) -> Condition?
+    )
         -> Term?
     {
         guard let left = term(for: left), let right = term(for: right) else { return nil }

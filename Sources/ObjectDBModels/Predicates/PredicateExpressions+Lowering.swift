@@ -5,6 +5,13 @@ protocol Lowerable {
     func lowered(by lowering: Lowering) -> Term?
 }
 
+extension Lowerable {
+    /// - Parameter node: It must be of this type.
+    static func lower<Node>(_ node: Node, by lowering: Lowering) -> Term? {
+        unsafeBitCast(node, to: Self.self).lowered(by: lowering)
+    }
+}
+
 /// A chain of `&&`, whose parts can be lowered one by one.
 protocol Conjoined {
     var parts: [any PredicateExpression] { get }
@@ -17,7 +24,9 @@ extension PredicateExpressions.Variable: Lowerable {
 }
 
 extension PredicateExpressions.Value: Lowerable {
-    func lowered(by lowering: Lowering) -> Term? { .constant(unwrap(value)) }
+    func lowered(by lowering: Lowering) -> Term? {
+        .constant(Output.self == Int.self || Output.self == String.self ? value : unwrap(value))
+    }
 }
 
 extension PredicateExpressions.KeyPath: Lowerable {

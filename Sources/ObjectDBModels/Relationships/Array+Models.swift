@@ -4,19 +4,19 @@
 extension Array where Element: PersistentModel {
     /// Adds a model at the end. On a relationship it costs O(1), and does nothing if the model is there already.
     public mutating func append(_ newElement: Element) {
-        if !add(CollectionOfOne(newElement), at: nil) {
-            replaceSubrange(count..<count, with: CollectionOfOne(newElement))
+        if !link([newElement], at: nil) {
+            add(newElement, at: nil)
         }
     }
 
     /// Adds models at the end. On a relationship it costs their number, and skips those that are there already.
     public mutating func append(contentsOf newElements: [Element]) {
-        if !add(newElements, at: nil) { replaceSubrange(count..<count, with: newElements) }
+        if !link(newElements.map { $0 }, at: nil) { replaceSubrange(count..<count, with: newElements) }
     }
 
     /// Inserts a model at a position.
     public mutating func insert(_ newElement: Element, at i: Int) {
-        if !(0...count).contains(i) || !add(CollectionOfOne(newElement), at: i) {
+        if !(0...count).contains(i) || !link([newElement], at: i) {
             replaceSubrange(i..<i, with: CollectionOfOne(newElement))
         }
     }
@@ -25,7 +25,7 @@ extension Array where Element: PersistentModel {
     @discardableResult
     public mutating func remove(at index: Int) -> Element {
         let removed = self[index]
-        let isDone = editRelationship(adding: EmptyCollection()) { owner, property in
+        let isDone = editRelationship(adding: []) { owner, property, _ in
             owner.disconnect(removed, from: property)
             return true
         }
@@ -44,12 +44,15 @@ extension Array where Element: PersistentModel {
     /// Removes the last model and returns it, if there is one.
     public mutating func popLast() -> Element? { isEmpty ? nil : remove(at: count - 1) }
 
-    private mutating func add(_ models: some Collection<Element>, at position: Int?) -> Bool {
-        editRelationship(adding: models) { owner, property in
-            for model in models.lazy.map({ $0.canonical }) where !model.state.isDeleted {
+    private mutating func link(_ models: @autoclosure () -> [AnyModel], at position: Int?) -> Bool {
+        editRelationship(adding: models()) { owner, property, models in
+            for model in models {
+                let state = model._modelState
+                guard !state.standing.isDeleted else { continue }
+                let target = state.survivor?.canonical ?? model
                 // Whether that moves it depends on where it is.
-                if position != nil, owner.state.holds(model, in: property) { return false }
-                owner.connect(model, by: property, at: (position, nil))
+                if position != nil, owner._modelState.holds(target, in: property) { return false }
+                owner.connect(target, by: property, at: (position, nil))
             }
             return true
         }
@@ -58,21 +61,19 @@ extension Array where Element: PersistentModel {
     /// Makes an edit to the relationship that this array is, if it is one, and takes on the outcome.
     /// - Returns: False if the edit has yet to be made.
     private mutating func editRelationship(
-        adding models: some Collection<Element>, _ edit: (AnyModel, Property) -> Bool
-    )
-        -> Bool
-    {
-        guard count >= ModelList.longLength,
-            let loan = withUnsafeMutablePointer(to: &self, { LentList.find(at: UInt(bitPattern: $0)) })
-        else { return false }
-        return loan.owner.editLinks(to: models.map { $0 }) { owner in
-            let state = owner._modelState
-            state.refresh()
-            guard state.slots[loan.property.slot].list?.isStorage(of: self) == true else { return false }
-            // Letting go of the storage lets the list change it in place.
-            self = []
-            defer { self = state.list(of: loan.property).value() ?? [] }
-            return edit(owner, loan.property)
+        adding models: @autoclosure () -> [AnyModel], _ edit: (AnyModel, Property, _ added: [AnyModel]) -> Bool
+    ) -> Bool {
+        guard count >= ModelList.longLength else { return false }
+        return withUnsafeMutablePointer(to: &self) { array in
+            guard let loan = LentList.find(at: UInt(bitPattern: array)) else { return false }
+            let added = models()
+            return loan.owner.editLinks(to: added) { owner in
+                let state = owner._modelState
+                state.refresh()
+                guard state.slots[loan.property.slot].list?.takeBack(array) == true else { return false }
+                defer { state.list(of: loan.property).lend(to: array) }
+                return edit(owner, loan.property, added)
+            }
         }
     }
 }

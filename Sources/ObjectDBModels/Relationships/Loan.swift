@@ -18,7 +18,7 @@ public final class _Loan<Value> {
         self.slot = slot
         let state = owner._modelState
         let property = state.type.properties[slot]
-        guard property.isToMany, state.locked({ owner.state.slots[slot].list?.count ?? 0 }) >= ModelList.longLength
+        guard property.isToMany, state.locked({ state.standing.slots[slot].list?.count ?? 0 }) >= ModelList.longLength
         else { return }
         let address = withUnsafeMutablePointer(to: &self.value) { UInt(bitPattern: $0) }
         self.address = address
@@ -28,7 +28,7 @@ public final class _Loan<Value> {
     /// Makes the value the property's.
     public func end() {
         if let address { LentList.remove(at: address) }
-        owner._modelState.set(value, at: slot, of: owner)
+        owner._modelState.setAny(value, at: slot, of: owner)
     }
 }
 

@@ -17,6 +17,12 @@ class ModelList {
     /// Whether `value` is what ``value()`` gives now, and has not been copied.
     func isStorage<T>(of value: T) -> Bool { false }
 
+    /// Empties an array of the list's own type, if it shares the list's storage, so that this can change in place.
+    func takeBack(_ array: UnsafeMutableRawPointer) -> Bool { false }
+
+    /// Makes an array of the list's own type share its storage.
+    func lend(to array: UnsafeMutableRawPointer) {}
+
     func contains(_ model: AnyModel) -> Bool { false }
 
     /// The key of the object at a position. Nil past the end.
@@ -44,6 +50,8 @@ final class WeakList {
 }
 
 private final class TypedModelList<Element: PersistentModel>: ModelList {
+    /// Looked up once, which costs more than the rest of a read.
+    private let arrayType: Any.Type = [Element].self
     private var storage: [Element] = []
     /// Those in `storage` that have been removed.
     private var departed: Set<ObjectIdentifier> = []
@@ -59,13 +67,26 @@ private final class TypedModelList<Element: PersistentModel>: ModelList {
         return storage
     }
 
-    override func value<T>() -> T? { elements as? T }
+    override func value<T>() -> T? { T.self == arrayType ? unsafeBitCast(elements, to: T.self) : elements as? T }
 
     override func isStorage<T>(of value: T) -> Bool {
-        guard departed.isEmpty, let other = value as? [Element], other.count == storage.count else { return false }
-        return other.withUnsafeBufferPointer { other in
-            storage.withUnsafeBufferPointer { $0.baseAddress == other.baseAddress }
-        }
+        (T.self == arrayType ? unsafeBitCast(value, to: [Element].self) : value as? [Element]).map(isStorage) == true
+    }
+
+    override func takeBack(_ array: UnsafeMutableRawPointer) -> Bool {
+        let array = array.assumingMemoryBound(to: [Element].self)
+        guard isStorage(array.pointee) else { return false }
+        array.pointee = []
+        return true
+    }
+
+    override func lend(to array: UnsafeMutableRawPointer) {
+        array.assumingMemoryBound(to: [Element].self).pointee = elements
+    }
+
+    private func isStorage(_ array: [Element]) -> Bool {
+        // An array is a reference to its storage.
+        departed.isEmpty && unsafeBitCast(array, to: UInt.self) == unsafeBitCast(storage, to: UInt.self)
     }
 
     override func contains(_ model: AnyModel) -> Bool {
@@ -82,8 +103,7 @@ private final class TypedModelList<Element: PersistentModel>: ModelList {
 
     override func insert(_ model: AnyModel, at position: Int?) {
         if position != nil || departed.contains(ObjectIdentifier(model)) { settle() }
-        let place = min(position ?? .max, storage.count)
-        storage.replaceSubrange(place..<place, with: CollectionOfOne(unsafeDowncast(model, to: Element.self)))
+        storage.add(unsafeDowncast(model, to: Element.self), at: position)
         members?.insert(ObjectIdentifier(model))
     }
 
@@ -110,5 +130,12 @@ private final class TypedModelList<Element: PersistentModel>: ModelList {
         for identity in leaving {
             if let place = position(of: identity) { storage.removeSubrange(place..<place + 1) }
         }
+    }
+}
+
+extension Array {
+    /// `Array`'s own `append` or `insert`, which an array of models would not otherwise get.
+    mutating func add(_ element: Element, at position: Int?) {
+        if let position, position < count { insert(element, at: position) } else { append(element) }
     }
 }

@@ -44,7 +44,7 @@ extension _ModelState {
             return property.isToMany
                 ? slots[property.slot].list?.contains(target) == true : self.target(of: property) === target
         }
-        let other = target.state
+        let other = target._modelState
         guard other.view === view, !other.disowns(self, in: property.inverse) else { return false }
         guard property.isToMany else { return slots[property.slot].targetKey == other.key }
         if let isMember = listEdits[property.slot]?.members[other.key] { return isMember }
@@ -64,6 +64,13 @@ extension _ModelState {
         let list = ModelList.make(of: property.target.type)
         for target in targets where !list.contains(target) { list.insert(target) }
         slots[property.slot] = .list(list)
+    }
+
+    /// Empties every relationship's slot, and tells no one.
+    func dropLinks() {
+        type.relationships.borrowEach { property, _ in
+            slots[property.slot] = property.isToMany ? .unloaded : .value(.null)
+        }
     }
 
     /// Drops the objects that a relationship has loaded, and keeps its unsaved changes.
@@ -149,7 +156,7 @@ extension PersistentModel {
             }
             return state.signal(CollectionOfOne(property), after: state.lock)
         }
-        let key = target.state.key
+        let key = target._modelState.key
         if property.isToMany {
             state.record(key, at: position, in: property, of: view)
             state.slots[property.slot].list?.insert(target, at: position)

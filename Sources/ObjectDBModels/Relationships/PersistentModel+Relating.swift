@@ -12,26 +12,25 @@ extension PersistentModel {
             } else if let old = owner.state.target(of: property) {
                 owner.disconnect(old, from: property)
             }
+            return true
         }
     }
 
     /// Runs `edit` on the instance that stands for this object, under its lock.
     ///
     /// Related objects share a context, so if this one or any of `targets` has a context, it first gets them all.
-    func editLinks<Result>(to targets: [AnyModel], _ edit: (AnyModel) -> Result) -> Result {
+    /// - Returns: What `edit` does, which is whether it was made.
+    @discardableResult
+    func editLinks(to targets: [AnyModel], _ edit: (AnyModel) -> Bool) -> Bool {
         _modelState.type.resolve()
-        guard let view = commonView(with: targets) else { return _modelState.locked { edit(canonical) } }
-        return view.lock.withLock {
-            view.followOwnSaves()
-            view.insert(
-                ([self] + targets).filter { model in
-                    model._modelState.locked {
-                        model.state.refresh()
-                        return model.state.view !== view && !model.state.isDeleted
-                    }
-                })
-            return edit(canonical)
-        }
+        let state = _modelState
+        guard let view = state.commonView(with: targets) else { return state.locked { edit(canonical) } }
+        view.lock.lock()
+        defer { view.lock.unlock() }
+        view.followOwnSaves()
+        if state.isOutside(view) { view.insert(self) }
+        for target in targets where target._modelState.isOutside(view) { view.insert(target) }
+        return edit(canonical)
     }
 
     /// Links to `target`, and takes it from a former owner. A side that has the link already stays as it is.
@@ -47,7 +46,7 @@ extension PersistentModel {
         let isHeld = state.holds(target, in: property)
         let lacking = inverse.flatMap { other.holds(self, in: $0) ? nil : $0 }
         guard !isHeld || lacking != nil else { return }
-        recordUndo(with: target) { $0.disconnect($1, from: property) }
+        if state.view?.isRecordingUndo == true { recordUndo(with: target) { $0.disconnect($1, from: property) } }
         if !isHeld { attach(target, to: property, at: positions.0) }
         if let lacking { target.attach(self, to: lacking, at: positions.1) }
     }
@@ -78,8 +77,9 @@ extension PersistentModel {
     }
 
     private func recordUndo(with target: AnyModel, _ edit: @escaping (AnyModel, AnyModel) -> Void) {
-        guard let view = _modelState.view, view.isRecordingUndo else { return }
-        view.recordUndo { view in if view.has(self), view.has(target) { edit(self.canonical, target.canonical) } }
+        _modelState.view?.recordUndo { view in
+            if view.has(self), view.has(target) { edit(self.canonical, target.canonical) }
+        }
     }
 
     /// The property of `target` that has to change with this one. An object that is its own friend has one link.
@@ -99,18 +99,28 @@ extension PersistentModel {
         for target in models[shared...] { connect(target, by: toMany) }
         if shared < old.count { arrange(toMany, as: models) }
     }
+}
 
+extension _ModelState {
     /// The view that this object and `targets` are to share: a context's if there is one. Nil for a deleted object.
-    private func commonView(with targets: [AnyModel]) -> StoreView? {
-        var best: (view: StoreView, claim: Int)?
-        for model in [self] + targets {
-            let (isDeleted, view, claim) = model._modelState.locked {
-                (model.state.isDeleted, model.state.view, model.state.view?.claim ?? 0)
+    fileprivate func commonView(with targets: [AnyModel]) -> StoreView? {
+        guard var best = locked({ standing.isDeleted ? nil : (view: standing.view, claim: standing.view?.claim ?? -1) })
+        else { return nil }
+        for target in targets where best.claim < StoreView.strongestClaim {
+            let state = target._modelState
+            state.locked {
+                guard !state.standing.isDeleted, let view = state.standing.view, view.claim > best.claim else { return }
+                best = (view, view.claim)
             }
-            if isDeleted, model === self { return nil }
-            if !isDeleted, let view, claim > best?.claim ?? -1 { best = (view, claim) }
-            if best?.claim == StoreView.strongestClaim { break }
         }
-        return best?.view
+        return best.view
+    }
+
+    /// Whether the object lives, and has yet to join a view.
+    fileprivate func isOutside(_ view: StoreView) -> Bool {
+        locked {
+            standing.refresh()
+            return standing.view !== view && !standing.isDeleted
+        }
     }
 }

@@ -19,6 +19,10 @@ public final class _ModelClass: @unchecked Sendable {
     let indexes: [Entity.Index]
     /// The to-one relationships that are part of a unique constraint.
     let uniqueLinks: [Property]
+    /// Whether any property is not simply read with its object.
+    let hasLazyProperties: Bool
+    /// A bit for each of the first 64 slots, which is set if it holds a value that is stored as itself.
+    let primitiveSlots: UInt64
     /// The slots of a new object.
     let blankSlots: [Slot]
     /// What keeps the class from being stored.
@@ -37,6 +41,10 @@ public final class _ModelClass: @unchecked Sendable {
         attributes = properties.filter { $0.codec != nil }
         relationships = properties.filter(\.isRelationship)
         blankSlots = properties.map { $0.isToMany || !$0.isOptional && !$0.isRelationship ? .unloaded : .value(.null) }
+        hasLazyProperties = properties.contains { $0.isRelationship || $0.isExternal || $0.isEphemeral }
+        primitiveSlots = properties.enumerated().reduce(0) {
+            $1.element.codec?.kind == .primitive ? $0 | 1 << $1.offset : $0
+        }
         let declared = members.indexes.map { index in
             Entity.Index(
                 index.keyPaths.map { path in members.properties.first { $0.keyPath == path }?.name ?? "\(path)" },
@@ -94,6 +102,7 @@ public final class _ModelClass: @unchecked Sendable {
         Self.resolving.withLock {
             let fresh = classes.filter { !$0.isResolved.load(ordering: .relaxed) }
             let relationships = fresh.flatMap(\.relationships)
+            for property in relationships { property.resolvedTarget = property.target }
             for property in relationships { property.pairWithDeclaredInverse() }
             for property in relationships { property.inferInverse() }
             for property in relationships where property.leadsDown {

@@ -33,6 +33,7 @@ final class Property {
     var countLimits: (minimum: Int, maximum: Int) = (0, 0)
     var declaredInverse: AnyKeyPath?
     var inverse: Property?
+    var resolvedTarget: _ModelClass?
     /// Whether an object keeps the targets that it has loaded. It does wherever that cannot make a cycle.
     var retainsTargets: Bool = false
 
@@ -50,7 +51,7 @@ final class Property {
     var hasCountLimits: Bool { isRequiredToOne || countLimits != (0, 0) }
 
     /// The class that a relationship leads to.
-    var target: _ModelClass { linkType?._target._modelClass ?? owner }
+    var target: _ModelClass { resolvedTarget ?? linkType?._target._modelClass ?? owner }
 
     /// What the slot of an attribute holds for a value.
     @inline(__always)

@@ -6,6 +6,8 @@ final class Binding {
     let identifiers: Column
     /// Nil for an ephemeral attribute.
     let columns: [Column?]
+    /// The same without the gaps.
+    let storedColumns: [Column]
     /// Where those columns are among the table's.
     let identifierPosition: Int
     let positions: [Int]
@@ -20,6 +22,7 @@ final class Binding {
         identifiers = table.columns[position]
         identifierPosition = position
         columns = type.properties.map { $0.isEphemeral ? nil : table.column(storedAs: $0.name) }
+        storedColumns = columns.compactMap(\.self)
         positions = columns.map { column in table.columns.firstIndex { $0 === column } ?? position }
     }
 
@@ -59,7 +62,9 @@ struct ByClass<Value> {
     private(set) var types: [_ModelClass] = []
     private(set) var values: [Value] = []
 
-    subscript(type: _ModelClass) -> Value? { identities.firstIndex(of: ObjectIdentifier(type)).map { values[$0] } }
+    subscript(type: _ModelClass) -> Value? {
+        @inline(__always) get { identities.firstIndex(of: ObjectIdentifier(type)).map { values[$0] } }
+    }
 
     mutating func add(_ value: Value, for type: _ModelClass) {
         identities.append(ObjectIdentifier(type))

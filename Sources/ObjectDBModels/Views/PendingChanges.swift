@@ -66,7 +66,7 @@ struct Scope {
     private(set) var classes: [_ModelClass] = []
     private(set) var properties: [Property] = []
 
-    func contains(_ type: _ModelClass) -> Bool { classes.contains { $0 === type } }
+    func contains(_ type: _ModelClass) -> Bool { classes.indices.contains { classes[$0] === type } }
 
     func contains(_ property: Property) -> Bool { properties.contains { $0 === property } }
 

@@ -12,10 +12,14 @@ extension StoreView {
         try follow { try session.refresh() }
     }
 
+    /// Whether anyone in the process has saved since the view's version.
+    @inline(__always)
+    var mayHaveOwnSaves: Bool { recentSaves.latest > version }
+
     /// Moves on if the calling task or thread has saved since, so that it reads what it wrote.
     @inline(__always)
     func followOwnSaves() {
-        guard store.recentSaves.latest > version, follower != nil, store.recentSaves.latestOfCaller > version else {
+        guard mayHaveOwnSaves, follower != nil, recentSaves.latestOfCaller > version else {
             return
         }
         // If the file was migrated meanwhile the objects keep their values, and the next fetch or save says why.

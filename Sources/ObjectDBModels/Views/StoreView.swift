@@ -7,13 +7,19 @@ final class StoreView {
     static let strongestClaim: Int = 2
 
     let store: ModelStore
+    let session: Session
     let bindings: Bindings
     let lock: ContextLock
+    let recentSaves: RecentSaves
     /// Nil if someone else moves the session.
     private(set) var follower: Follower?
     weak var context: ModelContext?
     /// Whether the view has no context, and never will have.
     var isOrphaned: Bool
+    /// Whether the context has to hear of each change, since it autosaves or has an undo manager.
+    var hasEvents: Bool
+    /// Rises with every change to an object.
+    private(set) var changeCount: Int = 0
     var pending: PendingChanges = PendingChanges()
     /// The saved state with the unsaved changes in it, once a fetch has needed that.
     var draft: Draft?
@@ -39,17 +45,18 @@ final class StoreView {
     /// - Parameter borrowed: A session to use as it stands, in place of one that follows the store.
     init(_ store: ModelStore, of context: ModelContext?, lock: ContextLock, borrowing borrowed: Session? = nil) throws {
         self.store = store
+        recentSaves = store.recentSaves
         self.context = context
+        hasEvents = context?.hasEvents == true
         self.lock = lock
         isOrphaned = context == nil
-        bindings = Bindings(try borrowed ?? store.makeSession())
-        version = bindings.session.version
+        session = try borrowed ?? store.makeSession()
+        bindings = Bindings(session)
+        version = session.version
         guard borrowed == nil else { return }
         session.permitRebasing()
         follower = Follower(self, on: context?.queue)
     }
-
-    var session: Session { bindings.session }
 
     var isMigrating: Bool { follower == nil && session.isWriting }
 
@@ -60,7 +67,7 @@ final class StoreView {
 
     func registry(of type: _ModelClass) -> Registry {
         if let known = registries[type] { return known }
-        let registry = Registry()
+        let registry = Registry(of: type)
         registries.add(registry, for: type)
         return registry
     }
@@ -103,8 +110,9 @@ final class StoreView {
     /// The one instance for a live row, with its values.
     func model(_ type: _ModelClass, at row: RowKey, in binding: Binding, _ registry: Registry) -> AnyModel {
         let model = registry[row] ?? makeFault(type, at: row, in: binding, registry)
-        if model._modelState.isFault, model._modelState.phase == .stored { fill(model._modelState, from: binding) }
-        if session.store.hasMetDamage, !model._modelState.isPending { registry[row] = nil }
+        let state = model._modelState
+        if state.isFault, state.phase == .stored { fill(state, from: binding) }
+        if session.store.hasMetDamage, !state.isPending { registry[row] = nil }
         return model
     }
 
@@ -151,6 +159,10 @@ final class StoreView {
         work.rows += 1
         (state.epoch, state.isFault) = (epoch, false)
         let (row, isDeleted, hasChanges) = (state.key, state.phase == .deleted, !state.changes.isEmpty)
+        guard state.type.hasLazyProperties || hasChanges else {
+            return binding.storedColumns.borrowEach { column, slot in state.slots[slot] = .value(column.value(at: row))
+            }
+        }
         state.type.properties.borrowEach { property, slot in
             // A deleted object is about to lose its row, and keeps the links and the values that it had.
             guard let column = binding.columns[slot], !isDeleted || !property.isRelationship else { return }
@@ -167,7 +179,7 @@ final class StoreView {
     }
 
     private func makeFault(_ type: _ModelClass, at row: RowKey, in binding: Binding, _ registry: Registry) -> AnyModel {
-        if let revived = revive(type, at: row) { return revived }
+        if isOrphaned, let revived = revive(type, at: row) { return revived }
         work.objects += 1
         let model = type.makeBlank()
         let state = model._modelState
@@ -180,10 +192,10 @@ final class StoreView {
 
     // MARK: Tracking changes
 
-    var isRecordingUndo: Bool { context?.undoManager?.isUndoRegistrationEnabled == true }
+    var isRecordingUndo: Bool { hasEvents && context?.undoManager?.isUndoRegistrationEnabled == true }
 
     func recordUndo(_ edit: @escaping (StoreView) -> Void) {
-        guard let context else { return }
+        guard hasEvents, let context else { return }
         context.undoManager?.registerUndo(withTarget: context) { [unowned self] _ in lock.withLock { edit(self) } }
     }
 
@@ -202,17 +214,24 @@ final class StoreView {
             state.changes[property.slot] = true
             pending.scope.insert(property)
         }
-        enlist(model)
+        if !state.isPending { enlist(model) }
         if let target { pending.noteLink(from: state.key, to: target, by: property) }
-        if property.isRelationship { state.signal(CollectionOfOne(property), after: lock) }
-        if draft?.note(.edit(state, property, target: target)) == false { draft = nil }
+        if state.signals != nil, property.isRelationship { state.signal(CollectionOfOne(property), after: lock) }
+        note(.edit(state, property, target: target))
         didChange(state.type)
+    }
+
+    /// Passes a change on to the draft, if there is one.
+    @inline(__always)
+    func note(_ change: @autoclosure () -> Draft.Change) {
+        if draft?.note(change()) == false { draft = nil }
     }
 
     /// Call when an object of a class has come, gone or changed.
     func didChange(_ type: _ModelClass) {
-        for listener in listeners where listener.concerns(type) { listener.fire(after: lock) }
-        context?.didChange()
+        changeCount += 1
+        if !listeners.isEmpty { for listener in listeners where listener.concerns(type) { listener.fire(after: lock) } }
+        if hasEvents { context?.scheduleEndOfEvent() }
     }
 }
 

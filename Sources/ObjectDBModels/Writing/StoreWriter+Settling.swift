@@ -48,6 +48,7 @@ extension StoreWriter {
             state.leave()
             state.signal(state.type.relationships, after: view.lock)
         }
+        for type in scope.classes { view.registry(of: type).dropUnsavedKeys() }
         if hasMerged, view.isMigrating { view.epoch += 1 }
         // A live query that leaves out unsaved changes sees them only now.
         let classes = scope.classes + scope.properties.map(\.owner)
@@ -74,7 +75,6 @@ extension StoreWriter {
                 return false
             }
         }
-        registry[state.key] = nil
         registry[row] = model
         (state.phase, state.key) = (.stored, row)
         return adopted == nil

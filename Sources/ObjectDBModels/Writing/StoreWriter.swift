@@ -12,6 +12,8 @@ final class StoreWriter {
     /// The deleted objects that have no instances.
     private(set) var doomedIdentifiers: [PersistentIdentifier] = []
     private var leaving: RowSet = RowSet()
+    /// The row being inserted, whose memory serves the next one too.
+    private var values: [Value] = []
 
     init(_ view: StoreView) {
         self.view = view
@@ -69,10 +71,17 @@ final class StoreWriter {
 
     private func insert(_ state: _ModelState) throws {
         let binding = view[state.type]
-        var values: [Value] = Array(repeating: .null, count: binding.table.columns.count)
+        values.removeAll(keepingCapacity: true)
+        values += repeatElement(.null, count: binding.table.columns.count)
         values[binding.identifierPosition] = .objectId(state.identifier)
+        let primitiveSlots = state.type.primitiveSlots
         try state.type.attributes.borrowEach { property, _ in
-            values[binding.positions[property.slot]] = try property.valueToSave(of: state.slots[property.slot])
+            let slot = property.slot
+            if primitiveSlots >> slot & 1 != 0, case .value(let value) = state.slots[slot] {
+                values[binding.positions[slot]] = value
+            } else {
+                values[binding.positions[slot]] = try property.valueToSave(of: state.slots[slot])
+            }
         }
         for property in state.type.uniqueLinks {
             values[binding.positions[property.slot]] =

@@ -81,8 +81,8 @@ struct ModelCases {
         } sqlite: {
             let database = SQLite.withItems(0, at: bench.newFile())
             open.append(database)
-            let find = database.prepare("select 1, name, score, rank, price, done from items where id = ?")
-            let insert = database.prepare("insert into items values (?, ?, ?, ?, ?, ?)")
+            let find = database.prepare("select 1, name, score, rank, price, done from item where id = ?")
+            let insert = database.prepare("insert into item values (?, ?, ?, ?, ?, ?)")
             return database.transaction {
                 keys.count { id in
                     guard find.integer(id) == 0 else { return true }
@@ -126,7 +126,7 @@ struct ModelCases {
         let rows = bench.rows / 10
         let container = try makeContainer(rows: rows)
         let database = SQLite.withItems(rows, at: bench.newFile())
-        let select = database.prepare("select id, name, score, rank, price, done from items")
+        let select = database.prepare("select id, name, score, rank, price, done from item")
         try bench.compare("models fetch", target: 4) {
             try ModelContext(container).fetch(FetchDescriptor<Record>()).reduce(0) { total, record in
                 total + record.id + record.name.utf8.count + record.score + record.rank + Int(record.price)

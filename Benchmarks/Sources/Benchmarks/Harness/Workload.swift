@@ -60,16 +60,7 @@ extension SQLite {
             """)
         let insert = sqlite.prepare("insert into item values(?, ?, ?, ?, ?, ?)")
         sqlite.transaction {
-            for id in 0..<rows {
-                let row = Row(id: id)
-                insert.bind(1, id)
-                insert.bind(2, row.name)
-                insert.bind(3, row.score)
-                insert.bind(4, row.rank)
-                insert.bind(5, row.price)
-                insert.bind(6, row.done ? 1 : 0)
-                insert.run()
-            }
+            for id in 0..<rows { insert.run(Row(id: id)) }
         }
         return sqlite
     }
@@ -84,5 +75,18 @@ extension SQLite {
                 return total + changes
             }
         }
+    }
+}
+
+extension SQLite.Statement {
+    /// Runs a statement whose parameters are an item's columns.
+    func run(_ row: Row) {
+        bind(1, row.id)
+        bind(2, row.name)
+        bind(3, row.score)
+        bind(4, row.rank)
+        bind(5, row.price)
+        bind(6, row.done ? 1 : 0)
+        run()
     }
 }
