@@ -36,7 +36,7 @@ final class Follower: @unchecked Sendable {
 
     /// Has the view look at the newest version soon. It moves on between the turns of its actor, if it has one.
     func wake() {
-        if let queue = actorQueue,
+        if let queue = home.withLock({ $0 }) ?? (seemsOnMain.load(ordering: .relaxed) ? .main : nil),
             !isMoveScheduled.exchange(true, ordering: .acquiringAndReleasing)
         {
             queue.async { [weak self] in self?.moveOn(on: queue) }
@@ -46,13 +46,11 @@ final class Follower: @unchecked Sendable {
         }
     }
 
-    private var actorQueue: DispatchQueue? {
-        home.withLock { $0 } ?? (seemsOnMain.load(ordering: .relaxed) ? .main : nil)
-    }
-
     private func moveOn(on queue: DispatchQueue) {
         isMoveScheduled.store(false, ordering: .releasing)
-        guard let view = reference.object, actorQueue === queue else { return }
+        // The context may have gone to another queue meanwhile.
+        let isHere = home.withLock { $0.map { $0 === queue } } ?? seemsOnMain.load(ordering: .relaxed)
+        guard isHere, let view = reference.object else { return }
         // If the file cannot be read, the context's next fetch says why.
         view.lock.withLock { try? view.moveOn() }
     }
