@@ -9,7 +9,7 @@ final class ContextLock: @unchecked Sendable {
     private static let shared: [ContextLock] = (0..<16).map { _ in ContextLock() }
 
     /// Stands in for the signals of objects that no one has observed yet.
-    private lazy var spareSignals: Signals = Signals()
+    private var spareSignals: Signals?
     /// How often the thread that holds the lock has taken it.
     private(set) var depth: Int = 0
     private var deferred: [() -> Void] = []
@@ -61,10 +61,11 @@ final class ContextLock: @unchecked Sendable {
     /// Reports a read of an object that has no signals. If someone is tracking it, the object gets the ones used.
     @inline(__always)
     func isTrackingReads(of slot: Int, for state: _ModelState) -> Bool {
-        guard Unmanaged.passUnretained(spareSignals)._withUnsafeGuaranteedRef({ $0.didRead(slot) }) else {
+        if spareSignals == nil { spareSignals = Signals() }
+        guard spareSignals.map(Unmanaged.passUnretained)?._withUnsafeGuaranteedRef({ $0.didRead(slot) }) == true else {
             return false
         }
-        state.signals = exchange(&spareSignals, with: Signals())
+        state.signals = spareSignals.take()
         return true
     }
 

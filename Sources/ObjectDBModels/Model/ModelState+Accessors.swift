@@ -44,9 +44,7 @@ extension _ModelState {
     func setAny<T>(_ value: T, at slot: Int, of model: some PersistentModel) {
         let property = type.properties[slot]
         if let codec = property.linkCodec {
-            let isUnchanged = property.isToMany && locked { slots[slot].list?.isStorage(of: value) == true }
-            if !isUnchanged { model.relate(property, to: unsafeDowncast(codec, to: LinkCodec<T>.self).models(value)) }
-            return
+            return model.relate(property, to: unsafeDowncast(codec, to: LinkCodec<T>.self).models(value))
         }
         let contents = property.contents(holding: value)
         let isDone = locked {

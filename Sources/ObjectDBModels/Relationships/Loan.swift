@@ -27,8 +27,15 @@ public final class _Loan<Value> {
 
     /// Makes the value the property's.
     public func end() {
-        if let address { LentList.remove(at: address) }
-        owner._modelState.setAny(value, at: slot, of: owner)
+        let state = owner._modelState
+        if let address {
+            LentList.remove(at: address)
+            let isUnchanged = withUnsafeMutablePointer(to: &value) { array in
+                state.locked { state.slots[slot].list?.isStorage(at: array) == true }
+            }
+            if isUnchanged { return }
+        }
+        state.setAny(value, at: slot, of: owner)
     }
 }
 

@@ -14,8 +14,8 @@ class ModelList {
     /// The objects as an array of their own type, or an optional one. It shares the list's storage.
     func value<T>() -> T? { nil }
 
-    /// Whether `value` is what ``value()`` gives now, and has not been copied.
-    func isStorage<T>(of value: T) -> Bool { false }
+    /// Whether an array of the list's own type, or an optional one, shares the list's storage, and so is unchanged.
+    func isStorage(at array: UnsafeRawPointer) -> Bool { false }
 
     /// Empties an array of the list's own type, if it shares the list's storage, so that this can change in place.
     func takeBack(_ array: UnsafeMutableRawPointer) -> Bool { false }
@@ -69,24 +69,19 @@ private final class TypedModelList<Element: PersistentModel>: ModelList {
 
     override func value<T>() -> T? { T.self == arrayType ? unsafeBitCast(elements, to: T.self) : elements as? T }
 
-    override func isStorage<T>(of value: T) -> Bool {
-        (T.self == arrayType ? unsafeBitCast(value, to: [Element].self) : value as? [Element]).map(isStorage) == true
+    override func isStorage(at array: UnsafeRawPointer) -> Bool {
+        // An array is a reference to its storage.
+        departed.isEmpty && array.load(as: UInt.self) == withUnsafeBytes(of: &storage) { $0.load(as: UInt.self) }
     }
 
     override func takeBack(_ array: UnsafeMutableRawPointer) -> Bool {
-        let array = array.assumingMemoryBound(to: [Element].self)
-        guard isStorage(array.pointee) else { return false }
-        array.pointee = []
+        guard isStorage(at: array) else { return false }
+        array.assumingMemoryBound(to: [Element].self).pointee = []
         return true
     }
 
     override func lend(to array: UnsafeMutableRawPointer) {
         array.assumingMemoryBound(to: [Element].self).pointee = elements
-    }
-
-    private func isStorage(_ array: [Element]) -> Bool {
-        // An array is a reference to its storage.
-        departed.isEmpty && unsafeBitCast(array, to: UInt.self) == unsafeBitCast(storage, to: UInt.self)
     }
 
     override func contains(_ model: AnyModel) -> Bool {

@@ -21,6 +21,8 @@ public final class _ModelClass: @unchecked Sendable {
     let uniqueLinks: [Property]
     /// Whether any property is not simply read with its object.
     let hasLazyProperties: Bool
+    /// Whether a save has to count the targets of any relationship.
+    let hasCountLimits: Bool
     /// A bit for each of the first 64 slots, which is set if it holds a value that is stored as itself.
     let primitiveSlots: UInt64
     /// The slots of a new object.
@@ -41,6 +43,7 @@ public final class _ModelClass: @unchecked Sendable {
         attributes = properties.filter { $0.codec != nil }
         relationships = properties.filter(\.isRelationship)
         blankSlots = properties.map { $0.isToMany || !$0.isOptional && !$0.isRelationship ? .unloaded : .value(.null) }
+        hasCountLimits = relationships.contains(where: \.hasCountLimits)
         hasLazyProperties = properties.contains { $0.isRelationship || $0.isExternal || $0.isEphemeral }
         primitiveSlots = properties.enumerated().reduce(0) {
             $1.element.codec?.kind == .primitive ? $0 | 1 << $1.offset : $0

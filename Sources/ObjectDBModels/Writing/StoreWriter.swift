@@ -12,6 +12,8 @@ final class StoreWriter {
     /// The deleted objects that have no instances.
     private(set) var doomedIdentifiers: [PersistentIdentifier] = []
     private var leaving: RowSet = RowSet()
+    /// The objects that have links yet to be written.
+    private var unlinked: [_ModelState] = []
     /// The row being inserted, whose memory serves the next one too.
     private var values: [Value] = []
 
@@ -43,16 +45,18 @@ final class StoreWriter {
                 }
                 inserted.append(state)
             }
-            if !state.type.relationships.isEmpty { related.append(state) }
+            guard !state.type.relationships.isEmpty else { continue }
+            related.append(state)
+            if state.hasRow { unlinked.append(state) }
         }
         try view.store.withdrawStaleReaders(of: view.pending.scope, in: view.session)
         for state in edited { try update(state) }
         // A constraint on a link can be checked only once the target has a row.
         for state in inserted where !state.type.hasUniqueLinks { try insert(state) }
         try insertWithUniqueLinks(related.filter { $0.type.hasUniqueLinks })
-        try writeLinks(of: related)
+        try writeLinks(of: hasMerged ? related : unlinked)
         try deleteRows()
-        for state in related where state.phase != .deleted {
+        for state in related where state.type.hasCountLimits && state.phase != .deleted {
             guard let row = links.row(for: state.key, of: state.type) else { continue }
             for property in state.type.relationships where property.hasCountLimits {
                 try checkCount(of: property, at: row)
@@ -83,10 +87,17 @@ final class StoreWriter {
                 values[binding.positions[slot]] = try property.valueToSave(of: state.slots[slot])
             }
         }
-        for property in state.type.uniqueLinks {
-            values[binding.positions[property.slot]] =
-                links.target(of: property, in: state).map(binding[property].link(to:)) ?? .null
+        // Most targets have their rows by now, and then the object needs no second visit.
+        var isComplete = state.listEdits.isEmpty
+        state.type.relationships.borrowEach { property, _ in
+            guard !property.isToMany, state.slots[property.slot].targetKey != nil else { return }
+            guard let target = links.target(of: property, in: state) else {
+                isComplete = false
+                return
+            }
+            values[binding.positions[property.slot]] = binding[property].link(to: target)
         }
+        if !isComplete { unlinked.append(state) }
         guard let row = try binding.table.row(collidingWith: values, ignoring: leaving) else {
             let row = try binding.table.insert(values)
             if firstNewRows[state.type] == nil { firstNewRows.add(row, for: state.type) }
