@@ -57,7 +57,7 @@ let package: Package = Package(
         .target(name: "Realm", dependencies: ["ObjectDB"]),
         .macro(name: "ObjectDBMacros", swiftSettings: syntaxSettings, linkerSettings: syntaxLinking),
         .target(
-            name: "ObjectDBModels", dependencies: ["CRuntime", "ObjectDBCore", "ObjectDBFoundation", "ObjectDBMacros"],
+            name: "ObjectDBModels", dependencies: ["ObjectDBCore", "ObjectDBFoundation", "ObjectDBMacros"],
             swiftSettings: hotPathSettings),
         .target(name: "SwiftData", dependencies: ["ObjectDBModels"]),
 

@@ -36,6 +36,7 @@ package enum Importer {
         let writer = RecordWriter(table: table, options: options)
         var blankRows = BlankRows()
         let count = try session.write {
+            try session.catalog.withdrawReaders { _ in true }
             if let csv {
                 blankRows = try csv.forEachRecord(writer.store)
             } else {

@@ -85,16 +85,14 @@ extension ModelStore {
     /// Has other programs check again the columns that they have vouched for and that this one is about to write.
     func withdrawStaleReaders(of scope: Scope, in session: Session) throws(DatabaseError) {
         let written = scope.classes.flatMap(\.attributes) + scope.properties
-        let stale = written.filter { attribute in
-            guard attribute.codec?.isFallible == true,
-                let reader = session.schema.column(of: attribute)?.history?.reader
-            else { return false }
-            return reader != model[entity: attribute.owner.name]?[property: attribute.name]?.history?.reader
+        let stale: [SchemaID] = written.compactMap { attribute in
+            guard attribute.codec?.isFallible == true, let column = session.schema.column(of: attribute),
+                let reader = column.history?.reader
+            else { return nil }
+            return reader == model[entity: attribute.owner.name]?[property: attribute.name]?.history?.reader
+                ? nil : column.id
         }
-        guard !stale.isEmpty else { return }
-        try session.catalog.changeSchema { schema in
-            for attribute in stale { schema.editColumn(of: attribute) { $0.history?.reader = nil } }
-        }
+        if !stale.isEmpty { try session.catalog.withdrawReaders { stale.contains($0.id) } }
     }
 }
 

@@ -3,7 +3,7 @@ import ObjectDBCore
 extension Model {
     /// The engine's description of the classes. It throws a list of what keeps them from being stored.
     init(_ classes: [_ModelClass], version: SchemaVersion) throws(DatabaseError) {
-        let faults = classes.flatMap { $0.faults + $0.ephemeralFaults }
+        let faults = classes.flatMap { $0.faults + $0.unstoredFaults }
         guard faults.isEmpty else { throw DatabaseError(.invalidSchema, "The model is not valid:", list: faults) }
         self.init(version: version, entities: classes.map(\.entity))
     }
@@ -15,8 +15,12 @@ extension _ModelClass {
         try? properties[slot].storedValue(of: makeBlank()._modelState.slots[slot])
     }
 
-    fileprivate var ephemeralFaults: [String] {
+    fileprivate var unstoredFaults: [String] {
         properties.filter { $0.codec == nil && !$0.isRelationship }.compactMap { property in
+            guard property.isEphemeral else {
+                return
+                    "'\(property.qualifiedName)' cannot be encoded off its actor. Mark \(property.valueType) nonisolated."
+            }
             guard case .unloaded = makeBlank()._modelState.slots[property.slot] else { return nil }
             return "'\(property.qualifiedName)' is ephemeral, so it needs a default value."
         }

@@ -7,7 +7,7 @@ import Synchronization
 final class Follower: @unchecked Sendable {
     private static let sharedQueue: DispatchQueue = DispatchQueue(label: "ObjectDB.ModelObservation")
 
-    private let reference: LightReference<StoreView>
+    private let reference: LightReference
     /// Where the context is used, if that is known.
     private let home: Guarded<DispatchQueue?>
     /// Whether the last fetch or save of a context with no known queue was on the main one.
@@ -21,6 +21,8 @@ final class Follower: @unchecked Sendable {
         home = Guarded(queue)
         watch = view.store.database.watchCommits { [weak self] in self?.wake() }
     }
+
+    private var view: StoreView? { reference.object.map { unsafeDowncast($0, to: StoreView.self) } }
 
     /// Says that the context is used only on `queue` from now on.
     func settle(on queue: DispatchQueue) {
@@ -50,13 +52,13 @@ final class Follower: @unchecked Sendable {
         isMoveScheduled.store(false, ordering: .releasing)
         // The context may have gone to another queue meanwhile.
         let isHere = home.withLock { $0.map { $0 === queue } } ?? seemsOnMain.load(ordering: .relaxed)
-        guard isHere, let view = reference.object else { return }
+        guard isHere, let view else { return }
         // If the file cannot be read, the context's next fetch says why.
         view.lock.withLock { try? view.moveOn() }
     }
 
     private func tend() {
-        guard let view = reference.object else { return }
+        guard let view else { return }
         // Waiting for one busy context would hold up all the others.
         guard view.lock.tryLock() else {
             return Self.sharedQueue.asyncAfter(deadline: .now() + .milliseconds(2)) { [weak self] in self?.tend() }

@@ -6,7 +6,7 @@ final class Registry {
     private final class Page {
         static var size: RowKey { 32 }
 
-        var entries: [LightReference<AnyObject>?] = Array(repeating: nil, count: Int(size))
+        var entries: [LightReference?] = Array(repeating: nil, count: Int(size))
     }
 
     private var pages: [RowKey: Page] = [:]

@@ -39,6 +39,20 @@ import Testing
         withExtendedLifetime(directory) {}
     }
 
+    @Test func anImportedValueThatTheModelCannotReadIsRefusedAtTheNextOpen() async throws {
+        let directory = try TemporaryDirectory()
+        let (store, data) = (directory.file(), directory.file("data"))
+        _ = try open(store)
+        let book =
+            #"{"title": "a", "pages": 1, "price": 2, "isRead": true, "genre": "opera", "binding": {"cloth": {}}}"#
+        try Data(book.utf8).write(to: data)
+        #expect(
+            try await Command.run(product: "objectdb", ["import", store.path, data.path, "--class", "Book"]).status == 0
+        )
+        #expect(failure { try open(store) }.contains(#"Cannot read "opera" from 'Book.genre'"#))
+        withExtendedLifetime(directory) {}
+    }
+
     @Test func loadingOneSideOfARelationshipSetsTheOther() async throws {
         let directory = try TemporaryDirectory()
         let (store, data) = (directory.file(), directory.file("data"))

@@ -128,10 +128,12 @@ struct ModelCases {
         let database = SQLite.withItems(rows, at: bench.newFile())
         let select = database.prepare("select id, name, score, rank, price, done from item")
         try bench.compare("models fetch", target: 4) {
-            try ModelContext(container).fetch(FetchDescriptor<Record>()).reduce(0) { total, record in
-                total + record.id + record.name.utf8.count + record.score + record.rank + Int(record.price)
-                    + (record.done ? 1 : 0)
+            var total = 0
+            for record in try ModelContext(container).fetch(FetchDescriptor<Record>()) {
+                total += record.id + record.name.utf8.count + record.score + record.rank + Int(record.price)
+                total += record.done ? 1 : 0
             }
+            return total
         } sqlite: {
             var total = 0
             while select.step() {

@@ -10,6 +10,17 @@ extension Catalog {
         try changeSchema { $0 = conformed }
     }
 
+    /// Has programs check again the columns that they have vouched for, before values go in that they may not read.
+    package func withdrawReaders(of isWritten: (ColumnSchema) -> Bool) throws(DatabaseError) {
+        var edited = schema
+        for table in edited.tables.indices {
+            for (place, column) in edited.tables[table].columns.enumerated() where isWritten(column) {
+                edited.tables[table].columns[place].history?.reader = nil
+            }
+        }
+        if edited != schema { try changeSchema { $0 = edited } }
+    }
+
     /// Removes every class. Ids are not used again, so whoever still has the file open can tell.
     func eraseEverything() throws(DatabaseError) {
         try changeSchema { $0.tables = [] }
