@@ -7,7 +7,7 @@ extension ObjectIdValue {
     ///
     /// Each second starts counting from a random 63-bit number, which keeps processes apart and cannot overflow.
     package static func generate() -> ObjectIdValue {
-        let seconds = UInt32(clamping: time(nil))
+        let seconds = seconds(at: Date())
         return latest.withLock { latest in
             if seconds > latest.seconds {
                 latest = ObjectIdValue(seconds: seconds, suffix: .random(in: 0..<1 << 63))
