@@ -206,6 +206,8 @@ extension ManagedCollection {
         fileprivate let epoch: Int
         /// The elements' class, if they are objects of one class. It spares each of them the search for it.
         fileprivate let binding: Unmanaged<ClassBinding>?
+        /// A loop is likely to read what its objects are sorted by. The Realm's catalog keeps it alive.
+        fileprivate var sortedCells: Unmanaged<Cells>?
 
         var objectType: ObjectBase.Type? { binding?.takeUnretainedValue().type }
 
@@ -216,7 +218,10 @@ extension ManagedCollection {
             guard let binding, binding._withUnsafeGuaranteedRef({ $0.admitsCaller(since: epoch) }),
                 case .link(let row)? = values.next()
             else { return nil }
-            if let upcoming = values.upcomingRow { binding._withUnsafeGuaranteedRef { $0.expectAccessor(upcoming) } }
+            if let sortedCells, let upcoming = values.upcomingRow {
+                binding._withUnsafeGuaranteedRef { $0.expectAccessor(upcoming) }
+                sortedCells._withUnsafeGuaranteedRef { $0.expectRead(at: upcoming) }
+            }
             return binding._withUnsafeGuaranteedRef { $0.makeAccessor(row.key, epoch: epoch) }
         }
 
@@ -245,7 +250,8 @@ extension ManagedCollection {
         return read {
             Iterator(
                 collection: self, values: matches.makeIterator(), epoch: realm.session.rollbackCount,
-                binding: selection.elementTable.map { .passUnretained(realm.binding(for: $0, dynamic: isDynamic)) })
+                binding: selection.elementTable.map { .passUnretained(realm.binding(for: $0, dynamic: isDynamic)) },
+                sortedCells: selection.leadingSortColumn.map { .passUnretained($0.cells) })
         }
     }
 }

@@ -10,6 +10,12 @@ extension ObjectWriter {
         }
         let binding = realm.binding(for: type(of: object))
         checkPolicy(for: binding.table)
+        // A new object with only plain properties needs none of the work list.
+        if policy == .error, !copies, binding.linkingPositions.isEmpty, realm.migration == nil {
+            let row = try binding.insertRow(from: object)
+            try realm.session.store.checkForDamage()
+            return adopt(object, as: row, of: binding, isNew: true)
+        }
         _ = try write(_Datum(object: object), as: binding, over: nil)
         try finish()
     }

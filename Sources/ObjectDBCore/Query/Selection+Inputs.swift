@@ -40,3 +40,11 @@ extension Selection {
         }
     }
 }
+
+extension Selection {
+    /// The column of the elements that they are sorted by first, if they are.
+    package var leadingSortColumn: Column? {
+        guard case .sort(let ordering)? = stages.lazy.flatMap(\.arrangements).last else { return nil }
+        return ordering.keys.first?.route.directColumn
+    }
+}

@@ -10,4 +10,16 @@ extension Range<Int> {
         }
         return low
     }
+
+    /// The same number as ``partitionPoint(where:)`` gives, in O(log d) for one that is d from the start.
+    @inline(__always)
+    func nearPartitionPoint(where isBefore: (Int) -> Bool) -> Int {
+        var low = lowerBound
+        var step = 2
+        while low + step <= upperBound, isBefore(low + step - 1) {
+            low += step
+            step *= 2
+        }
+        return (low..<Swift.min(low + step - 1, upperBound)).partitionPoint(where: isBefore)
+    }
 }

@@ -34,12 +34,21 @@ public struct PropertyValues<Element>: LazySequenceProtocol {
     /// Copies of an iterator over a managed collection share their position.
     public struct Iterator: IteratorProtocol {
         @usableFromInline let reader: TupleReader<Element>?
+        /// The same, for calling at every step without a retain.
+        @usableFromInline let borrowedReader: Unmanaged<TupleReader<Element>>?
         @usableFromInline var unmanaged: IndexingIterator<[Element]>
+
+        fileprivate init(reader: TupleReader<Element>? = nil, unmanaged: [Element] = []) {
+            self.reader = reader
+            borrowedReader = reader.map(Unmanaged.passUnretained)
+            self.unmanaged = unmanaged.makeIterator()
+        }
 
         @inlinable @inline(__always)
         public mutating func next() -> Element? {
-            guard let reader else { return unmanaged.next() }
-            return reader.next()
+            defer { withExtendedLifetime(reader) {} }
+            guard let borrowedReader else { return unmanaged.next() }
+            return borrowedReader._withUnsafeGuaranteedRef { $0.next() }
         }
     }
 
@@ -54,8 +63,8 @@ public struct PropertyValues<Element>: LazySequenceProtocol {
     public func makeIterator() -> Iterator {
         switch source {
         case .managed(let collection, let fields):
-            Iterator(reader: TupleReader(RowBatches(of: collection), fields: fields), unmanaged: [].makeIterator())
-        case .unmanaged(let tuples): Iterator(reader: nil, unmanaged: tuples.makeIterator())
+            Iterator(reader: TupleReader(RowBatches(of: collection), fields: fields))
+        case .unmanaged(let tuples): Iterator(unmanaged: tuples)
         }
     }
 }

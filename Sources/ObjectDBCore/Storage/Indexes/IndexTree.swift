@@ -139,7 +139,7 @@ package final class IndexTree {
             }
             let entries = Self.decode(stored.contents)
             let start = entries.position(of: lower)
-            let end = upper.map(entries.position(of:)) ?? entries.count
+            let end = upper.map { entries.position(of: $0) } ?? entries.count
             guard visit(entries, start..<max(start, end)), reversed ? start == 0 : end == entries.count else { break }
             next = reversed ? block(before: stored.lastEntry) : block(after: stored.lastEntry)
         }
@@ -229,7 +229,7 @@ package final class IndexTree {
         let block = Self.decode(stored.contents)
         var position = 0
         while next < pending.count, case let change = pending[next], change.bytes.compare(stored.lastEntry) <= 0 {
-            let place = max(position, block.position(of: change.bytes))
+            let place = block.position(of: change.bytes, from: position)
             builder.append(position..<place, of: block)
             let isStored =
                 place < block.count && block.row(at: place) == change.row && block.hasKey(change.key, at: place)

@@ -115,12 +115,17 @@ package struct IndexBlock {
     // MARK: Searching
 
     /// The position of the first entry that is not less than `bound`.
-    func position(of bound: Bytes) -> Int {
+    /// - Parameter start: A position that it is known not to be before, and is probably near.
+    func position(of bound: Bytes, from start: Int? = nil) -> Int {
+        @inline(__always) func search(_ isBefore: (Int) -> Bool) -> Int {
+            guard let start else { return (0..<count).partitionPoint(where: isBefore) }
+            return (start..<count).nearPartitionPoint(where: isBefore)
+        }
         let order = prefix.compare(bound.first(prefix.count))
-        guard order == 0 else { return order > 0 ? 0 : count }
+        guard order == 0 else { return order > 0 ? start ?? 0 : count }
         let rest = bound.after(prefix.count)
         guard layout == .numbers else {
-            return (0..<count).partitionPoint { index in
+            return search { index in
                 withSuffix(at: index) { suffix in
                     let order = suffix.compare(rest.first(suffix.count))
                     return order == 0 ? row(at: index) < Self.firstRow(from: rest.after(suffix.count)) : order < 0
@@ -129,7 +134,7 @@ package struct IndexBlock {
         }
         let number = Self.number(of: rest, length: suffixLength)
         let firstRow = Self.firstRow(from: rest.after(suffixLength))
-        return (0..<count).partitionPoint { numbers[$0] == number ? rows[$0] < firstRow : numbers[$0] < number }
+        return search { numbers[$0] == number ? rows[$0] < firstRow : numbers[$0] < number }
     }
 
     func hasKey(_ key: Bytes, at index: Int) -> Bool {
