@@ -28,12 +28,14 @@ let package: Package = Package(
     products: [
         .executable(name: "objectdb", targets: ["ObjectDBTool"]),
         .executable(name: "objectdb-port", targets: ["ObjectDBPort"]),
-        .library(name: "ObjectDB", targets: ["ObjectDB"]),
+        // SwiftPM recompiles a program only when one of a product's own targets changes. So each product lists those that
+        // it re-exports too, or an upgrade would leave the program with their old layouts compiled in.
+        .library(name: "ObjectDB", targets: ["ObjectDB", "ObjectDBCore"]),
         .library(name: "ObjectDBDiffing", targets: ["ObjectDBDiffing"]),
-        .library(name: "ObjectDBModels", targets: ["ObjectDBModels"]),
-        .library(name: "Realm", targets: ["Realm"]),
-        .library(name: "RealmSwift", targets: ["RealmSwift", "Realm"]),
-        .library(name: "SwiftData", targets: ["SwiftData"]),
+        .library(name: "ObjectDBModels", targets: ["ObjectDBModels", "ObjectDBCore"]),
+        .library(name: "Realm", targets: ["Realm", "ObjectDB", "ObjectDBCore"]),
+        .library(name: "RealmSwift", targets: ["RealmSwift", "Realm", "ObjectDB", "ObjectDBCore"]),
+        .library(name: "SwiftData", targets: ["SwiftData", "ObjectDBModels", "ObjectDBCore"]),
     ],
     traits: [
         .trait(name: "Encryption", description: "Encrypted files, through OpenSSL's libcrypto.")
