@@ -52,6 +52,9 @@ package final class Store {
 
     package var isWriting: Bool { buffer != nil }
 
+    /// Whether a call of ``reading(_:)`` is running.
+    package var isReading: Bool { hold.isReading }
+
     package var isSuspended: Bool { undisturbedEpoch < 0 }
 
     /// Whether a write is open, and reads something that is not on disk.

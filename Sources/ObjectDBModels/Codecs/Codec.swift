@@ -22,6 +22,8 @@ class AnyCodec {
     let typeName: String
     /// Whether no code of the program's has a say in how a value is stored.
     let isStandard: Bool
+    /// Whether whatever is encoded can be decoded. Even Foundation's types have values for which that fails.
+    let alwaysReadsBack: Bool
     /// Whether the column can hold values that the type cannot.
     var isFallible: Bool
     var mend: Mender?
@@ -38,6 +40,7 @@ class AnyCodec {
             && typeName.split { "<>, ".contains($0) }.allSatisfy {
                 $0.hasPrefix("Swift.") || $0.hasPrefix("FoundationEssentials.")
             }
+        alwaysReadsBack = isStandard && (kind != .encoded || !typeName.contains("FoundationEssentials."))
     }
 
     /// The stored form of a value, or nil if it is of another type.

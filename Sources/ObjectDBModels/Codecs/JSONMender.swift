@@ -32,14 +32,16 @@ struct JSONMender {
                 if case .keyNotFound(let key, _) = error {
                     // A default that differs from one object to the next would differ from one read to the next.
                     let values = defaults.map { text in Self.range(of: (path + [key])[...], in: text).map { text[$0] } }
-                    guard let value = values[0], values[1] == value, text[range.lowerBound] == UInt8(ascii: "{"),
+                    // An element of a default array is an example, and says nothing about others.
+                    guard !path.contains(where: { $0.intValue != nil }), let value = values[0], values[1] == value,
+                        text[range.lowerBound] == UInt8(ascii: "{"),
                         Self.range(of: (path + [key])[...], in: text) == nil
                     else { throw error }
                     let isEmpty = Self.members(at: range.lowerBound, in: text).isEmpty
                     let member =
                         Array(try JSON.encode(key.stringValue).utf8) + ":".utf8 + value + (isEmpty ? "" : ",").utf8
                     text.insert(contentsOf: member, at: range.lowerBound + 1)
-                } else if error.isAboutUnknownCase, !text[range].elementsEqual("null".utf8) {
+                } else if error.isAboutUnknownCase, Self.mayBeCase(range, in: text) {
                     guard !path.isEmpty else { return nil }
                     text.replaceSubrange(range, with: "null".utf8)
                     nulled = (Self.name(of: path), error)
@@ -50,6 +52,13 @@ struct JSONMender {
                 }
             }
         }
+    }
+
+    /// Whether a value is a raw value, or an object with one key for a case and an object for its payload.
+    private static func mayBeCase(_ range: Range<Int>, in text: [UInt8]) -> Bool {
+        guard text[range.lowerBound] == UInt8(ascii: "{") else { return !text[range].elementsEqual("null".utf8) }
+        let parts = members(at: range.lowerBound, in: text)
+        return parts.count == 2 && text[parts[1].lowerBound] == UInt8(ascii: "{")
     }
 
     private static func name(of path: Path) -> String { path.map(\.stringValue).joined(separator: "/") }

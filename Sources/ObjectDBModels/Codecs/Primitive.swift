@@ -124,6 +124,8 @@ extension URL: Primitive {
 
     init?(stored: Value) {
         guard case .string(let text) = stored else { return nil }
-        self.init(string: text)
+        // The empty URL can be made only from components.
+        guard let url = text.isEmpty ? URLComponents().url : URL(string: text) else { return nil }
+        self = url
     }
 }

@@ -23,8 +23,6 @@ public final class ModelContext: Equatable, SendableMetatype {
 
     static let closedError: SwiftDataError = .missingModelContext.because(
         "A migration stage's context was used after its stage.")
-    /// How many long lists are kept for objects that cannot hold their own.
-    private static let recentListLimit: Int = 16
 
     /// Whether to save soon after a change and when the program exits, and to log a failure.
     ///
@@ -66,8 +64,7 @@ public final class ModelContext: Equatable, SendableMetatype {
     private var views: [StoreView?]
     /// The answer to the last call of ``view(for:)``.
     private var latestView: (type: ObjectIdentifier, view: StoreView)?
-    /// The most recently used last.
-    private var recentLists: [ModelList] = []
+    var recentLists: RecentLists = RecentLists()
 
     /// Creates a context with no changes, which saves only when told to.
     public convenience init(_ container: ModelContainer) {
@@ -83,7 +80,7 @@ public final class ModelContext: Equatable, SendableMetatype {
 
     deinit {
         lock.withLock {
-            recentLists = []
+            recentLists = RecentLists()
             for view in openViews { view.orphan() }
         }
     }
@@ -175,17 +172,5 @@ public final class ModelContext: Equatable, SendableMetatype {
             for view in openViews { view.follower?.settle(on: queue) }
             if autosaves, hasChanges { scheduleEndOfEvent() }
         }
-    }
-
-    /// Holds a long list for a while, so that a loop over it does not load it again and again.
-    func keep(_ list: ModelList) {
-        guard recentLists.last !== list else { return }
-        recentLists.removeAll { $0 === list }
-        if recentLists.count == Self.recentListLimit { recentLists.removeFirst() }
-        recentLists.append(list)
-    }
-
-    func dropRecentLists() {
-        recentLists = []
     }
 }

@@ -42,7 +42,7 @@ extension StoreView {
     func expel(_ models: [AnyModel]) {
         guard !models.isEmpty else { return }
         let departures: [Linked] = models.map { ($0, $0._modelState.type.relationships.map($0._modelState.targets)) }
-        let identities = Set(models.map { ObjectIdentifier($0) })
+        let identities = models.identities
         let isRecording = isRecordingUndo
         var ended: [EndedLink] = []
         for departure in departures {
@@ -79,7 +79,8 @@ extension StoreView {
 
     private func doom(_ rows: RowSet) {
         pending.doomed.formUnion(rows)
-        epoch += 1
+        pending.hasDoomed = true
+        invalidate()
         note(.deletionOfRows(rows))
         let tables = Set(rows.chunks.map(\.table))
         let classes = store.classes.filter { tables.contains(self[$0].table.id) }

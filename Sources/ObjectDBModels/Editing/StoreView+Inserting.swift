@@ -57,7 +57,10 @@ extension StoreView {
         if type.hasLazyProperties { state.dropLinks() }
         if state.phase == .deleted {
             (state.phase, state.epoch, draft) = (.stored, -1, nil)
+            if pending.hasDoomed { invalidate() }
         } else {
+            // The draft may still have the object under its former key.
+            if state.phase == .gone { draft = nil }
             (state.phase, state.view, state.epoch) = (.inserted, self, epoch)
             state.key = pending.makeKey(for: state.identifier)
             registry(of: type)[state.key] = model

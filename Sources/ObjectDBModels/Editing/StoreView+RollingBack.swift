@@ -6,7 +6,7 @@ extension StoreView {
         let changes = exchange(&pending, with: PendingChanges())
         let states = changes.models.map { $0._modelState }
         draft = nil
-        if !states.isEmpty || !changes.doomed.isEmpty { epoch += 1 }
+        if !states.isEmpty || !changes.doomed.isEmpty { invalidate() }
         setAside(changes.models.filter { $0._modelState.view === self && !$0._modelState.hasRow }, keyedBy: changes)
         for type in changes.scope.classes { registry(of: type).dropUnsavedKeys() }
         for state in states {
@@ -28,11 +28,13 @@ extension StoreView {
     /// Those that have links go to a view of their own. If they held each other directly, they would never be released.
     private func setAside(_ models: [AnyModel], keyedBy changes: PendingChanges) {
         lazy var aside = try? StoreView(store, of: nil, lock: lock, borrowing: session)
+        for state in models.map({ $0._modelState }) {
+            for property in state.type.relationships { state.unload(property) }
+        }
         for model in models {
             let state = model._modelState
             forget(state)
             for property in state.type.relationships {
-                state.unload(property)
                 if state.slots[property.slot].targetKey?.unsavedNumber == nil {
                     state.slots[property.slot] = state.type.blankSlots[property.slot]
                 }

@@ -110,7 +110,7 @@ extension ModelContext {
     fileprivate func close() {
         rollback()
         lock.withLock {
-            dropRecentLists()
+            recentLists = RecentLists()
             for view in openViews { view.detachInstances() }
             isClosed = true
         }

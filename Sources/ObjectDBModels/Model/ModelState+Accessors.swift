@@ -28,8 +28,8 @@ extension _ModelState {
     @usableFromInline
     func anyValue<T>(at slot: Int) -> T {
         locked {
+            standing.beginUse()
             if let survivor { return survivor._modelState.anyValue(at: slot) }
-            beginUse()
             didRead(slot)
             let property = type.properties[slot]
             guard let value: T = property.isRelationship ? related(by: property) : attribute(property) else {
@@ -43,9 +43,7 @@ extension _ModelState {
     @usableFromInline
     func setAny<T>(_ value: T, at slot: Int, of model: some PersistentModel) {
         let property = type.properties[slot]
-        if let codec = property.linkCodec {
-            return model.relate(property, to: unsafeDowncast(codec, to: LinkCodec<T>.self).models(value))
-        }
+        if property.isRelationship { return model.relate(property, to: property.models(in: value)) }
         let contents = property.contents(holding: value)
         let isDone = locked {
             guard phase == .unmanaged, signals == nil else { return false }
@@ -58,11 +56,11 @@ extension _ModelState {
     /// Takes the value that a property is declared with.
     public func setDefault<T>(_ value: T, at slot: Int) {
         let property = type.properties[slot]
-        guard let codec = property.linkCodec else {
+        guard property.isRelationship else {
             slots[slot] = property.contents(holding: value)
             return
         }
-        let models = unsafeDowncast(codec, to: LinkCodec<T>.self).models(value)
+        let models = property.models(in: value)
         guard !models.isEmpty else { return }
         type.resolve()
         hold(models, in: property)
@@ -72,10 +70,10 @@ extension _ModelState {
     private func related<T>(by property: Property) -> T? {
         type.resolve()
         guard !property.isToMany else { return list(of: property).value() }
-        // A store can lose a required target, to a deletion or a migration. Only the program can forget to set one.
+        // A required target can be lost to a deletion, a rollback or a migration.
         let target =
             target(of: property)
-            ?? (property.isRequiredToOne && phase != .unmanaged && phase != .inserted
+            ?? (property.isRequiredToOne && phase != .unmanaged
                 ? property.target.makeMissing() : nil)
         return property.linkCodec.flatMap { unsafeDowncast($0, to: LinkCodec<T>.self).value(target) }
     }
@@ -149,7 +147,7 @@ extension _ModelState {
         case (_, .object(let object)):
             // The object in the slot may be of a class, and have been changed in place. So the row decides.
             guard hasRow, !hasChanged(attribute), let stored = view?.storedValue(of: attribute, at: key),
-                let old = try? attribute.read(stored), codec.isEquivalent(object, to: old)
+                let old = try? codec.decode(any: stored), codec.isEquivalent(object, to: old)
             else { return false }
             slots[attribute.slot] = new
             return true

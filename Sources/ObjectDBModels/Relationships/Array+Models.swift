@@ -70,8 +70,8 @@ extension Array where Element: PersistentModel {
             return loan.owner.editLinks(to: added) { owner in
                 let state = owner._modelState
                 state.refresh()
-                guard state.slots[loan.property.slot].list?.takeBack(array) == true else { return false }
-                defer { state.list(of: loan.property).lend(to: array) }
+                guard let list = state.slots[loan.property.slot].list, list.takeBack(array) else { return false }
+                defer { list.lend(to: array) }
                 return edit(owner, loan.property, added)
             }
         }

@@ -10,32 +10,43 @@ public final class _Loan<Value> {
     private let owner: AnyModel
     private let slot: Int
     private var address: UInt?
+    /// What a to-many held when it was lent: a long list itself, which follows the edits made in place, or a copy.
+    private var base: (list: ModelList?, copy: [AnyModel]) = (nil, [])
 
     /// `@Model` writes the calls of this.
-    public init(_ value: Value, at slot: Int, of owner: some PersistentModel) {
+    public init(_ value: consuming Value, at slot: Int, of owner: some PersistentModel) {
         self.value = value
         self.owner = owner
         self.slot = slot
         let state = owner._modelState
         let property = state.type.properties[slot]
-        guard property.isToMany, state.locked({ state.standing.slots[slot].list?.count ?? 0 }) >= ModelList.longLength
-        else { return }
-        let address = withUnsafeMutablePointer(to: &self.value) { UInt(bitPattern: $0) }
+        guard property.isToMany else { return }
+        let (address, list): (UInt, ModelList?) = withUnsafeMutablePointer(to: &self.value) { array in
+            let list = state.locked {
+                state.standing.slots[slot].list.flatMap {
+                    $0.count >= ModelList.longLength && $0.isStorage(at: array) ? $0 : nil
+                }
+            }
+            return (UInt(bitPattern: array), list)
+        }
+        base = (list, list == nil ? property.models(in: self.value) : [])
+        guard list != nil else { return }
         self.address = address
         LentList.add(LentList(address: address, owner: owner, property: property))
     }
 
-    /// Makes the value the property's.
+    /// Makes the value the property's. A to-many keeps what others have done to it meanwhile.
     public func end() {
         let state = owner._modelState
-        if let address {
-            LentList.remove(at: address)
-            let isUnchanged = withUnsafeMutablePointer(to: &value) { array in
-                state.locked { state.slots[slot].list?.isStorage(at: array) == true }
+        let property = state.type.properties[slot]
+        guard property.isToMany else { return state.setAny(value, at: slot, of: owner) }
+        if let address { LentList.remove(at: address) }
+        let lent: [AnyModel]? = withUnsafeMutablePointer(to: &value) { array in
+            state.locked {
+                base.list?.isStorage(at: array) == true ? nil : base.list?.models ?? base.copy
             }
-            if isUnchanged { return }
         }
-        state.setAny(value, at: slot, of: owner)
+        if let lent { owner.relate(property, to: property.models(in: value), from: lent) }
     }
 }
 

@@ -20,7 +20,7 @@ extension _ModelState {
         guard let view, let key = slots[toOne.slot].targetKey,
             let found = view.read({ view.target(of: toOne, at: key) }), shows(found.state, in: toOne)
         else { return nil }
-        if toOne.retainsTargets { slots[toOne.slot] = .model(found) }
+        if toOne.retainsTargets, found._modelState.view === view { slots[toOne.slot] = .model(found) }
         return found
     }
 
@@ -28,7 +28,7 @@ extension _ModelState {
     func list(of toMany: Property) -> ModelList {
         refresh()
         if let list = slots[toMany.slot].list {
-            if !toMany.retainsTargets, !isDetached { view?.context?.keep(list) }
+            if !toMany.retainsTargets, !isDetached { view?.context?.recentLists.keep(list) }
             return list
         }
         let list = ModelList.make(of: toMany.target.type)
@@ -45,10 +45,10 @@ extension _ModelState {
                 ? slots[property.slot].list?.contains(target) == true : self.target(of: property) === target
         }
         let other = target._modelState
-        guard other.view === view, !other.disowns(self, in: property.inverse) else { return false }
-        guard property.isToMany else { return slots[property.slot].targetKey == other.key }
-        if let isMember = listEdits[property.slot]?.members[other.key] { return isMember }
-        return hasRow && other.hasRow && view.read { view[type][property].hasLink(to: other.key, at: key) }
+        guard let linked = view.key(of: other), !other.disowns(self, in: property.inverse) else { return false }
+        guard property.isToMany else { return slots[property.slot].targetKey == linked }
+        if let isMember = listEdits[property.slot]?.members[linked] { return isMember }
+        return hasRow && linked.unsavedNumber == nil && view.read { view[type][property].hasLink(to: linked, at: key) }
     }
 
     /// Gives a detached object these links, in place of those it has.
@@ -75,7 +75,13 @@ extension _ModelState {
 
     /// Drops the objects that a relationship has loaded, and keeps its unsaved changes.
     func unload(_ property: Property) {
-        slots[property.slot] = slots[property.slot].targetKey.map(Slot.link) ?? type.blankSlots[property.slot]
+        var key = slots[property.slot].targetKey
+        switch slots[property.slot] {
+        case .model(let held): key = view?.key(of: held.state)
+        case .recentList(let reference): if let list = reference.list { view?.context?.recentLists.drop(list) }
+        default: break
+        }
+        slots[property.slot] = key.map(Slot.link) ?? type.blankSlots[property.slot]
     }
 
     private func load(_ list: ModelList, of toMany: Property, from view: StoreView) {
@@ -89,16 +95,27 @@ extension _ModelState {
     }
 
     fileprivate func keep(_ list: ModelList, as toMany: Property) {
-        if isDetached || toMany.retainsTargets {
+        let isLong = list.count >= ModelList.longLength
+        if isLong { view?.hasLongLists = true }
+        guard let view, !isDetached, !toMany.retainsTargets else {
             slots[toMany.slot] = .list(list)
             return
         }
-        guard list.count >= ModelList.longLength, let context = view?.context else {
-            slots[toMany.slot] = .unloaded
-            return
+        unload(toMany)
+        guard isLong else { return }
+        if let context = view.context {
+            context.recentLists.keep(list)
+            slots[toMany.slot] = .recentList(WeakList(list))
+        } else if !list.models.contains(where: { $0._modelState === self }) {
+            // One such list alone makes no cycle.
+            if let (holder, property) = view.estate.listHolder, let state = holder.object as? _ModelState,
+                state.view === view
+            {
+                state.unload(property)
+            }
+            view.estate.listHolder = (LightReference(self), toMany)
+            slots[toMany.slot] = .list(list)
         }
-        context.keep(list)
-        slots[toMany.slot] = .recentList(WeakList(list))
     }
 
     private func shows(_ target: _ModelState, in property: Property) -> Bool {
@@ -127,7 +144,7 @@ extension _ModelState {
     /// Records the order of a whole list, as it is or as it is to be.
     fileprivate func recordOrder(_ models: [AnyModel], of toMany: Property, in view: StoreView) {
         let end = storedEnd(of: toMany, in: view)
-        edit(toMany, in: view) { $0.arrange(models.map { $0.state.key }, over: end) }
+        edit(toMany, in: view) { $0.arrange(models.compactMap { view.key(of: $0.state) }, over: end) }
     }
 
     fileprivate func record(_ target: RowKey, at position: Int?, in toMany: Property, of view: StoreView) {
@@ -175,11 +192,11 @@ extension PersistentModel {
         } else {
             state.slots[property.slot] = .value(.null)
         }
-        guard let view = state.view, other.view === view else {
+        guard let view = state.view, let key = view.key(of: other) else {
             return state.signal(CollectionOfOne(property), after: state.lock)
         }
-        if property.isToMany { state.edit(property, in: view) { $0.remove(other.key) } }
-        view.didChange(property, of: self, linkTo: other.key)
+        if property.isToMany { state.edit(property, in: view) { $0.remove(key) } }
+        view.didChange(property, of: self, linkTo: key)
     }
 
     /// Puts the objects of a to-many in the order that `order` has them in. Any that it lacks come last.
@@ -187,7 +204,7 @@ extension PersistentModel {
         let state = _modelState
         let old = state.targets(of: toMany)
         guard !old.elementsEqual(order, by: ===) else { return }
-        var unplaced = Set(old.map { ObjectIdentifier($0) })
+        var unplaced = old.identities
         let new = (order + old).filter { unplaced.remove(ObjectIdentifier($0)) != nil }
         guard !old.elementsEqual(new, by: ===) else { return }
         let list = ModelList.make(of: toMany.target.type)

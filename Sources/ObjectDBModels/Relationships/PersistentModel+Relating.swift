@@ -2,9 +2,15 @@
 
 extension PersistentModel {
     /// Makes a relationship hold `models`, each once and none that is deleted, and makes its inverse agree.
-    func relate(_ property: Property, to models: [AnyModel]) {
+    /// - Parameter base: The list that `models` were made from, if they were. What has changed since then stays so.
+    func relate(_ property: Property, to models: [AnyModel], from base: [AnyModel]? = nil) {
         editLinks(to: models) { owner in
-            let wanted = models.map { $0.canonical }.filter { !$0.state.isDeleted }
+            var wanted = models.map { $0.canonical }.filter { !$0.state.isDeleted }
+            if let base, case let now = owner._modelState.targets(of: property), !now.elementsEqual(base, by: ===) {
+                let (before, present) = (base.identities, now.identities)
+                wanted.removeAll { before.contains(ObjectIdentifier($0)) && !present.contains(ObjectIdentifier($0)) }
+                wanted += now.filter { !before.contains(ObjectIdentifier($0)) }
+            }
             if property.isToMany {
                 owner.replaceList(property, with: wanted)
             } else if let target = wanted.first {
@@ -91,7 +97,7 @@ extension PersistentModel {
         let old = _modelState.targets(of: toMany)
         let shared = zip(old, models).prefix { $0 === $1 }.count
         if shared < old.count {
-            let wanted = Set(models.map { ObjectIdentifier($0) })
+            let wanted = models.identities
             let leaving = old[shared...].filter { !wanted.contains(ObjectIdentifier($0)) }
             if !leaving.isEmpty { recordUndo { $0.arrange(toMany, as: old) } }
             for target in leaving.reversed() { disconnect(target, from: toMany, notesPosition: false) }
@@ -123,4 +129,9 @@ extension _ModelState {
             return standing.view !== view && !standing.isDeleted
         }
     }
+}
+
+extension [AnyModel] {
+    /// Those of the instances that stand for these objects.
+    var identities: Set<ObjectIdentifier> { Set(map { ObjectIdentifier($0.canonical) }) }
 }

@@ -53,6 +53,11 @@ final class Property {
     /// The class that a relationship leads to.
     var target: _ModelClass { resolvedTarget ?? linkType?._target._modelClass ?? owner }
 
+    /// The objects in a value of a relationship's type.
+    func models<T>(in value: T) -> [AnyModel] {
+        linkCodec.map { unsafeDowncast($0, to: LinkCodec<T>.self).models(value) } ?? []
+    }
+
     /// What the slot of an attribute holds for a value.
     @inline(__always)
     func contents<T>(holding value: T) -> Slot {
@@ -82,7 +87,7 @@ final class Property {
     @inline(__always)
     func valueToSave(of slot: Slot) throws -> Value {
         let value = try storedValue(of: slot)
-        guard let codec, !codec.isStandard else { return value }
+        guard let codec, !codec.alwaysReadsBack else { return value }
         // An object that is saved again after its deletion may hold a value as an earlier form of the type stored it.
         if case .value = slot, let current = try? codec.encode(any: read(value)) { return current }
         try checkThatItReadsBack(value, with: codec)

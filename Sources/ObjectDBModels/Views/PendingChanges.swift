@@ -6,6 +6,8 @@ final class PendingChanges {
     var models: [AnyModel] = []
     /// The rows that are to be deleted, of which no objects have been made.
     var doomed: RowSet = RowSet()
+    /// Whether there have been such rows, to which links are hidden without having been ended.
+    var hasDoomed: Bool = false
     /// The classes and properties in which the store is out of date.
     var scope: Scope = Scope()
     /// Whether the context has taken in others' saves since the first of the changes.

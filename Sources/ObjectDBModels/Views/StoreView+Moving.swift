@@ -12,6 +12,14 @@ extension StoreView {
         try follow { try session.refresh() }
     }
 
+    /// Moves on if another view of the file has seen later saves, so that its objects can be found here.
+    func catchUp(with other: StoreView) {
+        guard follower != nil, other.store.database === store.database, version < other.version, !session.isWriting,
+            !session.store.isReading
+        else { return }
+        _ = try? follow { try session.refresh() }
+    }
+
     /// Whether anyone in the process has saved since the view's version.
     @inline(__always)
     var mayHaveOwnSaves: Bool { recentSaves.latest > version }
@@ -39,11 +47,12 @@ extension StoreView {
     /// Has the objects show the session's version, and tells observers of what has changed since the view's.
     func takeIn(rescuingFrom earlier: Session?) {
         let before = exchange(&version, with: session.version)
-        epoch += 1
+        let isOfInterest = before != version && (earlier != nil || hasLongLists || isObserved || !listeners.isEmpty)
+        let edits = isOfInterest ? read { session.edits(after: before) } : nil
+        invalidate(after: edits)
         draft = nil
         if !pending.isEmpty { pending.hasBeenOvertaken = true }
-        guard before != version, earlier != nil || isObserved || !listeners.isEmpty else { return }
-        let edits = read { session.edits(after: before) }
+        guard isOfInterest else { return }
         if let earlier { rescueFaults(deletedBy: edits, from: Bindings(earlier)) }
         for signal in signals(for: edits) { lock.afterwards { signal.send() } }
         for listener in listeners(to: edits) { listener.fire(after: lock) }

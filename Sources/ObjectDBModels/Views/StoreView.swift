@@ -23,14 +23,16 @@ final class StoreView {
     var pending: PendingChanges = PendingChanges()
     /// The saved state with the unsaved changes in it, once a fetch has needed that.
     var draft: Draft?
-    /// What the changed objects held that were released after the context was.
-    var remains: [RowID: Remains] = [:]
+    /// What the view keeps in place of a context, once it has none.
+    var estate: Estate = Estate()
     /// The session's version.
     var version: UInt64
     /// Rises whenever the store may differ from the objects, which then reload when they are next used.
-    var epoch: Int = 0
+    private(set) var epoch: Int = 0
     /// Whether any object has been made without its values.
     var hasFaults: Bool = false
+    /// Whether any object has kept a long list, which is worth keeping through saves that leave it alone.
+    var hasLongLists: Bool = false
     /// Whether anyone has observed an object.
     var isObserved: Bool = false
     /// The last version that is known to concern no observer.
@@ -40,6 +42,8 @@ final class StoreView {
     private(set) lazy var tracker: ChangeTracker = ChangeTracker(session)
     /// How many objects have been made, rows read or drafted, and links gone through. Tests measure work by it.
     var work: (objects: Int, rows: Int, links: Int) = (0, 0, 0)
+    /// The last epochs in which all lists, and those of single relationships, may have changed.
+    private var listEpochs: (all: Int, each: [Property: Int]) = (0, [:])
     private var registries: ByClass<Registry> = ByClass()
 
     /// - Parameter borrowed: A session to use as it stands, in place of one that follows the store.
@@ -89,10 +93,31 @@ final class StoreView {
         try read {
             try session.store.catchingDamage {
                 // Objects may have been given values that read as absent.
-                defer { if session.store.hasMetDamage { epoch += 1 } }
+                defer { if session.store.hasMetDamage { invalidate() } }
                 return try body()
             }
         }
+    }
+
+    /// Has the objects reload when they are next used.
+    /// - Parameter edits: All that has changed, if that is known. The lists that it leaves alone then stay loaded.
+    func invalidate(after edits: Edits? = nil) {
+        epoch += 1
+        guard let edits else {
+            listEpochs = (epoch, [:])
+            return
+        }
+        let shrunk = Set(edits.deleted.chunks.map(\.table))
+        for property in usedClasses.flatMap(\.relationships) where property.isToMany {
+            let isEdited = edits.changed[self[property.owner][property].id] != nil
+            if isEdited || shrunk.contains(self[property.target].table.id) { listEpochs.each[property] = epoch }
+        }
+    }
+
+    /// The key under which this view's objects link to one, which may have gone to another view since.
+    func key(of state: _ModelState) -> RowKey? {
+        if state.view === self { return state.key }
+        return estate.formerKeys[ObjectIdentifier(state)] ?? (isOrphaned && state.hasRow ? state.key : nil)
     }
 
     func storedValue(of attribute: Property, at row: RowKey) -> Value {
@@ -119,7 +144,7 @@ final class StoreView {
     /// The one instance for a key, whose values are read when it is first used. Nil if there is no such object.
     func fault(_ type: _ModelClass, at key: RowKey) -> AnyModel? {
         let registry = registry(of: type)
-        guard key.unsavedNumber == nil else { return registry[key] ?? revive(type, at: key) }
+        guard key.unsavedNumber == nil else { return registry[key] ?? revive(type, at: key) ?? estate.moved[key] }
         let binding = self[type]
         guard binding.table.contains(key) else { return nil }
         if let known = registry[key] { return known }
@@ -157,7 +182,8 @@ final class StoreView {
     /// Reads a row into its object, except where that has unsaved changes.
     func fill(_ state: _ModelState, from binding: Binding) {
         work.rows += 1
-        (state.epoch, state.isFault) = (epoch, false)
+        let before = exchange(&state.epoch, with: epoch)
+        state.isFault = false
         let (row, isDeleted, hasChanges) = (state.key, state.phase == .deleted, !state.changes.isEmpty)
         guard state.type.hasLazyProperties || hasChanges else {
             return binding.storedColumns.borrowEach { column, slot in state.slots[slot] = .value(column.value(at: row))
@@ -166,9 +192,12 @@ final class StoreView {
         state.type.properties.borrowEach { property, slot in
             // A deleted object is about to lose its row, and keeps the links and the values that it had.
             guard let column = binding.columns[slot], !isDeleted || !property.isRelationship else { return }
+            if property.isToMany, before >= max(listEpochs.all, listEpochs.each[property] ?? 0) { return }
             if hasChanges, state.changes[slot] {
                 if property.isRelationship { state.unload(property) }
-            } else if property.isToMany || property.isExternal && !isDeleted {
+            } else if property.isToMany {
+                state.unload(property)
+            } else if property.isExternal, !isDeleted {
                 state.slots[slot] = .unloaded
             } else {
                 let value = column.value(at: row)

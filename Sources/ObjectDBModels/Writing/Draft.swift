@@ -92,13 +92,14 @@ final class Draft {
         }
         try links.finish()
         guard !leaving.isEmpty else { return }
-        let columns = scope.properties.filter(\.isRelationship).map { bindings[$0.owner][$0] }
+        // Under a deny rule the links stay, as the objects show them.
+        let columns = scope.properties.filter { $0.isRelationship && $0.inverse?.deleteRule != .deny }.map {
+            bindings[$0.owner][$0]
+        }
         bindings.session.catalog.erase(leaving) { column in columns.contains { $0 === column } }
     }
 
     private func insert(_ state: _ModelState) throws {
-        // An object that was deleted and revived is noted twice.
-        guard links.row(for: state.key) == nil else { return }
         let binding = bindings[state.type]
         var values = binding.blankRow
         values[binding.identifierPosition] = .objectId(state.identifier)

@@ -49,7 +49,7 @@ extension StoreWriter {
             state.signal(state.type.relationships, after: view.lock)
         }
         for type in scope.classes { view.registry(of: type).dropUnsavedKeys() }
-        if hasMerged, view.isMigrating { view.epoch += 1 }
+        if hasMerged { view.invalidate() }
         // A live query that leaves out unsaved changes sees them only now.
         let classes = scope.classes + scope.properties.map(\.owner)
         for listener in view.listeners where classes.contains(where: listener.concerns) {

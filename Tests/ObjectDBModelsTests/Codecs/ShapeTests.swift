@@ -126,7 +126,19 @@ import Testing
     }
     enum ManyDeeper {
         @Model final class Box: Holder {
-            var value: [Deeper] = []
+            var value = [Deeper(width: 0, isGlossy: false)]
+            init() {}
+        }
+    }
+    enum OptionalStruct {
+        @Model final class Box: Holder {
+            var value: First?
+            init() {}
+        }
+    }
+    enum OptionalCase {
+        @Model final class Box: Holder {
+            var value: Plain?
             init() {}
         }
     }
@@ -262,6 +274,35 @@ import Testing
         let contents = try Data(contentsOf: directory.file())
         _ = try open(B.Box.self)
         #expect(try Data(contentsOf: directory.file()) == contents)
+    }
+
+    @Test func aStructIsNotTakenForALostCase() throws {
+        let box = OptionalStruct.Box()
+        box.value = First(width: 1, isGlossy: true)
+        try open(OptionalStruct.Box.self).saved(box)
+        #expect(failure { try open(OptionalCase.Box.self) }.contains("Cannot read"))
+    }
+
+    @Test func assigningAMendedValueStoresIt() throws {
+        try open(A.Box.self).saved(A.Box())
+        let context = try open(B.Box.self)
+        try context.all(B.Box.self)[0].value.depth = 7
+        #expect(context.hasChanges)
+    }
+
+    @Model final class Oddities {
+        var link: URL?
+        var amounts: [Decimal] = []
+        init() {}
+    }
+
+    @Test func foundationsOddValuesAreKeptOrRefused() throws {
+        let (context, model) = (try ModelContext.fresh(Oddities.self), Oddities())
+        (model.link, model.amounts) = (URLComponents().url, [.nan])
+        #expect(failure { try context.saved(model) }.contains("could not be read back"))
+        model.amounts = []
+        try context.save()
+        #expect(try context.sibling.all(Oddities.self)[0].link == URLComponents().url)
     }
 
     struct OneWay: Codable {

@@ -104,6 +104,15 @@ import Testing
             depot.crates.append(Crate(-1 - index))
             if index % 5 == 0 { try scene.context.save() }
         },
+        .loop("append while others save") { scene, depot, index in
+            depot.crates.append(Crate(-1 - index))
+            if index % 20 == 0 { try scene.context.sibling.saved(Depot(index + 2)) }
+        },
+        Operation(testDescription: "index a many-to-many with no context", isLoop: true) { scene in
+            let depot = try Scene(context: scene.context.sibling, count: 0).depot(0)
+            for index in 0..<scene.count { _ = depot.inspected?[index].label }
+            #expect(depot.state.view.map { $0.work.links } == scene.count)
+        },
         .loop("index") { _, depot, index in _ = depot.crates[index].label },
         .loop("index a many-to-many") { _, depot, index in _ = depot.inspected?[index].label },
         .loop("remove the last") { _, depot, _ in depot.crates.removeLast() },

@@ -22,18 +22,6 @@ import Testing
         let book: Book
     }
 
-    private func saveElsewhere(
-        in container: ModelContainer, _ change: @escaping @Sendable (ModelContext) throws -> Void
-    ) {
-        let done = DispatchSemaphore(value: 0)
-        Thread {
-            let context = ModelContext(container)
-            #expect(throws: Never.self) { try context.transaction { try change(context) } }
-            done.signal()
-        }.start()
-        done.wait()
-    }
-
     @Test(arguments: ["fetch", "save", "rollback", "another save"]) func objectsHoldStillUntil(event: String) throws {
         let (writer, shelf) = (try ModelContext.fresh(), Shelf("s"))
         shelf.books = [Book("a"), Book("b")]

@@ -75,6 +75,66 @@ import Testing
         #expect(try context.sibling.all(Book.self).map { [$0.title, $0.shelf?.name] } == [["a", "s"]])
     }
 
+    @Test(arguments: ["insert", "link", "delete"]) func aContextThatIsBehindFindsAnAdoptedModel(use: String) throws {
+        let context = try ModelContext.fresh()
+        let (shelf, container) = (try context.saved(Shelf("s")), context.container)
+        saveElsewhere(in: container) { $0.insert(Book("a")) }
+        let book = try ModelContext(container).all(Book.self)[0]
+        switch use {
+        case "insert": context.insert(book)
+        case "link": book.shelf = shelf
+        default: context.delete(book)
+        }
+        try context.save()
+        let expected: [String?] = use == "delete" ? [] : [use == "link" ? "s" : nil]
+        #expect(try context.sibling.all(Book.self).map(\.shelf?.name) == expected)
+    }
+
+    @Test(arguments: [true, false]) func aOneWayLinkOutlastsTheAdoptionOfItsTarget(isRolledBack: Bool) throws {
+        let (context, shelf, tag) = (try ModelContext.fresh(), Shelf("s"), Library.Tag("t"))
+        shelf.favourite = tag
+        if isRolledBack { context.insert(shelf) } else { context.sibling.insert(shelf) }
+        context.rollback()
+        try context.saved(tag)
+        #expect(shelf.favourite === tag)
+        try context.saved(shelf)
+        #expect(try context.sibling.all(Shelf.self).map(\.favourite?.name) == ["t"])
+    }
+
+    @Test(arguments: [true, false]) func adoptionTakesTheEditsOfWhatAModelReaches(startsAtChild: Bool) throws {
+        let (context, made) = (try ModelContext.fresh(), Shelf("s"))
+        made.books = [Book("a"), Book("b")]
+        made.books[0].tags = [Library.Tag("t")]
+        try context.sibling.saved(made)
+        let shelf = try context.sibling.all(Shelf.self)[0]
+        (shelf.books[1].pages, shelf.books[0].tags[0].name) = (7, "renamed")
+        if startsAtChild { context.insert(shelf.books[0]) } else { context.insert(shelf) }
+        try context.save()
+        let books = try context.sibling.all(Book.self)
+        #expect(books.map(\.pages) == [0, 7] && books[0].tags[0].name == "renamed" && shelf.books[0].shelf === shelf)
+    }
+
+    @Test func anObjectCanBeDeletedAndInsertedAgainBetweenFetches() throws {
+        let (context, book) = (try ModelContext.fresh(), Book("a"))
+        for _ in 0..<2 {
+            context.insert(book)
+            #expect(try context.all(Book.self) == [book])
+            context.delete(book)
+        }
+    }
+
+    @Test func anObjectRevivedFromADeletionByPredicateRejoinsItsOwner() throws {
+        let (context, made) = (try ModelContext.fresh(), Shelf("s"))
+        made.books = [Book("a")]
+        let id = try context.sibling.saved(made).books[0].id
+        let shelf = try context.all(Shelf.self)[0]
+        try context.delete(model: Book.self)
+        #expect(shelf.books.isEmpty)
+        let book = try #require(context.model(for: id) as? Book)
+        try context.saved(book)
+        #expect(book.shelf === shelf && shelf.books == [book])
+    }
+
     @Test func aRolledBackGraphCanBeInsertedAgain() throws {
         let (context, book) = (try ModelContext.fresh(), Book("a"))
         let stored = try context.saved(Library.Tag("stored"))

@@ -89,6 +89,23 @@ import Testing
         #expect(try other.all(Shelf.self)[0].books.map(\.title) == ["a", "b", "c"])
     }
 
+    @Test(arguments: [2, 40]) func anEditInPlaceKeepsWhatTheContextTakesInMeanwhile(length: Int) throws {
+        let (context, shelf) = (try ModelContext.fresh(), Shelf("s"))
+        shelf.books = (0..<length).map { Book("\($0)") }
+        try context.saved(shelf)
+        func edit(_ books: inout [Book]) {
+            saveElsewhere(in: context.container) { other in
+                let twin = try other.all(Shelf.self)[0]
+                twin.books = twin.books.dropFirst() + [Book("theirs")]
+            }
+            context.rollback()
+            books.append(Book("mine"))
+        }
+        edit(&shelf.books)
+        try context.save()
+        #expect(shelf.books.map(\.title) == (1..<length).map { "\($0)" } + ["mine", "theirs"])
+    }
+
     @Test func aSiblingKeepsItsValuesIfItIsDeletedBeforeItIsRead() throws {
         let (context, shelf) = (try ModelContext.fresh(), Shelf("s"))
         shelf.books = [Book("a")]

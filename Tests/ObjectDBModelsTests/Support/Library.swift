@@ -1,5 +1,6 @@
 import SwiftData
 import TestSupport
+import Testing
 
 /// The models that most tests share: one-to-many with a cascade, many-to-many, one-to-one and one-way.
 enum Library {
@@ -75,4 +76,17 @@ extension ModelContext {
 func failure(_ body: () throws -> Any) -> String {
     do { _ = try body() } catch { return "\(error)" }
     return ""
+}
+
+/// Saves on another thread, which moves no context of this one on.
+func saveElsewhere(
+    in container: ModelContainer, _ change: @escaping @Sendable (ModelContext) throws -> Void
+) {
+    let done = DispatchSemaphore(value: 0)
+    Thread {
+        let context = ModelContext(container)
+        #expect(throws: Never.self) { try context.transaction { try change(context) } }
+        done.signal()
+    }.start()
+    done.wait()
 }
