@@ -19,7 +19,7 @@ SEEDS ?= 10000
 SANITIZERS ?= thread address
 
 # The suites that compare the engine with a plain model, on random input.
-RANDOM_TESTS = Random|Differential|Fuzz|SchemaHistory|LiveQuery|Patch|CollectionCache|WriteBuffer|Layout|IndexTree|Simulation
+RANDOM_TESTS = Random|Differential|Fuzz|SchemaHistory|LiveQuery|Patch|CollectionCache|WriteBuffer|Layout|IndexTree|Simulation|TwoContexts|LongList
 # The tests that cannot run under a sanitizer, which needs terabytes of address space, its own library loaded first,
 # and its own view of /proc.
 UNSANITIZABLE_TESTS = AddressSpaceTests|processesThatCreateOpenAndFailAtOnce|runningWithLMDB1|ObjectDBToolTests.ContainerTests

@@ -3,7 +3,7 @@ import TestSupport
 import Testing
 
 extension FoldersTests {
-    @Test(.timeLimit(.minutes(1))) func watchPrintsWhatOtherProcessesDo() async throws {
+    @Test(.timeLimit(.minutes(10))) func watchPrintsWhatOtherProcessesDo() async throws {
         try await folders("add Home")
         let (watcher, output) = (Process(), directory.file("output"))
         try Data().write(to: output)

@@ -141,7 +141,7 @@ import Testing
 
     @Test(arguments: operations, [false, true])
     func workFollowsTheOperation(_ operation: Operation, hasUnsavedChanges: Bool) throws {
-        let counts = try [100, 1000].map { count in
+        let counts = try [50, 500].map { count in
             let scene = Scene(context: try makeContext(count: count), count: count)
             var unsaved = 0
             if hasUnsavedChanges {

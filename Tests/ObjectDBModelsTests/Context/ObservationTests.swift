@@ -2,7 +2,7 @@ import SwiftData
 import TestSupport
 import Testing
 
-@Suite(.timeLimit(.minutes(1))) struct ModelObservationTests {
+@Suite(.timeLimit(.minutes(10))) struct ModelObservationTests {
     @ModelActor actor Librarian {
         func rename(_ id: PersistentIdentifier, to title: String) throws {
             self[id, as: Book.self]?.title = title

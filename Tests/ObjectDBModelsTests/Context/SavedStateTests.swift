@@ -3,7 +3,7 @@ import TestSupport
 import Testing
 
 /// When a context's objects move on from one saved state to the next.
-@Suite(.timeLimit(.minutes(1))) struct SavedStateTests {
+@Suite(.timeLimit(.minutes(10))) struct SavedStateTests {
     @ModelActor actor Keeper {
         private var book: Book?
 

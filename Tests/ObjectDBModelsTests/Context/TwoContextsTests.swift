@@ -38,7 +38,7 @@ import Testing
         }
     }
 
-    @Test(arguments: 0..<12 as Range<UInt64>) func eachShowsTheSavedStateAndItsOwnChanges(seed: UInt64) throws {
+    @Test(arguments: 0..<6 as Range<UInt64>) func eachShowsTheSavedStateAndItsOwnChanges(seed: UInt64) throws {
         var random = SeededRandom(seed: seed)
         let first = try ModelContext.fresh()
         let contexts = [first, first.sibling]

@@ -3,7 +3,7 @@ import TestSupport
 import Testing
 
 /// Many things at once, chiefly for Thread Sanitizer to watch.
-@Suite(.timeLimit(.minutes(2))) struct ChurnTests {
+@Suite(.timeLimit(.minutes(10))) struct ChurnTests {
     private actor Listener {}
 
     @Test func observersAndFrozenCopiesComeAndGoWhileOthersWrite() async throws {

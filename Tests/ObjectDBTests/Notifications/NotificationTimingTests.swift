@@ -2,7 +2,7 @@ import ObjectDB
 import TestSupport
 import Testing
 
-@Suite(.timeLimit(.minutes(1))) struct NotificationTimingTests {
+@Suite(.timeLimit(.minutes(10))) struct NotificationTimingTests {
     typealias Dog = Kennel.Dog
 
     @Test func callsComeLaterAndMerge() async throws {

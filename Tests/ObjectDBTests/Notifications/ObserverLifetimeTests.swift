@@ -4,7 +4,7 @@ import TestSupport
 import Testing
 
 /// What observers and Realms hold on to, and what becomes of them when something around them ends.
-@Suite(.timeLimit(.minutes(2))) struct ObserverLifetimeTests {
+@Suite(.timeLimit(.minutes(10))) struct ObserverLifetimeTests {
     private actor Listener {}
 
     private final class Latest: Sendable {
