@@ -9,6 +9,7 @@ let usage: String = """
       add FOLDER                        Add a folder
       list [--favorites] [--containing TEXT] [--newest]
                                         Show folders by name, or newest first
+      search TEXT                       Find memos and items by words, prefix*, "a phrase" and -excluded
       rename FOLDER NAME                Rename a folder
       favorite FOLDER [--off]           Mark a folder as a favorite, or unmark it
       memo FOLDER TEXT                  Set a folder's memo
@@ -51,6 +52,9 @@ private func action(for command: String, _ arguments: inout Arguments) throws ->
         let favorites = arguments.flag("--favorites")
         let newest = arguments.flag("--newest")
         return { show($0.folders(favoritesOnly: favorites, containing: text, newestFirst: newest)) }
+    case "search":
+        let text = try arguments.next("TEXT")
+        return { search($0, for: text) }
     case "rename":
         let (name, newName) = try (arguments.next("FOLDER"), arguments.next("NAME"))
         return { try $0.rename(name, to: newName) }
@@ -87,4 +91,11 @@ private func show(_ folders: Results<Folder>) {
         if let memo = folder.memo { print("  memo: \(memo.content)") }
         for (index, item) in folder.detail.enumerated() { print("  \(index + 1). \(item.title)") }
     }
+}
+
+private func search(_ library: Library, for text: String) {
+    let (folders, items) = (library.folders(withMemoMatching: text), library.items(matching: text))
+    if folders.isEmpty, items.isEmpty { print("Nothing found.") }
+    for folder in folders { print("\(folder.name), memo: \(folder.memo?.content ?? "")") }
+    for item in items { print("\(library.folder(holding: item)?.name ?? "No folder"): \(item.title)") }
 }

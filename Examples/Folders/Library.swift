@@ -21,6 +21,20 @@ struct Library {
         return newestFirst ? folders.sorted(by: \.id, ascending: false) : folders.sorted(by: \.name)
     }
 
+    /// The folders whose memos match a search, best first.
+    func folders(withMemoMatching text: String) -> Results<Folder> {
+        realm.objects(Folder.self).search(\.memo?.content, for: text)
+    }
+
+    /// The items whose titles match a search, best first.
+    func items(matching text: String) -> Results<Item> {
+        realm.objects(Item.self).search(\.title, for: text)
+    }
+
+    func folder(holding item: Item) -> Folder? {
+        realm.objects(Folder.self).where { $0.detail.contains(item) }.first
+    }
+
     func addFolder(named name: String) throws {
         try realm.write {
             let folder = Folder()

@@ -1,13 +1,13 @@
 import RealmSwift
 
 final class Memo: EmbeddedObject {
-    @Persisted var content: String
+    @Persisted(fullText: true) var content: String
     @Persisted var registrationDate: Date
     @Persisted var editDate: Date
 }
 
 final class Item: Object {
-    @Persisted var title: String
+    @Persisted(fullText: true) var title: String
 }
 
 final class Folder: Object {

@@ -64,6 +64,7 @@ extension IndexKind {
         case .plain: "indexed"
         case .unique: "unique"
         case .primaryKey: "primary key"
+        case .text: "full text"
         }
     }
 }

@@ -6,7 +6,12 @@ extension Command {
     static let query: Command = Command(
         name: "query", operands: ["FILE", "CLASS", "[PREDICATE]"], summary: "Print the objects that match.",
         options: [
-            Option("sort", "PATH[:desc],...", does: "Sort by these properties."),
+            Option("search", "TEXT", does: "Keep the objects that a full-text search finds, best first."),
+            Option("in", "PATH", does: "The string to search, unless the class has just one full-text index."),
+            Option("sort", "PATH[:desc][:nocase|:natural],...", does: "Sort by these properties or aggregates."),
+            Option("group", "PATH", does: "Print each value of a property, and how many objects have it."),
+            Option(
+                "summarize", "PATH,...", does: "Add each group's sum, average, least and greatest of these numbers."),
             Option("limit", "N", does: "Print at most N objects."),
             Option("count", does: "Print only how many there are."),
             Option("explain", does: "Print how the query would run, and which index serves it."),
@@ -35,6 +40,7 @@ private struct Query {
     private let condition: Condition?
     private let sortKeys: [SortKey]
     private let limit: Int?
+    private let report: GroupReport?
 
     init(_ arguments: Arguments) throws {
         self.arguments = arguments
@@ -43,14 +49,10 @@ private struct Query {
             guard let limit = Int(text), limit >= 0 else { throw UsageError(message: "--limit takes a count.") }
             return limit
         }
-        sortKeys = try arguments.values("sort").flatMap { $0.split(separator: ",") }.map { key in
-            let parts = key.split { $0 == ":" || $0 == " " }
-            let direction = parts.dropFirst().joined().lowercased()
-            guard let path = parts.first, ["", "asc", "desc"].contains(direction) else {
-                throw UsageError(message: "--sort takes properties, each perhaps followed by :asc or :desc.")
-            }
-            return SortKey(PropertyPath(dotted: String(path)), ascending: direction != "desc")
-        }
+        sortKeys = try arguments.values("sort").flatMap { $0.split(separator: ",") }.map(SortKey.init(option:))
+        report = try GroupReport(arguments)
+        if report != nil, format == .csv { throw UsageError(message: "--group prints a table or JSON, and not CSV.") }
+        if arguments.has("in"), !arguments.has("search") { throw UsageError(message: "--in needs --search.") }
         condition = try arguments.operands.dropFirst(2).first.map { try Condition(format: $0) }
     }
 
@@ -85,11 +87,21 @@ private struct Query {
         let table = try session.requireClass(arguments.operands[1])
         var selection = Selection(.table(table))
         if let condition { selection = try selection.filtered(by: condition) }
+        if let text = arguments.values("search").last {
+            selection = try selection.searching(searchedPath(in: table), for: text)
+        }
         selection = try selection.sorted(by: sortKeys)
         if let limit { selection = selection.limited(to: limit) }
         if arguments.has("explain") {
             for step in selection.explain().split(separator: "\n") { try emit(String(step).harmless) }
             return
+        }
+        if let report {
+            let groups = try report.rows(of: selection)
+            if arguments.has("count") { return try emit(String(groups.count)) }
+            let rows = AnyIterator(groups.makeIterator())
+            return try format == .json
+                ? writeJSON(rows, names: report.names, emit: emit) : writeTable(rows, names: report.names, emit: emit)
         }
         if arguments.has("count") { return try emit(String(selection.evaluate().count)) }
 
@@ -101,6 +113,16 @@ private struct Query {
         case .json: try writeJSON(rows, names: names, emit: emit)
         case .csv: try writeCSV(rows, with: CSVWriter(table), emit: emit)
         }
+    }
+
+    private func searchedPath(in table: Table) throws -> PropertyPath {
+        if let path = arguments.values("in").last { return PropertyPath(dotted: path) }
+        let indexes = table.indexes.filter { $0.schema.kind == .text }
+        guard indexes.count == 1 else {
+            throw UsageError(
+                message: "'\(table.name)' does not have just one full-text index. Name the string with --in.")
+        }
+        return PropertyPath([.property(indexes[0].columns[0].name)])
     }
 
     private func writeCSV(_ rows: AnyIterator<[JSON]>, with writer: CSVWriter, emit: (String) throws -> Void) throws {

@@ -40,6 +40,13 @@ import Testing
         #expect(try await folders("rename Home -- Hut", "list --containing hU") == ["Hut (About Hut)"])
     }
 
+    @Test func searchesMemosAndItemsBestFirst() async throws {
+        try await folders(
+            "add A", "memo A Café-hopping", "add-item A find-a-good-cafe", "add-item A cafeteria", "add-item A tea")
+        #expect(try await folders("search CAF*") == ["A, memo: Café-hopping", "A: cafeteria", "A: find-a-good-cafe"])
+        #expect(try await folders("search \"coffee") == ["Nothing found."])
+    }
+
     @Test func keepsMemosAndOrderedItems() async throws {
         try await folders("add A", "memo A one", "memo A two", "add-item A x", "add-item A y", "move-item A 2 1")
         #expect(try await folders("list") == ["A (About A)", "  memo: two", "  1. y", "  2. x"])

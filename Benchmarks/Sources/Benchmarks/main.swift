@@ -13,6 +13,8 @@ let bench: Bench = try Bench(
 
 try ItemCases.run(bench)
 try runEncrypted(bench)
+try runTextSearch(bench)
+try runGrouping(bench)
 try runLive(bench)
 try runObservers(bench)
 runSnapshotDiff(bench)

@@ -75,6 +75,15 @@ final class ManagedCollection {
         }
     }
 
+    /// Like `read`, where an error is a mistake in the program.
+    func readOrTrap<Result>(_ body: () throws(DatabaseError) -> Result) -> Result {
+        do {
+            return try read(body)
+        } catch {
+            trap(error.message)
+        }
+    }
+
     /// Runs a change, as ``RealmInstance/change(_:_:)`` does.
     func change(_ body: () throws(DatabaseError) -> Void) {
         realm.change(subject) { () throws(DatabaseError) in

@@ -26,11 +26,7 @@ extension RealmCollection {
     func aggregate(_ kind: Aggregate, of path: PropertyPath) -> Value {
         guard let managed = _source.managed else { return aggregateUnmanaged(kind, of: path) }
         if let value = managed.readInLane({ twin, _ in try? twin.selection.aggregate(kind, of: path) }) { return value }
-        do {
-            return try managed.read { () throws(DatabaseError) in try managed.selection.aggregate(kind, of: path) }
-        } catch {
-            trap(error.message)
-        }
+        return managed.readOrTrap { () throws(DatabaseError) in try managed.selection.aggregate(kind, of: path) }
     }
 
     private func aggregateUnmanaged(_ kind: Aggregate, of path: PropertyPath) -> Value {
@@ -52,11 +48,11 @@ extension RealmCollection {
         return accumulator.result
     }
 
-    fileprivate func typed<T: _Persistable>(_ result: Value) -> T? {
+    func typed<T: _Persistable>(_ result: Value) -> T? {
         result.isNull ? nil : converted(result) as T
     }
 
-    fileprivate func converted<T: _Persistable>(_ result: Value) -> T {
+    func converted<T: _Persistable>(_ result: Value) -> T {
         var value = result
         if T._type.column.value == .int, case .double(let real) = result {
             value = Int64(exactly: real.rounded(.towardZero)).map(Value.int) ?? result

@@ -13,7 +13,7 @@ extension RealmCollection {
     }
 }
 
-// Sorts are stable, so the order so far breaks their ties. Strings sort by their UTF-8 bytes, and nil comes first.
+// Sorts are stable, so the order so far breaks their ties. Nil comes first, and strings go by their bytes by default.
 
 extension RealmCollection where Element: KeypathSortable {
     /// Live results in the order of a property, which may lie across links, as in `"owner.name"`.
@@ -25,6 +25,25 @@ extension RealmCollection where Element: KeypathSortable {
     public func sorted<T: _Persistable>(by keyPath: KeyPath<Element, T>, ascending: Bool = true) -> Results<Element>
     where T.PersistedType: SortableType {
         refined(by: .sort([SortKey(KeyPathNames.path(of: keyPath), ascending: ascending)]))
+    }
+
+    /// Live results in the order of a string, which may be that without case or the natural one.
+    public func sorted<T: _Persistable>(
+        by keyPath: KeyPath<Element, T>, ascending: Bool = true, stringOrder: SortDescriptor.StringOrder
+    ) -> Results<Element> where T.PersistedType: _QueryString {
+        sorted(by: [SortDescriptor(keyPath: keyPath, ascending: ascending, stringOrder: stringOrder)])
+    }
+
+    /// Live results in the order of a value that a query can name, as in `sorted(byValue: { $0.dogs.count })`.
+    ///
+    /// - Complexity: An aggregate is worked out for each element, even if only the first few are read.
+    public func sorted<T: _Persistable>(byValue value: (Query<Element>) -> Query<T>, ascending: Bool = true)
+        -> Results<Element> where T.PersistedType: SortableType
+    {
+        guard case .path(let path) = value(.element).term else {
+            trap("A collection of \(Element.self) can be sorted by a property or an aggregate, but not by a condition.")
+        }
+        return refined(by: .sort([SortKey(PropertyPath(path.steps), ascending: ascending)]))
     }
 
     /// Live results in the order of the first descriptor, with the later ones breaking ties.
@@ -51,4 +70,11 @@ extension RealmCollection where Element.PersistedType: SortableType {
 
     /// Live results with the first of each group of equal values.
     public func distinct() -> Results<Element> { refined(by: .distinct([PropertyPath()])) }
+}
+
+extension RealmCollection where Element.PersistedType: _QueryString {
+    /// Live results with the strings in order, which may be that without case or the natural one.
+    public func sorted(ascending: Bool = true, stringOrder: SortDescriptor.StringOrder) -> Results<Element> {
+        refined(by: .sort([SortKey(PropertyPath(), ascending: ascending, collation: stringOrder.collation)]))
+    }
 }

@@ -85,6 +85,21 @@ extension Persisted where Value.PersistedType: _Indexable {
     public init(wrappedValue: Value, indexed: Bool) { self.init(wrappedValue, options: indexed ? .indexed : []) }
 }
 
+extension Persisted where Value.PersistedType: _QueryString {
+    /// Declares a string that is searched by its words.
+    /// - Parameter fullText: Whether to keep an index of the words, for ``RealmCollection/search(_:for:)``.
+    /// - Parameter indexed: Whether to keep an ordinary index as well.
+    public init(fullText: Bool, indexed: Bool = false) {
+        self.init(nil, options: [fullText ? .fullText : [], indexed ? .indexed : []])
+    }
+
+    /// Declares a string that is searched by its words, and starts with a value.
+    public init(wrappedValue: Value, fullText: Bool, indexed: Bool = false) {
+        self.init(fullText: fullText, indexed: indexed)
+        value = wrappedValue
+    }
+}
+
 extension Persisted where Value.PersistedType: _PrimaryKey {
     /// - Parameter primaryKey: Whether the value identifies the object. It cannot change once the object is added.
     @inlinable

@@ -50,4 +50,5 @@ struct PropertyOptions: OptionSet, Sendable {
     static var unique: PropertyOptions { PropertyOptions(rawValue: 4) }
     static var cascade: PropertyOptions { PropertyOptions(rawValue: 8) }
     static var deny: PropertyOptions { PropertyOptions(rawValue: 16) }
+    static var fullText: PropertyOptions { PropertyOptions(rawValue: 32) }
 }

@@ -27,6 +27,9 @@ extension ClassInfo {
             if property.options.contains(.unique) { return Entity.Index([property.columnName], kind: .unique) }
             return property.options.contains(.indexed) ? Entity.Index([property.columnName]) : nil
         }
+        indexes += properties.filter { $0.options.contains(.fullText) }.map {
+            Entity.Index([$0.columnName], kind: .text)
+        }
         // A name that is not a property's is passed on as it is, for the engine to report.
         if let key = (type as? Object.Type)?.primaryKey(), position(of: key) == nil {
             indexes.append(Entity.Index([key], kind: .primaryKey))

@@ -51,7 +51,10 @@ struct PropertyInfo: Sendable {
         targetName = column.target?.name
         targetType = nil
         isBacklinks = false
-        options = kinds.contains(.primaryKey) ? .primaryKey : kinds.isEmpty ? [] : .indexed
+        options = [
+            kinds.contains(.primaryKey) ? .primaryKey : kinds.contains { $0 != .text } ? .indexed : [],
+            kinds.contains(.text) ? .fullText : [],
+        ]
     }
 
     init(name: String, backlinksOf origin: Column) {

@@ -73,6 +73,9 @@ public struct Property: Sendable, Equatable, CustomStringConvertible {
     /// True for a primary key and a unique property too.
     public var isIndexed: Bool { !info.options.isDisjoint(with: [.indexed, .primaryKey, .unique]) }
 
+    /// Whether it has an index of its words.
+    public var isFullTextIndexed: Bool { info.options.contains(.fullText) }
+
     /// Whether the value, or an element of the collection, may be nil.
     public var isOptional: Bool { info.type.isOptional && info.type.value != .any }
 
@@ -82,6 +85,7 @@ public struct Property: Sendable, Equatable, CustomStringConvertible {
     public var description: String {
         "\(name): \(info.type)"
             + (info.options.contains(.primaryKey) ? " (primary key)" : isIndexed ? " (indexed)" : "")
+            + (isFullTextIndexed ? " (full text)" : "")
     }
 
     public static func == (left: Property, right: Property) -> Bool { left.description == right.description }

@@ -52,7 +52,9 @@ package struct Checker {
         let count = table.rows.count { _ in true }
         if count != table.count { report("'\(table.name)' has \(count) objects, but its counter says \(table.count).") }
         for column in table.columns { check(column) }
-        for index in table.indexes { check(index, of: table) }
+        for index in table.indexes {
+            if let text = index.text { check(text, of: index) } else { check(index, of: table) }
+        }
     }
 
     // MARK: Values and links
@@ -126,7 +128,7 @@ package struct Checker {
         // Keys may be cut, so the rows under one key are told apart by their values.
         var twins: [Value]?
         compare(index.tree, with: expected, called: "The \(index.title)") { rows in
-            guard index.schema.kind != .plain, twins == nil else { return }
+            guard index.schema.kind.isUnique, twins == nil else { return }
             var seen: Set<[Value]> = []
             twins = rows.lazy.map { row in index.columns.map { $0.value(at: row) } }.first { values in
                 (index.schema.kind == .primaryKey || !values.contains(.null)) && !seen.insert(values).inserted
@@ -135,15 +137,28 @@ package struct Checker {
         if let twins { report(index.duplicateError(twins).message) }
     }
 
+    private mutating func check(_ text: TextIndex, of index: Index) {
+        // No search uses an outdated index, and the next program to open the file replaces it.
+        guard !text.isOutdated else { return }
+        var expected = Tally()
+        for row in index.columns[0].table.rows {
+            counter.advance()
+            text.forEachEntry(of: row) { expected.add(key: $0, row: $1, times: $2) }
+        }
+        compare(index.tree, with: expected, called: "The \(index.title)", skipping: TextIndex.isVersion) { _ in }
+    }
+
+    /// - Parameter isSkipped: Says which keys stand for no data.
     /// - Parameter visitShared: Given the rows of each key that has more than one.
     private mutating func compare(
-        _ tree: IndexTree, with expected: Tally, called name: String, visitShared: ([RowKey]) -> Void
+        _ tree: IndexTree, with expected: Tally, called name: String,
+        skipping isSkipped: (Bytes) -> Bool = { _ in false }, visitShared: ([RowKey]) -> Void
     ) {
         var found = Tally()
         var previous: [UInt8] = []
         var rows: [RowKey] = []
         tree.scan(from: Bytes(start: nil, count: 0), to: nil) { entry in
-            found.add(key: entry.key, row: entry.row, times: entry.count)
+            if !isSkipped(entry.key) { found.add(key: entry.key, row: entry.row, times: entry.count) }
             if !previous.dropLast(IndexEntry.rowSize).elementsEqual(entry.key) {
                 if rows.count > 1 { visitShared(rows) }
                 rows.removeAll(keepingCapacity: true)

@@ -93,7 +93,7 @@ package struct Recovery {
     /// Adds a row without its links and collections.
     private mutating func insert(_ row: RowKey, of source: Table, into table: Table) throws(DatabaseError) {
         let fields = source.columns.map { plainValue(of: $0, at: row) }
-        for index in table.indexes where index.schema.kind != .plain {
+        for index in table.indexes where index.schema.kind.isUnique {
             let key = index.columns.compactMap { column in table.columns.firstIndex { $0 === column } }.map {
                 fields[$0]
             }
@@ -108,7 +108,7 @@ package struct Recovery {
     private mutating func plainValue(of column: Column, at row: RowKey) -> Value {
         guard !column.isCollection, !column.type.canHoldLinks else { return .null }
         let value = column.value(at: row)
-        let isKey = column.table.indexes.contains { $0.schema.kind != .plain && $0.schema.columns.contains(column.id) }
+        let isKey = column.table.indexes.contains { $0.schema.kind.isUnique && $0.schema.columns.contains(column.id) }
         let isMissing = value.isNull && !column.type.isOptional
         guard isKey,
             isMissing || column === column.table.primaryKey && values.hasLostChunk(of: column, at: row) && value.isNull

@@ -48,5 +48,8 @@ struct StorageCheck {
 
 extension Index {
     /// What a fault calls it.
-    var title: String { "index of " + columns.map { "'\($0.qualifiedName)'" }.joined(separator: " and ") }
+    var title: String {
+        (text == nil ? "index of " : "full-text index of ")
+            + columns.map { "'\($0.qualifiedName)'" }.joined(separator: " and ")
+    }
 }

@@ -12,7 +12,8 @@ extension Session {
         use(nil)
         try open(with: model) { otherRules in
             guard
-                try isOutdated(for: model, plan: plan) || schema.conformed(to: model, otherRules: otherRules) != schema
+                try isOutdated(for: model, plan: plan)
+                    || catalog.schema(conformedTo: model, otherRules: otherRules) != schema
             else { return }
             let meter = ProgressMeter(report: plan.progress)
             try write {
@@ -43,7 +44,8 @@ extension Session {
         var route = try stages(schema)
         try route.model.validate()
         try open(with: route.model) { otherRules in
-            guard try !route.stages.isEmpty || schema.conformed(to: route.model, otherRules: otherRules) != schema
+            guard
+                try !route.stages.isEmpty || catalog.schema(conformedTo: route.model, otherRules: otherRules) != schema
             else { return }
             try write {
                 route = try stages(schema)
@@ -79,19 +81,21 @@ extension Session {
     }
 
     private func open(with model: Model, _ update: (StoredSchema.OtherRules) throws -> Void) throws {
-        let kept = try? schema.conformed(to: model, otherRules: .kept)
-        let wantsToDrop = try isCurrent(model) && kept != schema.conformed(to: model, otherRules: .dropped)
+        let kept = try? catalog.schema(conformedTo: model, otherRules: .kept)
+        let wantsToDrop = try isCurrent(model) && kept != catalog.schema(conformedTo: model, otherRules: .dropped)
         let isFirst = try database.admitOpener(wantsToDrop: wantsToDrop) { otherRules in
             try refresh()
             try update(otherRules)
         }
         // This comes last, so that a program that fails to open the file leaves it to its previous release. The old
         // format serves as well, and a program must be able to start on a full disk.
-        if isFirst { try? upgradeFormatIfAlone() }
+        guard isFirst else { return }
+        try? upgradeFormatIfAlone()
+        renewTextIndexes(for: model)
     }
 
     /// Whether the file has the model's version and properties.
-    private func isCurrent(_ model: Model) -> Bool {
+    func isCurrent(_ model: Model) -> Bool {
         model.version == schema.version && schema.differences(from: model).isEmpty
     }
 

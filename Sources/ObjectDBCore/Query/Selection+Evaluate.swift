@@ -12,14 +12,10 @@ extension Selection {
     /// A minimum or maximum has the values' type. Sums of floats, and averages of all but decimals, are doubles. It
     /// throws if the values have no such aggregate, or if a sum of integers does not fit in 64 bits.
     package func aggregate(_ kind: Aggregate, of path: PropertyPath) throws(DatabaseError) -> Value {
-        if let variable = path.variable { throw .unknownVariable(variable) }
-        let route = try Route(path, from: source.elementType, in: catalog)
-        var subject: String { "the \(kind) of '\(source.elementType.name).\(path)'" }
-        guard let type = Accumulator.resultType(of: kind, over: route.type.value), route.origin == .element
-        else { throw DatabaseError(.invalidQuery, "Cannot take \(subject), which is of type \(route.type.name).") }
-
+        let aggregation = try Aggregation(kind, of: path, over: source.elementType, in: catalog)
+        let route = aggregation.route
         var accumulator = Accumulator(kind, of: route.type.value)
-        let answer = answer(to: stagesWithoutFinalSort)
+        let answer = unorderedAnswer()
         if let rows = answer as? TableRows, let column = route.directColumn,
             column.type.value.isStoredAsWord
         {
@@ -29,13 +25,11 @@ extension Selection {
                 for value in route.values(in: Scope(element: element)) { accumulator.add(value) }
             }
         }
-        let result = accumulator.result
-        guard type != .int || result.type != .double else {
-            throw DatabaseError(
-                .invalidValue, "Cannot take \(subject): it is about \(result), too large for an integer.")
-        }
-        return result
+        return try aggregation.result(of: accumulator)
     }
+
+    /// The answer, for a question that does not depend on its order.
+    func unorderedAnswer() -> any Answer { answer(to: stagesWithoutFinalSort) }
 
     /// This selection, after trying its last filter on each element as the session stands.
     ///

@@ -74,4 +74,8 @@ package enum IndexKind: String, Codable, Sendable {
     case unique
     /// No two rows may ever be equal, and null is a value like any other.
     case primaryKey
+    /// It has the words of one column of strings, and does not order the rows.
+    case text
+
+    package var isUnique: Bool { self == .unique || self == .primaryKey }
 }

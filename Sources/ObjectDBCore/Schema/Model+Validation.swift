@@ -41,6 +41,10 @@ extension Model {
             guard let type = entity[property: name]?.type else {
                 return "\(place) is named by a key, an index or a constraint, but is not a stored property."
             }
+            guard index.kind != .text else {
+                return type.isPlain && type.value == .string && type.format == nil && index.columns.count == 1
+                    ? nil : "\(place) is of type \(type), but a full-text index takes one string."
+            }
             guard index.kind == .primaryKey else {
                 return type.isCollection || type.value == .any
                     ? "\(place) is of type \(type), which cannot be indexed or unique." : nil

@@ -47,8 +47,10 @@ extension StoredSchema {
 
 extension TableSchema {
     /// Whether the table has every index, unique constraint and delete rule that `entity` declares.
+    ///
+    /// Indexes of words do not count, since a file of format 1 has to do without them.
     func hasRules(of entity: Entity) -> Bool {
-        entity.indexes.allSatisfy { index(for: $0) != nil }
+        entity.indexes.allSatisfy { $0.kind == .text || index(for: $0) != nil }
             && entity.properties.allSatisfy {
                 $0.onDelete == .nullify || self[column: $0.name]?.onDelete == $0.onDelete
             }

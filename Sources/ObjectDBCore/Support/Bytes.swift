@@ -46,6 +46,13 @@ extension UnsafeRawBufferPointer {
     @inline(__always)
     func first(_ length: Int) -> Bytes { self[range: 0..<Swift.min(length, count)] }
 
+    @inline(__always)
+    var isASCII: Bool {
+        var bits: UInt8 = 0
+        for index in 0..<count { bits |= self[index] }
+        return bits < 0x80
+    }
+
     package func hasPrefix(_ prefix: Bytes) -> Bool {
         count >= prefix.count && self[range: 0..<prefix.count].compare(prefix) == 0
     }

@@ -72,6 +72,6 @@ struct CSVRecords {
 
 extension Column {
     fileprivate var isUnique: Bool {
-        table.indexes.contains { $0.schema.kind != .plain && $0.columns.contains { $0 === self } }
+        table.indexes.contains { $0.schema.kind.isUnique && $0.columns.contains { $0 === self } }
     }
 }

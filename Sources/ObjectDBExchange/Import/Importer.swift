@@ -22,7 +22,7 @@ package enum Importer {
         guard !table.isEmbedded else {
             throw DatabaseError(.invalidValue, "'\(table.name)' is embedded. Import its objects inside their owners.")
         }
-        guard !options.updates || table.indexes.contains(where: { $0.schema.kind != .plain }) else {
+        guard !options.updates || table.indexes.contains(where: { $0.schema.kind.isUnique }) else {
             throw DatabaseError(
                 .invalidValue, "'\(table.name)' has no primary key or unique property to find objects to update by.")
         }

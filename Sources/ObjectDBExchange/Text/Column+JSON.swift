@@ -56,10 +56,14 @@ extension Table {
                     return target.isNestedCollection
                         ? fields[0] : .object(Array(zip(target.columns.map(\.name), fields)))
                 }
-                let key = column.target?.primaryKey?.value(at: link.key) ?? .null
-                guard key.isNull else { return JSON(key, isExact: true) }
-                return .object([(Self.className, .string(target.name)), (Self.rowName, .number(String(link.key)))])
+                return target.reference(to: link.key, usingKey: column.target != nil)
             }
         }
+    }
+
+    /// An object's primary key, or else its class and its row.
+    package func reference(to row: RowKey, usingKey: Bool = true) -> JSON {
+        if usingKey, let key = primaryKey?.value(at: row), !key.isNull { return JSON(key, isExact: true) }
+        return .object([(Self.className, .string(name)), (Self.rowName, .number(String(row)))])
     }
 }

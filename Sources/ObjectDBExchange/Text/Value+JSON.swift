@@ -17,7 +17,7 @@ extension JSON {
 
     /// A value that is not a link, in the form that `Value(_:as:spelling:)` reads back given its type.
     /// - Parameter isExact: Whether a date must keep even what is finer than a nanosecond.
-    init(_ value: Value, isExact: Bool) {
+    package init(_ value: Value, isExact: Bool) {
         switch value {
         case .null, .link: self = .null
         case .bool(let bool): self = .bool(bool)

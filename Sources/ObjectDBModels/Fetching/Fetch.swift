@@ -15,12 +15,18 @@ final class Fetch<T: PersistentModel> {
     private let descriptor: FetchDescriptor<T>
     private let filter: LoweredPredicate
     private let order: Order<T>
+    /// The keys of the searches, which break the order's ties.
+    private let ranking: [SortKey]
     /// Nil if no unsaved change bears on the answer.
     private let draft: Draft?
     private let table: Table
 
     /// - Parameter followsCascades: Whether ``cascade()`` is to be asked.
-    init(_ descriptor: FetchDescriptor<T>, in view: StoreView, followsCascades: Bool = false) throws {
+    /// - Parameter others: What else is to be read from ``matching()``.
+    init(
+        _ descriptor: FetchDescriptor<T>, in view: StoreView, followsCascades: Bool = false,
+        reading others: [Property] = []
+    ) throws {
         guard min(descriptor.fetchLimit ?? 0, descriptor.fetchOffset ?? 0) >= 0 else {
             trap("The fetchLimit and fetchOffset of a fetch of '\(T.self)' cannot be negative.")
         }
@@ -29,11 +35,16 @@ final class Fetch<T: PersistentModel> {
         self.descriptor = descriptor
         let (properties, relationships) = (descriptor.propertiesToFetch, descriptor.relationshipKeyPathsForPrefetching)
         loader = Loader(in: view, prefetching: relationships.isEmpty ? properties : properties + relationships)
-        filter = LoweredPredicate(descriptor.predicate, in: view.store)
+        var filter = LoweredPredicate(descriptor.predicate, in: view.store)
+        for (attribute, text) in descriptor.searches { filter.addSearch(of: attribute, for: text) }
+        self.filter = filter
+        ranking = descriptor.searches.map { SortKey($0.attribute.path, relevanceTo: $0.text) }
         order = Order(descriptor.sortBy)
         var scope = filter.scope
         scope.insert(type)
-        for property in order.properties + (followsCascades ? type.cascadingRelationships : []) { scope.read(property) }
+        for property in order.properties + others + (followsCascades ? type.cascadingRelationships : []) {
+            scope.read(property)
+        }
         draft = descriptor.includePendingChanges ? try view.draft(covering: scope) : nil
         table = (draft?.bindings ?? view.bindings)[type].table
     }
@@ -43,7 +54,7 @@ final class Fetch<T: PersistentModel> {
     /// Nil unless the engine gives the whole answer from the saved state.
     var storedQuestion: Question? {
         guard draft == nil, filter.isExact, let keys = order.storedKeys else { return nil }
-        return Question(condition: filter.condition, keys: keys, window: window(of: .max))
+        return Question(condition: filter.condition, keys: keys + ranking, window: window(of: .max))
     }
 
     func count() throws -> Int {
@@ -58,21 +69,23 @@ final class Fetch<T: PersistentModel> {
         if let rows = uniqueMatches(), rows.count <= 1 {
             return Hits(list: rows[window(of: rows.count)].compactMap(hit)[...])
         }
-        let matches = try selection(sortedBy: keys, limitedTo: window(of: .max)).evaluate()
+        let matches = try selection(sortedBy: keys + ranking, limitedTo: window(of: .max)).evaluate()
         // A draft's rows mean nothing once it is gone.
         return draft == nil
             ? Hits(rows: matches.makeIterator())
             : Hits(list: matches.compactMap { $0.target.flatMap { hit($0.key) } }[...])
     }
 
+    /// Just the matches, in no particular order and with no limit.
+    func matching() throws -> Selection {
+        guard !filter.isExact else { return try selection() }
+        let links = try Array(matchingRows().members.map(Value.link))
+        return try selection().filtered(by: .comparison(Comparison(.path(PropertyPath()), .in, .list(links))))
+    }
+
     /// The matches, and all that their cascade rules reach.
     func cascade() throws -> (stored: RowSet, unsaved: [AnyModel]) {
-        let judge = try judge()
-        var roots = RowSet()
-        for case .link(let row) in try selection().evaluate() {
-            if try filter.isExact || hit(row.key).map({ try satisfies($0, judge) }) == true { roots.insert(row) }
-        }
-        var rows = table.catalog.cascade(from: roots.members)
+        var rows = table.catalog.cascade(from: try matchingRows().members)
         guard let draft else { return (rows, []) }
         var unsaved: [AnyModel] = []
         for type in draft.scope.classes {
@@ -90,6 +103,15 @@ final class Fetch<T: PersistentModel> {
         let sorted = try (filter.condition == .constant(true) ? all : all.filtered(by: filter.condition)).sorted(
             by: keys)
         return window == 0..<Int.max ? sorted : sorted.limited(to: window.count, offset: window.lowerBound)
+    }
+
+    private func matchingRows() throws -> RowSet {
+        let judge = try judge()
+        var rows = RowSet()
+        for case .link(let row) in try selection().evaluate() {
+            if try filter.isExact || hit(row.key).map({ try satisfies($0, judge) }) == true { rows.insert(row) }
+        }
+        return rows
     }
 
     /// The rows that a lookup by a unique key finds, which takes no plan. Nil for any other condition.
@@ -117,7 +139,7 @@ final class Fetch<T: PersistentModel> {
     private func hitsJudgedInMemory() throws -> Hits {
         let judge = try judge()
         let limit = order.storedKeys == nil ? .max : window(of: .max).upperBound
-        var hits = try matches(limit: limit, judge: judge, sortedBy: order.storedKeys ?? [])
+        var hits = try matches(limit: limit, judge: judge, sortedBy: (order.storedKeys ?? []) + ranking)
         if order.storedKeys == nil { hits = try order.sorted(hits, model: judge.readableInstance) }
         return Hits(list: hits[window(of: hits.count)])
     }

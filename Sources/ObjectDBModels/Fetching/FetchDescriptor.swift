@@ -14,6 +14,8 @@ public struct FetchDescriptor<T: PersistentModel> {
     public var propertiesToFetch: [PartialKeyPath<T>] = []
     /// Relationships to load with the fetch. Those that an object does not hold strongly are still loaded when read.
     public var relationshipKeyPathsForPrefetching: [PartialKeyPath<T>] = []
+    /// The latest first.
+    var searches: [(attribute: AttributePath, text: String)] = []
 
     /// Describes a fetch with no limit, which sees unsaved changes.
     public init(predicate: Predicate<T>? = nil, sortBy: [SortDescriptor<T>] = []) {

@@ -65,13 +65,15 @@ extension ModelContext {
 
     /// Moves on to the newest saved state, and runs `body` within a read of it.
     func run<T, Result>(
-        _ descriptor: FetchDescriptor<T>, followsCascades: Bool = false, _ body: (Fetch<T>) throws -> Result
+        _ descriptor: FetchDescriptor<T>, followsCascades: Bool = false, reading others: [Property] = [],
+        _ body: (Fetch<T>) throws -> Result
     ) throws -> Result {
         try lock.withLock {
             let view = try freshView(for: T._modelClass)
             return try SwiftDataError.translating {
                 try view.readCatchingDamage {
-                    let result = try body(Fetch(descriptor, in: view, followsCascades: followsCascades))
+                    let result = try body(
+                        Fetch(descriptor, in: view, followsCascades: followsCascades, reading: others))
                     try view.checkDraft()
                     return result
                 }

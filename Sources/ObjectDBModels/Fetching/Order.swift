@@ -17,16 +17,18 @@ struct Order<T: PersistentModel> {
     init(_ descriptors: [SortDescriptor<T>]) {
         self.descriptors = descriptors
         for descriptor in descriptors {
-            guard let path = descriptor.keyPath.flatMap(T._modelClass.properties(along:)), let codec = path.last?.codec,
-                codec.kind == .primitive, codec.columnType.value != .data
+            guard let attribute = descriptor.keyPath.flatMap({ AttributePath($0) }), attribute.codec.kind == .primitive,
+                attribute.codec.columnType.value != .data
             else {
                 (storedKeys, properties) = (nil, [])
                 return
             }
-            var key = SortKey(PropertyPath(path.map { .property($0.name) }), ascending: descriptor.order == .forward)
-            (key.isNatural, key.chainsOptionals) = (descriptor.stringComparator == nil, true)
+            let isNatural = descriptor.stringComparator == nil && attribute.codec.columnType.value == .string
+            var key = SortKey(
+                attribute.path, ascending: descriptor.order == .forward, collation: isNatural ? .natural : .bytes)
+            key.chainsOptionals = true
             storedKeys?.append(key)
-            properties += path
+            properties += attribute.properties
         }
     }
 

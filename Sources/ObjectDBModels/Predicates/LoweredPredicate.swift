@@ -38,4 +38,10 @@ struct LoweredPredicate {
                 .info, "Part of a predicate is evaluated in memory, on each '\(T.self)' that the rest lets through.")
         }
     }
+
+    /// Lets through only what a full-text search finds.
+    mutating func addSearch(of attribute: AttributePath, for text: String) {
+        condition = .all(of: condition, Condition(searching: attribute.path, for: text))
+        for property in attribute.properties { scope.read(property) }
+    }
 }

@@ -127,8 +127,10 @@ final class Lowering {
             // The engine holds that NaN equals itself.
             let isSafe = [first, second].allSatisfy { isEquality ? $0.hasPlainEquality : $0.isOrdered }
             return isSafe ? .comparison(Comparison(.path(first.route), relation, .path(second.route))) : nil
-        case (.count(.path(let first)), .count(.path(let second))):
-            return .comparison(Comparison(.path(first), relation, .path(second)))
+        case (.count(let first), .count(let second)): return .comparison(Comparison(first, relation, second))
+        case (.count(let count), .path(let path)) where path.isOrdered:
+            return .comparison(Comparison(count, relation, .path(path.route)))
+        case (.path, .count): return relation.mirrored.flatMap { compare(right, $0, left) }
         default: return nil
         }
     }

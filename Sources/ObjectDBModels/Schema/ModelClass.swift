@@ -54,7 +54,8 @@ public final class _ModelClass: @unchecked Sendable {
                 kind: index.kind)
         }
         var seen: Set<Entity.Index> = []
-        indexes = (properties.filter(\.isUnique).map { Entity.Index([$0.name], kind: .unique) } + declared)
+        let texts = properties.filter(\.isFullText).map { Entity.Index([$0.name], kind: .text) }
+        indexes = (properties.filter(\.isUnique).map { Entity.Index([$0.name], kind: .unique) } + declared + texts)
             .filter { seen.insert($0).inserted }
         let uniqueNames = indexes.filter { $0.kind == .unique }.flatMap(\.columns)
         uniqueLinks = relationships.filter { !$0.isToMany && uniqueNames.contains($0.name) }

@@ -51,6 +51,7 @@ public struct _ModelMember {
     ) -> Self {
         let member = relationship(name, keyPath, originalName: originalName)
         member.property?.isUnique = options.contains { if case .unique = $0.kind { true } else { false } }
+        member.property?.isFullText = options.contains { if case .fullText = $0.kind { true } else { false } }
         return member
     }
 
@@ -114,6 +115,7 @@ extension _ModelMember {
         for option in options {
             switch option.kind {
             case .unique: property.isUnique = true
+            case .fullText: property.isFullText = true
             case .externalStorage: property.isExternal = true
             case .ephemeral: property.isEphemeral = true
             case .transformable(let find): transformer = find

@@ -11,6 +11,7 @@ final class Property {
     var originalName: String?
     var isOptional: Bool
     var isUnique: Bool = false
+    var isFullText: Bool = false
 
     // Attributes.
     /// Nil for a relationship, and for an ephemeral attribute.

@@ -51,7 +51,7 @@ extension Schema {
         /// What `@Attribute` takes.
         public struct Option: Sendable {
             enum Kind {
-                case unique, externalStorage, ephemeral, forAppleServices
+                case unique, fullText, externalStorage, ephemeral, forAppleServices
                 /// It finds the transformer for a type of value.
                 case transformable(@Sendable (Any.Type) -> ValueTransformer?)
             }
@@ -60,6 +60,8 @@ extension Schema {
 
             /// No two objects have the same value. An insert that collides updates the stored object.
             public static let unique: Option = Option(kind: .unique)
+            /// The string has an index of its words, for ``TextSearch`` and `FetchDescriptor.searching(_:for:)`.
+            public static let fullText: Option = Option(kind: .fullText)
             /// The value is loaded only when it is read. If its object is deleted elsewhere first, it reads as empty.
             ///
             /// A required type that has no empty value, such as a struct, is loaded with its object all the same.

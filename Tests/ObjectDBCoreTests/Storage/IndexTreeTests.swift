@@ -16,6 +16,7 @@ struct IndexTreeTests {
         case 2: .string(random.uuidString())
         case 3: .string(random.uuidString().lowercased())
         case 4: random.pick([.null, .string(""), .string("a"), .string("a\0"), .string("ab")])
+        case 5: .string("a word that many rows have \(random.int(below: 40) * 7919)")
         default: .string((0..<random.int(below: 8)).map { _ in random.uuidString() }.joined())
         }
     }
@@ -44,7 +45,7 @@ struct IndexTreeTests {
         return found
     }
 
-    @Test(arguments: EncodedFile.Kind.allCases, 0..<6)
+    @Test(arguments: EncodedFile.Kind.allCases, 0..<7)
     func aTreeAgreesWithASortedArray(kind: EncodedFile.Kind, family: Int) throws {
         let file = try EncodedFile(kind)
         let session = try file.open(Self.model)

@@ -93,6 +93,9 @@ extension Query where T: _Persistable, T.PersistedType: _QueryBinary {
 }
 
 extension Query where T: _Persistable, T.PersistedType: _QueryString {
+    /// Whether the string matches a full-text search, as in ``RealmCollection/search(_:for:)``. It does not rank.
+    public func matches(search text: String) -> Query<Bool> { compared(.search, to: text) }
+
     /// Whether the whole string fits a pattern in which `*` stands for any characters and `?` for one.
     public func like(_ value: T, caseInsensitive: Bool = false) -> Query<Bool> {
         compared(.like, to: value, options: caseInsensitive ? .caseInsensitive : [])

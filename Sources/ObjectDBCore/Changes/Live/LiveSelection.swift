@@ -12,6 +12,8 @@ package final class LiveSelection {
     private var cached: Matches?
     /// What decides membership and order. Nil if no paths can describe that.
     private var dependencies: Set<MemberPath>? = []
+    /// The columns whose texts are ranked. A change to any one text changes the scores of all.
+    private var rankedColumns: [Column] = []
 
     package init(_ selection: Selection) {
         self.selection = selection
@@ -38,6 +40,7 @@ package final class LiveSelection {
     /// - Returns: The elements that left and entered their places.
     func update(for impact: Impact?) -> CollectionChanges {
         guard let touched = source.update(for: impact), let impact, let dependencies else { return rerun() }
+        guard !rankedColumns.contains(where: impact.changesValues) else { return rerun() }
         var rows = RowSet()
         for path in dependencies { rows.formUnion(impact.rows(affectedAlong: path)) }
         if touched.isEmpty, rows.isEmpty { return CollectionChanges() }
@@ -91,6 +94,7 @@ package final class LiveSelection {
             for footprint in filters.map(\.footprint) + [ordering?.footprint].compactMap(\.self) {
                 dependencies = footprint.isOpenEnded ? nil : dependencies?.union(footprint.paths.map(MemberPath.init))
             }
+            rankedColumns += ordering?.keys.compactMap(\.search?.column) ?? []
             filters = []
         }
         for stage in selection.stages {

@@ -26,6 +26,11 @@ final class Impact {
         return rows
     }
 
+    /// Whether a value of the column has come, gone or changed.
+    func changesValues(of column: Column) -> Bool {
+        !changes[.changed(column: column.id)].isEmpty || !rowsInsertedOrDeleted(in: column.table).isEmpty
+    }
+
     /// The rows from which something along `path` has changed.
     func rows(affectedAlong path: MemberPath) -> RowSet {
         if path.topics.count == 1 { return changes[path.topics[0]] }

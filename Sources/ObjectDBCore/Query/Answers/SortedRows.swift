@@ -30,7 +30,7 @@ final class SortedRows: Answer {
 
     /// The index that the ends are read from, unless another one leaves so few rows that sorting them is quicker.
     var orderedLookup: IndexLookup? {
-        guard let column = rankers[0].scannedColumn, !ordering.keys[0].isNatural,
+        guard let column = rankers[0].scannedColumn, ordering.keys[0].collation == .bytes,
             let lookup = rows.planner.lookup(orderedBy: column)
         else { return nil }
         guard let plan = rows.plan, plan.onlyLookup?.tree !== lookup.tree else { return lookup }

@@ -8,7 +8,7 @@ final class Filter {
         case members(MemberComparison)
         case paths(PathComparison)
         case region(RegionComparison)
-        case subquery(Subquery)
+        case subquery(SubqueryComparison)
     }
 
     private static let simpleTestLimit: Int = 64
@@ -85,7 +85,7 @@ final class Filter {
 
     // Nested subqueries recurse through these, so their frames are kept small.
 
-    fileprivate func matches(in scope: inout Scope) -> Bool {
+    func matches(in scope: inout Scope) -> Bool {
         var position = decision.entry
         while position >= 0, !meter.isExhausted {
             position = decision.next(after: position, passes(position, in: &scope))
@@ -103,7 +103,7 @@ final class Filter {
         return holds
     }
 
-    private func subquery(at position: Int) -> Subquery? {
+    private func subquery(at position: Int) -> SubqueryComparison? {
         if case .subquery(let subquery) = tests[position] { subquery } else { nil }
     }
 
@@ -140,31 +140,8 @@ extension Filter.Test {
         case .nested(let comparison): comparison.route
         case .members(let comparison): comparison.route
         case .region(let comparison): comparison.route
-        case .subquery(let subquery): subquery.filter.isSelfContained ? subquery.collection : nil
+        case .subquery(let comparison): comparison.onlyRoute
         case .column, .paths: nil
         }
-    }
-}
-
-/// A test of how many elements of a collection pass a filter.
-final class Subquery {
-    let collection: Route
-    let filter: Filter
-    private let test: ValueTest
-
-    init(collection: Route, filter: Filter, test: ValueTest) {
-        self.collection = collection
-        self.filter = filter
-        self.test = test
-    }
-
-    fileprivate func holds(in scope: inout Scope) -> Bool {
-        var count: Int64 = 0
-        for element in collection.values(in: scope) {
-            scope.variables.append(element)
-            if filter.matches(in: &scope) { count += 1 }
-            scope.variables.removeLast()
-        }
-        return test.matches(.int(count))
     }
 }

@@ -52,22 +52,52 @@ struct FilterCompiler {
         case (.value, .path(let path)), (.nested(.object), .path(let path)):
             let route = try route(for: path)
             return try compare(path, along: route, mirror(comparison, onto: route))
-        case (.subqueryCount(let path, let variable, let condition), .value),
-            (.subqueryCount(let path, let variable, let condition), .list):
-            let collection = try route(for: path)
-            guard collection.isToMany else { throw fault("SUBQUERY needs a collection, and '\(path)' is not one") }
-            if isUntrusted, variables.count >= Self.untrustedSubqueryLimit {
-                throw fault("untrusted text may nest SUBQUERY at most \(Self.untrustedSubqueryLimit) deep")
-            }
-            let filter = Filter(try Decision(condition, level: level + 1), meter: meter)
-            pending.append((filter, variables + [(variable, collection.type, filter)]))
-            let test = try valueTest(comparison, on: ElementType(.int), named: "SUBQUERY(…).@count")
-            return .subquery(Subquery(collection: collection, filter: filter, test: test))
-        case (.value, .subqueryCount): return try test(for: mirror(comparison, onto: nil), level: level)
-        case (.subqueryCount, _), (_, .subqueryCount): throw fault("a SUBQUERY's count must be compared with a number")
+        case (.subqueryCount(let path, let variable, let condition), _):
+            let subquery = try subquery(of: path, variable: variable, condition: condition, level: level)
+            let operand = try operandOfCount(in: comparison, level: level)
+            return .subquery(SubqueryComparison(subquery, comparison.relation, operand))
+        case (.value, .subqueryCount), (.path, .subqueryCount):
+            return try test(for: mirror(comparison, onto: nil), level: level)
+        case (_, .subqueryCount): throw fault("a SUBQUERY's count must be compared with a number")
         case (.list, .path(let path)), (.nested, .path(let path)):
             throw fault("a collection compared with '\(path)' must be on the right of IN")
         default: throw fault("one side of \(comparison.relation) must be a key path, but both are constants")
+        }
+    }
+
+    // MARK: Subqueries
+
+    private mutating func subquery(of path: PropertyPath, variable: String, condition: Condition, level: Int)
+        throws(DatabaseError) -> Subquery
+    {
+        let collection = try route(for: path)
+        guard collection.isToMany else { throw fault("SUBQUERY needs a collection, and '\(path)' is not one") }
+        if isUntrusted, variables.count >= Self.untrustedSubqueryLimit {
+            throw fault("untrusted text may nest SUBQUERY at most \(Self.untrustedSubqueryLimit) deep")
+        }
+        let filter = Filter(try Decision(condition, level: level + 1), meter: meter)
+        pending.append((filter, variables + [(variable, collection.type, filter)]))
+        return Subquery(collection: collection, filter: filter)
+    }
+
+    /// The right side of a comparison that has a subquery's count on its left.
+    private mutating func operandOfCount(in comparison: Comparison, level: Int) throws(DatabaseError)
+        -> SubqueryComparison.Operand
+    {
+        switch comparison.right {
+        case .value, .list, .nested, .region:
+            return .constants(try valueTest(comparison, on: ElementType(.int), named: "SUBQUERY(…).@count"))
+        case _ where comparison.relation.mirrored == nil:
+            throw fault("\(comparison.relation) cannot compare a SUBQUERY's count with a property or another count")
+        case .subqueryCount(let path, let variable, let condition):
+            return .subquery(try subquery(of: path, variable: variable, condition: condition, level: level))
+        case .path(let path):
+            let route = try route(for: path)
+            guard !route.isToMany, route.type.value.isNumber || route.type.value == .any else {
+                let cause = route.isToMany ? "leads through a collection" : "is of type \(route.type.name)"
+                throw fault("a SUBQUERY's count must be compared with a number, and '\(path)' \(cause)")
+            }
+            return .path(route)
         }
     }
 

@@ -81,7 +81,11 @@ extension Filter {
                     for route in [comparison.left, comparison.right] {
                         if comparison.comparesContents { addContents(of: route) } else { add(route) }
                     }
-                case .subquery(let subquery): pending.append((subquery.filter, variables + [add(subquery.collection)]))
+                case .subquery(let comparison):
+                    if let route = comparison.path { add(route) }
+                    for subquery in comparison.subqueries {
+                        pending.append((subquery.filter, variables + [add(subquery.collection)]))
+                    }
                 }
             }
         }

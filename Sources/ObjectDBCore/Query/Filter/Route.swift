@@ -95,6 +95,12 @@ struct Route {
         return value
     }
 
+    /// The row that has the property at the end of a path that is not to-many, or nil if a link on the way is nil.
+    @inline(__always)
+    func owner(from start: Value) -> RowKey? {
+        (steps.count == 1 ? start : value(from: start, along: steps.dropLast()))?.target?.key
+    }
+
     /// Every value at the end of the path.
     /// - Parameter keepsRepeats: Without it an object reached twice is followed once, which tames paths round cycles.
     func values(in scope: Scope, keepsRepeats: Bool = true) -> [Value] {

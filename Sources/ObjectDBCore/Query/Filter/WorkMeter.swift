@@ -47,6 +47,7 @@ extension ValueTest {
         return switch matcher.pattern {
         case .wildcards(let pattern): max(1, pattern.count)
         case .expression(let expression): max(1, expression.size)
+        case .words(let query): query.size
         default: 1
         }
     }

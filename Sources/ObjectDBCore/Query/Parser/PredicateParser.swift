@@ -63,7 +63,7 @@ private struct PredicateParser {
         "=": .equal, "==": .equal, "!=": .notEqual, "<>": .notEqual, "<": .less, "<=": .lessOrEqual,
         "=<": .lessOrEqual, ">": .greater, ">=": .greaterOrEqual, "=>": .greaterOrEqual, "BETWEEN": .between,
         "IN": .in, "BEGINSWITH": .beginsWith, "ENDSWITH": .endsWith, "CONTAINS": .contains, "LIKE": .like,
-        "MATCHES": .matches,
+        "MATCHES": .matches, "TEXT": .search,
     ]
 
     private var tokens: TokenStream
@@ -116,7 +116,10 @@ private struct PredicateParser {
     /// A property may be named `any` or `all`: what follows tells which is meant.
     private mutating func readQuantifier() throws(DatabaseError) -> Comparison.Quantifier? {
         guard let word = tokens.spelling, Self.quantifiers[word] != nil else { return nil }
-        if let next = tokens.nextSpelling, next == "." || next == "[" || Self.relations[next] != nil { return nil }
+        // In `ANY text == 'a'`, the property is `text`.
+        if let next = tokens.nextSpelling, next != "TEXT", next == "." || next == "[" || Self.relations[next] != nil {
+            return nil
+        }
         return try tokens.take(from: Self.quantifiers)
     }
 

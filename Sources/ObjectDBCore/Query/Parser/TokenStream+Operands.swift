@@ -5,6 +5,11 @@ extension PropertyPath {
         self = try tokens.readPath()
         guard tokens.current.kind == .end else { throw tokens.expected("the end of the key path") }
     }
+
+    /// A path of property names that may have an aggregate, such as `"dogs.@count"` or `"dogs.@max.age"`.
+    package init(dottedWithAggregates path: String) throws(DatabaseError) {
+        self = path.contains("@") ? try PropertyPath(parsing: path) : PropertyPath(dotted: path)
+    }
 }
 
 extension TokenStream {

@@ -3,6 +3,8 @@ struct IndexLookup {
     let tree: IndexTree
     let columns: [Column]
     var ranges: [IndexRange]
+    /// The rows that an index of words has found, in place of ranges.
+    var foundRows: [RowKey] = []
     /// How many of the query's tests the ranges stand for.
     var servedTests: Int = 0
     /// The name of the lookup that found the targets, if this one finds the rows that link to them.
@@ -34,6 +36,7 @@ struct Plan {
     func rows() -> [RowKey] {
         var rows: [RowKey] = []
         for lookup in lookups {
+            rows += lookup.foundRows
             for range in lookup.ranges {
                 range.scan(lookup.tree) { entry in
                     rows.append(entry.row)

@@ -15,6 +15,7 @@ struct Planner {
     private var filters: [Filter] = []
     /// The tests that every match must pass and that an index could serve.
     private var constraints: [(column: Column, constraint: KeyConstraint)] = []
+    private var searches: [ColumnSearch] = []
     /// Those that every match must pass by way of its links.
     private var linkedTests: [LinkedTests] = []
     /// What a scan would cost.
@@ -36,6 +37,7 @@ struct Planner {
             switch test {
             case .column(let test) where test.column.mayHaveIndex && test.test.operandCount * Cost.seek < budget:
                 if let constraint = KeyConstraint(test) { constraints.append((test.column, constraint)) }
+                if let search = test.search { searches.append(search) }
             case .constant(_, _, let valueTest) where valueTest.operandCount * Cost.seek < budget:
                 guard let linked = LinkedTests(test) else { continue }
                 if !linkedTests.indices.contains(where: { linkedTests[$0].absorb(linked) }) {
@@ -115,7 +117,7 @@ struct Planner {
     /// One run of an index that holds all the matches in the order of `column`.
     func lookup(orderedBy column: Column) -> IndexLookup? {
         table.indexes.compactMap { index -> IndexLookup? in
-            guard let position = index.columns.firstIndex(where: { $0 === column }),
+            guard index.text == nil, let position = index.columns.firstIndex(where: { $0 === column }),
                 index.columns[..<position].allSatisfy({ keys(for: $0)?.count == 1 })
             else { return nil }
             return lookup(in: index.tree, columns: index.columns, keyedColumns: position)
@@ -134,8 +136,14 @@ struct Planner {
     }
 
     private func lookups() -> [IndexLookup] {
-        var lookups: [IndexLookup] = []
-        for index in table.indexes where constraints.contains(where: { $0.column === index.columns[0] }) {
+        var lookups: [IndexLookup] = searches.compactMap { search in
+            guard let index = search.index, let rows = search.candidates else { return nil }
+            return IndexLookup(
+                tree: index.tree, columns: index.columns, ranges: [], foundRows: rows,
+                servedTests: search.isExact ? 1 : 0)
+        }
+        for index in table.indexes
+        where index.text == nil && constraints.contains(where: { $0.column === index.columns[0] }) {
             lookups.append(lookup(in: index.tree, columns: index.columns, keyedColumns: index.columns.count))
         }
         // A link's backlinks are an index of it, but for its nils.
@@ -182,7 +190,7 @@ struct Planner {
     /// The lookup's number of entries, unless they would cost `budget` or more. It stops counting at that point.
     private func count(_ lookup: IndexLookup, within budget: Int, each entryCost: Int) -> Int? {
         let limit = (budget - lookup.ranges.count * Cost.seek) / entryCost
-        var count = 0
+        var count = lookup.foundRows.count
         for range in lookup.ranges where count < limit {
             count += range.count(in: lookup.tree, limit: limit - count)
         }

@@ -10,6 +10,8 @@ final class ColumnTest {
     let column: Column
     let test: ValueTest
     let matchesNull: Bool
+    /// Nil unless the test is a search for words.
+    let search: ColumnSearch?
     /// It finds the values that pass before the test is inverted.
     private let kernel: Kernel
 
@@ -17,6 +19,11 @@ final class ColumnTest {
         self.column = column
         self.test = test
         matchesNull = test.matches(.null)
+        if case .text(let matcher, _) = test.kind, case .words(let query) = matcher.pattern {
+            search = ColumnSearch(column, for: query)
+        } else {
+            search = nil
+        }
         switch column.type.value {
         case .decimal, .any: kernel = .values
         case .string, .data, .uuid, .objectId: kernel = .bytes(TextMatcher(test.kind))
@@ -28,7 +35,7 @@ final class ColumnTest {
     var cost: Int {
         switch kernel {
         case .words(let words): words.needsLookups ? 20 : 1
-        case .bytes: 10
+        case .bytes: search == nil || search?.index != nil ? 10 : 1000
         case .values: 50
         }
     }
@@ -43,6 +50,9 @@ final class ColumnTest {
     }
 
     func matchingSlots(among candidates: SlotMask, inChunk number: Chunk.Number) -> SlotMask {
+        if let search, let found = search.candidates(inChunk: number) {
+            return (candidates & found).keeping { search.isExact || matches(row: Chunk.row(number, slot: $0)) }
+        }
         let chunk = column.cells.chunk(number)
         let present = candidates & chunk.present
         let found: SlotMask

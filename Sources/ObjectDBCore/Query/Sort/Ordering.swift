@@ -3,19 +3,31 @@ struct Ordering {
     struct Key {
         let route: Route
         let isAscending: Bool
-        let isNatural: Bool
+        let collation: SortKey.Collation
         let chainsOptionals: Bool
+        /// What gives the scores, if the collation is by relevance.
+        let search: ColumnSearch?
 
         /// What a live element is ordered by, or nil if that is to come after every value.
         func value(of element: Value) -> Value? {
-            Self.ranking(
-                route.value(in: Scope(element: element)), isNatural: isNatural, chainsOptionals: chainsOptionals)
+            if let score = score(of: element) { return .double(score) }
+            return Self.ranking(
+                route.value(in: Scope(element: element)), collation: collation, chainsOptionals: chainsOptionals)
+        }
+
+        /// Nil unless the collation is by relevance.
+        func score(of element: Value) -> Double? {
+            search.map { search in route.owner(from: element).map(search.score) ?? 0 }
         }
 
         /// - Parameter value: What a key's path leads to, or nil if it crosses a nil link.
-        static func ranking(_ value: Value?, isNatural: Bool, chainsOptionals: Bool) -> Value? {
+        static func ranking(_ value: Value?, collation: SortKey.Collation, chainsOptionals: Bool) -> Value? {
             guard let value else { return chainsOptionals ? .null : nil }
-            return isNatural ? value.withText { .data(.init(NaturalOrder.key(of: $0))) } ?? value : value
+            return switch collation {
+            case .bytes, .relevance: value
+            case .caseless: value.withText { .data(.init(TextFolder(options: .caseInsensitive).folded($0))) } ?? value
+            case .natural: value.withText { .data(.init(NaturalOrder.key(of: $0))) } ?? value
+            }
         }
     }
 
@@ -32,10 +44,24 @@ struct Ordering {
                 let cause = route.isToMany ? "leads through a collection" : "is of type \(route.type.name)"
                 throw DatabaseError(.invalidQuery, "Cannot \(verb) '\(element.name)' by '\(key.path)', which \(cause).")
             }
+            guard key.collation == .bytes || route.type.value == .string else {
+                throw DatabaseError(
+                    .invalidQuery,
+                    "Cannot \(verb) '\(element.name)' by '\(key.path)' as a string, since it is of type \(route.type.name)."
+                )
+            }
+            var search: ColumnSearch?
+            if case .relevance(let text) = key.collation {
+                guard case .column(let column)? = route.steps.last else {
+                    throw DatabaseError(
+                        .invalidQuery, "Cannot rank '\(element.name)' by '\(key.path)', which is not a property.")
+                }
+                search = ColumnSearch(column, for: SearchQuery(text))
+            }
             self.keys.append(
                 Key(
-                    route: route, isAscending: key.ascending, isNatural: key.isNatural && route.type.value == .string,
-                    chainsOptionals: key.chainsOptionals))
+                    route: route, isAscending: key.ascending, collation: key.collation,
+                    chainsOptionals: key.chainsOptionals, search: search))
         }
     }
 

@@ -22,11 +22,14 @@ struct Ranker {
 
     private enum Form { case integer, real, bytes, compared }
 
+    private enum Folding { case none, caseless, natural }
+
     private let key: Ordering.Key
     private let route: Route
     /// The column that the path ends in, if it does.
     private let column: Column?
     private let form: Form
+    private let folding: Folding
     /// The words that are not NaN, for reals.
     private let infinity: Int64
     /// All ones for a descending key.
@@ -38,8 +41,10 @@ struct Ranker {
         column = if case .column(let column)? = route.steps.last { column } else { nil }
         inversion = key.isAscending ? 0 : .max
         infinity = route.type.value == .float ? Float.infinity.word : Double.infinity.word
+        folding = key.collation == .natural ? .natural : key.collation == .caseless ? .caseless : .none
         form =
             switch (route.type.value, route.steps.last) {
+            case _ where key.search != nil: .real
             // The sum of some rows' integers may not be one.
             case (_, .aggregate?), (.decimal, _), (.any, _): .compared
             case (.bool, _), (.int, _), (.link, _): .integer
@@ -49,7 +54,7 @@ struct Ranker {
     }
 
     /// The column to read chunk by chunk, if rows can be ranked that way.
-    var scannedColumn: Column? { form == .compared ? nil : route.directColumn }
+    var scannedColumn: Column? { form == .compared || key.search != nil ? nil : route.directColumn }
 
     /// Whether elements that share this rank may still differ in the key.
     func hasMore(after rank: UInt64, depth: Int) -> Bool {
@@ -98,10 +103,10 @@ struct Ranker {
     }
 
     private func rank(of element: Value, depth: Int) -> UInt64 {
+        if let score = key.score(of: element) { return rank(of: score.word, depth: depth) }
         let nilLink = key.chainsOptionals ? Rank.null : Rank.nilLink
         if let column {
-            let owner = route.steps.count == 1 ? element : route.value(from: element, along: route.steps.dropLast())
-            return owner?.target.map { rank(inColumn: column, row: $0.key, depth: depth) } ?? nilLink
+            return route.owner(from: element).map { rank(inColumn: column, row: $0, depth: depth) } ?? nilLink
         }
         guard let value = route.value(in: Scope(element: element)) else { return nilLink }
         if value.isNull { return Rank.null }
@@ -126,7 +131,17 @@ struct Ranker {
 
     @inline(__always)
     private func rank(ofText text: Bytes, depth: Int) -> UInt64 {
-        key.isNatural ? Self.naturalRank(of: text, depth: depth) : Self.rank(of: text, depth: depth)
+        switch folding {
+        case .none: Self.rank(of: text, depth: depth)
+        case .caseless: Self.caselessRank(of: text, depth: depth)
+        case .natural: Self.naturalRank(of: text, depth: depth)
+        }
+    }
+
+    private static func caselessRank(of text: Bytes, depth: Int) -> UInt64 {
+        let folder = TextFolder(options: .caseInsensitive)
+        guard text.isASCII else { return folder.folded(text).withUnsafeBytes { rank(of: $0, depth: depth) } }
+        return folder.withFoldedASCII(text.after(7 * depth).first(8)) { rank(of: $0, depth: 0) }
     }
 
     /// The rank that the text's key would have as bytes. The key is worked out no further than that takes.

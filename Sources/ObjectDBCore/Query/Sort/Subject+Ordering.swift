@@ -2,14 +2,10 @@
 extension [Subject] {
     /// The positions of the subjects, in the order of `keys`. Ties keep the order that they have.
     package func positions(sortedBy keys: [SortKey]) throws(DatabaseError) -> [Int] {
-        let values = try values(at: keys.map(\.path)).map { values in
-            zip(values, keys).map {
-                Ordering.Key.ranking($0, isNatural: $1.isNatural, chainsOptionals: $1.chainsOptionals)
-            }
-        }
+        let values = try keys.map(rankings)
         return indices.sorted { left, right in
             for (place, key) in keys.enumerated() {
-                let order = Ordering.compare(values[left][place], values[right][place])
+                let order = Ordering.compare(values[place][left], values[place][right])
                 if order != 0 { return (order < 0) == key.ascending }
             }
             return left < right
@@ -23,6 +19,13 @@ extension [Subject] {
         return indices.filter { paths.isEmpty || !values[$0].contains(nil) && seen.insert(values[$0]).inserted }
     }
 
+    /// What each subject is ordered by for one key.
+    private func rankings(by key: SortKey) throws(DatabaseError) -> [Value?] {
+        let values = try map { subject throws(DatabaseError) in try subject.orderedValue(at: key.path) }
+        if case .relevance(let search) = key.collation { return Scores.of(values, for: search).map(Value.double) }
+        return values.map { Ordering.Key.ranking($0, collation: key.collation, chainsOptionals: key.chainsOptionals) }
+    }
+
     private func values(at paths: [PropertyPath]) throws(DatabaseError) -> [[Value?]] {
         try map { subject throws(DatabaseError) in try paths.map(subject.orderedValue) }
     }
@@ -31,6 +34,8 @@ extension [Subject] {
 extension Subject {
     /// Nil where the path crosses a nil link.
     fileprivate func orderedValue(at path: PropertyPath) throws(DatabaseError) -> Value? {
+        let isAggregate = path.steps.contains { if case .aggregate = $0 { true } else { $0 == .count } }
+        if isAggregate, case .value(let value) = try following(path.steps) { return value }
         let owner = try following(path.steps.dropLast())
         if owner.isNull, !path.steps.isEmpty { return nil }
         switch try owner.following(path.steps.suffix(1)) {

@@ -5,6 +5,7 @@ extension Comparison.Operator {
 
     var isTextSearch: Bool {
         self == .beginsWith || self == .endsWith || self == .contains || self == .like || self == .matches
+            || self == .search
     }
 
     /// The operator that means the same with the two sides exchanged, if there is one.

@@ -25,6 +25,8 @@ package struct Comparison: Hashable, Sendable {
         /// The right side is a list, or a path to a collection.
         case `in`
         case beginsWith, endsWith, contains, like, matches
+        /// The right side is a ``SearchQuery``.
+        case search
     }
 
     /// Nil when none was written, which a path through a collection allows only with an aggregate.
@@ -86,16 +88,5 @@ extension Operand {
             let values = elements.compactMap { if case .value(let value) = $0 { value } else { nil } }
             self = values.count == elements.count ? .list(values) : .nested(constant)
         }
-    }
-}
-
-package struct TextOptions: OptionSet, Hashable, Sendable {
-    package static let caseInsensitive: TextOptions = TextOptions(rawValue: 1)
-    package static let diacriticInsensitive: TextOptions = TextOptions(rawValue: 2)
-
-    package let rawValue: UInt8
-
-    package init(rawValue: UInt8) {
-        self.rawValue = rawValue
     }
 }

@@ -44,17 +44,3 @@ package struct PropertyPath: Hashable, Sendable {
 package enum Aggregate: Hashable, Sendable {
     case min, max, sum, average
 }
-
-package struct SortKey: Hashable, Sendable {
-    package var path: PropertyPath
-    package var ascending: Bool
-    /// Whether strings go in ``NaturalOrder``, and not by their bytes.
-    package var isNatural: Bool = false
-    /// Whether a path that crosses a nil link sorts as nil does, and not after every value.
-    package var chainsOptionals: Bool = false
-
-    package init(_ path: PropertyPath, ascending: Bool = true) {
-        self.path = path
-        self.ascending = ascending
-    }
-}

@@ -43,6 +43,7 @@ extension Comparison.Operator: CustomStringConvertible {
         case .contains: "CONTAINS"
         case .like: "LIKE"
         case .matches: "MATCHES"
+        case .search: "TEXT"
         }
     }
 }

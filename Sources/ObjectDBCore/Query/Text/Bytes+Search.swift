@@ -1,11 +1,4 @@
 extension UnsafeRawBufferPointer {
-    @inline(__always)
-    var isASCII: Bool {
-        var bits: UInt8 = 0
-        for index in 0..<count { bits |= self[index] }
-        return bits < 0x80
-    }
-
     func hasSuffix(_ suffix: Bytes) -> Bool {
         count >= suffix.count && self[range: count - suffix.count..<count].compare(suffix) == 0
     }

@@ -9,6 +9,7 @@ struct TextMatcher {
         case substring([UInt8])
         case wildcards([UInt8])
         case expression(RegularExpression)
+        case words(SearchQuery)
     }
 
     /// Already folded.
@@ -22,6 +23,13 @@ struct TextMatcher {
 
     /// Nil when nothing can match, as with an empty prefix, suffix or substring.
     init?(_ relation: Comparison.Operator, _ operand: [UInt8], options: TextOptions) throws(DatabaseError) {
+        if relation == .search {
+            let query = SearchQuery(String(decoding: operand, as: UTF8.self))
+            guard !query.isEmpty else { return nil }
+            // It always folds, and does so itself.
+            (pattern, folder) = (.words(query), TextFolder(options: []))
+            return
+        }
         if relation == .matches {
             // Folding the case of a pattern would turn `\D` into `\d`, so the expression does that itself.
             folder = TextFolder(options: options.subtracting(.caseInsensitive))
@@ -59,7 +67,7 @@ struct TextMatcher {
         case .wildcards(let bytes):
             bytes.split { $0 == UInt8(ascii: "*") || $0 == UInt8(ascii: "?") }.max { $0.count < $1.count }
                 .map(Array.init)
-        case .oneOf, .range, .expression: nil
+        case .oneOf, .range, .expression, .words: nil
         }
     }
 
@@ -75,6 +83,7 @@ struct TextMatcher {
             case .suffix(let bytes): bytes.withUnsafeBytes(text.hasSuffix)
             case .substring(let bytes): bytes.withUnsafeBytes { text.firstOffset(of: $0) != nil }
             case .wildcards(let bytes): bytes.withUnsafeBytes(text.isLike)
+            case .words(let query): query.matches(text)
             case .expression: false
             }
         }

@@ -5,7 +5,7 @@ extension Catalog {
     ///
     /// The classes that the file has must have the model's properties already.
     package func conform(to model: Model, otherRules: StoredSchema.OtherRules = .dropped) throws(DatabaseError) {
-        let conformed = try schema.conformed(to: model, otherRules: otherRules)
+        let conformed = try schema(conformedTo: model, otherRules: otherRules)
         guard conformed != schema else { return }
         try changeSchema { $0 = conformed }
     }
@@ -19,6 +19,16 @@ extension Catalog {
             }
         }
         if edited != schema { try changeSchema { $0 = edited } }
+    }
+
+    /// The schema that ``conform(to:otherRules:)`` would leave. It needs no write.
+    func schema(conformedTo model: Model, otherRules: StoredSchema.OtherRules) throws(DatabaseError) -> StoredSchema {
+        var model = model
+        // Readers of format 1 know no index of words. Searches do without one until the file has been upgraded.
+        for position in model.entities.indices where store.encoding.format == .first {
+            model.entities[position].indexes.removeAll { $0.kind == .text }
+        }
+        return try schema.conformed(to: model, otherRules: otherRules)
     }
 
     /// Removes every class. Ids are not used again, so whoever still has the file open can tell.

@@ -2,8 +2,10 @@
 package final class Index {
     package let schema: IndexSchema
     package let columns: [Column]
-    /// Each row's `IndexKey`, in order.
+    /// Each row's `IndexKey` in order, or else the entries of `text`.
     package let tree: IndexTree
+    /// Nil unless it is an index of words.
+    let text: TextIndex?
     private var key: IndexKey = IndexKey()
     /// Rows that may have had a twin when they were added. The commit looks at them again.
     ///
@@ -18,6 +20,7 @@ package final class Index {
         self.columns = columns
         self.store = store
         tree = IndexTree(id: schema.id, store: store)
+        text = schema.kind == .text ? TextIndex(tree: tree, column: columns[0]) : nil
     }
 
     /// The first row whose value in the index's only column is `value`.
@@ -32,7 +35,7 @@ package final class Index {
     /// Keys that count up as objects are added keep one distance from the row keys, and then need no search. A row that
     /// has the value is the answer, as long as no other can have it too.
     private func expectedRow(of number: Int64) -> RowKey? {
-        guard let offset = offsets.last, offset == offsets.before, schema.kind != .plain, suspects == nil,
+        guard let offset = offsets.last, offset == offsets.before, schema.kind.isUnique, suspects == nil,
             let row = RowKey(exactly: number &- offset)
         else { return nil }
         return borrow(.passUnretained(columns[0])) { column in
@@ -67,13 +70,15 @@ package final class Index {
     /// Enters the row under its current values.
     /// - Parameter isKnownUnique: Whether the caller has just made sure that no other row has them.
     func add(_ row: RowKey, isKnownUnique: Bool = false) {
+        if let text { return text.change(row, by: 1) }
         encodeKey(of: row)
-        if schema.kind != .plain, !isKnownUnique, !isExempt(row), tree.mayContain(key.bytes) { suspect(row) }
+        if schema.kind.isUnique, !isKnownUnique, !isExempt(row), tree.mayContain(key.bytes) { suspect(row) }
         tree.change(key.bytes, row: row, by: 1)
     }
 
     /// Takes the row out. Call it before the row's values change.
     func remove(_ row: RowKey) {
+        if let text { return text.change(row, by: -1) }
         encodeKey(of: row)
         tree.change(key.bytes, row: row, by: -1)
     }

@@ -115,7 +115,8 @@ package final class IndexTree {
         }
     }
 
-    private func scanBlocks(
+    /// Like `scan`, a block at a time.
+    func scanBlocks(
         from lower: Bytes, to upper: Bytes?, reversed: Bool, _ visit: (IndexBlock, Range<Int>) -> Bool
     ) {
         mergePending()

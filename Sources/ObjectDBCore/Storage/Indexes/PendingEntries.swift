@@ -104,18 +104,21 @@ final class PendingEntries {
     }
 
     /// Splits the records in place by the highest eight bits in which their heads differ, until few are left.
-    private static func sort(_ records: Records, in heap: Bytes) {
+    /// - Parameter byNecks: Whether their heads are all the same, so that it goes by the next eight bytes.
+    private static func sort(_ records: Records, in heap: Bytes, byNecks: Bool = false) {
+        @inline(__always) func word(_ record: Record) -> UInt64 { (byNecks ? record.neck : record.head).bigEndian }
         var lowest: UInt64 = .max
         var highest: UInt64 = .min
         for record in records {
-            (lowest, highest) = (min(lowest, record.head.bigEndian), max(highest, record.head.bigEndian))
+            (lowest, highest) = (min(lowest, word(record)), max(highest, word(record)))
         }
+        if lowest == highest, !byNecks { return sort(records, in: heap, byNecks: true) }
         guard records.count > 48, lowest < highest else {
             var records = records
             return records.sort { precedes($0, $1, in: heap) }
         }
         let shift = max(0, 56 - (highest - lowest).leadingZeroBitCount)
-        func digit(_ record: Record) -> Int { Int(truncatingIfNeeded: (record.head.bigEndian &- lowest) &>> shift) }
+        func digit(_ record: Record) -> Int { Int(truncatingIfNeeded: (word(record) &- lowest) &>> shift) }
         var ends = Array(repeating: 0, count: 256)
         for record in records { ends[digit(record)] &+= 1 }
         for bucket in 1..<256 { ends[bucket] += ends[bucket - 1] }
@@ -127,7 +130,9 @@ final class PendingEntries {
                 records.swapAt(next[bucket], next[home])
                 next[home] &+= 1
             }
-            if ends[bucket] - start > 1 { sort(Records(rebasing: records[start..<ends[bucket]]), in: heap) }
+            if ends[bucket] - start > 1 {
+                sort(Records(rebasing: records[start..<ends[bucket]]), in: heap, byNecks: byNecks)
+            }
             start = ends[bucket]
         }
     }

@@ -3,7 +3,7 @@ extension Table {
     ///
     /// Unlike a query it leaves a write's pending entries unmerged, which matters to a loop that inserts in between.
     package func rows(withUnique name: String, equalTo value: Value) -> [RowKey]? {
-        let index = indexes.first { $0.schema.kind != .plain && $0.columns.count == 1 && $0.columns[0].name == name }
+        let index = indexes.first { $0.schema.kind.isUnique && $0.columns.count == 1 && $0.columns[0].name == name }
         return value.type == index?.columns[0].valueType ? index?.rows(with: [value]) : nil
     }
 

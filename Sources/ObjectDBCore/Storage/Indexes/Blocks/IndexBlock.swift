@@ -10,6 +10,8 @@ package struct IndexBlock {
         case bytes
         /// Each is the text of a UUID and two zeros, and `heap` has its 16 bytes.
         case uppercaseUUIDs, lowercaseUUIDs
+        /// Each that differs from the one before lies in `heap` after a byte with its length, which `numbers` points to.
+        case sharedBytes
         /// Format 1's only layout. It is like `bytes`, but there is no prefix and each suffix ends with its row.
         case wholeEntries
     }
@@ -54,7 +56,8 @@ package struct IndexBlock {
         numbers = try PackedNumbers(reading: &reader, count: count)
         heap = reader.rest
         guard let layout, layout != .wholeEntries, suffixLength <= 8,
-            layout == .numbers || layout == .bytes || heap.count >= count * UUIDText.packedSize
+            layout == .numbers || layout == .bytes || layout == .sharedBytes
+                || heap.count >= count * UUIDText.packedSize
         else { throw Self.malformed }
         self.layout = layout
     }
@@ -90,7 +93,7 @@ package struct IndexBlock {
 
     /// Throws unless every entry lies within the block. Reading one that does not would trap.
     package func checkOffsets() throws(DatabaseError) {
-        guard layout == .bytes || layout == .wholeEntries else { return }
+        guard layout == .bytes || layout == .sharedBytes || layout == .wholeEntries else { return }
         for index in 0..<count { _ = try span(at: index) }
     }
 
@@ -160,7 +163,7 @@ package struct IndexBlock {
 
     @inline(__always)
     private func withSuffix<Result>(at index: Int, _ body: (Bytes) -> Result) -> Result {
-        if layout == .bytes { return body(storedBytes(at: index)) }
+        if layout == .bytes || layout == .sharedBytes { return body(storedBytes(at: index)) }
         if layout == .wholeEntries { return body(IndexEntry(bytes: storedBytes(at: index), count: 1).key) }
         return withUnsafeTemporaryAllocation(byteCount: Self.uuidSuffixLength, alignment: 1) { suffix in
             let style: UUIDText = layout == .uppercaseUUIDs ? .uppercase : .lowercase
@@ -178,6 +181,12 @@ package struct IndexBlock {
 
     @inline(__always)
     private func span(at index: Int) throws(DatabaseError) -> Range<Int> {
+        if layout == .sharedBytes {
+            guard let offset = Int(exactly: numbers[index]), offset < heap.count,
+                offset + Int(heap[offset]) < heap.count
+            else { throw Self.malformed }
+            return offset + 1..<offset + 1 + Int(heap[offset])
+        }
         let start = index == 0 ? 0 : numbers[index - 1]
         let end = numbers[index]
         guard start <= end, end <= heap.count, layout == .bytes || end - start > IndexEntry.rowSize else {

@@ -9,6 +9,8 @@ struct IndexBlockBuilder: ~Copyable {
         let count: UInt64
         /// How the key is written, if it is that of one string which is a UUID.
         let uuid: UUIDText?
+        /// Whether the entry before it has the same key.
+        let isRepeat: Bool
     }
 
     /// How a run of entries would be stored.
@@ -93,7 +95,8 @@ struct IndexBlockBuilder: ~Copyable {
         let mayBeUUID = key.count == 1 + IndexBlock.uuidSuffixLength && key[key.count - 2] | key[key.count - 1] == 0
         let item = Item(
             start: start, keyLength: key.count, row: entry.row, count: UInt64(truncatingIfNeeded: count),
-            uuid: mayBeUUID ? UUIDText.style(of: Self.uuidText(in: key)) : nil)
+            uuid: mayBeUUID ? UUIDText.style(of: Self.uuidText(in: key)) : nil,
+            isRepeat: self.count > 0 && self.key(self.count - 1).compare(key) == 0)
         storage.extend(by: MemoryLayout<Item>.stride).storeBytes(of: item, as: Item.self)
     }
 
@@ -129,6 +132,7 @@ struct IndexBlockBuilder: ~Copyable {
         var shortest = first.keyLength
         var keyBytes = 0
         var uuid = first.uuid
+        var distinct = (count: 0, keyBytes: 0)
         for index in run {
             let item = item(index)
             rows = (min(rows.lowest, item.row), max(rows.highest, item.row))
@@ -136,6 +140,9 @@ struct IndexBlockBuilder: ~Copyable {
             shortest = min(shortest, item.keyLength)
             keyBytes &+= item.keyLength
             if item.uuid != uuid { uuid = nil }
+            if !item.isRepeat || index == run.lowerBound {
+                distinct = (distinct.count &+ 1, distinct.keyBytes &+ item.keyLength)
+            }
         }
         var plan = Plan(rows: rows.lowest...rows.highest, counts: counts.lowest...counts.highest)
         guard format > .first else {
@@ -158,6 +165,14 @@ struct IndexBlockBuilder: ~Copyable {
         } else {
             plan.numbers = 0...UInt64(heapSize)
         }
+        let sharedSize = distinct.keyBytes - distinct.count * (plan.prefixLength - 1)
+        if 2 * distinct.count <= run.count,
+            sharedSize + PackedNumbers.size(of: run.count, in: 0...UInt64(sharedSize))
+                < heapSize + PackedNumbers.size(of: run.count, in: plan.numbers)
+        {
+            (plan.layout, plan.suffixLength, plan.numbers) = (.sharedBytes, 0, 0...UInt64(sharedSize))
+            heapSize = sharedSize
+        }
         plan.size = 7 + plan.prefixLength + heapSize + PackedNumbers.overhang
         plan.size +=
             PackedNumbers.size(of: run.count, in: plan.rows) + PackedNumbers.size(of: run.count, in: plan.counts)
@@ -174,6 +189,28 @@ struct IndexBlockBuilder: ~Copyable {
         block.append(key(run.lowerBound).first(plan.prefixLength))
         PackedNumbers.append(run, in: plan.rows, to: &block) { item($0).row }
         PackedNumbers.append(run, in: plan.counts, to: &block) { item($0).count }
+        if plan.layout == .sharedBytes {
+            encodeSharedSuffixes(run, plan, into: &block)
+        } else {
+            encodeSuffixes(run, plan, into: &block)
+        }
+        block.append(raw: UInt64(0))
+    }
+
+    private func encodeSharedSuffixes(_ run: Range<Int>, _ plan: Plan, into block: inout ByteBuffer) {
+        func isNew(_ index: Int) -> Bool { index == run.lowerBound || !item(index).isRepeat }
+        var span = 0..<0
+        PackedNumbers.append(run, in: plan.numbers, to: &block) { index in
+            if isNew(index) { span = span.upperBound..<span.upperBound + 1 + key(index).count - plan.prefixLength }
+            return UInt64(span.lowerBound)
+        }
+        for index in run where isNew(index) {
+            block.append(byte: UInt8(key(index).count - plan.prefixLength))
+            block.append(key(index).after(plan.prefixLength))
+        }
+    }
+
+    private func encodeSuffixes(_ run: Range<Int>, _ plan: Plan, into block: inout ByteBuffer) {
         var end: UInt64 = 0
         PackedNumbers.append(run, in: plan.numbers, to: &block) { index in
             let suffix = key(index).after(plan.prefixLength)
@@ -185,7 +222,6 @@ struct IndexBlockBuilder: ~Copyable {
         } else if plan.layout != .numbers {
             for index in run { block.append(raw: UUIDText.pack(Self.uuidText(in: key(index)))) }
         }
-        block.append(raw: UInt64(0))
     }
 
     private func encodeWhole(_ run: Range<Int>, into block: inout ByteBuffer) {
