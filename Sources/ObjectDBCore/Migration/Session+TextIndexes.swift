@@ -16,7 +16,8 @@ extension Session {
             }
         } catch {
             Log.write(
-                .warn, "Searches of '\(database.path)' will scan, since its full-text indexes cannot be built: \(error)"
+                .warn,
+                "Searches of '\(database.file.path)' will scan, since its full-text indexes cannot be built: \(error)"
             )
         }
     }
