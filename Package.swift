@@ -52,8 +52,10 @@ let package: Package = Package(
             swiftSettings: hotPathSettings),
         .target(name: "ObjectDBFoundation", dependencies: ["CRuntime"]),
         .target(name: "ObjectDBDiffing", dependencies: ["ObjectDBFoundation"]),
+        .target(name: "ObjectDBRealmFile", dependencies: ["ObjectDBCore"]),
         .target(
-            name: "ObjectDB", dependencies: ["CRuntime", "ObjectDBCore", "ObjectDBDiffing", "ObjectDBFoundation"],
+            name: "ObjectDB",
+            dependencies: ["CRuntime", "ObjectDBCore", "ObjectDBDiffing", "ObjectDBFoundation", "ObjectDBRealmFile"],
             swiftSettings: hotPathSettings),
         .target(name: "RealmSwift", dependencies: ["ObjectDB"]),
         .target(name: "Realm", dependencies: ["ObjectDB"]),
@@ -68,7 +70,8 @@ let package: Package = Package(
         .executableTarget(name: "trips", dependencies: ["SwiftData"], path: "Examples/Trips", packageAccess: false),
 
         .target(name: "ObjectDBExchange", dependencies: ["ObjectDBCore"], swiftSettings: hotPathSettings),
-        .executableTarget(name: "ObjectDBTool", dependencies: ["ObjectDBCore", "ObjectDBExchange"]),
+        .executableTarget(
+            name: "ObjectDBTool", dependencies: ["ObjectDBCore", "ObjectDBExchange", "ObjectDBRealmFile"]),
         .executableTarget(name: "ObjectDBPort", swiftSettings: syntaxSettings, linkerSettings: syntaxLinking),
 
         .executableTarget(
@@ -85,6 +88,10 @@ let package: Package = Package(
             name: "RealmSwiftTests", dependencies: ["RealmSwift", "TestSupport"],
             swiftSettings: [.swiftLanguageMode(.v5)]),
         .testTarget(name: "ObjectDBExchangeTests", dependencies: ["ObjectDBCore", "ObjectDBExchange", "TestSupport"]),
+        .testTarget(
+            name: "ObjectDBRealmFileTests",
+            dependencies: ["ObjectDB", "ObjectDBCore", "ObjectDBRealmFile", "TestSupport"],
+            exclude: ["Fixtures"]),
         .testTarget(name: "ObjectDBCoreTests", dependencies: ["ObjectDBCore", "TestSupport"]),
         .testTarget(
             name: "ObjectDBToolTests", dependencies: ["ObjectDB", "ObjectDBCore", "TestSupport"], exclude: ["Fixtures"]),

@@ -1,11 +1,13 @@
+import Glibc
 import ObjectDBCore
 import ObjectDBExchange
+import ObjectDBRealmFile
 
 extension Command {
     static let export: Command = Command(
         name: "export", operands: ["FILE"], summary: "Write the schema and all data to standard output as JSON Lines."
     ) { arguments in
-        let session: Session = try Session(path: arguments.file, key: arguments.key)
+        let session = try Session.reading(arguments.file, key: arguments.key)
         try withProgressBar("Exporting") { progress in
             try Dump.export(session, progress: Console.printsToTerminal ? nil : progress, emit: Console.print)
         }
@@ -13,7 +15,7 @@ extension Command {
 
     static let `import`: Command = Command(
         name: "import", operands: ["FILE", "DATA"],
-        summary: "Build a new file from an export, or load JSON or CSV into a class. DATA may be -.",
+        summary: "Build a new file from an export or a Realm file, or load JSON or CSV into a class. DATA may be -.",
         options: [
             Option("class", "CLASS", does: "Load a JSON array, JSON Lines or CSV into this class of an existing file."),
             Option("update", does: "Change the objects whose keys or unique values are there already."),
@@ -37,6 +39,7 @@ extension Command {
             throw UsageError(message: "--\(option.name) needs --class.")
         }
         let count = try withProgressBar("Importing") { progress in
+            if !arguments.has("class"), let count = try convert(arguments, progress: progress) { return count }
             let input = try TextInput(path: arguments.operands[1], encoding: encoding, progress: progress)
             guard let name = arguments.values("class").last else {
                 return try restore(input, to: arguments.file, key: arguments.key)
@@ -48,6 +51,23 @@ extension Command {
         }
         remarks.forEach(Console.complain)
         try Console.print("Imported \(counted(count, "object")).")
+    }
+
+    /// - Returns: The number of objects, or nil if the data is not a Realm file.
+    private static func convert(_ arguments: Arguments, progress: ProgressHandler?) throws -> Int? {
+        let source = arguments.operands[1]
+        // A pipe cannot be read twice, and a file that cannot be opened is for the other readers to report.
+        var status = Glibc.stat()
+        guard source != "-", fstatat(AT_FDCWD, source, &status, 0) == 0, status.st_mode & S_IFMT == S_IFREG else {
+            return nil
+        }
+        let conversion = Conversion(from: RealmFile.self, key: arguments.key, progress: progress)
+        // As with an export, a key may be meant for the new file alone.
+        guard
+            let store = try (try? Conversion(from: RealmFile.self, key: nil).store(at: source))
+                ?? conversion.store(at: source)
+        else { return nil }
+        return try conversion.write(store, from: source, toNewFile: arguments.file)
     }
 
     private static func restore(_ dump: TextInput, to path: String, key: EncryptionKey?) throws -> Int {

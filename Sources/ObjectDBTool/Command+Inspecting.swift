@@ -4,7 +4,7 @@ extension Command {
     static let schema: Command = Command(
         name: "schema", operands: ["FILE"], summary: "Print the classes, their properties and their indexes."
     ) { arguments in
-        let session = try Session(path: arguments.file, key: arguments.key)
+        let session = try Session.reading(arguments.file, key: arguments.key)
         try Console.print("Schema version: \(session.schema.version?.description ?? "none")")
         defer { withExtendedLifetime(session) {} }
         for table in session.classes {

@@ -20,7 +20,7 @@ extension Command {
         ]
     ) { arguments in
         let query = try Query(arguments)
-        let session = try Session(path: arguments.file, key: arguments.key)
+        let session = try Session.reading(arguments.file, key: arguments.key)
         guard arguments.has("watch") else { return try query.answer(in: session, emit: Console.print) }
         try query.watch(session)
     }

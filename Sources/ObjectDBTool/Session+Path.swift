@@ -1,9 +1,23 @@
 import ObjectDBCore
+import ObjectDBRealmFile
 
 extension Session {
     /// Reads an existing file by its stored schema.
     convenience init(path: String, key: EncryptionKey?) throws {
         try self.init(database: Database.open(.file(path: path), creating: false, key: key))
+    }
+
+    /// Reads a file of ours, or a temporary conversion of one that Realm wrote.
+    static func reading(_ path: String, key: EncryptionKey?) throws -> Session {
+        do {
+            return try Session(path: path, key: key)
+        } catch let error as DatabaseError where error.kind == .notADatabase {
+            let copy = try withProgressBar("Reading") { progress in
+                try Conversion(from: RealmFile.self, key: key, progress: progress).openCopy(of: path)
+            }
+            guard let copy else { throw error }
+            return try Session(database: copy)
+        }
     }
 
     func requireClass(_ name: String) throws -> Table {

@@ -5,7 +5,8 @@ extension Command {
     public static func build(_ program: URL, from sources: [URL], options: [String] = []) async throws -> Command {
         let list = buildDirectory.appending(path: "ObjectDBPackageTests.product/Objects.LinkFileList")
         let modules = [
-            "ObjectDB", "ObjectDBCore", "ObjectDBDiffing", "ObjectDBFoundation", "ObjectDBModels", "Realm",
+            "ObjectDB", "ObjectDBCore", "ObjectDBDiffing", "ObjectDBFoundation", "ObjectDBModels", "ObjectDBRealmFile",
+            "Realm",
             "RealmSwift",
         ]
         let objects = try String(contentsOf: list, encoding: .utf8).split(separator: "\n").filter { line in

@@ -42,6 +42,8 @@ extension Realm {
         public var migrationSteps: [MigrationStep]
         /// Called on the migrating thread as a migration goes on, and once more when it is committed.
         public var migrationProgress: (@Sendable (Migration.Progress) -> Void)?
+        /// Called with the fraction that is done while a file that Realm wrote is converted, on the opening thread.
+        public var conversionProgress: (@Sendable (Double) -> Void)?
         /// Empties a file whose version or properties differ from the model's, instead of migrating it.
         public var deleteRealmIfMigrationNeeded: Bool
         /// Given the size of the file and how much of that holds data, says whether to compact it before it opens.
@@ -133,28 +135,6 @@ extension Realm.Configuration {
         }
         if fileURL == nil, inMemoryIdentifier?.isEmpty != false {
             trap("A configuration needs a fileURL or an inMemoryIdentifier that is not empty.")
-        }
-    }
-
-    func openDatabase() throws(DatabaseError) -> Database {
-        let creating = fileURL == nil || !readOnly || seedFilePath != nil
-        func open() throws(DatabaseError) -> Database {
-            try Database.open(
-                location, creating: creating, seed: seedFilePath?.path, maximumSize: maximumFileSize, key: key)
-        }
-        guard let fileURL else { return try open() }
-        try compactIfWanted()
-        do {
-            return try open()
-        } catch {
-            let directory = ProgramDirectory.current.url.path
-            guard error.kind == .fileNotFound, creating, fileURL.deletingLastPathComponent().path == directory else {
-                throw error
-            }
-            // If this fails, the second try says so, with the path.
-            try? FileManager.default.createDirectory(
-                atPath: directory, withIntermediateDirectories: true, attributes: [.posixPermissions: 0o700])
-            return try open()
         }
     }
 

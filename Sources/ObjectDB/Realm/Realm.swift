@@ -79,8 +79,7 @@ public func schemaVersionAtURL(_ fileURL: URL, encryptionKey: Data? = nil) throw
     try Realm.Error.translating(fileURL: fileURL, isOpening: true) {
         let configuration = Realm.Configuration(fileURL: fileURL, encryptionKey: encryptionKey, readOnly: true)
         try configuration.validate()
-        let exists = FileManager.default.fileExists(atPath: fileURL.path)
-        guard exists, let version = try Session(database: configuration.openDatabase()).schema.version else {
+        guard let version = try configuration.storedSchemaVersion() else {
             throw DatabaseError(.notADatabase, "There is no database with a schema at '\(fileURL.path)'.")
         }
         return version.major

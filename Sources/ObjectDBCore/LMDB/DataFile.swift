@@ -169,6 +169,10 @@ final class DataFile: Sendable {
     /// Writes a copy at `destination`, if this is a database. No one may be writing to it.
     func copy(to destination: String) throws(DatabaseError) {
         try FileInspection.verify(self)
+        try copyBytes(to: destination)
+    }
+
+    func copyBytes(to destination: String) throws(DatabaseError) {
         let copy = try DataFile(path: destination, creating: true)
         let step = 1 << 20
         for offset in stride(from: 0, to: try size, by: step) {

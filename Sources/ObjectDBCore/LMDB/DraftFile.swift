@@ -44,6 +44,8 @@ package final class DraftFile {
         let isNew = try replaced?.size ?? 0 == 0
         try replaced?.copyPermissions(to: path)
         try draft.sync()
+        // After the rename, a kill would leave this with nothing to remove it.
+        unlink(path + DataFile.lockSuffix)
         // No one may commit to the file while a power cut could still take its name away.
         try draft.withOpeningLock { () throws(DatabaseError) in
             // An opener that finds a lock file takes the name to be on the disk.

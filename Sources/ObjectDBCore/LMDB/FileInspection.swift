@@ -113,8 +113,7 @@ struct FileInspection {
             return "it is a SQLite database. Save each table as CSV or JSON (`sqlite3 -json`), \(remedy)"
         }
         if start.dropFirst(16).starts(with: "T-DB".utf8) {
-            return
-                "it is in Realm's own file format. Save each class as JSON from a program built with Realm, \(remedy)"
+            return "it is in Realm's own file format. Convert it with `objectdb import NEW FILE`"
         }
         return "it is not a database"
     }

@@ -59,7 +59,7 @@ struct MetaPage: Equatable {
 
 extension [UInt8] {
     /// The number at `offset`, or zero if it lies past the end.
-    func number<T: FixedWidthInteger & BitwiseCopyable>(at offset: Int, as type: T.Type = T.self) -> T {
+    package func number<T: FixedWidthInteger & BitwiseCopyable>(at offset: Int, as type: T.Type = T.self) -> T {
         guard offset + MemoryLayout<T>.size <= count else { return 0 }
         return withUnsafeBytes { $0.loadUnaligned(fromByteOffset: offset, as: T.self) }
     }

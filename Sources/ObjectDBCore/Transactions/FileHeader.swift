@@ -83,7 +83,7 @@ struct FileHeader: Codable {
 }
 
 extension DatabaseError {
-    static func wrongKey(_ key: EncryptionKey?, forFileAt path: String, isEncrypted: Bool) -> DatabaseError {
+    package static func wrongKey(_ key: EncryptionKey?, forFileAt path: String, isEncrypted: Bool) -> DatabaseError {
         let cause =
             switch (isEncrypted, key) {
             case (false, _): "it is not encrypted. Open it without an encryption key, and write a copy with one"

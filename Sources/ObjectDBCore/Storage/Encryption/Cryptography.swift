@@ -5,6 +5,13 @@ protocol Cryptography: Sendable {
     /// HMAC-SHA-256.
     func hmac(of message: [UInt8], key: [UInt8]) -> [UInt8]
     func makeGCM() -> any GCM
+
+    // Other databases' files are made of these.
+
+    /// HMAC-SHA-224.
+    func shortHMAC(of message: [UInt8], key: [UInt8]) -> [UInt8]
+    /// AES-256-CBC, with no padding.
+    func decryptBlocks(_ ciphertext: [UInt8], key: [UInt8], vector: [UInt8]) -> [UInt8]
 }
 
 /// AES-256-GCM, with a nonce of 12 bytes and a tag of 16. It has one user at a time.

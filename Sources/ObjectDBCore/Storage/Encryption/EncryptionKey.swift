@@ -26,6 +26,16 @@ package struct EncryptionKey: Sendable {
     func secret(for purpose: String, salt: Data) -> [UInt8] {
         library.hmac(of: Array(purpose.utf8) + salt, key: bytes)
     }
+
+    /// HMAC-SHA-224 under the key's second half, for reading a file that uses the key as it is.
+    package func code(of message: [UInt8]) -> [UInt8] {
+        library.shortHMAC(of: message, key: Array(bytes.suffix(Self.size / 2)))
+    }
+
+    /// AES-256-CBC under the key's first half, for the same.
+    package func decrypt(_ ciphertext: [UInt8], vector: [UInt8]) -> [UInt8] {
+        library.decryptBlocks(ciphertext, key: Array(bytes.prefix(Self.size / 2)), vector: vector)
+    }
 }
 
 extension EncryptionKey: Equatable {

@@ -16,6 +16,24 @@
         }
 
         func makeGCM() -> any GCM { Context() }
+
+        func shortHMAC(of message: [UInt8], key: [UInt8]) -> [UInt8] {
+            var code = [UInt8](repeating: 0, count: 28)
+            require(HMAC(EVP_sha224(), key, Int32(key.count), message, message.count, &code, nil) != nil)
+            return code
+        }
+
+        func decryptBlocks(_ ciphertext: [UInt8], key: [UInt8], vector: [UInt8]) -> [UInt8] {
+            precondition(key.count == 32 && vector.count == 16 && ciphertext.count % 16 == 0)
+            let handle = EVP_CIPHER_CTX_new()
+            defer { EVP_CIPHER_CTX_free(handle) }
+            var plaintext = [UInt8](repeating: 0, count: ciphertext.count + 16)
+            var length: Int32 = 0
+            require(handle != nil && EVP_DecryptInit_ex(handle, EVP_aes_256_cbc(), nil, key, vector) == 1)
+            require(EVP_CIPHER_CTX_set_padding(handle, 0) == 1)
+            require(EVP_DecryptUpdate(handle, &plaintext, &length, ciphertext, Int32(ciphertext.count)) == 1)
+            return Array(plaintext.prefix(Int(length)))
+        }
     }
 
     private final class Context: GCM {
@@ -78,6 +96,6 @@
 
     /// These calls fail only without memory, or where OpenSSL is configured without the algorithms.
     private func require(_ hasSucceeded: Bool) {
-        guard hasSucceeded else { trap("OpenSSL could not run AES-256-GCM or HMAC-SHA-256. Check its configuration.") }
+        guard hasSucceeded else { trap("OpenSSL could not run AES or HMAC. Check its configuration.") }
     }
 #endif

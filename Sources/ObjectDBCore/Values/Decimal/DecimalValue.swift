@@ -16,7 +16,7 @@ package struct DecimalValue: Sendable {
 
     package static let zero: DecimalValue = DecimalValue(0 as Int64)
     package static let nan: DecimalValue = DecimalValue(bitPattern: 0b11111 << 122)
-    static let infinity: DecimalValue = DecimalValue(bitPattern: 0b11110 << 122)
+    package static let infinity: DecimalValue = DecimalValue(bitPattern: 0b11110 << 122)
     package static let greatestFiniteMagnitude: DecimalValue = DecimalValue(
         isNegative: false, coefficient: coefficientLimit - 1, exponent: exponents.upperBound)
 
@@ -46,7 +46,7 @@ package struct DecimalValue: Sendable {
     ///
     /// `isTruncated` says that digits, not all zero, were cut from the end of the coefficient. It must then be
     /// longer than the precision, so that those digits can do no more than break a tie.
-    init(isNegative: Bool, coefficient: UInt128, exponent: Int, isTruncated: Bool = false) {
+    package init(isNegative: Bool, coefficient: UInt128, exponent: Int, isTruncated: Bool = false) {
         var coefficient = coefficient
         var exponent = exponent
         let excess = max(coefficient.digitCount - Self.precision, Self.exponents.lowerBound - exponent)
