@@ -87,10 +87,14 @@ extension Session {
             try refresh()
             try update(otherRules)
         }
-        // This comes last, so that a program that fails to open the file leaves it to its previous release. The old
-        // format serves as well, and a program must be able to start on a full disk.
+        // This comes last, so that a program that fails to open the file leaves it to its previous release.
         guard isFirst else { return }
-        try? upgradeFormatIfAlone()
+        do {
+            try upgradeFormatIfAlone()
+        } catch {
+            // The old format serves as well, and a program must be able to start on a full disk.
+            Log.write(.warn, "The file keeps its format, since the upgrade failed. \(error.message)")
+        }
         renewTextIndexes(for: model)
     }
 

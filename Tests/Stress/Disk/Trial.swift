@@ -1,4 +1,5 @@
 import Foundation
+import ObjectDBCore
 import Synchronization
 
 /// One run of a workload, on a disk that is watched and perhaps failing.
@@ -17,6 +18,12 @@ final class Trial: Sendable {
     {
         try start.write(to: directory)
         return try DiskMonitor.record(directory, fault: fault) { monitor in
+            // An upgrade of the format is the one step whose failure is logged, and not thrown.
+            let log = exchange(
+                &Log.shared,
+                with: Log(threshold: .warn) { _, message in if message.contains("upgrade") { _ = monitor.noteError() } }
+            )
+            defer { Log.shared = log }
             try workload.run(Trial(directory: directory, monitor: monitor))
         }
     }
