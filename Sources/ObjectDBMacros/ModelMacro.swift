@@ -17,25 +17,48 @@ struct ModelMacro: MemberMacro, MemberAttributeMacro, ExtensionMacro {
         let access = model.witnessAccess
         let properties = properties(of: model).filter(\.isManaged).map { $0.description(in: name) }
         let statements = (properties + constraints(of: model, named: name)).map { "        $0.add(\($0))\n" }
-        return [
+        let description = """
+            ObjectDBModels._ModelClass(\(name).self) {
+            \(statements.isEmpty ? "_ in" : statements.joined())}
             """
-            \(raw: access)nonisolated static let _modelClass = ObjectDBModels._ModelClass(\(raw: name).self) {
-            \(raw: statements.isEmpty ? "_ in" : statements.joined())}
-            """,
-            "\(raw: access)final let _modelState: ObjectDBModels._ModelState = .init(\(raw: name)._modelClass)",
-            "\(raw: access)required init(_blank: ObjectDBModels._Blank) {}",
-        ]
+        // Only the compiler knows whether the first inherited type is a model.
+        let isSubclass = !protocols.contains { $0.trimmedDescription.hasSuffix("_RootModel") }
+        if isSubclass, !model.callsSuperInit {
+            context.refuse(
+                model.name, "the initializers of the @Model subclass '\(name)' must call super.init explicitly")
+        }
+        var members: [String] = []
+        if model.has("final"), !isSubclass {
+            members.append("\(access)nonisolated static let _modelClass = \(description)")
+        } else {
+            let modifiers = (model.has("open") ? "open " : access) + (isSubclass ? "override " : "")
+            members.append("private nonisolated static let _declaredClass = \(description)")
+            members.append(
+                "\(modifiers)nonisolated class var _modelClass: ObjectDBModels._ModelClass { _declaredClass }")
+        }
+        let own = model.has("final") && !isSubclass ? "\(name)._modelClass" : "\(name)._declaredClass"
+        if !isSubclass { members.append("\(access)final let _modelState: ObjectDBModels._ModelState = .init(\(own))") }
+        var blank = ""
+        if model.callsSuperInit {
+            members.append("private final let _ownValues = ObjectDBModels._OwnValues(\(own))")
+            // An init accessor of a subclass has to initialize something.
+            members.append("private final var _hasOwnValue: Void = ()")
+            blank = "super.init(\(isSubclass ? "_blank: _blank" : ""))\n_ownValues.join(self, asDefaults: true)"
+        }
+        members.append("\(access)required init(_blank: ObjectDBModels._Blank) {\n\(blank)\n}")
+        return members.map { "\(raw: $0)" }
     }
 
     static func expansion(
         of node: AttributeSyntax, attachedTo declaration: some DeclGroupSyntax,
         providingAttributesFor member: some DeclSyntaxProtocol, in context: some MacroExpansionContext
     ) -> [AttributeSyntax] {
-        guard let model = modelClass(declaration),
-            let property = StoredProperty(member),
+        guard let model = modelClass(declaration) else { return [] }
+        if member.is(InitializerDeclSyntax.self), model.callsSuperInit, member.hasSuperInit { return ["@_Joining"] }
+        guard let property = StoredProperty(member),
             let slot = properties(of: model).filter(\.isManaged).firstIndex(where: { $0.name == property.name })
         else { return [] }
-        return ["@_Stored(\(raw: slot))"]
+        return [model.callsSuperInit ? "@_Stored(own: \(raw: slot))" : "@_Stored(\(raw: slot))"]
     }
 
     static func expansion(

@@ -14,7 +14,8 @@ struct Plugin: PluginProvider {
 
     func resolveMacro(moduleName: String, typeName: String) throws -> any Macro.Type {
         let macros: [any Macro.Type] = [
-            ModelMacro.self, StoredMacro.self, MarkerMacro.self, ModelActorMacro.self, PredicateMacro.self,
+            ModelMacro.self, StoredMacro.self, JoiningMacro.self, MarkerMacro.self, ModelActorMacro.self,
+            PredicateMacro.self,
         ]
         guard let macro = macros.first(where: { "\($0)" == typeName }) else {
             throw MacroExpansionErrorMessage("ObjectDB has no macro named '\(typeName)'")

@@ -1,7 +1,13 @@
 /// Makes a class's stored properties persistent and observable.
-@attached(member, names: named(_modelClass), named(_modelState), named(init))
+///
+/// A subclass of a model takes `@Model` too, and is stored with its superclass.
+@attached(
+    member, conformances: _RootModel,
+    names: named(_modelClass), named(_declaredClass), named(_modelState), named(_ownValues), named(_hasOwnValue),
+    named(init)
+)
 @attached(memberAttribute)
-@attached(extension, conformances: PersistentModel)
+@attached(extension, conformances: PersistentModel, _RootModel)
 public macro Model() = #externalMacro(module: "ObjectDBMacros", type: "ModelMacro")
 
 /// Says how a property is stored.
@@ -49,3 +55,11 @@ public macro ModelActor() = #externalMacro(module: "ObjectDBMacros", type: "Mode
 /// What `@Model` puts on each stored property.
 @attached(accessor, names: named(init), named(get), named(set), named(_modify))
 public macro _Stored(_ slot: Int) = #externalMacro(module: "ObjectDBMacros", type: "StoredMacro")
+
+/// What `@Model` puts on each stored property of a subclass.
+@attached(accessor, names: named(init), named(get), named(set), named(_modify))
+public macro _Stored(own slot: Int) = #externalMacro(module: "ObjectDBMacros", type: "StoredMacro")
+
+/// What `@Model` puts on each designated initializer of a subclass.
+@attached(body)
+public macro _Joining() = #externalMacro(module: "ObjectDBMacros", type: "JoiningMacro")

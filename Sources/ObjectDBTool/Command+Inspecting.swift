@@ -7,10 +7,13 @@ extension Command {
         let session = try Session.reading(arguments.file, key: arguments.key)
         try Console.print("Schema version: \(session.schema.version?.description ?? "none")")
         defer { withExtendedLifetime(session) {} }
-        for table in session.classes {
-            try Console.print("\n" + table.name.harmless + (table.isEmbedded ? " (embedded)" : ""))
-            try TextTable.print(table.columns.map { ["  " + $0.name, $0.type.description, $0.traits] })
-            for index in table.indexes where index.columns.count > 1 {
+        for storedClass in session.catalog.storedClasses {
+            let table = storedClass.table
+            let kind = storedClass.superclass.map { ": " + $0.name } ?? (table.isEmbedded ? " (embedded)" : "")
+            try Console.print("\n" + (storedClass.name + kind).harmless)
+            let declared = storedClass.columns.filter { $0.declaringClass == storedClass }
+            try TextTable.print(declared.map { ["  " + $0.propertyName, $0.type.description, $0.traits] })
+            for index in table.indexes where index.columns.count > 1 && storedClass.isRoot {
                 let names = index.columns.map(\.name.harmless).joined(separator: ", ")
                 try Console.print("  \(index.schema.kind.label): (\(names))")
             }

@@ -84,11 +84,11 @@ private struct Query {
     }
 
     private func write(from session: Session, emit: (String) throws -> Void) throws {
-        let table = try session.requireClass(arguments.operands[1])
-        var selection = Selection(.table(table))
+        let storedClass = try session.requireClass(arguments.operands[1])
+        var selection = Selection(storedClass)
         if let condition { selection = try selection.filtered(by: condition) }
         if let text = arguments.values("search").last {
-            selection = try selection.searching(searchedPath(in: table), for: text)
+            selection = try selection.searching(searchedPath(in: storedClass), for: text)
         }
         selection = try selection.sorted(by: sortKeys)
         if let limit { selection = selection.limited(to: limit) }
@@ -106,21 +106,22 @@ private struct Query {
         if arguments.has("count") { return try emit(String(selection.evaluate().count)) }
 
         var matches = selection.evaluate().makeIterator()
-        let rows = AnyIterator { matches.next()?.target.map { table.fields(of: $0.key) } }
-        let names = table.columns.map(\.name)
+        let columns = storedClass.fieldColumns
+        let rows = AnyIterator { matches.next()?.target.map { row in columns.map { $0.field(at: row.key) } } }
+        let names = storedClass.fieldNames
         switch format {
         case .table: try writeTable(rows, names: names, emit: emit)
         case .json: try writeJSON(rows, names: names, emit: emit)
-        case .csv: try writeCSV(rows, with: CSVWriter(table), emit: emit)
+        case .csv: try writeCSV(rows, with: CSVWriter(storedClass), emit: emit)
         }
     }
 
-    private func searchedPath(in table: Table) throws -> PropertyPath {
+    private func searchedPath(in storedClass: StoredClass) throws -> PropertyPath {
         if let path = arguments.values("in").last { return PropertyPath(dotted: path) }
-        let indexes = table.indexes.filter { $0.schema.kind == .text }
+        let indexes = storedClass.table.indexes.filter { $0.schema.kind == .text && storedClass.has($0.columns[0]) }
         guard indexes.count == 1 else {
             throw UsageError(
-                message: "'\(table.name)' does not have just one full-text index. Name the string with --in.")
+                message: "'\(storedClass.name)' does not have just one full-text index. Name the string with --in.")
         }
         return PropertyPath([.property(indexes[0].columns[0].name)])
     }

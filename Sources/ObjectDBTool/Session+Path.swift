@@ -20,9 +20,9 @@ extension Session {
         }
     }
 
-    func requireClass(_ name: String) throws -> Table {
-        if let table = table(storedAs: name) { return table }
-        let known = classes.isEmpty ? "none" : classes.map(\.name).joined(separator: ", ")
+    func requireClass(_ name: String) throws -> StoredClass {
+        if let found = catalog.storedClass(storedAs: name) { return found }
+        let known = classes.isEmpty ? "none" : catalog.storedClasses.map(\.name).joined(separator: ", ")
         throw DatabaseError(.invalidQuery, "The file has no class '\(name)'. Its classes are: \(known).")
     }
 }

@@ -45,7 +45,7 @@ final class ManagedCollection {
     /// What to call this in a message.
     var subject: String {
         switch selection.source {
-        case .table(let table): "A collection of '\(table.name)'"
+        case .table(let table): "A collection of '\(selection.elementClass?.name ?? table.name)'"
         case .collection(let collection): "'\(collection.column.qualifiedName)'"
         case .backlinks(let column, _): "The collection of backlinks from '\(column.qualifiedName)'"
         }
@@ -247,6 +247,10 @@ extension ManagedCollection {
                         "\(collection.subject) was being iterated when its Realm was invalidated. Leave the loop first."
                     )
                 }
+                // A row that has been deleted meanwhile no longer tells its class.
+                if let binding = binding?.takeUnretainedValue(), !binding.storedClass.isRoot, let row = value.target {
+                    return _Datum(object: binding.makeAccessor(row.key, epoch: epoch))
+                }
                 return realm.datum(for: value, dynamic: collection.isDynamic, epoch: epoch)
             }
         }
@@ -259,7 +263,7 @@ extension ManagedCollection {
         return read {
             Iterator(
                 collection: self, values: matches.makeIterator(), epoch: realm.session.rollbackCount,
-                binding: selection.elementTable.map { .passUnretained(realm.binding(for: $0, dynamic: isDynamic)) },
+                binding: selection.elementClass.map { .passUnretained(realm.binding(for: $0, dynamic: isDynamic)) },
                 sortedCells: selection.leadingSortColumn.map { .passUnretained($0.cells) })
         }
     }

@@ -34,7 +34,7 @@ final class FrozenLanes {
 
         func datum(for value: Value, dynamic: Bool) -> _Datum? {
             guard case .link(let row) = value else { return _Datum(value) }
-            guard let twin = twin(ofTable: row.table, dynamic: dynamic) else { return nil }
+            guard let twin = twin(ofTable: row.table, dynamic: dynamic), isUniform(twin) else { return nil }
             let key = twins[twin].table.primaryKey?.value(at: row.key) ?? .null
             return _Datum(object: twins[twin].binding.makeAccessor(row.key, epoch: 0, key: key))
         }
@@ -42,9 +42,13 @@ final class FrozenLanes {
         /// The object with a primary key. The outer optional is nil if the lane cannot tell.
         func object(of type: ObjectBase.Type, withPrimaryKey key: _Datum) -> ObjectBase?? {
             let known = twins.firstIndex { $0.binding.type == type }
-            guard let twin = known ?? twin(of: realm.access("A Realm") { realm.binding(for: type) }) else { return nil }
+            guard let twin = known ?? twin(of: realm.access("A Realm") { realm.binding(for: type) }), isUniform(twin)
+            else { return nil }
             return .some(twins[twin].binding.object(withPrimaryKey: key, in: twins[twin].table))
         }
+
+        /// Whether all the rows are of one class. To tell a row's class takes the Realm's own session.
+        private func isUniform(_ twin: Int) -> Bool { twins[twin].table.classColumn == nil }
 
         private func twin(ofTable id: SchemaID, dynamic: Bool) -> Int? {
             if let known = twins.firstIndex(where: { $0.table.id == id && $0.binding.isDynamic == dynamic }) {

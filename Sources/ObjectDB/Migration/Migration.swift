@@ -35,8 +35,7 @@ public final class Migration {
 
     /// The classes that the file had.
     public var oldSchema: Schema {
-        let tables = migrator.old.tables.filter { !$0.isNestedCollection }
-        return Schema(tables.map(ClassInfo.init(describing:)).sorted { $0.name < $1.name })
+        Schema(migrator.old.catalog.storedClasses.map(ClassInfo.init(describing:)).sorted { $0.name < $1.name })
     }
 
     /// The classes of the model.
@@ -44,6 +43,7 @@ public final class Migration {
 
     /// Calls `block` with each object of a class that was in the file and has not been deleted since.
     ///
+    /// Those of a polymorphic class's subclasses count too.
     /// A class that the model lacks has no new objects. A class that the file lacked has no old ones, and gives those
     /// created so far. An unknown class gives nothing.
     public func enumerateObjects(ofType typeName: String, _ block: MigrationObjectEnumerateBlock) {
@@ -56,7 +56,8 @@ public final class Migration {
                         after.map { new.binding(for: $0, dynamic: true) }
                     )
                 }
-                block(bindings?.old?.dynamicObject(at: row), bindings?.new?.dynamicObject(at: row))
+                block(
+                    before == nil ? nil : bindings?.old?.dynamicObject(at: row), bindings?.new?.dynamicObject(at: row))
             }
         }
     }
@@ -68,10 +69,10 @@ public final class Migration {
     @discardableResult
     public func create(_ typeName: String, value: Any = [Any]()) -> MigrationObject {
         let created = perform { () throws(DatabaseError) in
-            let table = try migrator.table(toCreateIn: typeName)
+            let wanted = try migrator.storedClass(toCreate: typeName)
             var writer = ObjectWriter(realm: new, copies: true)
-            let row = try writer.create(from: _Datum(any: value), in: table)
-            return new.binding(for: table, dynamic: true).dynamicObject(at: row)
+            let row = try writer.create(from: _Datum(any: value), as: wanted)
+            return new.binding(for: wanted, dynamic: true).dynamicObject(at: row)
         }
         return created ?? MigrationObject()
     }
@@ -90,7 +91,7 @@ public final class Migration {
         }
     }
 
-    /// Deletes every object of a class. A class that the model lacks leaves the file too.
+    /// Deletes every object of a class, but none of its subclasses. A class that the model lacks leaves the file too.
     /// - Returns: Whether the file or the model has such a class.
     @discardableResult
     public func deleteData(forType typeName: String) -> Bool {

@@ -16,15 +16,15 @@ extension MigrationAccess {
         return handle.rowID
     }
 
-    /// The properties of an old object that an object in `table` can take, by the names that they have now.
-    func properties(of datum: _Datum, for table: Table) -> _Datum? {
+    /// The properties of an old object that an object of a class can take, by the names that they have now.
+    func properties(of datum: _Datum, for storedClass: StoredClass) -> _Datum? {
         guard let object = datum.object, isOld(object), let handle = object.handle else { return nil }
-        let entries: [(key: String, value: _Datum)] = handle.binding.table.columns.compactMap { source in
-            guard let target = migrator.column(succeeding: source, in: table) else { return nil }
+        let entries: [(key: String, value: _Datum)] = handle.binding.storedClass.columns.compactMap { source in
+            guard let target = migrator.column(succeeding: source, in: storedClass) else { return nil }
             let datum = self.datum(in: source, of: handle.binding, at: handle.row)
-            guard let value = datum.scalar else { return (target.name, datum) }
+            guard let value = datum.scalar else { return (target.propertyName, datum) }
             if value.isNull, !target.type.isOptional { return nil }
-            return (target.name, _Datum(value.converted(to: target.type.value) ?? value))
+            return (target.propertyName, _Datum(value.converted(to: target.type.value) ?? value))
         }
         return _Datum(entries: entries)
     }

@@ -38,11 +38,11 @@ final class MigrationAccess {
     func value(named name: String, of binding: ClassBinding, at row: RowKey) -> Any? {
         use(name, of: binding, at: row) { () throws(DatabaseError) in
             if let known = resolvedName(name, of: binding) { return _Datum(known.column.value(at: row)).untyped }
-            if case .backlinks(let origin)? = binding.table.member(named: name) {
+            if case .backlinks(let origin)? = binding.storedClass.member(named: name) {
                 let selection = Selection(.backlinks(origin, to: RowID(table: binding.table.id, key: row)))
                 return Results<DynamicObject>(ManagedCollection(selection, in: binding.realm, isDynamic: true))
             }
-            let column = try migrator.column(toRead: name, of: binding.table)
+            let column = try migrator.column(toRead: name, of: binding.storedClass)
             remember(name, of: binding, to: column)
             let datum = datum(in: column, of: binding, at: row)
             return column.type.isCollection ? column.type.dynamicType._from(datum) : datum.untyped
@@ -74,7 +74,7 @@ final class MigrationAccess {
                 try set(
                     shape == .map ? _Datum(entries: []) : _Datum(elements: []), named: name, in: binding.table, at: row)
             }
-            let column = try migrator.column(toRead: name, of: binding.table)
+            let column = try migrator.column(toRead: name, of: binding.storedClass)
             guard column.type.value == .any || column.type.shape == shape else {
                 throw DatabaseError(
                     .migration,
@@ -96,7 +96,7 @@ final class MigrationAccess {
         }
         var writer = ObjectWriter(realm: newRealm)
         try writer.assign(datum, to: column, at: row)
-        let typed = newRealm.binding(for: table)
+        let typed = newRealm.binding(for: table.storedClass(at: row))
         if let position = typed.columns.firstIndex(where: { $0 === column }) {
             try typed.info.checkThatItReads(datum, at: position)
         }
@@ -144,7 +144,7 @@ final class MigrationAccess {
             return
         }
         if binding.realm === newRealm {
-            let typed = newRealm.binding(for: binding.table)
+            let typed = newRealm.binding(for: binding.storedClass)
             guard migrator.isSettled(column), let position = typed.columns.firstIndex(where: { $0 === column }),
                 typed.info.properties[position].narrowType == nil
             else { return }

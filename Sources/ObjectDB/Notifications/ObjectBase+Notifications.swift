@@ -65,20 +65,20 @@ extension ObjectBase {
         }
         guard let original = self as? T else { trap("A '\(name)' cannot be observed as a '\(T.self)'.") }
         let row = handle.rowID
-        let isDynamic = handle.binding.isDynamic
+        let (isDynamic, classID) = (handle.binding.isDynamic, handle.binding.storedClass.id)
         var source: _ChangeSource<ObjectChange<T>> = _ChangeSource(realm: handle.realm) {
             (realm: RealmInstance) throws(DatabaseError) in
-            guard let table: Table = realm.session.table(row.table) else {
+            guard let storedClass = realm.session.table(row.table)?.storedClass(classID) else {
                 throw DatabaseError(.schemaMismatch, "The class '\(name)' is no longer in the file.")
             }
             let key: Value = handle.key
             let fetch: () -> T? = {
-                realm.binding(for: table, dynamic: isDynamic).makeAccessor(row.key, key: key) as? T
+                realm.binding(for: storedClass, dynamic: isDynamic).makeAccessor(row.key, key: key) as? T
             }
             guard var object: T = realm === handle.realm ? original : fetch() else {
                 throw DatabaseError(.schemaMismatch, "The class '\(name)' is not in the schema.")
             }
-            let observer: ObjectObserver = try ObjectObserver(row.key, of: table, keyPaths: keyPaths)
+            let observer: ObjectObserver = try ObjectObserver(row.key, of: storedClass, keyPaths: keyPaths)
             var observation: Observation<ObjectChange<T>> = Observation(observer: observer) {
                 switch observer.takeEvent() {
                 case .changed(let changes):

@@ -7,6 +7,7 @@ final class ClassBinding {
     let info: ClassInfo
     let type: ObjectBase.Type
     let table: Table
+    let storedClass: StoredClass
     /// One for each property. For backlinks, the column that they follow backwards.
     let columns: [Column]
     /// For each property, whether it reads as a collection.
@@ -27,14 +28,22 @@ final class ClassBinding {
     /// The number by which its accessors' wrappers know it as a ``WrapperOwner``.
     private let ownerNumber: Int
     private let hasGeneratedDefaults: Bool
+    /// Nil unless the class has subclasses.
+    private let subclasses: SubclassBindings?
+    /// Whether neither of those has to be looked at, so that an accessor takes one test.
+    private let isPlain: Bool
 
-    init(info: ClassInfo, table: Table, realm: RealmInstance) {
+    init(info: ClassInfo, storedClass: StoredClass, realm: RealmInstance) {
+        let table = storedClass.table
+        self.storedClass = storedClass
         self.realm = realm
         self.info = info
         self.table = table
         columns = info.properties.map { property in
-            let owner = property.isBacklinks ? property.type.target.flatMap(realm.session.table(storedAs:)) : table
-            guard let column = owner?.column(storedAs: property.columnName) else {
+            let catalog = realm.session.catalog
+            let owner =
+                property.isBacklinks ? property.type.target.flatMap(catalog.storedClass(storedAs:)) : storedClass
+            guard let column = owner?.declaredColumn(storedAs: property.columnName) else {
                 trap("The file has no column for '\(info.name).\(property.name)'.")
             }
             return column
@@ -45,12 +54,14 @@ final class ClassBinding {
             !info.properties[$0].isPlain && !info.properties[$0].isBacklinks
         }
         isDynamic = info.type == DynamicObject.self
-        blankRow = table.columns.map(\.type.zero)
+        blankRow = storedClass.blankRow
         keyColumn = info.primaryKey.map { [columns] in columns[$0] }
         session = realm.session
         type = info.type
         ownerNumber = WrapperOwner.rows(of: info.type, in: realm.tether).register()
         hasGeneratedDefaults = GeneratedDefaults.of(info.type) != nil
+        subclasses = SubclassBindings(of: storedClass, dynamic: isDynamic, in: realm)
+        isPlain = !hasGeneratedDefaults && subclasses == nil
         shortcutColumns = Shortcut.Columns(
             zip(info.properties, columns).map { $0.isPlain && $0.type.value == $1.type.value ? $1 : nil },
             key: keyColumn, slots: info.slots)
@@ -69,10 +80,20 @@ final class ClassBinding {
     @inline(__always)
     func admitsCaller(since epoch: Int) -> Bool { shortcut.admitsCaller && session.isUndisturbed(since: epoch) }
 
+    /// An accessor of the row's own class, which may be a subclass. For a deleted row it is of this one.
     /// - Parameter epoch: The session's rollback count when `row` was read, if that was not just now.
     @inline(__always)
     func makeAccessor(_ row: RowKey, epoch: Int? = nil, key: Value? = nil) -> ObjectBase {
-        if hasGeneratedDefaults { GeneratedDefaults.expectAccessor(of: type) }
+        guard !isPlain else { return makeBareAccessor(row, epoch: epoch, key: key) }
+        let exact = subclasses?.binding(at: row) ?? .passUnretained(self)
+        return exact._withUnsafeGuaranteedRef {
+            if $0.hasGeneratedDefaults { GeneratedDefaults.expectAccessor(of: $0.type) }
+            return $0.makeBareAccessor(row, epoch: epoch, key: key)
+        }
+    }
+
+    @inline(__always)
+    private func makeBareAccessor(_ row: RowKey, epoch: Int?, key: Value?) -> ObjectBase {
         let object = type.init(_blank: ())
         attach(object, to: row, epoch: epoch, key: key)
         return object
@@ -123,7 +144,11 @@ final class ClassBinding {
         else {
             trap("The primary key '\(keyColumn.qualifiedName)' is of type \(keyColumn.type), not \(datum.summary).")
         }
-        guard let twin else { return table.row(withPrimaryKey: key).map { makeAccessor($0, key: key) } }
+        guard let twin else {
+            return table.row(withPrimaryKey: key).flatMap {
+                storedClass.includes($0) ? makeAccessor($0, key: key) : nil
+            }
+        }
         return twin.row(withPrimaryKey: key).map { makeAccessor($0, epoch: 0, key: key) }
     }
 }

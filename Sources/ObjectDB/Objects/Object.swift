@@ -1,11 +1,17 @@
 /// The base class of models. Mark the properties to store with ``Persisted``.
 ///
 /// An instance is unmanaged, and keeps its values in memory, until it is added to a Realm. A managed instance holds no
-/// values: it is an accessor that reads the Realm's current version. Each subclass has its own table, with copies of
-/// the properties that it inherits, so a query for a class does not find objects of its subclasses.
+/// values: it is an accessor that reads the Realm's current version. Each subclass has its own table, so a query for a
+/// class does not find objects of its subclasses, unless the class is ``isPolymorphic()``.
 nonisolated open class Object: ObjectBase {
     /// The name of the primary key, as an alternative to `@Persisted(primaryKey: true)`.
     open class func primaryKey() -> String? { nil }
+
+    /// Return true to store the class and all its subclasses together.
+    ///
+    /// Queries, links and collections of the class then hold objects of its subclasses too, each as its own class, and
+    /// keys, indexes and constraints span them all. If the file has those classes apart, raise the schema version.
+    open class func isPolymorphic() -> Bool { false }
 
     /// Not consulted: use `@Persisted(indexed: true)`.
     open class func indexedProperties() -> [String] { [] }

@@ -44,7 +44,7 @@ struct ObjectHandle {
     /// Another accessor of the row. It is a dynamic one if that is asked for, or if the table has no class.
     func accessor(dynamic: Bool) -> ObjectBase {
         realm.access("An object of class '\(binding.info.name)'") {
-            realm.binding(for: binding.table, dynamic: dynamic).makeAccessor(row, epoch: epoch, key: key)
+            realm.binding(for: binding.storedClass, dynamic: dynamic).makeAccessor(row, epoch: epoch, key: key)
         }
     }
 }

@@ -57,7 +57,10 @@ extension _Persistable {
         guard type.column.shape == .single else { return _from(datum) }
         if let scalar = datum.scalar { return _from(_Datum(scalar.coerced(to: type.column.value))) }
         guard let objectType = type.objectType else { return _from(datum) }
-        return datum.object.flatMap { Swift.type(of: $0) == objectType ? _from(datum) : nil }
+        return datum.object.flatMap {
+            Swift.type(of: $0) == objectType || $0.classInfo.lineage.contains { $0.type == objectType }
+                ? _from(datum) : nil
+        }
             ?? _from(_Datum(object: objectType.init(value: datum)))
     }
 }

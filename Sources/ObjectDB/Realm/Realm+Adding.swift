@@ -41,14 +41,14 @@ extension Realm {
     public func dynamicCreate(
         _ typeName: String, value: Any = [String: Any](), update: UpdatePolicy = .error
     ) -> DynamicObject {
-        create(value, update: update) { instance.binding(for: instance.table(named: typeName), dynamic: true) }
+        create(value, update: update) { instance.binding(for: instance.storedClass(named: typeName), dynamic: true) }
     }
 
     private func create<T: Object>(_ value: Any, update: UpdatePolicy, as binding: () -> ClassBinding) -> T {
         let created = instance.change("A Realm") { () throws(DatabaseError) in
             let binding = binding()
             var writer = ObjectWriter(realm: instance, policy: update, copies: true)
-            return binding.makeAccessor(try writer.create(from: _Datum(any: value), in: binding.table))
+            return binding.makeAccessor(try writer.create(from: _Datum(any: value), as: binding.storedClass))
         }
         return created as? T ?? T(_blank: ())
     }

@@ -35,8 +35,8 @@ extension Realm {
     /// Deletes every object of this Realm's classes.
     public func deleteAll() {
         instance.change("A Realm") {
-            instance.session.catalog.deleteAllRows(
-                of: instance.classes.all.map { instance.binding(for: $0.type).table })
+            instance.session.catalog.deleteOwnRows(
+                of: instance.classes.all.map { instance.binding(for: $0.type).storedClass })
         }
     }
 

@@ -39,10 +39,10 @@ extension Realm {
     }
 
     private func dynamicBinding(_ typeName: String) -> ClassBinding {
-        instance.binding(for: instance.table(named: typeName), dynamic: true)
+        instance.binding(for: instance.storedClass(named: typeName), dynamic: true)
     }
 
     private func results<Element>(of binding: ClassBinding) -> Results<Element> {
-        Results(ManagedCollection(Selection(.table(binding.table)), in: instance, isDynamic: binding.isDynamic))
+        Results(ManagedCollection(Selection(binding.storedClass), in: instance, isDynamic: binding.isDynamic))
     }
 }

@@ -28,7 +28,7 @@ final class RealmInstance {
     /// The session's, which every access needs, without a retain.
     private let store: Unmanaged<Store>
     private var typedBindings: [ObjectIdentifier: ClassBinding] = [:]
-    private var bindingsByTable: [SchemaID: ClassBinding] = [:]
+    private var bindingsByClass: [SchemaID: ClassBinding] = [:]
     private var dynamicBindings: [SchemaID: ClassBinding] = [:]
     /// The last one that was asked for by type. Loops ask for the same one again and again.
     private var latestBinding: ClassBinding?
@@ -140,29 +140,39 @@ final class RealmInstance {
         latestBinding = typedBindings[ObjectIdentifier(type)]
         if let latestBinding { return latestBinding }
         guard let info = classes.byType[ObjectIdentifier(type)],
-            let table = session.table(storedAs: info.storedName)
+            let storedClass = session.catalog.storedClass(storedAs: info.storedName)
         else {
             trap(
                 "The class '\(String(reflecting: type))' is not in this Realm's schema. Add it to the configuration's "
                     + "objectTypes. Nested and private classes are never found by themselves.")
         }
-        let binding = ClassBinding(info: info, table: table, realm: self)
+        let binding = ClassBinding(info: info, storedClass: storedClass, realm: self)
         typedBindings[ObjectIdentifier(type)] = binding
         return binding
     }
 
-    /// The binding of the table's model class, or a dynamic one if that is asked for or the table has no class.
+    /// The binding of the table's root class. Its accessors are of their rows' own classes.
+    @inline(__always)
     func binding(for table: Table, dynamic: Bool = false) -> ClassBinding {
-        if !dynamic, let latestBinding, latestBinding.table === table { return latestBinding }
-        if let known = dynamic ? dynamicBindings[table.id] : bindingsByTable[table.id] { return known }
+        if !dynamic, let latestBinding, latestBinding.storedClass.id == table.id { return latestBinding }
+        return binding(for: table.rootClass, dynamic: dynamic)
+    }
+
+    /// The binding of a model class, or a dynamic one if that is asked for or the program lacks the class.
+    ///
+    /// For a subclass that the program lacks, it is that of the nearest superclass that it has.
+    func binding(for storedClass: StoredClass, dynamic: Bool = false) -> ClassBinding {
+        let id = storedClass.id
+        if let known = dynamic ? dynamicBindings[id] : bindingsByClass[id] { return known }
         let binding: ClassBinding
         if dynamic {
-            binding = ClassBinding(info: ClassInfo(describing: table), table: table, realm: self)
-            dynamicBindings[table.id] = binding
+            binding = ClassBinding(info: ClassInfo(describing: storedClass), storedClass: storedClass, realm: self)
+            dynamicBindings[id] = binding
         } else {
-            let info = classes.byStoredName[table.schema.name]
-            binding = info.map { self.binding(for: $0.type) } ?? self.binding(for: table, dynamic: true)
-            bindingsByTable[table.id] = binding
+            let lineage = sequence(first: storedClass, next: \.superclass)
+            let info = lineage.compactMap { classes.byStoredName[$0.storedName] }.first
+            binding = info.map { self.binding(for: $0.type) } ?? self.binding(for: storedClass, dynamic: true)
+            bindingsByClass[id] = binding
         }
         return binding
     }
@@ -170,15 +180,15 @@ final class RealmInstance {
     /// Call when a migration has changed the columns of the session's tables.
     func forgetBindings() {
         retiredBindings += Array(typedBindings.values) + dynamicBindings.values
-        (typedBindings, bindingsByTable, dynamicBindings, latestBinding) = ([:], [:], [:], nil)
+        (typedBindings, bindingsByClass, dynamicBindings, latestBinding) = ([:], [:], [:], nil)
     }
 
-    func table(named className: String) -> Table {
-        guard let table = session.table(named: className) else {
-            trap(
-                "There is no class '\(className)' in this Realm. Its classes are \(session.schema.tables.map(\.name)).")
+    func storedClass(named className: String) -> StoredClass {
+        guard let found = session.catalog.storedClass(named: className) else {
+            let known = session.schema.tables.flatMap(\.classNames)
+            trap("There is no class '\(className)' in this Realm. Its classes are \(known).")
         }
-        return table
+        return found
     }
 
     /// Turns a stored value into what the program sees: a link becomes an accessor or a nested collection.

@@ -1,11 +1,12 @@
 import ObjectDBCore
 
 extension ClassInfo {
-    /// The class as the engine needs to know it.
+    /// The class as the engine needs to know it, without what it inherits from a class that it is stored with.
     var entity: Entity {
         // Comparing several instances tells a default such as `UUID()` from a constant.
         let samples = (0..<8).map { _ in type.init(_blank: ()) }
-        let stored = zip(properties, slots).filter { !$0.0.isBacklinks }.map { property, slot in
+        let stored = zip(properties, slots).dropFirst(inheritedCount).filter { !$0.0.isBacklinks }.map {
+            property, slot in
             Entity.Property(
                 name: property.columnName, modelName: property.name, type: property.type,
                 onDelete: property.options.contains(.cascade)
@@ -13,13 +14,17 @@ extension ClassInfo {
                 defaultValue: defaultValue(of: property, in: slot, samples: samples),
                 linksToValues: slot.valueType._type.isCustomObject)
         }
-        let backlinks = properties.filter(\.isBacklinks).map {
+        let backlinks = properties.dropFirst(inheritedCount).filter(\.isBacklinks).map {
             Entity.Backlinks(name: $0.name, table: $0.type.target ?? "", column: $0.columnName)
         }
-        return Entity(
+        var entity = Entity(
             name: storedName, modelName: name, isEmbedded: isEmbedded, properties: stored, indexes: indexes,
             backlinks: backlinks)
+        entity.superclass = superclass?.storedName
+        return entity
     }
+
+    private var inheritedCount: Int { superclass?.properties.count ?? 0 }
 
     private var indexes: [Entity.Index] {
         var indexes = properties.compactMap { property in
@@ -36,11 +41,15 @@ extension ClassInfo {
         }
         for (lists, kind) in [(type.uniqueConstraints(), IndexKind.unique), (type.compoundIndexes(), .plain)] {
             for names in lists {
-                let index = Entity.Index(names.map(type.columnName), kind: kind)
+                let index = Entity.Index(names.map(columnName), kind: kind)
                 if !indexes.contains(index) { indexes.append(index) }
             }
         }
         return indexes
+    }
+
+    private func columnName(of name: String) -> String {
+        position(of: name).flatMap { properties[$0].isBacklinks ? nil : properties[$0].columnName } ?? name
     }
 
     private func defaultValue(of property: PropertyInfo, in slot: PropertySlot, samples: [ObjectBase])

@@ -8,6 +8,8 @@ final class ClassInfo: Sendable {
     let name: String
     let storedName: String
     let isEmbedded: Bool
+    /// The class that it inherits from, if the two are stored together.
+    let superclass: ClassInfo?
     /// In the order of their declarations, backlinks included.
     let properties: [PropertyInfo]
     /// One for each property, or none for a dynamic class.
@@ -25,13 +27,14 @@ final class ClassInfo: Sendable {
     }
 
     private init(
-        type: ObjectBase.Type, name: String, storedName: String, isEmbedded: Bool, properties: [PropertyInfo],
-        slots: [PropertySlot]
+        type: ObjectBase.Type, name: String, storedName: String, isEmbedded: Bool, superclass: ClassInfo?,
+        properties: [PropertyInfo], slots: [PropertySlot]
     ) {
         self.type = type
         self.name = name
         self.storedName = storedName
         self.isEmbedded = isEmbedded
+        self.superclass = superclass
         self.properties = properties
         self.slots = slots
         primaryKey = properties.firstIndex { $0.options.contains(.primaryKey) }
@@ -41,25 +44,44 @@ final class ClassInfo: Sendable {
     private convenience init(reflecting type: ObjectBase.Type) throws(DatabaseError) {
         let sample = type.init(_blank: ())
         let slots = try PropertySlot.slots(of: type)
+        var superclass: ClassInfo?
+        if let parent = _getSuperclass(type) as? Object.Type, parent.isPolymorphic() {
+            superclass = try Self.reflecting(parent)
+        }
+        // An inherited property is stored as the class that declares it says.
+        let inherited = superclass?.properties ?? []
+        let own = slots.dropFirst(inherited.count).map { PropertyInfo(slot: $0, sample: sample) }
         self.init(
             type: type, name: type.className(), storedName: type.storedName, isEmbedded: type is EmbeddedObject.Type,
-            properties: slots.map { PropertyInfo(slot: $0, sample: sample) }, slots: slots)
+            superclass: superclass, properties: inherited + own, slots: slots)
     }
 
-    /// Describes a table for dynamic objects.
-    convenience init(describing table: Table) {
-        let backlinks = (table.entity?.backlinks ?? []).map(\.name).sorted().compactMap { name -> PropertyInfo? in
-            guard case .backlinks(let origin) = table.member(named: name) else { return nil }
+    /// Describes a stored class for dynamic objects.
+    convenience init(describing storedClass: StoredClass) {
+        let table = storedClass.table
+        let names = (table.entity?.backlinks ?? []).map { $0.name.unqualified(by: $0.owner) }
+        let backlinks = Set(names).sorted().compactMap { name -> PropertyInfo? in
+            guard case .backlinks(let origin) = storedClass.member(named: name) else { return nil }
             return PropertyInfo(name: name, backlinksOf: origin)
         }
         // The model's order, where there is one, is the one that arrays of values follow.
-        let declared = table.entity?.properties.compactMap {
-            table.column(storedAs: $0.name)
+        var columns = storedClass.columns
+        if let entity = table.entity {
+            let declared = entity.properties.compactMap { table.column(storedAs: $0.name) }.filter(storedClass.has)
+            let isKnown = entity.classNames.contains(storedClass.storedName)
+            columns = declared + columns.filter { !isKnown && $0.schema.owner.map(entity.hasSubclass) == false }
         }
         self.init(
-            type: DynamicObject.self, name: table.name, storedName: table.schema.name, isEmbedded: table.isEmbedded,
-            properties: (declared ?? table.columns).map(PropertyInfo.init) + backlinks, slots: [])
+            type: DynamicObject.self, name: storedClass.name, storedName: storedClass.storedName,
+            isEmbedded: table.isEmbedded, superclass: storedClass.superclass.map(ClassInfo.init(describing:)),
+            properties: columns.map(PropertyInfo.init) + backlinks, slots: [])
     }
+
+    /// Whether objects of its subclasses can stand for its own.
+    var isPolymorphic: Bool { superclass != nil || (type as? Object.Type)?.isPolymorphic() == true }
+
+    /// The class, and those that it inherits from and is stored with, up to their root.
+    var lineage: [ClassInfo] { Array(sequence(first: self, next: \.superclass)) }
 
     func position(of name: String) -> Int? { positions[name] }
 

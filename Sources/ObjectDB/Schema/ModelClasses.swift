@@ -1,6 +1,7 @@
 import ObjectDBCore
 
-/// The classes of a Realm: those that were listed or found, and all that they link to. Equal lists share one instance.
+/// The classes of a Realm: those that were listed or found, and all that they link to or are stored with.
+/// Equal lists share one instance.
 final class ModelClasses: Sendable, Hashable {
     private static let known: Memoized<Set<ObjectIdentifier>?, ModelClasses> = Memoized()
 
@@ -20,10 +21,10 @@ final class ModelClasses: Sendable, Hashable {
         while let type = pending.popLast() {
             guard seen.insert(ObjectIdentifier(type)).inserted else { continue }
             let info = try ClassInfo.reflecting(type)
-            if info.properties.isEmpty, try Self.isAbstract(type) { continue }
+            if info.properties.isEmpty, !info.isPolymorphic, try Self.isAbstract(type) { continue }
             try Self.check(info, against: classes)
             classes.append(info)
-            pending += info.properties.compactMap(\.targetType)
+            pending += info.properties.compactMap(\.targetType) + info.lineage.dropFirst().map(\.type)
         }
         all = classes.sorted { $0.name < $1.name }
         byType = Dictionary(uniqueKeysWithValues: classes.map { (ObjectIdentifier($0.type), $0) })
@@ -69,7 +70,16 @@ final class ModelClasses: Sendable, Hashable {
     }
 
     private static func check(_ info: ClassInfo, against others: [ClassInfo]) throws(DatabaseError) {
-        if info.properties.isEmpty {
+        if let root = info.lineage.dropFirst().last, let type = info.type as? Object.Type {
+            let hasOwnKey = type.primaryKey() != (root.type as? Object.Type)?.primaryKey()
+            guard type.isPolymorphic(), !hasOwnKey else {
+                throw DatabaseError(
+                    .invalidSchema,
+                    "The class '\(info.name)' is stored with '\(root.name)', so it cannot override "
+                        + "\(hasOwnKey ? "primaryKey" : "isPolymorphic")().")
+            }
+        }
+        if info.properties.isEmpty, !info.isPolymorphic {
             throw DatabaseError(
                 .invalidSchema,
                 "The class '\(info.name)' has no @Persisted property. Properties declared with `@objc dynamic` or a "

@@ -45,10 +45,10 @@ struct PropertyInfo: Sendable {
 
     init(column: Column) {
         let kinds = column.table.schema.indexes.filter { $0.columns == [column.id] }.map(\.kind)
-        name = column.name
-        columnName = column.schema.name
+        name = column.propertyName
+        columnName = column.schema.name.unqualified(by: column.schema.owner)
         type = column.type
-        targetName = column.target?.name
+        targetName = column.targetClass?.name
         targetType = nil
         isBacklinks = false
         options = [
@@ -59,9 +59,9 @@ struct PropertyInfo: Sendable {
 
     init(name: String, backlinksOf origin: Column) {
         self.name = name
-        columnName = origin.schema.name
-        type = ColumnType(.link, shape: .list, target: origin.table.schema.name)
-        targetName = origin.table.name
+        columnName = origin.schema.name.unqualified(by: origin.schema.owner)
+        type = ColumnType(.link, shape: .list, target: origin.declaringClass.storedName)
+        targetName = origin.declaringClass.name
         targetType = nil
         isBacklinks = true
         options = []

@@ -28,6 +28,8 @@ public struct ObjectSchema: Sendable, Equatable, CustomStringConvertible {
     /// Whether each object belongs to another.
     public var isEmbedded: Bool { info.isEmbedded }
 
+    /// The class that it inherits from, if the two are stored together.
+    public var superclassName: String? { info.superclass?.name }
     /// Always false: only Sync has classes that can be written and not read.
     public var isAsymmetric: Bool { false }
     /// In the order of their declarations, without the backlinks.
@@ -45,6 +47,7 @@ public struct ObjectSchema: Sendable, Equatable, CustomStringConvertible {
 
     public static func == (left: ObjectSchema, right: ObjectSchema) -> Bool {
         left.className == right.className && left.isEmbedded == right.isEmbedded && left.properties == right.properties
+            && left.superclassName == right.superclassName
     }
 }
 

@@ -20,34 +20,42 @@ extension ObjectWriter {
         try finish()
     }
 
-    mutating func create(from datum: _Datum, in table: Table) throws(DatabaseError) -> RowKey {
+    mutating func create(from datum: _Datum, as wanted: StoredClass) throws(DatabaseError) -> RowKey {
+        let table = wanted.table
         if table.isEmbedded { trap("'\(table.name)' is embedded. Store its objects by assigning them to their owner.") }
         checkPolicy(for: table)
         if let object = datum.object, let row = managedRow(of: object), row.table == table.id,
-            policy != .error
+            policy != .error, wanted.includes(row.key)
         {
             return row.key
         }
-        let row = try write(datum, as: realm.binding(for: table), over: nil)
+        let special = datum.object.flatMap { $0.isOfSubclass(of: wanted) ? $0 : nil }
+        let row = try write(datum, as: binding(for: wanted, keepingClassOf: special), over: nil)
         try finish()
         return row
     }
 
     /// The row that a link should point to.
     /// - Parameter current: The row that the link points to now.
-    mutating func linkedRow(for datum: _Datum, in table: Table, replacing current: RowKey?) throws(DatabaseError)
-        -> RowKey
+    mutating func linkedRow(for datum: _Datum, of target: StoredClass, replacing current: RowKey?)
+        throws(DatabaseError) -> RowKey
     {
+        let table = target.table
+        var special: ObjectBase?
         if let object = datum.object {
             if let row = try realm.migration?.sameRow(as: object), row.table == table.id { return row.key }
-            let isOfClass = object.classInfo.storedName == table.schema.name
-            guard isOfClass || copies || table.isEmbedded && realm.migration?.isOld(object) == true else {
+            let isOfClass = object.classInfo.storedName == target.storedName
+            if !isOfClass, object.isOfSubclass(of: target) { special = object }
+            guard isOfClass || special != nil || copies || table.isEmbedded && realm.migration?.isOld(object) == true
+            else {
                 throw DatabaseError(
-                    .invalidValue, "A link to '\(table.name)' cannot lead to \(datum.summary), even a subclass.")
+                    .invalidValue,
+                    "A link to '\(target.name)' cannot lead to \(datum.summary)"
+                        + (table.classColumn == nil ? ", even a subclass." : "."))
             }
             if let row = managedRow(
                 of: object, isCopyable: table.isEmbedded || realm.migration?.isOld(object) == true),
-                row.table == table.id,
+                row.table == table.id, target.includes(row.key),
                 !table.isEmbedded || row.key == current
             {
                 return row.key
@@ -58,8 +66,24 @@ extension ObjectWriter {
             }
         }
         let isReserved = current.map { reserved.contains(RowID(table: table.id, key: $0)) } ?? false
-        let editsInPlace = policy == .modified && table.primaryKey == nil && !isReserved
-        return try write(datum, as: realm.binding(for: table), over: editsInPlace ? current : nil)
+        let binding = binding(for: target, keepingClassOf: special)
+        let editsInPlace =
+            policy == .modified && table.primaryKey == nil && !isReserved
+            && current.map(table.storedClass(at:)) == binding.storedClass
+        return try write(datum, as: binding, over: editsInPlace ? current : nil)
+    }
+
+    /// The binding for a new row.
+    /// - Parameter object: What it is made from, if that is of a subclass. It keeps its class, and so all its values.
+    private func binding(for wanted: StoredClass, keepingClassOf object: ObjectBase?) -> ClassBinding {
+        var exact = wanted
+        if let object {
+            guard object is DynamicObject else { return realm.binding(for: type(of: object)) }
+            exact = wanted.table.storedClass(storedAs: object.classInfo.storedName) ?? wanted
+        }
+        guard !exact.isRoot else { return realm.binding(for: exact.table) }
+        let typed = realm.binding(for: exact)
+        return typed.storedClass == exact ? typed : realm.binding(for: exact, dynamic: true)
     }
 
     private func checkPolicy(for table: Table) {
@@ -91,12 +115,19 @@ extension ObjectWriter {
         -> RowKey
     {
         let table = binding.table
-        let properties = realm.migration?.properties(of: datum, for: table) ?? datum
+        let properties = realm.migration?.properties(of: datum, for: binding.storedClass) ?? datum
         var source = RowSource(try PropertySource(properties, for: binding.info))
         var found = existing
         if policy != .error, let position = binding.info.primaryKey {
             found = table.row(
                 withPrimaryKey: try source.plainValue(at: position, of: binding, orDefault: true) ?? .null)
+        }
+        if let found, !binding.storedClass.includes(found) {
+            throw DatabaseError(
+                .duplicateKey,
+                "An object of class '\(binding.info.name)' cannot update the '\(table.storedClass(at: found).name)' "
+                    + "that has its primary key, \(table.primaryKey?.value(at: found) ?? .null). Delete that one first."
+            )
         }
         if let found { try update(found, of: binding, from: &source) }
         let row = if let found { found } else { try source.insertRow(of: binding) }
@@ -149,5 +180,13 @@ extension _Datum {
     fileprivate var detachedFromCollection: _Datum {
         guard case .unmanaged(let collection) = kind else { return self }
         return entries.map(_Datum.init(entries:)) ?? _Datum(elements: collection.unmanagedDatums)
+    }
+}
+
+extension ObjectBase {
+    /// Whether the object's class inherits from a stored one, and is stored with it.
+    fileprivate func isOfSubclass(of storedClass: StoredClass) -> Bool {
+        guard let superclass = classInfo.superclass else { return false }
+        return superclass.lineage.contains { $0.storedName == storedClass.storedName }
     }
 }

@@ -217,10 +217,9 @@ struct ObjectWriter {
         if let scalar = datum.scalar { return try store(scalar.coerced(to: column.type.value), at: destination) }
         let mark = steps.count
         let target: RowID
-        if let table = column.target {
-            let row: RowKey = try linkedRow(
-                for: datum, in: table, replacing: currentValue(at: destination)?.target?.key)
-            target = RowID(table: table.id, key: row)
+        if let wanted = column.targetClass {
+            let row = try linkedRow(for: datum, of: wanted, replacing: currentValue(at: destination)?.target?.key)
+            target = RowID(table: wanted.table.id, key: row)
         } else if column.type.value == .any {
             target = try anyTarget(for: datum, at: destination)
         } else {
@@ -238,10 +237,10 @@ struct ObjectWriter {
         if let object = datum.object {
             guard !object.classInfo.isEmbedded else { throw column.refusal(of: "an embedded object") }
             if let row: RowID = try realm.migration?.sameRow(as: object) { return row }
-            let table =
+            let own =
                 object is DynamicObject
-                ? realm.table(named: object.classInfo.name) : realm.binding(for: type(of: object)).table
-            return RowID(table: table.id, key: try linkedRow(for: datum, in: table, replacing: nil))
+                ? realm.storedClass(named: object.classInfo.name) : realm.binding(for: type(of: object)).storedClass
+            return RowID(table: own.table.id, key: try linkedRow(for: datum, of: own, replacing: nil))
         }
         let nested: TableSchema? = datum.entries != nil ? .nestedDictionary : datum.elements != nil ? .nestedList : nil
         guard column.type.shape != .set, let table = nested.flatMap({ realm.session.table($0.id) }) else {

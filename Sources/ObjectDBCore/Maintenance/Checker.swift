@@ -75,8 +75,15 @@ package struct Checker {
                     report("\(place) is out of order.")
                 }
             }
+            let applies = column.applies(to: row)
+            if !applies, values.contains(where: { column.isCollection || !$0.isNull }) {
+                report("\(place) has a value, but the object is of class '\(column.table.storedClass(at: row).name)'.")
+            }
+            if column === column.table.classColumn, column.table.hierarchy?.id(for: values[0]) == nil {
+                report("Object \(row) of '\(column.table.name)' is of class \(values[0]), which does not exist.")
+            }
             for value in values {
-                if let fault = fault(in: value, of: column) { report("\(place) \(fault).") }
+                if applies, let fault = fault(in: value, of: column) { report("\(place) \(fault).") }
                 guard value.target != nil else { continue }
                 key.reset()
                 key.append(value)
@@ -108,8 +115,11 @@ package struct Checker {
         guard let target = session.table(link.table), target.contains(link.key) else {
             return "links to object \(link.key) of '\(session.table(link.table)?.name ?? "?")', which does not exist"
         }
-        guard column.target.map({ $0 === target }) ?? (!target.isEmbedded || target.isNestedCollection) else {
-            return "links to an object of class '\(target.name)'"
+        guard
+            column.target.map({ $0 === target && column.admitsClass(of: link.key) })
+                ?? (!target.isEmbedded || target.isNestedCollection)
+        else {
+            return "links to an object of class '\(target.storedClass(at: link.key).name)'"
         }
         return target.isEmbedded && !owned.insert(link) ? "holds an embedded object that has another owner" : nil
     }

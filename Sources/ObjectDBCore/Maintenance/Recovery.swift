@@ -28,6 +28,7 @@ package struct Recovery {
         var recovery = Recovery(values: values, old: session.reading(through: values), new: new)
         try new.write {
             try new.catalog.changeSchema { $0 = session.schema }
+            try new.declareFeatures()
             try recovery.copyObjects()
         }
         let faults = Checker.faultsInData(of: new)
@@ -50,7 +51,7 @@ package struct Recovery {
             table.counters.skip(to: source.counters.nextKey)
             for (original, column) in zip(source.columns, table.columns)
             where column.isCollection || column.type.canHoldLinks {
-                for row in table.rows { try copy(original, to: column, at: row) }
+                for row in table.rows where column.applies(to: row) { try copy(original, to: column, at: row) }
             }
         }
         for column in new.tables.flatMap(\.columns) { try agree(column) }
@@ -92,7 +93,10 @@ package struct Recovery {
 
     /// Adds a row without its links and collections.
     private mutating func insert(_ row: RowKey, of source: Table, into table: Table) throws(DatabaseError) {
-        let fields = source.columns.map { plainValue(of: $0, at: row) }
+        let kind = storedClass(of: row, in: source)
+        let fields = source.columns.map {
+            $0 === source.classColumn ? kind.mark : kind.has($0) ? plainValue(of: $0, at: row) : .null
+        }
         for index in table.indexes where index.schema.kind.isUnique {
             let key = index.columns.compactMap { column in table.columns.firstIndex { $0 === column } }.map {
                 fields[$0]
@@ -103,6 +107,17 @@ package struct Recovery {
         }
         table.counters.skip(to: row)
         _ = try table.insert(fields)
+    }
+
+    /// Where the class is lost, it is the most special one that the row has a value of.
+    private mutating func storedClass(of row: RowKey, in table: Table) -> StoredClass {
+        let stored = table.storedClass(at: row)
+        guard stored.isRoot, let marks = table.classColumn, values.hasLostChunk(of: marks, at: row) else {
+            return stored
+        }
+        note("Objects of '\(table.name)' whose class is now told by their values")
+        let owners = table.columns.filter { $0.cells.isPresent(row) }.map(\.declaringClass)
+        return owners.reduce(stored) { $1.isKind(of: $0) ? $1 : $0 }
     }
 
     private mutating func plainValue(of column: Column, at row: RowKey) -> Value {
@@ -150,7 +165,9 @@ package struct Recovery {
     /// The value, unless the column cannot hold it in the new file.
     private mutating func kept(_ value: Value, in column: Column) -> Value? {
         guard let target = value.target else { return value.isNull && !column.type.isOptional ? nil : value }
-        if let table = new.table(target.table), table.contains(target.key), !table.isEmbedded || owned.insert(target) {
+        if let table = new.table(target.table), table.contains(target.key), column.admitsClass(of: target.key),
+            !table.isEmbedded || owned.insert(target)
+        {
             return value
         }
         note("Links of '\(column.qualifiedName)' that led to lost objects")

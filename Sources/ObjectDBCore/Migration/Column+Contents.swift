@@ -77,18 +77,20 @@ extension Column {
             return try nested.columns[0].store(contents, at: row, makingObjects: false)
                 ? .link(RowID(table: nested.id, key: row)) : nil
         }
-        guard makingObjects, let target, case .entries(let entries) = contents else { return nil }
-        return try target.insertObject(with: entries).map { .link(RowID(table: target.id, key: $0)) }
+        guard makingObjects, let target = targetClass, case .entries(let entries) = contents else { return nil }
+        return try target.insertObject(with: entries).map { .link(RowID(table: target.table.id, key: $0)) }
     }
 }
 
-extension Table {
+extension StoredClass {
     /// Returns nil unless every entry has a property that can hold it. The other properties take their defaults.
     fileprivate func insertObject(with entries: [Contents.Entry]) throws(DatabaseError) -> RowKey? {
-        guard entries.allSatisfy({ entry in columns.contains { .string($0.name) == entry.key } }) else { return nil }
-        let row = try insert(columns.map(\.type.zero))
+        guard entries.allSatisfy({ entry in columns.contains { .string($0.propertyName) == entry.key } }) else {
+            return nil
+        }
+        let row = try table.insert(blankRow)
         for column in columns {
-            if let contents = entries.first(where: { $0.key == .string(column.name) })?.contents {
+            if let contents = entries.first(where: { $0.key == .string(column.propertyName) })?.contents {
                 guard try column.store(contents, at: row, makingObjects: true) else { return nil }
             } else {
                 try column.storeDefault(at: row)

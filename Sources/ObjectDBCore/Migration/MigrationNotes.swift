@@ -51,3 +51,18 @@ enum UnknownClassUse {
     case altered
     case renamed
 }
+
+/// A class of a hierarchy as it was when the stage began.
+struct FormerClass {
+    /// Its own id, that of its superclass, and so on.
+    let lineage: [SchemaID]
+    /// Those that it declared or inherited.
+    let columns: [ColumnSchema]
+
+    init(_ storedClass: StoredClass) {
+        lineage = sequence(first: storedClass, next: \.superclass).map(\.id)
+        // A declaration hides what is inherited under the same name, and so comes later.
+        columns = lineage.reversed().flatMap { id in storedClass.columns.filter { $0.declaringClass.id == id } }.map(
+            \.schema)
+    }
+}

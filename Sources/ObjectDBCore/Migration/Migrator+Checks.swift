@@ -33,7 +33,7 @@ extension Migrator {
             return "Class '\(name)' is enumerated, but does not exist, and '\(lost.qualifiedName)' would be dropped. "
                 + "Check the spelling, or \(Self.advice(toDiscard: lost.name, of: meant))."
         case .renamed:
-            guard let target = table(named: name) else {
+            guard let target = storedClass(named: name)?.table else {
                 return "Class '\(name)' is renamed to '\(formerClassNames[name] ?? "")', which is not in the model."
             }
             guard old.table(target.id) == nil,
@@ -92,12 +92,15 @@ extension Migrator {
     private func lostProperty(of table: Table) -> Column? {
         guard let entity = entity(of: table), let before = old.table(table.id) else { return nil }
         return table.columns.first { column in
-            before.column(storedAs: column.schema.name)?.id == column.id && entity[property: column.schema.name] == nil
+            before.column(storedAs: column.schema.name)?.id == column.id && entity.governs(column.schema)
+                && entity[property: column.schema.name] == nil
                 && !notes(on: table).discarded.contains(column.schema.name)
         }
     }
 
     private static func advice(toDiscard name: String, of table: Table) -> String {
-        "call discardProperty(onType: \"\(table.name)\", named: \"\(name)\")"
+        let column = table.column(storedAs: name)
+        let (type, property) = (column?.declaringClass.name ?? table.name, column?.propertyName ?? name)
+        return "call discardProperty(onType: \"\(type)\", named: \"\(property)\")"
     }
 }

@@ -12,13 +12,15 @@ extension Migrator {
         var displaced: [(table: SchemaID, column: SchemaID, predecessor: SchemaID)] = []
         // The delete rules of classes and properties that are going must not delete what stays.
         for position in schema.tables.indices { schema.tables[position].removeDeleteRules() }
-        for entity in model.entities {
+        // An entity with a stray subclass waits for its root to be renamed.
+        for entity in model.entities where schema.straySubclass(of: entity) == nil {
             guard let position = schema.tables.firstIndex(where: { $0.name == entity.name }),
                 let table = new.table(storedAs: entity.name)
             else {
                 schema.addTable(for: entity)
                 continue
             }
+            schema.arrangeSubclasses(of: entity)
             var edited = schema.tables[position]
             // A class becomes embedded only at the end, when each object can be given one owner.
             edited.isEmbedded = edited.isEmbedded && entity.isEmbedded
@@ -33,11 +35,13 @@ extension Migrator {
                     continue
                 }
                 let id = schema.makeID()
+                // A fill would be read in the rows of every class.
+                let fill = property.owner == nil ? property.fill : nil
                 edited.columns.append(
                     ColumnSchema(
                         id: id, name: property.name, type: property.type, onDelete: property.onDelete,
-                        fill: property.fill ?? .null))
-                notes(on: table)[id].work = place != nil ? .convert : property.fill == nil ? .storeDefaults : nil
+                        fill: fill ?? .null, owner: property.owner))
+                notes(on: table)[id].work = place != nil ? .convert : fill == nil ? .storeDefaults : nil
                 guard let place else { continue }
                 edited.columns[place].name = Self.hiddenPrefix + property.name
                 displaced.append((table.id, id, edited.columns[place].id))
@@ -67,6 +71,7 @@ extension Migrator {
             guard let work = notes.work.take() else { continue }
             // A default may make objects of this very class, and those have their values already.
             try meter.visitRows(of: column.table, below: column.table.counters.nextKey) { row throws(DatabaseError) in
+                guard column.applies(to: row) else { return }
                 switch work {
                 case .storeDefaults: try column.storeDefault(at: row)
                 case .replaceNulls: try replaceNulls(in: column, at: row)
@@ -74,6 +79,7 @@ extension Migrator {
                 }
             }
         }
+        try moveProperties()
     }
 
     private func replaceNulls(in column: Column, at row: RowKey) throws(DatabaseError) {
@@ -100,22 +106,26 @@ extension Migrator {
 
     /// Leaves the model's classes just as the model has them, or throws if that would lose something.
     func finish() throws(DatabaseError) {
+        try checkThatSubclassesStay(awaitingRenames: false)
         try fillColumns()
         if let error = new.writeError { throw error }
         try checkThatNothingIsLost()
-        let dropped = tables.filter { notes(on: $0).isDropped }
+        try dropSubclasses()
+        let dropped = tables.filter { notes(on: $0).isDropped && $0.hierarchy == nil }
         try drop(
             tables.flatMap(\.columns).filter { column in
-                guard let entity = entity(of: column.table) else {
+                guard let entity = entity(of: column.table), entity.governs(column.schema) else {
                     return dropped.contains { $0 === column.table || $0 === column.target }
                 }
                 return entity[property: column.schema.name] == nil
             })
         try new.catalog.changeSchema { $0.tables.removeAll { table in dropped.contains { $0.id == table.id } } }
+        try finishMovingClasses()
         let embedding = tables.filter { !$0.isEmbedded && entity(of: $0)?.isEmbedded == true }
         for table in embedding { try edit(table) { $0.removeDeleteRules() } }
         if mayHaveOrphans || !embedding.isEmpty { try OwnerAssignment(in: new, embedding: embedding).run(meter: meter) }
         for table in embedding { try edit(table) { $0.isEmbedded = true } }
+        try restoreRulesOfUnknownSubclasses()
         try new.catalog.conform(to: model)
     }
 
@@ -165,15 +175,6 @@ extension Column {
 }
 
 extension StoredSchema {
-    mutating func renameTable(_ oldName: String, to newName: String) {
-        for position in tables.indices {
-            if tables[position].name == oldName { tables[position].name = newName }
-            for place in tables[position].columns.indices where tables[position].columns[place].type.target == oldName {
-                tables[position].columns[place].type.target = newName
-            }
-        }
-    }
-
     fileprivate mutating func editTable(_ id: SchemaID, _ change: (inout TableSchema) -> Void) {
         for position in tables.indices where tables[position].id == id { change(&tables[position]) }
     }

@@ -19,6 +19,12 @@ package final class Migrator {
     var unknownClasses: [String: UnknownClassUse] = [:]
     /// Whether a column that owned embedded objects or nested collections has been dropped.
     var mayHaveOrphans: Bool = false
+    /// The classes of the tables that had subclasses, by their ids.
+    let formerClasses: [SchemaID: FormerClass]
+    /// Whether values have followed the properties that moved within a hierarchy.
+    var hasMovedProperties: Bool = false
+    /// The subclasses that are to leave the file.
+    var droppedSubclasses: Set<SchemaID> = []
     private var hasVerifiedFile: Bool = false
 
     private init(model: Model, session: Session, old: Session, meter: ProgressMeter) {
@@ -27,15 +33,19 @@ package final class Migrator {
         self.model = model
         self.meter = meter
         oldVersion = session.schema.version ?? model.version
+        let members = session.catalog.storedClasses.filter { $0.table.hierarchy != nil }
+        formerClasses = Dictionary(members.map { ($0.id, FormerClass($0)) }) { first, _ in first }
     }
 
     static func run(to model: Model, in session: Session, meter: ProgressMeter, _ code: ((Migrator) throws -> Void)?)
         throws
     {
+        session.use(model)
+        try TableMerger.mergeTables(for: model, in: session, meter: meter)
         let migrator = try EarlierState.withSession(of: session) { old in
             let migrator = Migrator(model: model, session: session, old: old, meter: meter)
             defer { migrator.isRunning = false }
-            session.use(model)
+            try migrator.checkThatSubclassesStay(awaitingRenames: true)
             try migrator.addModel()
             try code?(migrator)
             return migrator
@@ -45,14 +55,15 @@ package final class Migrator {
 
     // MARK: Objects
 
-    /// Visits the objects that the class had before and still has. Of a new class, it visits those made so far.
+    /// Visits the objects that a class and its subclasses had before and still have. Of a new class, it visits those
+    /// made so far.
     ///
     /// Each is passed as its table in the old session and in the new one, and its row, which is the same in both. A
     /// class that the model lacks has no new table, and an unknown class has no objects.
     package func enumerate(_ className: String, _ visit: (_ old: Table?, _ new: Table?, RowKey) -> Void)
         throws(DatabaseError)
     {
-        guard let table = table(named: className) else {
+        guard let wanted = storedClass(named: className) else {
             if unknownClasses[className] == nil { unknownClasses[className] = .enumerated }
             return
         }
@@ -62,28 +73,37 @@ package final class Migrator {
             hasVerifiedFile = true
         }
         try fillColumns()
+        let table = wanted.table
         let before = old.table(table.id)
-        let after = entity(of: table) == nil ? nil : table
+        let after = isInModel(wanted) ? table : nil
         notes(on: table).wasEnumerated = true
-        meter.visitRows(of: table, below: (before ?? table).counters.nextKey) { visit(before, after, $0) }
+        let limit = (before?.storedClass(wanted.id)?.table ?? table).counters.nextKey
+        meter.visitRows(of: table, below: limit) { row in
+            guard !wanted.isRoot else { return visit(before, after, row) }
+            if wanted.includes(row) { visit(before?.contains(row) == true ? before : nil, after, row) }
+        }
     }
 
-    /// The table that a new object of one of the model's classes goes into.
-    package func table(toCreateIn className: String) throws(DatabaseError) -> Table {
-        guard let table = table(named: className), entity(of: table) != nil else {
+    /// The class of a new object, which must be one of the model's.
+    package func storedClass(toCreate className: String) throws(DatabaseError) -> StoredClass {
+        guard let wanted = storedClass(named: className), isInModel(wanted) else {
             throw DatabaseError(.migration, "Cannot create an object of class '\(className)': it is not in the model.")
         }
         try fillColumns()
-        return table
+        return wanted
     }
 
-    /// Deletes a class's objects, and the class too if the model lacks it.
+    /// Deletes a class's objects, but not those of its subclasses, and the class too if the model lacks it.
     /// - Returns: Whether there is such a class.
     package func deleteData(of className: String) throws(DatabaseError) -> Bool {
-        guard let table = table(named: className), !notes(on: table).isDropped else { return false }
-        notes(on: table).isDropped = entity(of: table) == nil
+        guard let wanted = storedClass(named: className),
+            !(wanted.isRoot ? notes(on: wanted.table).isDropped : droppedSubclasses.contains(wanted.id))
+        else { return false }
+        if !isInModel(wanted) {
+            if wanted.isRoot { notes(on: wanted.table).isDropped = true } else { droppedSubclasses.insert(wanted.id) }
+        }
         try fillColumns()
-        new.catalog.deleteAllRows(of: [table])
+        new.catalog.deleteOwnRows(of: [wanted])
         return true
     }
 
@@ -94,12 +114,16 @@ package final class Migrator {
         func refusal(_ reason: String) -> DatabaseError {
             DatabaseError(.migration, "Cannot rename class '\(oldName)' to '\(newName)': \(reason).")
         }
-        guard entity(named: oldName) == nil else { throw refusal("'\(oldName)' is still in the model") }
-        let storedName = entity(named: newName)?.name ?? newName
+        guard storedName(ofClass: oldName) == nil else { throw refusal("'\(oldName)' is still in the model") }
+        let storedName = storedName(ofClass: newName) ?? newName
         guard oldName != storedName else { return }
         formerClassNames = formerClassNames.mapValues { $0 == oldName ? storedName : $0 }
         formerClassNames[oldName] = storedName
         formerClassNames[storedName] = nil
+        if let subclass = new.catalog.storedClass(storedAs: oldName), !subclass.isRoot {
+            if let obstacle = try rename(subclass, to: storedName) { throw refusal(obstacle) }
+            return
+        }
         guard let table = new.table(storedAs: oldName) else {
             unknownClasses[oldName] = .renamed
             return
@@ -107,26 +131,37 @@ package final class Migrator {
         guard !notes(on: table).wasEnumerated else {
             throw refusal("it was enumerated as a removed class, with no new objects. Call renameType first")
         }
+        guard new.catalog.storedClass(storedAs: storedName)?.isRoot != false else {
+            throw refusal("'\(newName)' is a subclass. Rename the class in one migration step, and move it in the next")
+        }
         let replaced = new.table(storedAs: storedName)
         guard replaced?.count ?? 0 == 0 else { throw refusal("'\(newName)' has objects of its own") }
         notes(on: table).wasRenamed = true
         try restoreLinks(retargetedFrom: oldName, to: storedName)
         try new.catalog.changeSchema { schema in
             schema.tables.removeAll { $0.id == replaced?.id }
-            schema.renameTable(oldName, to: storedName)
+            schema.renameClass(oldName, to: storedName)
         }
         try addModel()
     }
 
     // MARK: Finding things
 
-    /// The table that goes by `name` in the model or in the file, or did before it was renamed.
-    func table(named name: String) -> Table? {
-        new.table(storedAs: entity(named: name)?.name ?? name) ?? formerClassNames[name].flatMap(new.table(storedAs:))
+    /// The class that goes by `name` in the model or in the file, or did before it was renamed.
+    func storedClass(named name: String) -> StoredClass? {
+        new.catalog.storedClass(storedAs: storedName(ofClass: name) ?? name)
+            ?? formerClassNames[name].flatMap(new.catalog.storedClass(storedAs:))
     }
 
-    func entity(named name: String) -> Entity? {
-        model.entities.first { $0.modelName == name } ?? model[entity: name]
+    /// Nil if the model has no class of that name, in the program or in the file.
+    private func storedName(ofClass name: String) -> String? {
+        model.entities.first { $0.modelName == name }?.name
+            ?? model.entities.lazy.flatMap(\.subclasses).first { $0.modelName == name }?.name
+            ?? model.entity(holding: name).map { _ in name }
+    }
+
+    private func isInModel(_ storedClass: StoredClass) -> Bool {
+        entity(of: storedClass.table)?.classNames.contains(storedClass.storedName) == true
     }
 
     func entity(of table: Table) -> Entity? { model[entity: table.schema.name] }

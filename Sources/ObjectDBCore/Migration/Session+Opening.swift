@@ -27,6 +27,7 @@ extension Session {
                 }
                 use(model)
                 try catalog.conform(to: model, otherRules: otherRules)
+                try declareFeatures()
             }
             meter.finish()
         }
@@ -58,6 +59,7 @@ extension Session {
                 }
                 use(route.model)
                 try catalog.conform(to: route.model, otherRules: otherRules)
+                try declareFeatures()
             }
         }
         use(route.model)
@@ -77,6 +79,7 @@ extension Session {
         for entity in model.entities where schema[table: entity.name] == nil {
             assumed = try assumed.conformed(to: Model(version: model.version, entities: [entity]), otherRules: .kept)
         }
+        for entity in model.entities { assumed.addSubclasses(of: entity) }
         catalog.adopt(SchemaLayout(assumed, stamp: catalog.layout.stamp, model: model))
     }
 

@@ -12,7 +12,7 @@ extension Selection {
     /// A minimum or maximum has the values' type. Sums of floats, and averages of all but decimals, are doubles. It
     /// throws if the values have no such aggregate, or if a sum of integers does not fit in 64 bits.
     package func aggregate(_ kind: Aggregate, of path: PropertyPath) throws(DatabaseError) -> Value {
-        let aggregation = try Aggregation(kind, of: path, over: source.elementType, in: catalog)
+        let aggregation = try Aggregation(kind, of: path, over: elementType, in: catalog)
         let route = aggregation.route
         var accumulator = Accumulator(kind, of: route.type.value)
         let answer = unorderedAnswer()
@@ -43,7 +43,7 @@ extension Selection {
             if filter.meter.finishes(within: limit, { _ = filter.matches(element, key: key) }) { continue }
             throw DatabaseError(
                 .invalidQuery,
-                "Cannot filter '\(source.elementType.name)': untrusted text may take at most \(limit) steps of work "
+                "Cannot filter '\(elementType.name)': untrusted text may take at most \(limit) steps of work "
                     + "for each row, and this takes more. Go through fewer collections, or use shorter patterns.")
         }
         return self
@@ -111,8 +111,8 @@ extension Selection {
         switch source {
         case .collection(let collection): return "Read \(collection.column.qualifiedName)"
         case .backlinks(let column, _): return "Read the backlinks of \(column.qualifiedName)"
-        case .table(let table):
-            guard let rows = answer as? TableRows, let plan = rows.plan else { return "Scan \(table.name)" }
+        case .table:
+            guard let rows = answer as? TableRows, let plan = rows.plan else { return "Scan \(elementType.name)" }
             let count = Set(plan.rows()).count
             let recheck = rows.planner.isWholeAnswer(plan) ? "" : ", and test each"
             return "Find \(count) \(count == 1 ? "row" : "rows") in \(plan.name)\(recheck)"

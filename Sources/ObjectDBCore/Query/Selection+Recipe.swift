@@ -8,12 +8,19 @@ extension Selection {
         }
 
         fileprivate let table: SchemaID
+        fileprivate let subclass: SchemaID?
         fileprivate let origin: Origin
         fileprivate let calls: [Call]
 
         /// - Parameter catalog: One on the same file. It throws if that session's schema lacks what the query names.
         package func make(in catalog: Catalog) throws(DatabaseError) -> Selection {
             var selection = Selection(try source(in: catalog))
+            if let subclass {
+                guard let found = catalog.table(table)?.storedClass(subclass) else {
+                    throw DatabaseError(.invalidQuery, "The query's class is not in this version.")
+                }
+                selection = Selection(found)
+            }
             for call in calls {
                 switch call {
                 case .filter(let condition): selection = try selection.filtered(by: condition)
@@ -47,6 +54,6 @@ extension Selection {
             case .collection(let collection): .collection(column: collection.column.id, owner: collection.owner)
             case .backlinks(let column, let target): .backlinks(column: column.id, target: target)
             }
-        return Recipe(table: source.table.id, origin: origin, calls: calls)
+        return Recipe(table: source.table.id, subclass: subclass?.id, origin: origin, calls: calls)
     }
 }

@@ -30,6 +30,8 @@ package struct Selection {
 
     package let source: Source
     package let catalog: Catalog
+    /// The class that a table's rows are narrowed to, by the first filter.
+    private(set) var subclass: StoredClass?
     /// Never empty.
     private(set) var stages: [Stage] = [Stage()]
     private(set) var calls: [Call] = []
@@ -39,12 +41,29 @@ package struct Selection {
         catalog = source.table.catalog
     }
 
-    /// The table of the elements, if they are objects of one class.
-    package var elementTable: Table? { source.elementType.table }
+    /// The objects of a class, and those of its subclasses.
+    package init(_ storedClass: StoredClass) {
+        self.init(.table(storedClass.table))
+        guard !storedClass.isRoot else { return }
+        subclass = storedClass
+        do { stages[0].filters = [try Filter(keeping: storedClass)] } catch { trap(error.message) }
+    }
+
+    /// The class of the elements, if they are objects of one class and its subclasses.
+    package var elementClass: StoredClass? { elementType.storedClass }
+
+    var elementType: ElementType {
+        switch source {
+        case .table(let table): ElementType(.link, of: subclass ?? table.rootClass)
+        case .collection(let collection):
+            ElementType(of: collection.column, isKeyed: collection.column.type.shape == .map)
+        case .backlinks(let column, _): ElementType(.link, of: column.declaringClass)
+        }
+    }
 
     /// Throws if the condition has a name or a type that does not fit the schema.
     package func filtered(by condition: Condition) throws(DatabaseError) -> Selection {
-        let filter = try FilterCompiler.compile(condition, over: source.elementType, in: catalog, isUntrusted: false)
+        let filter = try FilterCompiler.compile(condition, over: elementType, in: catalog, isUntrusted: false)
         return adding(.filter(condition)) { $0.filters.append(filter) }
     }
 
@@ -54,7 +73,7 @@ package struct Selection {
     /// Every error gives a position, those that concern the schema included.
     package func condition(fromUntrusted format: String, arguments: [Operand]) throws(DatabaseError) -> Condition {
         try Condition(format: format, arguments: arguments) { comparison throws(DatabaseError) in
-            _ = try FilterCompiler.compile(comparison, over: source.elementType, in: catalog, isUntrusted: true)
+            _ = try FilterCompiler.compile(comparison, over: elementType, in: catalog, isUntrusted: true)
         }
     }
 
@@ -69,7 +88,7 @@ package struct Selection {
     /// A stable sort, so the order so far breaks its ties.
     package func sorted(by keys: [SortKey]) throws(DatabaseError) -> Selection {
         guard !keys.isEmpty else { return self }
-        let ordering = try Ordering(keys, over: source.elementType, in: catalog, verb: "sort")
+        let ordering = try Ordering(keys, over: elementType, in: catalog, verb: "sort")
         return adding(.sort(keys)) { stage in
             guard case .sort(let earlier)? = stage.arrangements.last else {
                 return stage.arrangements.append(.sort(ordering))
@@ -81,7 +100,7 @@ package struct Selection {
     package func distinct(by paths: [PropertyPath]) throws(DatabaseError) -> Selection {
         guard !paths.isEmpty else { return self }
         let keys = paths.map { SortKey($0) }
-        let ordering = try Ordering(keys, over: source.elementType, in: catalog, verb: "distinguish")
+        let ordering = try Ordering(keys, over: elementType, in: catalog, verb: "distinguish")
         return adding(.distinct(paths)) { $0.arrangements.append(.distinct(ordering)) }
     }
 
@@ -126,11 +145,5 @@ extension Selection.Source {
         case .collection(let collection): collection.column.table
         case .backlinks(let column, _): column.table
         }
-    }
-
-    var elementType: ElementType {
-        guard case .collection(let collection) = self else { return ElementType(.link, table: table) }
-        let column = collection.column
-        return ElementType(of: column, isKeyed: column.type.shape == .map)
     }
 }

@@ -1,7 +1,7 @@
 extension Model {
     /// Throws a list of everything in the model that cannot be stored.
     package func validate() throws(DatabaseError) {
-        var faults = Self.repeated(entities.map(\.name)).map { "Two classes are stored as '\($0)'." }
+        var faults = Self.repeated(entities.flatMap(\.classNames)).map { "Two classes are stored as '\($0)'." }
         for entity in entities {
             let names = Self.repeated(entity.properties.map(\.name))
             faults += names.map { "'\(entity.modelName)' has two properties stored as '\($0)'." }
@@ -11,6 +11,7 @@ extension Model {
             faults += entity.properties.compactMap { property in
                 fault(in: property).map { "'\(entity.modelName).\(property.modelName)' \($0)." }
             }
+            faults += hierarchyFaults(in: entity)
             faults += entity.indexes.flatMap { self.faults(in: $0, of: entity) }
             faults += entity.backlinks.compactMap { fault(in: $0, of: entity) }
         }
@@ -22,7 +23,7 @@ extension Model {
         guard type.value == .link else {
             return property.onDelete == .nullify ? nil : "has a delete rule, but is not a link"
         }
-        guard let target = type.target.flatMap({ self[entity: $0] }) else {
+        guard let target = type.target.flatMap(entity(holding:)) else {
             return "links to '\(type.target ?? "")', which is not in the schema"
         }
         if property.onDelete == .deny, target.isEmbedded { return "cannot deny deleting an embedded object's owner" }
@@ -56,7 +57,13 @@ extension Model {
     }
 
     private func fault(in backlinks: Entity.Backlinks, of entity: Entity) -> String? {
-        guard self[entity: backlinks.table]?[property: backlinks.column]?.type.target != entity.name else { return nil }
+        let source = self.entity(holding: backlinks.table)
+        let link = source?.property(backlinks.column, inClass: backlinks.table)
+        if let target = link?.type.target, entity.lineage(of: backlinks.owner ?? entity.name).contains(target) {
+            guard let declarer = link?.owner ?? source?.name, declarer != backlinks.table else { return nil }
+            return "'\(entity.modelName).\(backlinks.name)' follows a link that any '\(declarer)' has, so it must hold "
+                + "objects of that class, and not only of '\(backlinks.table)'."
+        }
         return "'\(entity.modelName).\(backlinks.name)' follows '\(backlinks.table).\(backlinks.column)' backwards, "
             + "but that is not a link to '\(entity.modelName)'."
     }

@@ -3,9 +3,10 @@ package struct Model: Sendable {
     package var version: SchemaVersion
     package var entities: [Entity]
 
+    /// - Parameter entities: Those that name a superclass are folded into their roots.
     package init(version: SchemaVersion, entities: [Entity]) {
         self.version = version
-        self.entities = entities
+        self.entities = Entity.folding(entities)
     }
 
     package subscript(entity name: String) -> Entity? {
@@ -13,7 +14,7 @@ package struct Model: Sendable {
     }
 }
 
-/// One class of a model.
+/// One class of a model, with the subclasses that share its table.
 package struct Entity: Sendable {
     package struct Property: Sendable {
         package enum Default: Sendable {
@@ -37,6 +38,8 @@ package struct Entity: Sendable {
         package var linksToValues: Bool
         /// What its column starts with, if its class is new to the file.
         package var history: ColumnSchema.History?
+        /// The stored name of the subclass that declares it, with which both its names then start.
+        package var owner: String?
 
         package init(
             name: String, modelName: String? = nil, type: ColumnType, onDelete: DeleteRule = .nullify,
@@ -66,8 +69,11 @@ package struct Entity: Sendable {
     /// A name for the objects that link here through one column of another table. Nothing is stored for it.
     package struct Backlinks: Sendable {
         package var name: String
+        /// The stored name of the class that declares the link.
         package var table: String
         package var column: String
+        /// The subclass that declares this name.
+        package var owner: String?
 
         package init(name: String, table: String, column: String) {
             self.name = name
@@ -84,6 +90,9 @@ package struct Entity: Sendable {
     package var properties: [Property]
     package var indexes: [Index]
     package var backlinks: [Backlinks]
+    /// Set on a subclass that is yet to be folded into a ``Model``. It then lists only what it declares itself.
+    package var superclass: String?
+    package var subclasses: [Subclass] = []
 
     package init(
         name: String, modelName: String? = nil, isEmbedded: Bool = false, properties: [Property],

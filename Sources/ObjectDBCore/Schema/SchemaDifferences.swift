@@ -8,18 +8,22 @@ extension TableSchema {
         if isEmbedded != entity.isEmbedded {
             differences.append("Class '\(name)' has \(isEmbedded ? "stopped being" : "become") embedded.")
         }
-        for property in entity.properties {
+        // A new subclass needs no migration, any more than a new class does.
+        for property in entity.properties where property.owner.map(hasSubclass) ?? true {
+            let place = property.name.qualified(by: property.owner == nil ? name : nil)
             guard let column = self[column: property.name] else {
-                differences.append("Property '\(name).\(property.name)' has been added.")
+                differences.append("Property '\(place)' has been added.")
                 continue
             }
             if column.type != property.type {
                 differences.append(
-                    "Property '\(name).\(property.name)' has changed from \(column.type) to \(property.type).")
+                    "Property '\(place)' has changed from \(column.type) to \(property.type).")
             }
         }
-        for column in columns where !ignoringRemovals && entity[property: column.name] == nil {
-            differences.append("Property '\(name).\(column.name)' has been removed.")
+        for column in columns where !ignoringRemovals && entity.governs(column) && entity[property: column.name] == nil
+        {
+            let place = column.name.qualified(by: column.owner == nil ? name : nil)
+            differences.append("Property '\(place)' has been removed.")
         }
         if primaryKey?.name != entity.primaryKey {
             let keys = [primaryKey?.name, entity.primaryKey].map { $0.map { "'\($0)'" } ?? "none" }
@@ -32,6 +36,9 @@ extension TableSchema {
 extension StoredSchema {
     /// The differences of every class that both the file and `model` have. Either may have classes of its own.
     package func differences(from model: Model, ignoringRemovals: Bool = false) -> [String] {
-        model.entities.flatMap { self[table: $0.name]?.differences(from: $0, ignoringRemovals: ignoringRemovals) ?? [] }
+        model.entities.flatMap {
+            hierarchyDifferences(from: $0)
+                + (self[table: $0.name]?.differences(from: $0, ignoringRemovals: ignoringRemovals) ?? [])
+        }
     }
 }

@@ -24,7 +24,9 @@ package final class SchemaLayout: Sendable {
     private let positionsByID: [SchemaID: Int]
     private let positionsByName: [String: Int]
     private let positionsByStoredName: [String: Int]
-    /// By the stored name of their target. Those of type `any` are under nil.
+    /// The table of each subclass, by stored names.
+    private let roots: [String: String]
+    /// By the stored name of their target's table. Those of type `any` are under nil.
     private let linkColumns: [String?: [ColumnPlace]]
 
     init(_ schema: StoredSchema, stamp: UInt64?, model: Model?) {
@@ -39,10 +41,12 @@ package final class SchemaLayout: Sendable {
         positionsByID = Dictionary(zip(entries.map(\.schema.id), 0...)) { first, _ in first }
         positionsByName = Dictionary(zip(classes.map(\.name), builtIn.count...)) { first, _ in first }
         positionsByStoredName = Dictionary(zip(classes.map(\.schema.name), builtIn.count...)) { first, _ in first }
+        let roots = Dictionary(schema.tables.flatMap { table in table.parentage.map { ($0.name, table.name) } }) { $1 }
+        self.roots = roots
         var linkColumns: [String?: [ColumnPlace]] = [:]
         for (table, entry) in entries.enumerated() {
             for (position, column) in entry.schema.columns.enumerated() where column.type.canHoldLinks {
-                linkColumns[column.type.target, default: []].append((table, position))
+                linkColumns[column.type.target.map { roots[$0] ?? $0 }, default: []].append((table, position))
             }
         }
         self.linkColumns = linkColumns
@@ -57,7 +61,11 @@ package final class SchemaLayout: Sendable {
 
     func position(storedAs name: String) -> Int? { positionsByStoredName[name] }
 
-    func id(ofTable name: String) -> SchemaID? { position(storedAs: name).map { entries[$0].schema.id } }
+    /// The position of the table that holds a class, be that its root or a subclass.
+    func position(holding className: String) -> Int? { position(storedAs: roots[className] ?? className) }
+
+    /// The id of the table that holds a class.
+    func id(ofTable name: String) -> SchemaID? { position(holding: name).map { entries[$0].schema.id } }
 
     /// The columns that can link to the table at `position`.
     func columns(linkingTo position: Int) -> [ColumnPlace] {
@@ -75,6 +83,7 @@ package final class SchemaLayout: Sendable {
         let changed = stored.schema
         let keepsTables = model.entities.allSatisfy { entity in
             id(ofTable: entity.name).map { $0 == stored.id(ofTable: entity.name) } ?? true
+                && entity.subclasses.allSatisfy { ids(ofSubclass: $0.name) == stored.ids(ofSubclass: $0.name) }
         }
         let isMigrated = changed.version != model.version
         guard isMigrated || !keepsTables || !changed.differences(from: model).isEmpty else {
@@ -86,5 +95,12 @@ package final class SchemaLayout: Sendable {
             .schemaMismatch,
             "The file was \(change) while this program had it open at version \(model.version). "
                 + "Close it, and open it with the new model.")
+    }
+
+    /// The ids that a subclass's objects are stored under.
+    private func ids(ofSubclass name: String) -> [SchemaID] {
+        guard let table = position(holding: name).map({ entries[$0].schema }) else { return [] }
+        return (table.subclasses ?? []).filter { $0.name == name }.map(\.id)
+            + table.columns.filter { $0.owner == name }.map(\.id)
     }
 }

@@ -17,9 +17,10 @@ extension StoredSchema {
         schema.version = model.version
         for entity in model.entities {
             if schema[table: entity.name] == nil { schema.addTable(for: entity) }
+            schema.addSubclasses(of: entity)
             guard let position = schema.tables.firstIndex(where: { $0.name == entity.name }) else { continue }
             var table = schema.tables[position]
-            for (place, column) in table.columns.enumerated() {
+            for (place, column) in table.columns.enumerated() where entity.governs(column) {
                 let property = entity[property: column.name]
                 table.columns[place].inverse = property?.inverse
                 table.columns[place].onDelete = try column.deleteRule(for: property, of: entity, otherRules: otherRules)
@@ -28,7 +29,10 @@ extension StoredSchema {
                 table.index(for: index)
                     ?? IndexSchema(id: schema.makeID(), columns: table.columnIDs(of: index), kind: index.kind)
             }
-            let others = otherRules == .kept ? table.indexes.filter { !wanted.contains($0) } : []
+            let spared = table.columns.filter { !entity.governs($0) }.map(\.id)
+            let others = table.indexes.filter {
+                !wanted.contains($0) && (otherRules == .kept || $0.columns.contains(where: spared.contains))
+            }
             table.indexes = (wanted + others).sorted { $0.id < $1.id }
             schema.tables[position] = table
         }
@@ -38,10 +42,9 @@ extension StoredSchema {
     /// Adds a table with the entity's columns and no indexes.
     mutating func addTable(for entity: Entity) {
         var table = TableSchema(id: makeID(), name: entity.name, isEmbedded: entity.isEmbedded)
-        table.columns = entity.properties.map {
-            ColumnSchema(id: makeID(), name: $0.name, type: $0.type, history: $0.history)
-        }
+        table.columns = entity.properties.filter { $0.owner == nil }.map { ColumnSchema(id: makeID(), for: $0) }
         tables.append(table)
+        addSubclasses(of: entity)
     }
 }
 

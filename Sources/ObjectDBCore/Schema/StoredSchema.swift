@@ -42,6 +42,8 @@ package struct TableSchema: Equatable, Codable, Sendable {
     package var isEmbedded: Bool
     package var columns: [ColumnSchema] = []
     package var indexes: [IndexSchema] = []
+    /// The other classes whose objects are rows of the table. Nil if there are none.
+    package var subclasses: [SubclassSchema]?
 
     package subscript(column name: String) -> ColumnSchema? {
         columns.first { $0.name == name }
@@ -84,6 +86,14 @@ package struct ColumnSchema: Equatable, Codable, Sendable {
     /// What the rows of a chunk that was never written hold. It lets a column be added without touching a row.
     package var fill: Value = .null
     package var history: History?
+    /// The subclass that declares it. Only that one's rows, and those of its own subclasses, have values.
+    package var owner: String?
+}
+
+extension ColumnSchema {
+    init(id: SchemaID, for property: Entity.Property) {
+        self.init(id: id, name: property.name, type: property.type, history: property.history, owner: property.owner)
+    }
 }
 
 package struct IndexSchema: Equatable, Codable, Sendable {

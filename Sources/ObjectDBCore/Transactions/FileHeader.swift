@@ -5,6 +5,8 @@ struct FileHeader: Codable {
     /// What a reader must understand beyond the format.
     enum Feature: String {
         case encryption
+        /// Tables that hold several classes.
+        case subclasses
     }
 
     /// The part that anyone can read, and that says whether the rest can be. Every format has its first two fields.
@@ -17,7 +19,7 @@ struct FileHeader: Codable {
     var uuid: UUID = UUID()
     /// The oldest first. Nil unless the file is a copy.
     var ancestors: [FileAncestor]?
-    /// These two follow the encoding that the header is written with.
+    /// It follows the encoding that the header is written with, as does the feature of encryption.
     private var format: FileFormat = .current
     private var requiredFeatures: [String] = []
 
@@ -63,10 +65,18 @@ struct FileHeader: Codable {
 
     // MARK: Writing
 
+    /// - Returns: Whether the header lacked the feature.
+    mutating func require(_ feature: Feature) -> Bool {
+        guard !requiredFeatures.contains(feature.rawValue) else { return false }
+        requiredFeatures.append(feature.rawValue)
+        return true
+    }
+
     func write(to writer: Transaction, encoding: FileEncoding) throws(DatabaseError) {
         var header = self
         header.format = encoding.format
-        header.requiredFeatures = encoding.cipher == nil ? [] : [Feature.encryption.rawValue]
+        header.requiredFeatures.removeAll { $0 == Feature.encryption.rawValue }
+        if encoding.cipher != nil { _ = header.require(.encryption) }
         guard let cipher = encoding.cipher else { return try encoding.put(record: header, at: .header, of: writer) }
         let cover = Cover(
             format: header.format.rawValue, requiredFeatures: header.requiredFeatures, encryption: cipher.parameters)

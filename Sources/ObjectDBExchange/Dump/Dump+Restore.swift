@@ -26,13 +26,13 @@ extension Dump {
 private final class Restorer {
     private let header: Dump.Header
     private let session: Session
-    private let tables: [String: Table]
+    private let classes: [String: StoredClass]
     private var count: Int = 0
     private var hasEnded: Bool = false
 
     init(header json: JSON, line: Int, draft: DraftFile, key: EncryptionKey?) throws {
         guard let format = json["objectdb"]?.scalarText else { throw DatabaseError.notADump }
-        guard format == String(Dump.Header.currentFormat) else {
+        guard Dump.Header.formats.map(String.init).contains(format) else {
             throw DatabaseError.input(
                 line: line, "the dump is in format \(format.quotedExcerpt). Use a newer version of ObjectDB")
         }
@@ -42,7 +42,7 @@ private final class Restorer {
         self.header = header
         session = try Session(restoringTo: draft, uuid: header.uuid, ancestors: header.ancestors, key: key)
         if let model = header.model { try session.open(model) }
-        tables = Dictionary(session.tables.map { ($0.name, $0) }) { first, _ in first }
+        classes = Dictionary(session.tables.flatMap(\.classes).map { ($0.name, $0) }) { first, _ in first }
         try session.beginWrite()
         session.allowForwardLinks()
     }
@@ -56,15 +56,15 @@ private final class Restorer {
             hasEnded = true
             return
         }
-        guard let table = table(in: record), let row = record["row"]?.rowKey,
-            case .object(let members)? = record["values"], members.count == table.columns.count
+        guard let own = storedClass(in: record), let row = record["row"]?.rowKey,
+            case .object(let members)? = record["values"], members.count == own.columns.count
         else {
             throw DatabaseError.input(line: line, "an object needs a known class, a row and a value for each property")
         }
-        guard row >= table.nextRowKey else {
-            throw DatabaseError.input(line: line, "the rows of '\(table.name)' are not in ascending order")
+        guard row >= own.table.nextRowKey else {
+            throw DatabaseError.input(line: line, "the rows of '\(own.table.name)' are not in ascending order")
         }
-        try insert(members, as: row, of: table, line: line)
+        try insert(members, as: row, of: own, line: line)
         count += 1
     }
 
@@ -78,7 +78,8 @@ private final class Restorer {
         return count
     }
 
-    private func insert(_ members: [JSON.Member], as row: RowKey, of table: Table, line: Int) throws {
+    private func insert(_ members: [JSON.Member], as row: RowKey, of own: StoredClass, line: Int) throws {
+        let table = own.table
         var field: String?
         func json(for column: Column) throws -> JSON {
             field = column.name
@@ -87,12 +88,13 @@ private final class Restorer {
         }
         do {
             let values = try table.columns.map {
-                $0.type.isCollection ? .null : try value(json(for: $0), of: $0)
+                if $0 === table.classColumn { return own.mark }
+                return $0.type.isCollection || !own.has($0) ? .null : try value(json(for: $0), of: $0)
             }
             field = nil
             table.skipRowKeys(to: row)
             _ = try table.insert(values)
-            for column in table.columns where column.type.isCollection {
+            for column in own.columns where column.type.isCollection {
                 try column.store(json(for: column), at: row) { try value($0, of: column) }
             }
         } catch let error as DatabaseError {
@@ -103,7 +105,7 @@ private final class Restorer {
     private func value(_ json: JSON, of column: Column) throws -> Value {
         if case .null = json { return .null }
         guard column.type.canHoldLinks else { return try Value(json, as: column.type.value) }
-        if let target = column.target ?? table(in: json),
+        if let target = column.target ?? storedClass(in: json)?.table,
             let row = (column.target == nil ? json["link"] : json)?.rowKey
         {
             return .link(RowID(table: target.id, key: row))
@@ -114,7 +116,7 @@ private final class Restorer {
         return try Value(members[0].value, as: type)
     }
 
-    private func table(in json: JSON) -> Table? { json["class"]?.scalarText.flatMap { tables[$0] } }
+    private func storedClass(in json: JSON) -> StoredClass? { json["class"]?.scalarText.flatMap { classes[$0] } }
 }
 
 extension DatabaseError {

@@ -11,6 +11,12 @@ package enum Dump {
             let isEmbedded: Bool
             let properties: [Property]
             let indexes: [Index]
+            let subclasses: [Subclass]?
+        }
+
+        struct Subclass: Codable {
+            let name: String
+            let superclass: String
         }
 
         struct Property: Codable {
@@ -18,6 +24,8 @@ package enum Dump {
             let type: ColumnType
             let onDelete: DeleteRule
             let inverse: String?
+            /// The subclass that declares it.
+            let owner: String?
         }
 
         struct Index: Codable {
@@ -25,9 +33,10 @@ package enum Dump {
             let kind: IndexKind
         }
 
-        static let currentFormat: Int = 1
+        /// Format 2 adds subclasses. A dump without any stays in format 1, which every release reads.
+        static let formats: ClosedRange<Int> = 1...2
 
-        var objectdb: Int = Header.currentFormat
+        let objectdb: Int
         let uuid: UUID
         let ancestors: [FileAncestor]?
         let schemaVersion: SchemaVersion?
@@ -57,12 +66,14 @@ package enum Dump {
         var counter = ProgressCounter(total: total, report: progress, share: 0...0.9)
         var count = 0
         for table in session.tables {
+            let columns = Dictionary(table.classes.map { ($0.id, $0.columns) }) { first, _ in first }
             for row in table.rows {
-                let values: [JSON.Member] = table.columns.map { column in
+                let own = table.storedClass(at: row)
+                let values: [JSON.Member] = columns[own.id, default: []].map { column in
                     (column.name, column.json(at: row) { json(for: $0, in: column) })
                 }
                 let object: JSON = .object([
-                    ("class", .string(table.name)), ("row", .number(String(row))), ("values", .object(values)),
+                    ("class", .string(own.name)), ("row", .number(String(row))), ("values", .object(values)),
                 ])
                 try emit(object.text)
                 counter.advance()
@@ -83,6 +94,7 @@ package enum Dump {
 
 extension Dump.Header {
     fileprivate init(of session: Session) {
+        objectdb = session.classes.contains { $0.classColumn != nil } ? 2 : 1
         uuid = session.database.uuid
         ancestors = session.database.ancestorsToDump
         schemaVersion = session.schema.version
@@ -90,21 +102,31 @@ extension Dump.Header {
         classes = session.classes.map { table in
             Class(
                 name: table.name, isEmbedded: table.isEmbedded,
-                properties: table.columns.map {
-                    Property(name: $0.name, type: $0.type, onDelete: $0.schema.onDelete, inverse: $0.schema.inverse)
+                properties: table.columns.filter { $0 !== table.classColumn }.map {
+                    Property(
+                        name: $0.name, type: $0.type, onDelete: $0.schema.onDelete, inverse: $0.schema.inverse,
+                        owner: $0.schema.owner)
                 },
-                indexes: table.indexes.map { Index(properties: $0.columns.map(\.name), kind: $0.schema.kind) })
+                indexes: table.indexes.map { Index(properties: $0.columns.map(\.name), kind: $0.schema.kind) },
+                subclasses: table.schema.subclasses?.map { Subclass(name: $0.name, superclass: $0.superclass) })
         }
     }
 
     var model: Model? {
         let entities = classes.map { table in
-            Entity(
+            var entity = Entity(
                 name: table.name, isEmbedded: table.isEmbedded,
                 properties: table.properties.map {
-                    Entity.Property(name: $0.name, type: $0.type, onDelete: $0.onDelete, inverse: $0.inverse)
+                    var property = Entity.Property(
+                        name: $0.name, type: $0.type, onDelete: $0.onDelete, inverse: $0.inverse)
+                    property.owner = $0.owner
+                    return property
                 },
                 indexes: table.indexes.map { Entity.Index($0.properties, kind: $0.kind) })
+            entity.subclasses = (table.subclasses ?? []).map {
+                Entity.Subclass(name: $0.name, superclass: $0.superclass)
+            }
+            return entity
         }
         return schemaVersion.map { Model(version: $0, entities: entities) }
     }

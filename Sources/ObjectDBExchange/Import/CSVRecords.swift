@@ -15,20 +15,20 @@ struct CSVRecords {
     private let takesEmptyLines: Bool
 
     /// Reads up to the end of the header.
-    init(_ input: TextInput, of table: Table) throws {
+    init(_ input: TextInput, of storedClass: StoredClass) throws {
         var known = FieldNames()
-        guard let start = try CSVReader.opening(input, column: { known.column(named: $0, of: table)?.id }) else {
-            let wanted = table.columns.map(\.name).joined(separator: ", ")
+        guard let start = try CSVReader.opening(input, column: { known.column(named: $0, of: storedClass)?.id }) else {
+            let wanted = storedClass.fieldNames.joined(separator: ", ")
             let cause = "the data does not begin as JSON, and has no header row"
-            throw DatabaseError.input(line: 1, "\(cause) with the properties of '\(table.name)' (\(wanted))")
+            throw DatabaseError.input(line: 1, "\(cause) with the properties of '\(storedClass.name)' (\(wanted))")
         }
         (reader, header) = start
         names = header.map(\.text.trimmed)
         width = (names.lastIndex { !$0.isEmpty } ?? 0) + 1
-        let columns = names.map { known.column(named: $0, of: table) }
+        let columns = names.map { known.column(named: $0, of: storedClass) }
         let quotesMarkText = CSVField.quotesMarkText(under: header)
         fields = columns.map { $0.map { CSVField($0, quotesMarkText: quotesMarkText) } }
-        takesBlankRows = table.columns.allSatisfy { column in
+        takesBlankRows = storedClass.columns.allSatisfy { column in
             column.type.isOptional || column.type.isCollection || column.isGeneratedKey
                 || column.type.value.isText && !column.isUnique && columns.contains { $0 === column }
         }

@@ -16,9 +16,12 @@ package enum Importer {
 
     /// Loads every record or, if it throws, none.
     /// - Returns: The number of records.
-    package static func load(_ input: TextInput, into table: Table, of session: Session, options: Options = Options())
+    package static func load(
+        _ input: TextInput, into storedClass: StoredClass, of session: Session, options: Options = Options()
+    )
         throws -> Int
     {
+        let table = storedClass.table
         guard !table.isEmbedded else {
             throw DatabaseError(.invalidValue, "'\(table.name)' is embedded. Import its objects inside their owners.")
         }
@@ -30,10 +33,10 @@ package enum Importer {
         guard try input.peek() != nil else { throw input.fault("there is no data") }
         let first = try input.firstVisibleByte()
         let isJSON = first == nil || first == UInt8(ascii: "[") || first == UInt8(ascii: "{")
-        let csv = isJSON ? nil : try CSVRecords(input, of: table)
+        let csv = isJSON ? nil : try CSVRecords(input, of: storedClass)
         var options = options
         options.spelling.doubtsPoint = csv?.separator == UInt8(ascii: ";")
-        let writer = RecordWriter(table: table, options: options)
+        let writer = RecordWriter(storedClass: storedClass, options: options)
         var blankRows = BlankRows()
         let count = try session.write {
             try session.catalog.withdrawReaders { _ in true }

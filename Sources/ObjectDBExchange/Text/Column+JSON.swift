@@ -36,34 +36,3 @@ extension JSON {
     /// The row key that this number stands for, if it can be one.
     var rowKey: RowKey? { scalarText.flatMap { RowKey($0) }.flatMap { $0 < RowID.missingKey ? $0 : nil } }
 }
-
-extension Table {
-    // The members by which a link names an object that has no primary key.
-    static let className: String = "$class"
-    static let rowName: String = "$row"
-
-    /// An object's values as people read them, one for each column, in the form that importing into a class takes.
-    ///
-    /// A link is its target's primary key, and embedded objects are nested as deep as the JSON reader goes.
-    package func fields(of row: RowKey, depth: Int = 1) -> [JSON] {
-        columns.map { column in
-            column.json(at: row) { value in
-                guard let link = value.target, let target = catalog.table(link.table) else {
-                    return JSON(value, isExact: false)
-                }
-                if target.isEmbedded, depth < JSONReader.depthLimit / 2 {
-                    let fields = target.fields(of: link.key, depth: depth + 1)
-                    return target.isNestedCollection
-                        ? fields[0] : .object(Array(zip(target.columns.map(\.name), fields)))
-                }
-                return target.reference(to: link.key, usingKey: column.target != nil)
-            }
-        }
-    }
-
-    /// An object's primary key, or else its class and its row.
-    package func reference(to row: RowKey, usingKey: Bool = true) -> JSON {
-        if usingKey, let key = primaryKey?.value(at: row), !key.isNull { return JSON(key, isExact: true) }
-        return .object([(Self.className, .string(name)), (Self.rowName, .number(String(row)))])
-    }
-}

@@ -4,6 +4,8 @@ import ObjectDBCore
 final class ModelStore: Sendable {
     let configuration: ModelConfiguration
     let classes: [_ModelClass]
+    /// Those of the classes that inherit from another.
+    let subclasses: [_ModelClass]
     let database: Database
     let model: Model
     /// What ``PersistentIdentifier/storeIdentifier`` gives.
@@ -11,7 +13,7 @@ final class ModelStore: Sendable {
     let recentSaves: RecentSaves
     let aliases: Aliases = Aliases()
     private let classSet: Set<_ModelClass>
-    /// The relationships that lead to each class, and the attributes that hold values in a form of the past.
+    /// The relationships that can lead to an object of each class, and the attributes that hold values in a form of the past.
     ///
     /// Neither changes, and nor do the properties.
     private nonisolated(unsafe) let incoming: ByClass<[Property]>
@@ -54,10 +56,14 @@ final class ModelStore: Sendable {
         (self.configuration, self.classes, self.database, self.model) = (configuration, classes, database, model)
         self.outdated = outdated
         classSet = Set(classes)
+        subclasses = classes.filter { $0.superclass != nil }
         identifier = database.uuid.uuidString
         recentSaves = .of(database)
-        let relationships = Dictionary(grouping: classes.flatMap(\.relationships), by: \.target)
-        incoming = relationships.reduce(into: ByClass()) { $0.add($1.value, for: $1.key) }
+        let relationships = classes.flatMap(\.ownProperties).filter(\.isRelationship)
+        incoming = classes.reduce(into: ByClass()) { incoming, type in
+            let own = relationships.filter { type.isKind(of: $0.target) }
+            if !own.isEmpty { incoming.add(own, for: type) }
+        }
         // Every context holds a version, and most are idle, so the pages that each keeps are kept few.
         database.rebase(atLeastEvery: 8)
     }
@@ -91,7 +97,7 @@ final class ModelStore: Sendable {
             model = try session.open { try route.stages(for: $0, configuration: configuration) }
             if !isInMemory { ProgramDirectory.current.remember(ifHolding: url) }
         }
-        let outdated = try classes.flatMap(\.attributes).filter { attribute in
+        let outdated = try classes.flatMap(\.ownProperties).filter { attribute in
             isReadOnly
                 ? try ValueCheck(of: attribute, in: session).findOutdatedValues()
                 : session.schema.column(of: attribute)?.history?.hasOutdatedValues == true

@@ -29,14 +29,22 @@ extension ModelContext {
     /// Deletes the objects that match, unsaved ones included, with their delete rules.
     ///
     /// It loads none of them, unless an undo manager is recording or the predicate has to be evaluated in memory.
+    /// - Parameter includeSubclasses: If false, only objects of that very class match.
     public func delete<T: PersistentModel>(
         model: T.Type, where predicate: Predicate<T>? = nil, includeSubclasses: Bool = true
     ) throws {
         let descriptor = FetchDescriptor(predicate: predicate)
         try lock.withLock {
             let view = try freshView(for: T._modelClass)
-            guard !view.isRecordingUndo else { return view.delete(try fetch(descriptor).map { $0 }) }
-            let found = try run(descriptor, followsCascades: true) { try $0.cascade() }
+            guard !view.isRecordingUndo else {
+                let models = try run(descriptor) { fetch in
+                    try fetch.hits().filter { includeSubclasses || fetch.isOfOwnClass($0) }.map(fetch.loader.instance)
+                }
+                return view.delete(models.map { $0 })
+            }
+            let found = try run(descriptor, followsCascades: true) {
+                try $0.cascade(includingSubclasses: includeSubclasses)
+            }
             view.delete(stored: found.stored, unsaved: found.unsaved)
         }
     }

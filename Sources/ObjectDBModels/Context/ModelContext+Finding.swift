@@ -15,9 +15,13 @@ extension ModelContext {
     }
 
     /// Loading an object counts as a fetch.
-    func find(_ id: PersistentIdentifier, of type: _ModelClass, loading: Bool) -> AnyModel? {
+    func find(_ id: PersistentIdentifier, of member: _ModelClass, loading: Bool) -> AnyModel? {
         lock.withLock {
-            guard type.name == id.entityName, let view = try? loading ? freshView(for: type) : view(for: type) else {
+            let type: _ModelClass = member.root
+            let isOfHierarchy =
+                member.name == id.entityName
+                || contents.schema.classes.contains { $0.root === type && $0.name == id.entityName }
+            guard isOfHierarchy, let view = try? loading ? freshView(for: type) : view(for: type) else {
                 return nil
             }
             let (binding, registry) = (view[type], view.registry(of: type))

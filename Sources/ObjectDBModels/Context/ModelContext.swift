@@ -101,7 +101,7 @@ public final class ModelContext: Equatable, SendableMetatype {
     public var deletedModelsArray: [any PersistentModel] {
         lock.withLock {
             for view in openViews where !view.pending.doomed.isEmpty {
-                let types = Dictionary(view.store.classes.map { (view[$0].table.id, $0) }) { $1 }
+                let types = Dictionary(view.store.classes.map { (view[$0].table.id, $0.root as _ModelClass) }) { $1 }
                 for row in view.pending.doomed.members {
                     _ = view.read { types[row.table].flatMap { view.fault($0, at: row.key) } }
                 }

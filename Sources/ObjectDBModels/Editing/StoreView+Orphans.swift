@@ -6,6 +6,7 @@ import ObjectDBCore
 struct Estate {
     /// The unsaved state of an object that was released, and that others may still link to.
     struct Remains {
+        let type: _ModelClass
         let identifier: ObjectIdValue
         let phase: _ModelState.Phase
         let slots: [Slot]
@@ -37,7 +38,8 @@ extension StoreView {
         lock.withLock {
             for property in state.type.relationships { state.unload(property) }
             estate.remains[self[state.type].id(of: state.key)] = Estate.Remains(
-                identifier: state.identifier, phase: state.phase, slots: state.slots, changes: state.changes,
+                type: state.type, identifier: state.identifier, phase: state.phase, slots: state.slots,
+                changes: state.changes,
                 listEdits: state.listEdits)
         }
     }
@@ -47,7 +49,7 @@ extension StoreView {
         guard !estate.remains.isEmpty, let kept = estate.remains.removeValue(forKey: self[type].id(of: key)) else {
             return nil
         }
-        let model = type.makeBlank()
+        let model = kept.type.makeBlank()
         let state = model._modelState
         state.assume(kept.identifier, under: lock)
         (state.phase, state.view, state.key, state.epoch) = (kept.phase, self, key, -1)

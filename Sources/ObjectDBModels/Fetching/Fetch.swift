@@ -19,9 +19,9 @@ final class Fetch<T: PersistentModel> {
     private let ranking: [SortKey]
     /// Nil if no unsaved change bears on the answer.
     private let draft: Draft?
-    private let table: Table
+    private let storedClass: StoredClass
 
-    /// - Parameter followsCascades: Whether ``cascade()`` is to be asked.
+    /// - Parameter followsCascades: Whether ``cascade(includingSubclasses:)`` is to be asked.
     /// - Parameter others: What else is to be read from ``matching()``.
     init(
         _ descriptor: FetchDescriptor<T>, in view: StoreView, followsCascades: Bool = false,
@@ -42,14 +42,15 @@ final class Fetch<T: PersistentModel> {
         order = Order(descriptor.sortBy)
         var scope = filter.scope
         scope.insert(type)
-        for property in order.properties + others + (followsCascades ? type.cascadingRelationships : []) {
-            scope.read(property)
-        }
+        let cascading = followsCascades ? type.cascadingRelationships(among: view.store.subclasses) : []
+        for property in order.properties + others + cascading { scope.read(property) }
         draft = descriptor.includePendingChanges ? try view.draft(covering: scope) : nil
-        table = (draft?.bindings ?? view.bindings)[type].table
+        storedClass = (draft?.bindings ?? view.bindings)[type].storedClass
     }
 
     var view: StoreView { loader.view }
+
+    private var table: Table { storedClass.table }
 
     /// Nil unless the engine gives the whole answer from the saved state.
     var storedQuestion: Question? {
@@ -83,9 +84,18 @@ final class Fetch<T: PersistentModel> {
         return try selection().filtered(by: .comparison(Comparison(.path(PropertyPath()), .in, .list(links))))
     }
 
+    /// Whether a match is of no subclass, not even one that the program lacks.
+    func isOfOwnClass(_ hit: Hit) -> Bool {
+        switch hit {
+        case .row(let row): table.storedClass(at: row) == storedClass
+        case .model(let model): model._modelState.type === T._modelClass
+        }
+    }
+
     /// The matches, and all that their cascade rules reach.
-    func cascade() throws -> (stored: RowSet, unsaved: [AnyModel]) {
-        var rows = table.catalog.cascade(from: try matchingRows().members)
+    func cascade(includingSubclasses: Bool) throws -> (stored: RowSet, unsaved: [AnyModel]) {
+        let roots = try matchingRows().members.lazy.filter { includingSubclasses || self.isOfOwnClass(.row($0.key)) }
+        var rows = table.catalog.cascade(from: roots)
         guard let draft else { return (rows, []) }
         var unsaved: [AnyModel] = []
         for type in draft.scope.classes {
@@ -99,7 +109,7 @@ final class Fetch<T: PersistentModel> {
     }
 
     func selection(sortedBy keys: [SortKey] = [], limitedTo window: Range<Int> = 0..<Int.max) throws -> Selection {
-        let all = Selection(.table(table))
+        let all = Selection(storedClass)
         let sorted = try (filter.condition == .constant(true) ? all : all.filtered(by: filter.condition)).sorted(
             by: keys)
         return window == 0..<Int.max ? sorted : sorted.limited(to: window.count, offset: window.lowerBound)
@@ -116,7 +126,8 @@ final class Fetch<T: PersistentModel> {
 
     /// The rows that a lookup by a unique key finds, which takes no plan. Nil for any other condition.
     private func uniqueMatches() -> [RowKey]? {
-        guard case .comparison(let test) = filter.condition, test.relation == .equal, test.options.isEmpty,
+        guard storedClass.isRoot, case .comparison(let test) = filter.condition, test.relation == .equal,
+            test.options.isEmpty,
             case .path(let path) = test.left, path.steps.count == 1, case .property(let name) = path.steps[0],
             case .value(let value) = test.right
         else { return nil }
@@ -163,7 +174,7 @@ final class Fetch<T: PersistentModel> {
         let model = try judge.readableInstance(of: hit)
         do {
             return try descriptor.predicate?.evaluate(model) != false
-        } catch let error as PredicateError where error == .forceUnwrapFailure {
+        } catch let error as PredicateError where error == .forceUnwrapFailure || error == .forceCastFailure {
             // As in the engine, an object with nil there does not match.
             return false
         }

@@ -72,7 +72,8 @@ final class Loader<T: PersistentModel> {
 
     func identifier(of hit: Hit) -> PersistentIdentifier {
         switch hit {
-        case .row(let row): view.store.identify(binding.identifier(of: row), as: type)
+        case .row(let row):
+            view.store.identify(binding.identifier(of: row), as: view.exactClass(of: type, at: row, in: binding))
         case .model(let model): model.persistentModelID
         }
     }

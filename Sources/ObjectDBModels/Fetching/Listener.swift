@@ -6,8 +6,8 @@ final class Listener {
     private var hasChange: Bool = true
     private var streams: [AsyncStream<Void>.Continuation] = []
 
-    init(for type: _ModelClass) {
-        classes = _ModelClass.reachable(from: [type])
+    init(for type: _ModelClass, in schema: Schema) {
+        classes = _ModelClass.reachable(from: [type], among: schema.classes.filter { $0.superclass != nil })
     }
 
     /// Whether anyone waits to hear of the next change.

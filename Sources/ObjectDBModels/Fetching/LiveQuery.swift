@@ -34,7 +34,7 @@ public final class LiveQuery<Element: PersistentModel>: Observable, SendableMeta
     public private(set) var fetchError: (any Error)?
     /// The context whose objects the results are.
     public let modelContext: ModelContext
-    private let listener: Listener = Listener(for: Element._modelClass)
+    private let listener: Listener
     private let view: StoreView?
     private var models: [Element]?
     /// Made at the second read, so that a query which is read once costs no more than a fetch.
@@ -44,6 +44,7 @@ public final class LiveQuery<Element: PersistentModel>: Observable, SendableMeta
     public init(_ descriptor: FetchDescriptor<Element> = FetchDescriptor(), in context: ModelContext) {
         self.descriptor = descriptor
         modelContext = context
+        listener = Listener(for: Element._modelClass, in: context.contents.schema)
         view = context.lock.withLock { try? context.view(for: Element._modelClass) }
         context.lock.withLock { view?.listeners.append(listener) }
     }

@@ -117,7 +117,9 @@ struct MigrationRoute {
         _ planned: MigrationStage?, from old: Release, to new: Release, configuration: ModelConfiguration
     ) -> Stage {
         var stage = new.stage(
-            removing: old.classes.map(\.name).filter { target.model[entity: $0] == nil && new.model[entity: $0] == nil }
+            removing: old.classes.map(\.name).filter {
+                target.model.entity(holding: $0) == nil && new.model.entity(holding: $0) == nil
+            }
         )
         guard case .custom(_, _, let willMigrate, let didMigrate)? = planned else { return stage }
         let (rename, finish) = (stage.willMigrate, stage.didMigrate)

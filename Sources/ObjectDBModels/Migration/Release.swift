@@ -31,7 +31,7 @@ struct Release {
                 for name in removed { _ = try migrator.deleteData(of: name) }
             },
             didMigrate: { session in
-                for property in classes.flatMap(\.relationships) {
+                for property in storedProperties where property.isRelationship {
                     guard let own = Self.column(of: property, in: session) else { continue }
                     try Relation(own, inverse: property.inverse.flatMap { Self.column(of: $0, in: session) })
                         .fillInverse()
@@ -47,7 +47,7 @@ struct Release {
         storedProperties.allSatisfy { property in
             guard let column = stored.column(of: property) else { return true }
             guard let history = column.history else { return false }
-            let reader = model[entity: property.owner.name]?[property: property.name]?.history?.reader
+            let reader = model[property]?.history?.reader
             return history.formerName == property.originalName ?? history.formerName
                 && (reader == nil
                     ? property.codec?.isFallible != true || property.codec?.isAvailable() != true
@@ -79,10 +79,12 @@ struct Release {
     }
 
     private static func column(of property: Property, in session: Session) -> Column? {
-        session.table(storedAs: property.owner.name)?.column(storedAs: property.name)
+        session.table(storedAs: property.owner.root.name)?.column(storedAs: property.columnName)
     }
 
-    private var storedProperties: [Property] { classes.flatMap { $0.attributes + $0.relationships } }
+    private var storedProperties: [Property] {
+        classes.flatMap(\.ownProperties).filter { $0.codec != nil || $0.isRelationship }
+    }
 
     private func record(_ histories: [(Property, ColumnSchema.History)], in session: Session) throws(DatabaseError) {
         var schema = session.schema
@@ -96,9 +98,9 @@ extension StoredSchema {
     func newlyPaired(among classes: [_ModelClass]) -> Property? {
         classes.flatMap(\.relationships).first { property in
             guard let inverse = property.inverse,
-                let column = self[table: property.owner.name]?[column: property.name]
+                let column = column(of: property)
             else { return false }
-            return column.inverse != inverse.name
+            return column.inverse != inverse.columnName
         }
     }
 }

@@ -6,11 +6,13 @@ import ObjectDBCore
 /// the rename. The first release kept no history, and for its files the names and the types have to tell.
 struct Renames {
     private(set) var properties: [Property] = []
+    /// What columns are to be called within their classes.
+    private var newNames: [SchemaID: String] = [:]
 
     /// - Throws: If values would be lost whichever way a file with no history were read.
     init(for classes: [_ModelClass], in schema: StoredSchema) throws {
         for type in classes {
-            guard let table = schema[table: type.name] else { continue }
+            guard let table = schema.table(seenBy: type.name) else { continue }
             var undecided = type.properties.filter { property in
                 guard !property.isEphemeral, let former = property.originalName, former != property.name else {
                     return false
@@ -26,22 +28,39 @@ struct Renames {
                 throw DatabaseError(.migration, "Two properties of '\(type.name)' have the same originalName.")
             }
             properties += due
+            try plan(due, in: table)
         }
     }
 
-    /// Renames the columns. One whose name is taken from it gets a name that no model has, and so is dropped.
+    /// Renames the columns.
     func apply(in session: Session) throws(DatabaseError) {
         guard !properties.isEmpty else { return }
         session.use(nil)
         try session.catalog.changeSchema { schema in
             for table in schema.tables.indices {
-                let own = properties.filter { $0.owner.name == schema.tables[table].name }
                 for (place, column) in schema.tables[table].columns.enumerated() {
-                    let heir = own.first { $0.originalName == column.name }
-                    let isDisplaced = own.contains { $0.name == column.name }
                     schema.tables[table].columns[place].name =
-                        heir?.name ?? (isDisplaced ? "replaced " : "") + column.name
+                        newNames[column.id]?.qualified(by: column.owner) ?? column.name
                 }
+            }
+        }
+    }
+
+    /// A column whose name is taken from it gets a name that no model has, and so is dropped.
+    private mutating func plan(_ due: [Property], in table: TableSchema) throws {
+        for property in due {
+            guard let column = property.originalName.flatMap({ table[column: $0] }) else { continue }
+            let declarer = column.owner ?? table.name
+            // Renaming the column would take it from the other classes that have it.
+            if declarer != property.owner.name, table.lineage(of: property.owner.name).contains(declarer) {
+                throw DatabaseError(
+                    .migration,
+                    "'\(property.qualifiedName)' cannot take over '\(declarer).\(column.name)' by its originalName. Move "
+                        + "the property in one version, and rename it in the next.")
+            }
+            newNames[column.id] = property.name
+            if let displaced = table.columns.first(where: { $0.name == property.name && $0.owner == column.owner }) {
+                newNames[displaced.id] = newNames[displaced.id] ?? "replaced " + displaced.name
             }
         }
     }
@@ -74,5 +93,18 @@ extension Property {
             return column.type.target == target.name && column.type.isCollection == isToMany
         }
         return column.type.value == wanted.value && column.type.format == wanted.format
+    }
+}
+
+extension StoredSchema {
+    /// The table that holds a class, with only that class's columns, under the names that they have within it.
+    fileprivate func table(seenBy className: String) -> TableSchema? {
+        guard var table = table(holding: className) else { return nil }
+        let lineage = table.lineage(of: className)
+        table.columns = table.columns.filter { $0.owner.map(lineage.contains) ?? true }
+        for (place, column) in table.columns.enumerated() {
+            table.columns[place].name = column.name.unqualified(by: column.owner)
+        }
+        return table
     }
 }

@@ -14,7 +14,7 @@ struct ValueCheck {
 
     init(of attribute: Property, in session: Session) {
         self.attribute = attribute
-        column = session.table(storedAs: attribute.owner.name)?.column(storedAs: attribute.name)
+        column = session.table(storedAs: attribute.owner.root.name)?.column(storedAs: attribute.columnName)
     }
 
     /// Reads the values, unless that has been done.
@@ -84,12 +84,12 @@ extension Property {
 extension ModelStore {
     /// Has other programs check again the columns that they have vouched for and that this one is about to write.
     func withdrawStaleReaders(of scope: Scope, in session: Session) throws(DatabaseError) {
-        let written = scope.classes.flatMap(\.attributes) + scope.properties
+        let written = (scope.classes + subclasses.filter(scope.contains)).flatMap(\.attributes) + scope.properties
         let stale: [SchemaID] = written.compactMap { attribute in
             guard attribute.codec?.isFallible == true, let column = session.schema.column(of: attribute),
                 let reader = column.history?.reader
             else { return nil }
-            return reader == model[entity: attribute.owner.name]?[property: attribute.name]?.history?.reader
+            return reader == model[attribute]?.history?.reader
                 ? nil : column.id
         }
         if !stale.isEmpty { try session.catalog.withdrawReaders { stale.contains($0.id) } }
@@ -97,11 +97,13 @@ extension ModelStore {
 }
 
 extension StoredSchema {
-    func column(of property: Property) -> ColumnSchema? { self[table: property.owner.name]?[column: property.name] }
+    func column(of property: Property) -> ColumnSchema? {
+        self[table: property.owner.root.name]?[column: property.columnName]
+    }
 
     mutating func editColumn(of property: Property, _ edit: (inout ColumnSchema) -> Void) {
-        guard let table = tables.firstIndex(where: { $0.name == property.owner.name }),
-            let column = tables[table].columns.firstIndex(where: { $0.name == property.name })
+        guard let table = tables.firstIndex(where: { $0.name == property.owner.root.name }),
+            let column = tables[table].columns.firstIndex(where: { $0.name == property.columnName })
         else { return }
         edit(&tables[table].columns[column])
     }

@@ -60,7 +60,10 @@ extension _ModelState {
             slots[slot] = property.contents(holding: value)
             return
         }
-        let models = property.models(in: value)
+        setDefault(property.models(in: value), in: property)
+    }
+
+    func setDefault(_ models: [AnyModel], in property: Property) {
         guard !models.isEmpty else { return }
         type.resolve()
         hold(models, in: property)

@@ -14,7 +14,8 @@ public final class _ModelState {
         case gone
     }
 
-    unowned(unsafe) let type: _ModelClass
+    /// It changes only while the object is being initialized, from its root class down to its own.
+    private(set) unowned(unsafe) var type: _ModelClass
     /// What the instance is hashed and compared by: the identifier that it began with. It needs no lock.
     private(set) var identity: ObjectIdValue
     var identifier: ObjectIdValue
@@ -58,6 +59,14 @@ public final class _ModelState {
     deinit {
         // A context holds the objects that have changes, so this one's context has gone before it.
         if hasChanges { view?.keepRemains(of: self) }
+    }
+
+    /// Adds the slots of a subclass, unless it has them.
+    func extend(to subclass: _ModelClass) {
+        guard !type.isKind(of: subclass) else { return }
+        slots += subclass.blankSlots.dropFirst(slots.count)
+        type = subclass
+        view?.draft = nil
     }
 
     /// The state of the instance that stands for the object in its context.

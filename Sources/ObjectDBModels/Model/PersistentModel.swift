@@ -7,6 +7,9 @@ public protocol PersistentModel: AnyObject, Observable, Hashable, Identifiable, 
     init(_blank: _Blank)
 }
 
+/// `@Model` adds this to each class that does not inherit it, which is how it tells a subclass.
+public protocol _RootModel {}
+
 /// Selects the initializer that makes an object for a fetch to fill.
 public struct _Blank {}
 

@@ -64,6 +64,21 @@ final class Lowering {
         return .path(Term.Path(route: route, end: end, mayBeNil: property.isOptional && !property.isToMany))
     }
 
+    /// An object as one of another class in its hierarchy, which is nil if it is not.
+    func cast(_ expression: some PredicateExpression, to wanted: Any.Type) -> Term? {
+        guard let desired = (wanted as? any PersistentModel.Type)?._modelClass, desired.type == wanted,
+            store.holds(desired)
+        else { return nil }
+        return term(for: expression)?.map { term in
+            guard case .path(let path) = term, case .model(let type) = path.end, type.root === desired.root,
+                !type.properties.contains(where: { $0.name == desired.name })
+            else { return nil }
+            if type.isKind(of: desired) { return term }
+            return .path(
+                Term.Path(route: path.appending(.property(desired.name)), end: .model(desired), mayBeNil: true))
+        }
+    }
+
     /// The elements of a relationship for which `test` gives `outcome`.
     func filter(
         _ sequence: any PredicateExpression, variable: PredicateExpressions.VariableID,

@@ -125,6 +125,24 @@ extension PredicateExpressions.NilCoalesce: Lowerable {
     }
 }
 
+// MARK: Classes
+
+extension PredicateExpressions.TypeCheck: Lowerable {
+    func lowered(by lowering: Lowering) -> Term? {
+        lowering.cast(input, to: Desired.self)?.unwrapping(else: .constant(false)) { _ in .constant(true) }
+    }
+}
+
+extension PredicateExpressions.ConditionalCast: Lowerable {
+    func lowered(by lowering: Lowering) -> Term? { lowering.cast(input, to: Desired.self) }
+}
+
+extension PredicateExpressions.ForceCast: Lowerable {
+    func lowered(by lowering: Lowering) -> Term? {
+        lowering.cast(input, to: Desired.self)?.unwrapping(else: .undefined(truth: lowering.isNegated)) { $0 }
+    }
+}
+
 // MARK: Comparisons
 
 extension PredicateExpressions.Equal: Lowerable {

@@ -7,6 +7,10 @@ extension Model {
         guard faults.isEmpty else { throw DatabaseError(.invalidSchema, "The model is not valid:", list: faults) }
         self.init(version: version, entities: classes.map(\.entity))
     }
+
+    subscript(property: Property) -> Entity.Property? {
+        self[entity: property.owner.root.name]?[property: property.columnName]
+    }
 }
 
 extension _ModelClass {
@@ -30,7 +34,7 @@ extension _ModelClass {
         let identifier = Entity.Property(
             name: Self.identifierColumn, type: ColumnType(.objectId),
             defaultValue: .generated { .objectId(.generate()) })
-        let values = attributes.compactMap { property in
+        let values = ownProperties.compactMap { property in
             property.codec.map {
                 var value = Entity.Property(
                     name: property.name, type: $0.columnType, defaultValue: defaultValue(at: property.slot))
@@ -38,14 +42,19 @@ extension _ModelClass {
                 return value
             }
         }
-        let links = relationships.map { property in
+        let links = ownProperties.filter(\.isRelationship).map { property in
             let type = ColumnType(
                 .link, isOptional: !property.isToMany, shape: property.isToMany ? .list : .single,
                 target: property.target.name)
             let rule = DeleteRule(rawValue: property.deleteRule.rawValue) ?? .nullify
             var link = Entity.Property(name: property.name, type: type, onDelete: rule)
-            (link.inverse, link.history) = (property.inverse?.name, property.history)
+            (link.inverse, link.history) = (property.inverse?.columnName, property.history)
             return link
+        }
+        if let superclass {
+            var entity = Entity(name: name, properties: values + links, indexes: indexes)
+            entity.superclass = superclass.name
+            return entity
         }
         return Entity(
             name: name, properties: [identifier] + values + links,

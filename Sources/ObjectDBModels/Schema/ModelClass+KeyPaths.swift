@@ -10,7 +10,9 @@ struct KeyPathMeaning: @unchecked Sendable {
 }
 
 extension _ModelClass {
-    func declaredProperty(at keyPath: AnyKeyPath) -> Property? { properties.first { $0.keyPath == keyPath } }
+    func declaredProperty(at keyPath: AnyKeyPath) -> Property? {
+        properties.first { $0.keyPath == keyPath } ?? superclass?.properties.first { $0.isInherited(at: keyPath) }
+    }
 
     /// The stored property that a key path of one component stands for, even by way of a protocol.
     func property(at keyPath: AnyKeyPath) -> Property? {
@@ -86,6 +88,12 @@ extension _ModelClass {
 }
 
 extension Property {
+    /// Whether a key path from a subclass leads to this property. It equals none from the class that declares it.
+    func isInherited(at keyPath: AnyKeyPath) -> Bool {
+        let getters = KeyPathLayout(keyPath).getters
+        return getters.count == 1 && getters == KeyPathLayout(self.keyPath).getters
+    }
+
     fileprivate func isPassedThrough(by requirement: AnyKeyPath, of probe: AnyModel) -> Bool {
         let state = probe._modelState
         guard let codec else {

@@ -11,6 +11,12 @@ public final class _ModelClass: @unchecked Sendable {
 
     let type: any PersistentModel.Type
     let name: String
+    /// The model that it inherits from, and is stored with.
+    let superclass: _ModelClass?
+    /// The class whose table it shares, or else itself.
+    private(set) unowned(unsafe) var root: _ModelClass!
+    /// The inherited properties come before this one.
+    let firstOwnSlot: Int
     /// By slot.
     let properties: [Property]
     /// The properties that are stored as values.
@@ -39,7 +45,11 @@ public final class _ModelClass: @unchecked Sendable {
         describe(members)
         self.type = type
         name = String(describing: type)
-        properties = members.properties
+        let parent = _getSuperclass(type) as? any PersistentModel.Type
+        superclass = parent?._modelClass
+        let inherited = superclass?.properties ?? []
+        firstOwnSlot = inherited.count
+        properties = inherited + members.properties
         attributes = properties.filter { $0.codec != nil }
         relationships = properties.filter(\.isRelationship)
         blankSlots = properties.map { $0.isToMany || !$0.isOptional && !$0.isRelationship ? .unloaded : .value(.null) }
@@ -50,33 +60,48 @@ public final class _ModelClass: @unchecked Sendable {
         }
         let declared = members.indexes.map { index in
             Entity.Index(
-                index.keyPaths.map { path in members.properties.first { $0.keyPath == path }?.name ?? "\(path)" },
+                index.keyPaths.map { path in
+                    (members.properties.first { $0.keyPath == path } ?? inherited.first { $0.isInherited(at: path) })?
+                        .name ?? "\(path)"
+                },
                 kind: index.kind)
         }
         var seen: Set<Entity.Index> = []
         let texts = properties.filter(\.isFullText).map { Entity.Index([$0.name], kind: .text) }
-        indexes = (properties.filter(\.isUnique).map { Entity.Index([$0.name], kind: .unique) } + declared + texts)
+        let unique = properties.filter(\.isUnique).map { Entity.Index([$0.name], kind: .unique) }
+        indexes = ((superclass?.indexes ?? []) + unique + declared + texts)
             .filter { seen.insert($0).inserted }
         let uniqueNames = indexes.filter { $0.kind == .unique }.flatMap(\.columns)
         uniqueLinks = relationships.filter { !$0.isToMany && uniqueNames.contains($0.name) }
-        for (slot, property) in properties.enumerated() {
+        root = superclass?.root ?? self
+        for (slot, property) in properties.enumerated().dropFirst(firstOwnSlot) {
             (property.owner, property.slot) = (self, slot)
+        }
+        if let parent, let superclass, parent != superclass.type {
+            faults.append(superclass.refusal(of: parent).description)
         }
     }
 
     var hasUniqueLinks: Bool { !uniqueLinks.isEmpty }
 
+    /// The properties that it does not inherit.
+    var ownProperties: ArraySlice<Property> { properties[firstOwnSlot...] }
+
+    /// Whether it is `other`, or inherits from it.
+    func isKind(of other: _ModelClass) -> Bool { self === other || superclass?.isKind(of: other) == true }
+
     /// The relationships that deleting an object can cascade along, from this class and from those that it reaches.
-    var cascadingRelationships: [Property] {
-        Self.closure(of: [self]) { $0.deleteRule == .cascade }.flatMap(\.relationships).filter {
+    /// - Parameter subclasses: Those that the objects may be of.
+    func cascadingRelationships(among subclasses: [_ModelClass]) -> [Property] {
+        Self.closure(of: [self], among: subclasses) { $0.deleteRule == .cascade }.flatMap(\.relationships).filter {
             $0.deleteRule == .cascade
         }
     }
 
-    /// The error for a subclass, whose own properties there would be no place for.
+    /// The error for a subclass without `@Model`, whose own properties there would be no place for.
     func refusal(of subclass: Any.Type) -> SwiftDataError {
         SwiftDataError.modelValidationFailure.because(
-            "'\(subclass)' is a subclass of the model '\(name)', and cannot be stored. Make it a model of its own.")
+            "'\(subclass)' is a subclass of the model '\(name)', and cannot be stored. Mark it @Model too.")
     }
 
     /// A deleted object, to stand for one that the store does not have.
@@ -92,8 +117,9 @@ public final class _ModelClass: @unchecked Sendable {
     func makeBlank() -> AnyModel { type.init(_blank: _Blank()) }
 
     /// The classes and all that they lead to, each once, with their inverses resolved.
-    static func reachable(from roots: [_ModelClass]) -> [_ModelClass] {
-        let classes = closure(of: roots) { _ in true }
+    /// - Parameter subclasses: Those to add where their hierarchy is reached. Superclasses always are.
+    static func reachable(from roots: [_ModelClass], among subclasses: [_ModelClass] = []) -> [_ModelClass] {
+        let classes = closure(of: roots, among: subclasses) { _ in true }
         for type in classes { type.resolve() }
         return classes
     }
@@ -105,11 +131,12 @@ public final class _ModelClass: @unchecked Sendable {
         let classes = Self.closure(of: [self]) { _ in true }
         Self.resolving.withLock {
             let fresh = classes.filter { !$0.isResolved.load(ordering: .relaxed) }
-            let relationships = fresh.flatMap(\.relationships)
+            let relationships = fresh.flatMap(\.ownProperties).filter(\.isRelationship)
             for property in relationships { property.resolvedTarget = property.target }
             for property in relationships { property.pairWithDeclaredInverse() }
             for property in relationships { property.inferInverse() }
-            for property in relationships where property.leadsDown {
+            // No one knows all the subclasses, and so the cycles that their relationships could make.
+            for property in relationships where property.leadsDown && property.owner.superclass == nil {
                 property.retainsTargets = !Self.closure(of: [property.target], along: \.leadsDown).contains(
                     property.owner)
             }
@@ -117,13 +144,17 @@ public final class _ModelClass: @unchecked Sendable {
         }
     }
 
-    private static func closure(of roots: [_ModelClass], along follows: (Property) -> Bool) -> [_ModelClass] {
+    private static func closure(
+        of roots: [_ModelClass], among subclasses: [_ModelClass] = [], along follows: (Property) -> Bool
+    ) -> [_ModelClass] {
         var found: [_ModelClass] = []
         var waiting: [_ModelClass] = roots.reversed()
         while let next = waiting.popLast() {
             guard !found.contains(next) else { continue }
             found.append(next)
             waiting.insert(contentsOf: next.relationships.filter(follows).map(\.target), at: 0)
+            waiting.insert(contentsOf: subclasses.filter { $0.root === next }, at: 0)
+            if let superclass = next.superclass { waiting.append(superclass) }
         }
         return found
     }
@@ -143,7 +174,8 @@ extension Property {
 
     fileprivate func pairWithDeclaredInverse() {
         guard let declaredInverse else { return }
-        guard let other = target.declaredProperty(at: declaredInverse), other.isRelationship, other.target === owner
+        guard let other = target.declaredProperty(at: declaredInverse), other.isRelationship, other.target === owner,
+            other.owner === target
         else {
             return owner.faults.append(
                 "The inverse of '\(qualifiedName)' must be a relationship from '\(target.name)' to '\(owner.name)'.")
@@ -158,8 +190,10 @@ extension Property {
     /// takes a to-one and a to-many, since `mother` and `father` are no inverses.
     fileprivate func inferInverse() {
         guard inverse == nil else { return }
-        let ours = owner.relationships.filter { $0.inverse == nil && $0.target === target }
-        let theirs = target.relationships.filter { $0.inverse == nil && $0.target === owner && $0 !== self }
+        let ours = owner.relationships.filter { $0.inverse == nil && $0.owner === owner && $0.target === target }
+        let theirs = target.relationships.filter {
+            $0.inverse == nil && $0.owner === target && $0.target === owner && $0 !== self
+        }
         guard theirs.count == 1, target === owner ? theirs[0].isToMany != isToMany : ours.count == 1 else { return }
         (inverse, theirs[0].inverse) = (theirs[0], self)
     }

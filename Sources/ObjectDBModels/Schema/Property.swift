@@ -45,6 +45,9 @@ final class Property {
         isOptional = T.self is any AnyOptional.Type
     }
 
+    /// Its name in the table of its hierarchy.
+    var columnName: String { owner.superclass == nil ? name : qualifiedName }
+
     var qualifiedName: String { "\(owner.name).\(name)" }
 
     var isRequiredToOne: Bool { isRelationship && !isToMany && !isOptional }

@@ -1,6 +1,6 @@
 import ObjectDBCore
 
-/// A set of model types, with every type that they are related to.
+/// A set of model types, with every type that they are related to or inherit from. Subclasses have to be listed.
 public final class Schema: Sendable, Hashable {
     /// Three numbers that order the releases of a schema.
     public struct Version: Hashable, Comparable, Codable, Sendable, CustomStringConvertible {
@@ -28,6 +28,8 @@ public final class Schema: Sendable, Hashable {
     public struct Entity: Hashable, Sendable {
         /// The name of the class.
         public let name: String
+        /// The name of the model that it inherits from, if there is one.
+        public let superentityName: String?
         /// The stored properties that hold values.
         public let attributes: [Attribute]
         /// The stored properties that hold models.
@@ -101,6 +103,7 @@ public final class Schema: Sendable, Hashable {
 extension Schema.Entity {
     fileprivate init(_ type: _ModelClass) {
         name = type.name
+        superentityName = type.superclass?.name
         uniquenessConstraints = type.indexes.filter { $0.kind == .unique }.map(\.columns)
         attributes = type.attributes.map(Schema.Attribute.init)
         relationships = type.relationships.map(Schema.Relationship.init)

@@ -2,6 +2,7 @@ import ObjectDBCore
 
 /// A class's table in one session, with the column of each slot.
 final class Binding {
+    let storedClass: StoredClass
     let table: Table
     let identifiers: Column
     /// Nil for an ephemeral attribute.
@@ -11,17 +12,21 @@ final class Binding {
     /// Where those columns are among the table's.
     let identifierPosition: Int
     let positions: [Int]
+    /// Where the column that tells a row's class is. Nil outside a hierarchy.
+    let classPosition: Int?
     /// A value that each of the table's columns can hold.
-    private(set) lazy var blankRow: [Value] = table.columns.map { $0.type.isCollection ? .null : $0.type.zero }
+    private(set) lazy var blankRow: [Value] = storedClass.blankRow
 
     fileprivate init?(_ type: _ModelClass, in session: Session) {
-        guard let table = session.table(storedAs: type.name),
+        guard let storedClass = session.catalog.storedClass(storedAs: type.name), case let table = storedClass.table,
             let position = table.columns.firstIndex(where: { $0.schema.name == _ModelClass.identifierColumn })
         else { return nil }
+        self.storedClass = storedClass
         self.table = table
+        classPosition = table.classColumn.flatMap { marks in table.columns.firstIndex { $0 === marks } }
         identifiers = table.columns[position]
         identifierPosition = position
-        columns = type.properties.map { $0.isEphemeral ? nil : table.column(storedAs: $0.name) }
+        columns = type.properties.map { $0.isEphemeral ? nil : storedClass.column(storedAs: $0.name) }
         storedColumns = columns.compactMap(\.self)
         positions = columns.map { column in table.columns.firstIndex { $0 === column } ?? position }
     }

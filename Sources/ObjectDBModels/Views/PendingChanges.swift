@@ -50,7 +50,8 @@ final class PendingChanges {
     func holders(of target: RowKey, by property: Property) -> [RowKey] {
         if holders[property] == nil {
             holders[property] = [:]
-            for state in models.lazy.map({ $0._modelState }) where state.type === property.owner && !state.isDetached {
+            for state in models.lazy.map({ $0._modelState })
+            where state.type.isKind(of: property.owner) && !state.isDetached {
                 let edited = state.listEdits[property.slot].map { Array($0.members.keys) }
                 for key in edited ?? state.slots[property.slot].targetKey.map({ [$0] }) ?? [] {
                     noteLink(from: state.key, to: key, by: property)
@@ -63,12 +64,12 @@ final class PendingChanges {
 
 /// Some classes and properties: those that a fetch reads, or those that have changed.
 ///
-/// A class stands for which objects there are, and not for their values.
+/// A class stands for which objects its hierarchy has, and not for their values.
 struct Scope {
     private(set) var classes: [_ModelClass] = []
     private(set) var properties: [Property] = []
 
-    func contains(_ type: _ModelClass) -> Bool { classes.indices.contains { classes[$0] === type } }
+    func contains(_ type: _ModelClass) -> Bool { classes.indices.contains { classes[$0] === type.root } }
 
     func contains(_ property: Property) -> Bool { properties.contains { $0 === property } }
 
@@ -79,7 +80,7 @@ struct Scope {
     }
 
     mutating func insert(_ type: _ModelClass) {
-        if !contains(type) { classes.append(type) }
+        if !contains(type) { classes.append(type.root) }
     }
 
     mutating func insert(_ property: Property) {

@@ -42,6 +42,8 @@ final class StoreView {
     private(set) lazy var tracker: ChangeTracker = ChangeTracker(session)
     /// How many objects have been made, rows read or drafted, and links gone through. Tests measure work by it.
     var work: (objects: Int, rows: Int, links: Int) = (0, 0, 0)
+    /// The class of the objects of each stored subclass that has been met.
+    var classesByID: [SchemaID: _ModelClass] = [:]
     /// The last epochs in which all lists, and those of single relationships, may have changed.
     private var listEpochs: (all: Int, each: [Property: Int]) = (0, [:])
     private var registries: ByClass<Registry> = ByClass()
@@ -69,14 +71,16 @@ final class StoreView {
 
     subscript(type: _ModelClass) -> Binding { bindings[type] }
 
-    func registry(of type: _ModelClass) -> Registry {
+    /// The classes of a hierarchy share one, as they do their rows.
+    func registry(of member: _ModelClass) -> Registry {
+        let type: _ModelClass = member.root
         if let known = registries[type] { return known }
         let registry = Registry(of: type)
         registries.add(registry, for: type)
         return registry
     }
 
-    /// The classes that may have instances.
+    /// The root classes that may have instances.
     var usedClasses: [_ModelClass] { registries.types }
 
     /// Runs `body`, which may read the session. It traps at damage.
@@ -108,7 +112,7 @@ final class StoreView {
             return
         }
         let shrunk = Set(edits.deleted.chunks.map(\.table))
-        for property in usedClasses.flatMap(\.relationships) where property.isToMany {
+        for property in (usedClasses + store.subclasses).flatMap(\.relationships) where property.isToMany {
             let isEdited = edits.changed[self[property.owner][property].id] != nil
             if isEdited || shrunk.contains(self[property.target].table.id) { listEpochs.each[property] = epoch }
         }
@@ -136,7 +140,9 @@ final class StoreView {
     func model(_ type: _ModelClass, at row: RowKey, in binding: Binding, _ registry: Registry) -> AnyModel {
         let model = registry[row] ?? makeFault(type, at: row, in: binding, registry)
         let state = model._modelState
-        if state.isFault, state.phase == .stored { fill(state, from: binding) }
+        if state.isFault, state.phase == .stored {
+            fill(state, from: binding.classPosition == nil ? binding : self[state.type])
+        }
         if session.store.hasMetDamage, !state.isPending { registry[row] = nil }
         return model
     }
@@ -210,7 +216,7 @@ final class StoreView {
     private func makeFault(_ type: _ModelClass, at row: RowKey, in binding: Binding, _ registry: Registry) -> AnyModel {
         if isOrphaned, let revived = revive(type, at: row) { return revived }
         work.objects += 1
-        let model = type.makeBlank()
+        let model = exactClass(of: type, at: row, in: binding).makeBlank()
         let state = model._modelState
         state.assume(binding.identifier(of: row), under: lock)
         (state.phase, state.view, state.key, state.epoch, state.isFault) = (.stored, self, row, -1, true)

@@ -34,7 +34,8 @@ final class Draft {
             case .inserted: backlog.append(.insertion(state))
             case .deleted: backlog.append(.deletion(state.type, state.key))
             case .stored:
-                for property in scope.properties where property.owner === state.type && state.hasChanged(property) {
+                for property in scope.properties
+                where state.type.isKind(of: property.owner) && state.hasChanged(property) {
                     backlog.append(.edit(state, property, target: nil))
                 }
             case .unmanaged, .gone: break
@@ -103,7 +104,7 @@ final class Draft {
         let binding = bindings[state.type]
         var values = binding.blankRow
         values[binding.identifierPosition] = .objectId(state.identifier)
-        for property in scope.properties where property.owner === state.type && !property.isRelationship {
+        for property in scope.properties where state.type.isKind(of: property.owner) && !property.isRelationship {
             values[binding.positions[property.slot]] = value(of: property, in: state, for: binding[property])
         }
         let row = try binding.table.insert(values)

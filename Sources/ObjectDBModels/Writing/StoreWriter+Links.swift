@@ -44,7 +44,7 @@ extension StoreWriter {
         }
         // A deleted object must not cascade to what it has let go of, nor take anything from the living.
         if state.phase == .deleted, property.deleteRule != .deny { edit = edit.removals }
-        try column.apply(edit, at: row, firstNewTarget: firstNewRows[property.target] ?? .max)
+        try column.apply(edit, at: row, firstNewTarget: firstNewRows[property.target.root] ?? .max)
     }
 
     /// Passes `body` each to-one that has to be written, with the object's row and the target's.

@@ -43,6 +43,11 @@ final class StoreWriter {
                 guard Swift.type(of: model) == state.type.type else {
                     throw state.type.refusal(of: Swift.type(of: model))
                 }
+                guard state.type.superclass == nil || view.store.holds(state.type) else {
+                    throw SwiftDataError.configurationSchemaNotFoundInContainerSchema.because(
+                        "The subclass '\(state.type.name)' is not in this container's schema. Add it where the "
+                            + "container is made.")
+                }
                 inserted.append(state)
             }
             guard !state.type.relationships.isEmpty else { continue }
@@ -78,6 +83,7 @@ final class StoreWriter {
         values.removeAll(keepingCapacity: true)
         values += repeatElement(.null, count: binding.table.columns.count)
         values[binding.identifierPosition] = .objectId(state.identifier)
+        if let position = binding.classPosition { values[position] = binding.storedClass.mark }
         let primitiveSlots = state.type.primitiveSlots
         try state.type.attributes.borrowEach { property, _ in
             let slot = property.slot
@@ -100,8 +106,15 @@ final class StoreWriter {
         if !isComplete { unlinked.append(state) }
         guard let row = try binding.table.row(collidingWith: values, ignoring: leaving) else {
             let row = try binding.table.insert(values)
-            if firstNewRows[state.type] == nil { firstNewRows.add(row, for: state.type) }
+            if firstNewRows[state.type.root] == nil { firstNewRows.add(row, for: state.type.root) }
             return links.didInsert(state.key, at: row)
+        }
+        let stored = view.exactClass(of: state.type.root, at: row, in: binding)
+        guard stored === state.type else {
+            throw DatabaseError(
+                .uniqueConstraint,
+                "A new '\(state.type.name)' has the unique values of a '\(stored.name)', which it cannot update. "
+                    + "Delete that one first.")
         }
         links.didInsert(state.key, at: row)
         merged[state.key] = binding.identifier(of: row)
@@ -144,8 +157,10 @@ final class StoreWriter {
             let limited = view.store.relationships(to: type).filter(\.hasCountLimits)
             for row in view.pending.doomed.members
             where row.table == binding.table.id && binding.table.contains(row.key) {
-                doomedIdentifiers.append(view.store.identify(binding.identifier(of: row.key), as: type))
-                for property in limited {
+                let exact = view.exactClass(of: type, at: row.key, in: binding)
+                doomedIdentifiers.append(view.store.identify(binding.identifier(of: row.key), as: exact))
+                for property in exact === type ? limited : view.store.relationships(to: exact).filter(\.hasCountLimits)
+                {
                     let sources = view[property.owner][property].rows(linkingTo: row.key)
                     holders += sources.filter { !leaving.contains(view[property.owner].id(of: $0)) }.map {
                         (property, $0)

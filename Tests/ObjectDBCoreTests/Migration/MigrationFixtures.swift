@@ -77,7 +77,7 @@ extension Migrator {
         try enumerate(className) { old, new, row in
             guard let old, let new else { return }
             do {
-                let value = change(try column(toRead: source, of: old).value(at: row))
+                let value = change(try column(toRead: source, of: old.rootClass).value(at: row))
                 try column(toSet: target, of: new, at: row)?.set(value, at: row)
                     ?? hold(.value(value), as: target, of: new, at: row)
             } catch {

@@ -68,7 +68,7 @@ private struct History {
         case 5:
             columns = columns.mapValues { Array($0.dropFirst()) }
             return { migrator in
-                let table = try migrator.table(toCreateIn: className)
+                let table = try migrator.storedClass(toCreate: className).table
                 migrator.new.catalog.delete(table.rows.prefix(1).map { RowID(table: table.id, key: $0) })
             }
         default:

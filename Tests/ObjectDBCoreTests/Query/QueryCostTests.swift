@@ -131,7 +131,7 @@ import Testing
 
     private func sortedHomes(by path: String) throws -> SortedRows {
         let key = SortKey(PropertyPath(dotted: String(path.trimmingPrefix("-"))), ascending: path.first != "-")
-        let ordering = try Ordering([key], over: homes.source.elementType, in: homes.catalog, verb: "sort")
+        let ordering = try Ordering([key], over: homes.elementType, in: homes.catalog, verb: "sort")
         return SortedRows(TableRows(fixture.table("Home"), filters: []), by: ordering)
     }
 

@@ -82,7 +82,8 @@ struct ImportTests {
         let session = try makeSession([
             Entity(name: "Item", properties: [.init(name: "word", type: ColumnType(.string))])
         ])
-        _ = try Importer.load(TextInput(Array("word\nletter\nword\n".utf8)), into: session.classes[0], of: session)
+        _ = try Importer.load(
+            TextInput(Array("word\nletter\nword\n".utf8)), into: session.classes[0].rootClass, of: session)
         #expect(try session.values("word") == [.string("letter"), .string("word")])
     }
 

@@ -22,7 +22,7 @@ extension Session {
 extension Table {
     /// What a query for all the objects prints.
     var csv: String {
-        let writer = CSVWriter(self)
+        let writer = CSVWriter(rootClass)
         return ([writer.header] + rows.map { writer.row(fields(of: $0)) }).joined(separator: "\n") + "\n"
     }
 }
@@ -33,4 +33,8 @@ func expectRefusal<Result>(_ words: String, at location: SourceLocation = #_sour
     let error = #expect(throws: DatabaseError.self, sourceLocation: location, performing: body)
     #expect(error?.kind == .invalidValue, sourceLocation: location)
     #expect(error?.message.contains(words) == true, "\(error?.message ?? "")", sourceLocation: location)
+}
+
+extension Table {
+    func fields(of row: RowKey) -> [JSON] { columns.map { $0.field(at: row) } }
 }

@@ -51,6 +51,6 @@ struct Shop {
             defer { rest = rest.dropFirst(7) }
             return Array(rest.prefix(7))
         }
-        _ = try Importer.load(input, into: items, of: session, options: options)
+        _ = try Importer.load(input, into: items.rootClass, of: session, options: options)
     }
 }

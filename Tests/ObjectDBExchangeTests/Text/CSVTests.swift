@@ -16,7 +16,8 @@ struct CSVTests {
             var options = Importer.Options()
             var remarks: [String] = []
             options.notify = { remarks.append($0) }
-            _ = try Importer.load(TextInput(Array(text.utf8)), into: session.classes[0], of: session, options: options)
+            _ = try Importer.load(
+                TextInput(Array(text.utf8)), into: session.classes[0].rootClass, of: session, options: options)
             self.remarks = remarks
         }
 

@@ -37,7 +37,8 @@ final class RowBatches {
             if epoch < realm.session.store.firstValidEpoch {
                 trap("\(collection.subject) was being iterated when its Realm was invalidated. Leave the loop first.")
             }
-            guard let table = collection.selection.elementTable else { return }
+            guard let storedClass = collection.selection.elementClass else { return }
+            let table = storedClass.table
             // A loop that keeps changing the Realm gets short batches, since each change wastes the rest of one.
             let size = min(2 * used + 1, Self.sizeLimit)
             stamp = realm.session.changeStamp
@@ -49,7 +50,7 @@ final class RowBatches {
             }
             read(
                 rows.count > size ? Array(rows[..<size]) : rows,
-                realm.binding(for: table, dynamic: collection.isDynamic))
+                realm.binding(for: storedClass, dynamic: collection.isDynamic))
         }
     }
 }

@@ -15,6 +15,9 @@ struct ObjectNumbering: Equatable {
 
 /// Presents a program's values to a predicate that is evaluated outside the database.
 final class SubjectReader {
+    /// The names of the program's classes in each hierarchy, by its root.
+    private static let subclassNames: Memoized<ObjectIdentifier, [String]> = Memoized()
+
     private var objects: ObjectNumbering
     private var otherCount: RowKey = 0
 
@@ -56,11 +59,25 @@ final class SubjectReader {
     }
 
     private func member(_ name: String, of datum: _Datum) -> Subject? {
-        guard let member = PropertySource.member(name, of: datum) else { return nil }
+        guard let member = PropertySource.member(name, of: datum) else { return cast(datum, toClassNamed: name) }
         guard let info = datum.object?.classInfo, let position = info.position(of: name) else {
             return subject(for: member)
         }
         let isCustom = !info.slots.isEmpty && info.slots[position].valueType._type.isCustomObject
         return subject(for: isCustom ? member.asCustom : member, of: info.properties[position].type)
+    }
+
+    /// The object if it is of that class, and otherwise null. Nil if its hierarchy has no such class.
+    private func cast(_ datum: _Datum, toClassNamed name: String) -> Subject? {
+        guard let info = datum.object?.classInfo, info.isPolymorphic, let root = info.lineage.last else { return nil }
+        if info.lineage.contains(where: { $0.name == name }) { return subject(for: datum) }
+        let names = Self.subclassNames.value(for: ObjectIdentifier(root.type)) {
+            let types = ((try? LoadedClasses.models()) ?? []).map(\.type)
+            return types.filter { sequence(first: $0 as AnyClass, next: _getSuperclass).contains { $0 == root.type } }
+                .map {
+                    $0.className()
+                }
+        }
+        return names.contains(name) || info.slots.isEmpty ? .value(.null) : nil
     }
 }

@@ -21,8 +21,8 @@ package final class CollectionObserver: ChangeObserver {
     /// - Parameter keyPaths: The only properties whose changes modify an element, such as `"owner.name"`.
     package init(_ query: LiveSelection, keyPaths: [String]? = nil) throws(DatabaseError) {
         self.query = query
-        let table = query.selection.source.elementType.table
-        self.keyPaths = try keyPaths?.map { path throws(DatabaseError) in try MemberPath(dotted: path, from: table) }
+        let start = query.selection.elementClass
+        self.keyPaths = try keyPaths?.map { path throws(DatabaseError) in try MemberPath(dotted: path, from: start) }
     }
 
     /// What has happened since the last call, as of the tracker's last update.

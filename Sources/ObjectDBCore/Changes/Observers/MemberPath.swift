@@ -15,22 +15,29 @@ package struct MemberPath: Hashable {
     }
 
     /// Checks a path of property names, such as `"owner.name"`.
-    /// - Parameter start: The table of the objects that it starts from, or nil if they are not objects.
-    package init(dotted path: String, from start: Table?) throws(DatabaseError) {
-        var table = start
+    /// - Parameter start: The class of the objects that it starts from, or nil if they are not objects.
+    package init(dotted path: String, from start: StoredClass?) throws(DatabaseError) {
+        var current = start
         var members: [Table.Member] = []
         for name in path.split(separator: ".", omittingEmptySubsequences: false).map(String.init) {
-            guard let member = table?.member(named: name) else {
+            guard let member = current?.member(named: name) else {
+                if let subclass = current?.table.storedClass(inPath: name) {
+                    current = subclass
+                    continue
+                }
                 let cause =
-                    table.map { "'\($0.name)' has no property '\(name)'" }
+                    current.map { "'\($0.name)' has no property '\(name)'" }
                     ?? "what comes before '\(name)' is not an object"
                 throw DatabaseError(.invalidQuery, "Cannot observe the key path '\(path)': \(cause).")
             }
             members.append(member)
             switch member {
-            case .column(let column): table = column.target
-            case .backlinks(let column): table = column.table
+            case .column(let column): current = column.targetClass
+            case .backlinks(let column): current = column.declaringClass
             }
+        }
+        guard !members.isEmpty else {
+            throw DatabaseError(.invalidQuery, "Cannot observe the key path '\(path)': it names no property.")
         }
         self.init(members)
     }

@@ -28,10 +28,11 @@ package final class ObjectObserver: ChangeObserver {
     private var hasNews: Bool
 
     /// - Parameter keyPaths: The only properties that count, such as `"owner.name"`. Nil for all of the row's own.
-    package init(_ row: RowKey, of table: Table, keyPaths: [String]? = nil) throws(DatabaseError) {
+    package init(_ row: RowKey, of storedClass: StoredClass, keyPaths: [String]? = nil) throws(DatabaseError) {
+        let table = storedClass.table
         let paths =
-            try keyPaths?.map { path throws(DatabaseError) in try MemberPath(dotted: path, from: table) }
-            ?? table.columns.map { MemberPath([.column($0)]) }
+            try keyPaths?.map { path throws(DatabaseError) in try MemberPath(dotted: path, from: storedClass) }
+            ?? storedClass.columns.map { MemberPath([.column($0)]) }
         var seen: Set<ChangeSet.Topic> = []
         watches = paths.filter { seen.insert($0.topics[0]).inserted }.map { first in
             let member = first.members[0]

@@ -3,6 +3,8 @@ final class Filter {
     enum Test {
         /// One column of the element against constants.
         case column(ColumnTest)
+        /// The class of the element.
+        case kind(ClassTest)
         case constant(Route, Comparison.Quantifier, ValueTest)
         case nested(NestedComparison)
         case members(MemberComparison)
@@ -44,6 +46,7 @@ final class Filter {
             && tests.allSatisfy { test in
                 switch test {
                 case .column(let test): test.test.passesOverText == 1
+                case .kind: true
                 case .constant(let route, _, let test): route.steps.collectionCount == 0 && test.passesOverText == 1
                 default: false
                 }
@@ -77,6 +80,7 @@ final class Filter {
         among candidates: SlotMask, passing position: Int, inChunk number: Chunk.Number, of table: SchemaID
     ) -> SlotMask {
         if case .column(let test) = tests[position] { return test.matchingSlots(among: candidates, inChunk: number) }
+        if case .kind(let test) = tests[position] { return test.matchingSlots(among: candidates, inChunk: number) }
         return candidates.keeping { slot in
             var scope = Scope(element: .link(RowID(table: table, key: Chunk.row(number, slot: slot))))
             return passes(position, in: &scope)
@@ -110,6 +114,7 @@ final class Filter {
     private func passesComparison(_ position: Int, in scope: Scope) -> Bool {
         switch tests[position] {
         case .column(let test): scope.element.target.map { passes(test, row: $0.key) } ?? test.matchesNull
+        case .kind(let test): scope.element.target.map { test.matches(row: $0.key) } == true
         case .constant(let route, let quantifier, let test) where route.isToMany:
             holds(quantifier, for: route.values(in: scope, keepsRepeats: false), passing: test)
         case .constant(let route, let quantifier, let test):
@@ -141,7 +146,7 @@ extension Filter.Test {
         case .members(let comparison): comparison.route
         case .region(let comparison): comparison.route
         case .subquery(let comparison): comparison.onlyRoute
-        case .column, .paths: nil
+        case .column, .kind, .paths: nil
         }
     }
 }

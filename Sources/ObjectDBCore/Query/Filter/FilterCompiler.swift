@@ -108,8 +108,8 @@ struct FilterCompiler {
         if let name = path.variable, depth == nil { throw .unknownVariable(name) }
         // As in Realm, a subquery may leave out its variable. Only a name that its elements lack is looked for outside.
         if path.isUnanchored, case .property(let name)? = path.steps.first {
-            depth = variables.lastIndex { $0.type.table?.member(named: name) != nil }
-            if depth == nil, element.table?.member(named: name) == nil { depth = variables.indices.last }
+            depth = variables.lastIndex { $0.type.knows(name) }
+            if depth == nil, !element.knows(name) { depth = variables.indices.last }
         }
         let start = depth.map { variables[$0].type } ?? element
         var route = try Route(path, from: start, origin: depth.map { .variable($0) } ?? .element, in: catalog)
@@ -162,6 +162,11 @@ struct FilterCompiler {
             return .members(members)
         }
         let test = try valueTest(comparison, on: route.type, named: path.description)
+        if route.origin == .element, route.steps.count == 1, case .cast(let subclass) = route.steps[0],
+            comparison.relation == .notEqual, comparison.right == .value(.null), comparison.quantifier != .notAny
+        {
+            return .kind(ClassTest(subclass))
+        }
         guard let column = route.directColumn, comparison.quantifier != .notAny else {
             return .constant(route, comparison.quantifier ?? .any, test)
         }

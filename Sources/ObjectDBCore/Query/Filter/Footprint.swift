@@ -38,6 +38,7 @@ struct Footprint {
         for step in steps {
             switch step {
             case .column(let column): members.append(.column(column))
+            case .cast: break
             case .dynamic: isOpenEnded = true
             case .aggregate(_, let inner, _): members += self.members(along: inner)
             case .count(let holder), .key(let holder, _), .index(let holder, _), .elements(let holder),
@@ -71,6 +72,8 @@ extension Filter {
             for test in filter.tests {
                 switch test {
                 case .column(let test): footprint.add(test.column)
+                // An object keeps its class for life.
+                case .kind: break
                 case .constant(let route, _, _): add(route)
                 case .nested(let comparison):
                     add(comparison.route)

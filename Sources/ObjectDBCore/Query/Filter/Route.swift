@@ -1,25 +1,32 @@
 /// What is known of the values at some point of a path.
 struct ElementType {
     var value: ValueType
-    /// The table of the objects, if they are links.
-    var table: Table?
+    /// The class of the objects, if they are links. They may be of its subclasses too.
+    var storedClass: StoredClass?
     /// Whether they are the values of the map being queried, so that each has a key.
     var isKeyed: Bool = false
     /// Whether they are links that stand for values of a custom type.
     var linksToValues: Bool = false
 
-    init(_ value: ValueType, table: Table? = nil, isKeyed: Bool = false) {
+    init(_ value: ValueType, of storedClass: StoredClass? = nil, isKeyed: Bool = false) {
         self.value = value
-        self.table = table
+        self.storedClass = storedClass
         self.isKeyed = isKeyed
     }
 
     init(of column: Column, isKeyed: Bool = false) {
-        self.init(column.type.value, table: column.target, isKeyed: isKeyed)
+        self.init(column.type.value, of: column.targetClass, isKeyed: isKeyed)
         linksToValues = table != nil && column.table.entity?[property: column.schema.name]?.linksToValues == true
     }
 
-    var name: String { table?.name ?? value.description }
+    var table: Table? { storedClass?.table }
+
+    var name: String { storedClass?.name ?? value.description }
+
+    /// Whether a path can go on with `name`, which is a property or a class.
+    func knows(_ name: String) -> Bool {
+        storedClass?.member(named: name) != nil || table?.storedClass(inPath: name) != nil
+    }
 }
 
 /// The values that paths can start from while one element is being tested.
@@ -51,6 +58,8 @@ struct Route {
         case column(Column)
         /// A property of whatever object, or a key of whatever dictionary, a value of type `any` holds.
         case dynamic(String)
+        /// The object if it is of a subclass, and otherwise null.
+        case cast(StoredClass)
         case count(Holder)
         case key(Holder, String)
         case index(Holder, Int)
@@ -149,9 +158,11 @@ struct Route {
     private func follow(_ step: Step, from value: Value) -> Value? {
         switch step {
         case .column(let column): return value.target.map { column.value(at: $0.key) }
+        case .cast(let subclass): return value.target.map { subclass.includes($0.key) ? value : .null }
         case .dynamic(let name):
             if let map = map(.nested, from: value) { return map.value(forKey: name) ?? .null }
-            guard let row = value.target, case .column(let column)? = catalog.table(row.table)?.member(named: name),
+            guard let row = value.target,
+                case .column(let column)? = catalog.table(row.table)?.storedClass(at: row.key).member(named: name),
                 !column.type.isCollection
             else { return nil }
             return column.value(at: row.key)

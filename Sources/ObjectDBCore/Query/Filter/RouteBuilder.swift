@@ -36,9 +36,13 @@ private struct RouteBuilder {
         case .backlinks(let className, let property):
             try enterCollection()
             guard let table = route.type.table,
-                case .column(let column)? = route.catalog.table(named: className)?.member(named: property),
+                case .column(let column)? = route.catalog.storedClass(named: className)?.member(named: property),
                 table.incomingColumns.contains(where: { $0 === column })
             else { throw fault("'\(className).\(property)' is not a link to '\(route.type.name)'") }
+            let declarer = column.declaringClass.name
+            guard declarer == className else {
+                throw fault("'\(property)' is a link of any '\(declarer)', so name that")
+            }
             add(.backlinks(column))
         case .allBacklinks:
             try enterCollection()
@@ -60,19 +64,24 @@ private struct RouteBuilder {
 
     private mutating func addProperty(_ name: String) throws(DatabaseError) {
         if route.type.value == .any { return append(.dynamic(name)) }
-        guard let member = route.type.table?.member(named: name) else {
+        if let member = route.type.storedClass?.member(named: name) { return add(member) }
+        guard let current = route.type.storedClass, let wanted = current.table.storedClass(inPath: name) else {
             throw fault("'\(route.type.name)' has no property '\(name)'")
         }
-        add(member)
+        if !current.isKind(of: wanted) { append(.cast(wanted), giving: ElementType(.link, of: wanted)) }
     }
 
     private mutating func add(_ member: Table.Member) {
         switch member {
         case .column(let column):
+            // Other classes have null there anyway, and without the cast the column can be scanned or looked up.
+            if case .cast(let subclass)? = route.steps.last, column.declaringClass == subclass {
+                route.steps.removeLast()
+            }
             route.type = ElementType(of: column)
             if column.type.isCollection { open = (.column(column), column.type.shape) } else { append(.column(column)) }
         case .backlinks(let column):
-            route.type = ElementType(.link, table: column.table)
+            route.type = ElementType(.link, of: column.declaringClass)
             open = (.backlinks(column), .set)
         }
     }

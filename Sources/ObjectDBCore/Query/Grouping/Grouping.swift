@@ -16,7 +16,7 @@ package final class Grouping {
     /// It throws unless `path` leads to one value for each element. Across a nil link, that is nil.
     package init(_ selection: Selection, by path: PropertyPath) throws(DatabaseError) {
         if let variable = path.variable { throw .unknownVariable(variable) }
-        let element = selection.source.elementType
+        let element = selection.elementType
         self.selection = selection
         key = try Route(path, from: element, in: selection.catalog)
         guard !key.isToMany, key.origin == .element else {
@@ -37,7 +37,7 @@ package final class Grouping {
 
     /// What ``Selection/aggregate(_:of:)`` would give for just the elements with a key.
     package func aggregate(_ kind: Aggregate, of path: PropertyPath, forKey key: Value) throws(DatabaseError) -> Value {
-        let aggregation = try Aggregation(kind, of: path, over: selection.source.elementType, in: selection.catalog)
+        let aggregation = try Aggregation(kind, of: path, over: selection.elementType, in: selection.catalog)
         guard let position = position(of: key) else {
             return Accumulator(kind, of: aggregation.route.type.value).result
         }

@@ -53,7 +53,12 @@ struct Planner {
         var cost = 0
         var position = filter.decision.entry
         while position >= 0 {
-            let own = if case .column(let test) = filter.tests[position] { test.cost } else { Cost.followingPath }
+            let own =
+                switch filter.tests[position] {
+                case .column(let test): test.cost
+                case .kind: 1
+                default: Cost.followingPath
+                }
             cost += own
             position = filter.decision.next(after: position, false)
         }

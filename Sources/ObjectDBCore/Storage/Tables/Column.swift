@@ -51,7 +51,7 @@ package final class Column {
     package var type: ColumnType { schema.type }
 
     /// `Class.property`, for messages.
-    package var qualifiedName: String { "\(table.name).\(name)" }
+    package var qualifiedName: String { schema.owner == nil ? "\(table.name).\(name)" : name }
 
     /// The table that links point into.
     package var target: Table? {
@@ -236,8 +236,9 @@ package final class Column {
         guard let table = row.table == targetID ? target : table.catalog.table(row.table),
             table.contains(row.key)
         else { throw refusal(of: "a deleted object") }
-        guard valueType == .any ? !table.isEmbedded || table.isNestedCollection : row.table == targetID else {
-            throw refusal(of: "an object of class '\(table.name)'")
+        let isOfTable = valueType == .any ? !table.isEmbedded || table.isNestedCollection : row.table == targetID
+        guard isOfTable, table.hierarchy == nil || admitsClass(of: row.key) else {
+            throw refusal(of: "an object of class '\(table.storedClass(at: row.key).name)'")
         }
     }
 

@@ -1,4 +1,4 @@
-/// The rows of one class, in one session. The catalog owns it, and must outlive every use of it.
+/// The rows of a class and its subclasses, in one session. The catalog owns it, and must outlive every use of it.
 package final class Table {
     /// What a name in a query or a key path can mean.
     package enum Member {
@@ -19,6 +19,8 @@ package final class Table {
     private var columnsByName: [String: Column] = [:]
     /// What the program expects of the table, if it has a model for it.
     package private(set) var entity: Entity?
+    /// Nil unless the table has subclasses.
+    private(set) var hierarchy: Hierarchy?
     /// The place of the primary key in `columns`.
     private var keyPosition: Int?
     /// The columns that can hold links.
@@ -62,7 +64,7 @@ package final class Table {
     package func member(named name: String) -> Member? {
         if let column = columnsByName[name] { return .column(column) }
         guard let backlinks = entity?.backlinks.first(where: { $0.name == name }) else { return nil }
-        return catalog.table(storedAs: backlinks.table)?.column(storedAs: backlinks.column).map(Member.backlinks)
+        return catalog.storedClass(storedAs: backlinks.table)?.column(storedAs: backlinks.column).map(Member.backlinks)
     }
 
     /// The columns, of any table, that can link to this one.
@@ -81,6 +83,8 @@ package final class Table {
             return column
         }
         columnsByName = Dictionary(columns.map { ($0.name, $0) }) { _, last in last }
+        hierarchy = Hierarchy(of: self)
+        if let classColumn { columnsByName[classColumn.name] = nil }
         indexes = schema.indexes.map { index in
             indexes.first { $0.schema == index }
                 ?? Index(
@@ -146,12 +150,19 @@ package final class Table {
     // MARK: Writing
 
     /// Adds a row, or throws and adds nothing.
-    /// - Parameter values: One for each of `columns`. A collection starts empty, and its value here is ignored.
+    /// - Parameter values: One for each of `columns`. A collection starts empty, and its value here is ignored. So
+    ///   are those of the columns that the row's class lacks.
     package func insert(_ values: [Value]) throws(DatabaseError) -> RowKey {
         try insert(values.span)
     }
 
     package func insert(_ values: Span<Value>) throws(DatabaseError) -> RowKey {
+        guard let hierarchy else { return try add(values) }
+        let fitted = try hierarchy.fitted(values)
+        return try add(fitted.span)
+    }
+
+    private func add(_ values: Span<Value>) throws(DatabaseError) -> RowKey {
         precondition(values.count == columns.count)
         let checksKey = store.write?.defersPrimaryKeys != true
         var arePlain = true
@@ -160,7 +171,7 @@ package final class Table {
         }
         if !arePlain {
             for (position, column) in columns.enumerated() where !column.isCollection {
-                try column.check(values[position])
+                if hierarchy == nil || !values[position].isNull { try column.check(values[position]) }
             }
         }
         if checksKey, let keyPosition, let primaryIndex, primaryIndex.firstRow(with: values[keyPosition]) != nil {

@@ -5,15 +5,15 @@ package struct CSVWriter {
     private let names: [CSVCell]
     private let fields: [CSVField]
 
-    package init(_ table: Table) {
-        names = table.columns.map { CSVCell(quotingIfNeeded: $0.name) }
+    package init(_ storedClass: StoredClass) {
+        names = storedClass.fieldNames.map { CSVCell(quotingIfNeeded: $0) }
         let quotesMarkText = CSVField.quotesMarkText(under: names)
-        fields = table.columns.map { CSVField($0, quotesMarkText: quotesMarkText) }
+        fields = storedClass.fieldColumns.map { CSVField($0, quotesMarkText: quotesMarkText) }
     }
 
     package var header: String { Self.line(names) }
 
-    /// - Parameter values: One for each column.
+    /// - Parameter values: One for each of the class's `fieldColumns`.
     package func row(_ values: [JSON]) -> String {
         var cells = zip(fields, values).map { $0.cell(for: $1) }
         // Quotes keep a row from passing for an empty line, or for the header.
