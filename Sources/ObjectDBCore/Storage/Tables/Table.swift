@@ -171,7 +171,9 @@ package final class Table {
         }
         if !arePlain {
             for (position, column) in columns.enumerated() where !column.isCollection {
-                if hierarchy == nil || !values[position].isNull { try column.check(values[position]) }
+                // Swift 6.3's optimizer crashes on a span in the autoclosure of `||`.
+                let value = values[position]
+                if hierarchy == nil || !value.isNull { try column.check(value) }
             }
         }
         if checksKey, let keyPosition, let primaryIndex, primaryIndex.firstRow(with: values[keyPosition]) != nil {
