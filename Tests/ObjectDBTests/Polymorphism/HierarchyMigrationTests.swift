@@ -302,5 +302,5 @@ extension Releases {
         try Session(database: Database.open(.file(path: url.path), creating: false))
     }
 
-    fileprivate func faults() throws -> [String] { Checker.faults(in: try session()) }
+    func faults() throws -> [String] { Checker.faults(in: try session()) }
 }
