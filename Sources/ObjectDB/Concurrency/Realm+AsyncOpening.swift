@@ -5,7 +5,7 @@ extension Realm {
     /// Opens the main actor's Realm. The file is created or migrated on another thread first.
     ///
     /// Swift picks this for `Realm()` in any async function. Off the main actor, use
-    /// ``open(configuration:_isolation:)``.
+    /// `Realm.open(configuration:)`.
     @MainActor
     public init(configuration: Configuration = .defaultConfiguration) async throws {
         self = try await Self.open(configuration: configuration)

@@ -29,7 +29,7 @@ extension RealmCollection where Element: ObjectBase {
     }
 }
 
-/// The sequence that ``RealmCollection/values(of:)`` returns. It is confined as its collection is, and as live.
+/// The sequence that a collection's `values(of:)` returns. It is confined as its collection is, and as live.
 public struct PropertyValues<Element>: LazySequenceProtocol {
     /// Copies of an iterator over a managed collection share their position.
     public struct Iterator: IteratorProtocol {
