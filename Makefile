@@ -28,31 +28,31 @@ LINKING_TESTS = ObjectDBPortTests.AppTests|EarlyRealmTests|aProgramFindsItsDataA
 
 SWIFT_CODE = Package.swift Sources Tests Examples Benchmarks/Package.swift Benchmarks/Sources
 
-.PHONY: demo test test-release sanitize simulate stress bench layers lint format lmdb openssl sqlite
+.PHONY: demo test test-release sanitize simulate stress bench layers lint format libraries lmdb openssl sqlite zlib
 
 demo: lmdb
 	swift run $(SWIFT_FLAGS) folders demo
 
-test: lmdb openssl
+test: libraries
 	swift test $(TEST_FLAGS)
 
 # What ships is optimized, and has no exclusivity checks.
-test-release: lmdb openssl
+test-release: libraries
 	swift test -c release -Xswiftc -enable-testing --scratch-path .build/test-release $(TEST_FLAGS) \
 		--filter '$(RANDOM_TESTS)'
 
 # Many tests end a process on purpose, so leaks are not looked for.
-sanitize: lmdb openssl
+sanitize: libraries
 	for sanitizer in $(SANITIZERS); do \
 		ASAN_OPTIONS=detect_leaks=0 TSAN_OPTIONS=halt_on_error=1 \
 		swift test --sanitize $$sanitizer --scratch-path .build/sanitize-$$sanitizer $(TEST_FLAGS) \
 			--skip '$(UNSANITIZABLE_TESTS)|$(LINKING_TESTS)' || exit; \
 	done
 
-simulate: lmdb openssl
+simulate: libraries
 	swift run -c release $(TEST_FLAGS) objectdb-simulation explore $(SEEDS)
 
-stress: lmdb openssl simulate
+stress: libraries simulate
 	swift build -c release $(TEST_FLAGS) --product objectdb
 	swift run -c release $(TEST_FLAGS) objectdb-stress kills $(KILLS) $(SEED)
 	swift run -c release $(TEST_FLAGS) objectdb-stress power-cuts $(POWER_CUTS) $(SEED)
@@ -68,7 +68,7 @@ stress: lmdb openssl simulate
 bench: lmdb openssl sqlite
 	ROWS=$(ROWS) CHART=$(CHART) swift run --package-path Benchmarks -c release $(SWIFT_FLAGS) Benchmarks $(CASES)
 
-layers: lmdb openssl
+layers: libraries
 	scripts/check-layers
 
 lint:
@@ -76,6 +76,9 @@ lint:
 
 format:
 	swift format --in-place --parallel --recursive $(SWIFT_CODE)
+
+# What a build with every trait needs.
+libraries: lmdb openssl sqlite zlib
 
 lmdb:
 	@scripts/require lmdb.h liblmdb-dev lmdb-devel
@@ -85,3 +88,6 @@ openssl:
 
 sqlite:
 	@scripts/require sqlite3.h libsqlite3-dev sqlite-devel
+
+zlib:
+	@scripts/require zlib.h zlib1g-dev zlib-devel

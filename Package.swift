@@ -38,9 +38,12 @@ let package: Package = Package(
         .library(name: "SwiftData", targets: ["SwiftData", "ObjectDBModels", "ObjectDBCore"]),
     ],
     traits: [
-        .trait(name: "Encryption", description: "Encrypted files, through OpenSSL's libcrypto.")
+        .trait(name: "Encryption", description: "Encrypted files, through OpenSSL's libcrypto."),
+        .trait(
+            name: "CoreDataImport", description: "Opening SwiftData's and Core Data's stores, through SQLite and zlib."),
     ],
     targets: [
+        .systemLibrary(name: "CCoreDataImport", providers: [.apt(["libsqlite3-dev", "zlib1g-dev"])]),
         .systemLibrary(name: "CCrypto", providers: [.apt(["libssl-dev"])]),
         .systemLibrary(name: "CLMDB", providers: [.apt(["liblmdb-dev"])]),
         .systemLibrary(name: "CRuntime"),
@@ -54,6 +57,11 @@ let package: Package = Package(
         .target(name: "ObjectDBDiffing", dependencies: ["ObjectDBFoundation"]),
         .target(name: "ObjectDBRealmFile", dependencies: ["ObjectDBCore"]),
         .target(
+            name: "ObjectDBCoreData",
+            dependencies: [
+                "ObjectDBCore", .target(name: "CCoreDataImport", condition: .when(traits: ["CoreDataImport"])),
+            ]),
+        .target(
             name: "ObjectDB",
             dependencies: ["CRuntime", "ObjectDBCore", "ObjectDBDiffing", "ObjectDBFoundation", "ObjectDBRealmFile"],
             swiftSettings: hotPathSettings),
@@ -61,7 +69,11 @@ let package: Package = Package(
         .target(name: "Realm", dependencies: ["ObjectDB"]),
         .macro(name: "ObjectDBMacros", swiftSettings: syntaxSettings, linkerSettings: syntaxLinking),
         .target(
-            name: "ObjectDBModels", dependencies: ["ObjectDBCore", "ObjectDBFoundation", "ObjectDBMacros"],
+            name: "ObjectDBModels",
+            dependencies: [
+                "ObjectDBCore", "ObjectDBFoundation", "ObjectDBMacros",
+                .target(name: "ObjectDBCoreData", condition: .when(traits: ["CoreDataImport"])),
+            ],
             swiftSettings: hotPathSettings),
         .target(name: "SwiftData", dependencies: ["ObjectDBModels"]),
 
@@ -71,7 +83,8 @@ let package: Package = Package(
 
         .target(name: "ObjectDBExchange", dependencies: ["ObjectDBCore"], swiftSettings: hotPathSettings),
         .executableTarget(
-            name: "ObjectDBTool", dependencies: ["ObjectDBCore", "ObjectDBExchange", "ObjectDBRealmFile"]),
+            name: "ObjectDBTool",
+            dependencies: ["ObjectDBCore", "ObjectDBCoreData", "ObjectDBExchange", "ObjectDBRealmFile"]),
         .executableTarget(name: "ObjectDBPort", swiftSettings: syntaxSettings, linkerSettings: syntaxLinking),
 
         .executableTarget(

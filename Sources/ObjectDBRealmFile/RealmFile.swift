@@ -2,7 +2,7 @@ import Glibc
 import ObjectDBCore
 
 /// A file that Realm wrote, in any format from that of RealmSwift 5 on.
-package struct RealmFile: ForeignStore, ForeignFormat {
+package struct RealmFile: ForeignStore {
     package static let name: String = "a Realm file"
     private static let formats: [UInt8] = [10, 11, 20, 21, 22, 23, 24]
     private static let mnemonic: [UInt8] = Array("T-DB".utf8)

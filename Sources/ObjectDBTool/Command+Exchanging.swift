@@ -61,10 +61,10 @@ extension Command {
         guard source != "-", fstatat(AT_FDCWD, source, &status, 0) == 0, status.st_mode & S_IFMT == S_IFREG else {
             return nil
         }
-        let conversion = Conversion(from: RealmFile.self, key: arguments.key, progress: progress)
+        let conversion = Conversion(from: RealmFile.open, key: arguments.key, progress: progress)
         // As with an export, a key may be meant for the new file alone.
         guard
-            let store = try (try? Conversion(from: RealmFile.self, key: nil).store(at: source))
+            let store = try (try? Conversion(from: RealmFile.open, key: nil).store(at: source))
                 ?? conversion.store(at: source)
         else { return nil }
         return try conversion.write(store, from: source, toNewFile: arguments.file)

@@ -13,7 +13,7 @@ extension Session {
             return try Session(path: path, key: key)
         } catch let error as DatabaseError where error.kind == .notADatabase {
             let copy = try withProgressBar("Reading") { progress in
-                try Conversion(from: RealmFile.self, key: key, progress: progress).openCopy(of: path)
+                try Conversion(from: RealmFile.open, key: key, progress: progress).openCopy(of: path)
             }
             guard let copy else { throw error }
             return try Session(database: copy)

@@ -81,7 +81,7 @@ import Testing
     }
 
     @Test(arguments: Sample.all) func aSampleHasWhatRealmReadsFromIt(_ sample: Sample) throws {
-        let conversion = Conversion(from: RealmFile.self, key: try sample.key.map(EncryptionKey.init))
+        let conversion = Conversion(from: RealmFile.open, key: try sample.key.map(EncryptionKey.init))
         let session = try Session(database: #require(try conversion.openCopy(of: sample.url.path)))
         let contents = try sample.contents
         let all = try #require(contents["tables"] as? [[String: Any]])
@@ -143,7 +143,7 @@ import Testing
             try Data(bytes).write(to: directory.file())
             do throws(DatabaseError) {
                 outcomes.insert(
-                    try Conversion(from: RealmFile.self, key: nil).openCopy(of: directory.file().path) != nil)
+                    try Conversion(from: RealmFile.open, key: nil).openCopy(of: directory.file().path) != nil)
             } catch {
                 outcomes.insert(false)
                 #expect([.damaged, .unsupportedFormat].contains(error.kind), "\(error)")

@@ -5,7 +5,8 @@ extension Command {
     public static func build(_ program: URL, from sources: [URL], options: [String] = []) async throws -> Command {
         let list = buildDirectory.appending(path: "ObjectDBPackageTests.product/Objects.LinkFileList")
         let modules = [
-            "ObjectDB", "ObjectDBCore", "ObjectDBDiffing", "ObjectDBFoundation", "ObjectDBModels", "ObjectDBRealmFile",
+            "ObjectDB", "ObjectDBCore", "ObjectDBCoreData", "ObjectDBDiffing", "ObjectDBFoundation", "ObjectDBModels",
+            "ObjectDBRealmFile",
             "Realm",
             "RealmSwift",
         ]

@@ -9,7 +9,7 @@ extension Realm.Configuration {
             return try openOwnDatabase()
         } catch {
             guard error.kind == .notADatabase, let path = fileURL?.path else { throw error }
-            let conversion = Conversion(from: RealmFile.self, key: try key, progress: conversionProgress)
+            let conversion = Conversion(from: RealmFile.open, key: try key, progress: conversionProgress)
             let size = (try? FileManager.default.attributesOfItem(atPath: path))?[.size] as? Int ?? 0
             if let seed = seedFilePath?.path, size == 0 {
                 try conversion.seed(path, from: seed)
@@ -27,7 +27,7 @@ extension Realm.Configuration {
     func storedSchemaVersion() throws(DatabaseError) -> SchemaVersion? {
         guard let path = fileURL?.path, FileManager.default.fileExists(atPath: path) else { return nil }
         if Database.existing(at: location) == nil,
-            let store = try Conversion(from: RealmFile.self, key: key).store(at: path)
+            let store = try Conversion(from: RealmFile.open, key: key).store(at: path)
         {
             return store.model?.version
         }

@@ -50,5 +50,5 @@ extension DataFile {
         locks.unlockAll()
     }
 
-    private var locks: ByteLocks { ByteLocks(descriptor: descriptor, path: path) }
+    var locks: ByteLocks { ByteLocks(descriptor: descriptor, path: path) }
 }

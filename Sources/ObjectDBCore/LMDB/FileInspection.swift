@@ -110,7 +110,9 @@ struct FileInspection {
         if start.isEmpty { return "it is empty" }
         let remedy = "and load that into a file made by your program with `objectdb import FILE DATA --class CLASS`"
         if start.starts(with: "SQLite format 3".utf8) {
-            return "it is a SQLite database. Save each table as CSV or JSON (`sqlite3 -json`), \(remedy)"
+            return
+                "it is a SQLite database. Convert a store of SwiftData or Core Data with `objectdb import NEW FILE`. Of any "
+                + "other, save each table as CSV or JSON (`sqlite3 -json`), \(remedy)"
         }
         if start.dropFirst(16).starts(with: "T-DB".utf8) {
             return "it is in Realm's own file format. Convert it with `objectdb import NEW FILE`"

@@ -5,27 +5,20 @@ import Foundation
 /// Each is built as a draft, checked, and only then given its name. So after a failure, a kill or a full disk, the next
 /// try starts from what this one did.
 package struct Conversion {
-    /// Tells one state of a file from others.
-    private struct Source: Hashable {
-        let identity: DataFile.Identity
-        let size: Int
-        let modified: [Int]
-    }
-
     private struct Copy {
         weak var database: Database?
     }
 
     /// What is added to the name of a file that has been converted where it was.
     package static let originalSuffix: String = ".original"
-    private static let copies: Guarded<[Source: Copy]> = Guarded([:])
+    private static let copies: Guarded<[ForeignFile.State: Copy]> = Guarded([:])
 
-    private let format: any ForeignFormat.Type
+    private let format: ForeignFormat
     private let key: EncryptionKey?
     private let progress: ProgressHandler?
 
     /// - Parameter key: That of the file to be read, and of the one that is made.
-    package init(from format: any ForeignFormat.Type, key: EncryptionKey?, progress: ProgressHandler? = nil) {
+    package init(from format: @escaping ForeignFormat, key: EncryptionKey?, progress: ProgressHandler? = nil) {
         self.format = format
         self.key = key
         self.progress = progress
@@ -33,21 +26,25 @@ package struct Conversion {
 
     /// The file at `path`, or nil if that is not of the format.
     package func store(at path: String) throws(DatabaseError) -> (any ForeignStore)? {
-        try format.open(ForeignFile(file: DataFile(path: path, creating: false)), key: key)
+        try format(ForeignFile(file: DataFile(path: path, creating: false)), key)
     }
 
     /// Replaces a file of the format with one of ours, and keeps it under another name. It leaves any other file alone.
     package func convert(at path: String) throws(DatabaseError) {
-        let kept: String? = try Self.holding(path, creating: false) { file throws(DatabaseError) in
-            guard let store = try format.open(ForeignFile(file: file), key: key) else { return nil }
+        let report: String? = try Self.holding(path, creating: false) { file throws(DatabaseError) in
+            guard let store = try format(ForeignFile(file: file), key) else { return nil }
             guard file.isWritable else { throw DatabaseError(code: EACCES, action: "convert", path: path) }
+            try store.checkThatItIsUnused()
             let draft = DraftFile(replacing: file)
             try write(store, from: path, to: draft)
-            let kept = try Self.keep(file)
+            let (name, companions) = (type(of: store).name, type(of: store).companionSuffixes)
+            let kept = try Self.keep(file, with: companions)
             try draft.publish()
-            return kept
+            // They would be taken for those of the next such file to be put here.
+            for suffix in companions { unlink(file.path + suffix) }
+            return "Converted '\(path)' from \(name). The original is kept as '\(kept)'."
         }
-        if let kept { Log.write(.info, "Converted '\(path)' from \(format.name). The original is kept as '\(kept)'.") }
+        if let report { Log.write(.info, report) }
     }
 
     /// Makes a file at `path` from one of the format, unless there is one there by now.
@@ -82,22 +79,22 @@ package struct Conversion {
     ///
     /// Callers share it for as long as any of them holds it and the file stays as it is.
     package func openCopy(of path: String) throws(DatabaseError) -> Database? {
-        let file = try DataFile(path: path, creating: false)
-        guard let store = try format.open(ForeignFile(file: file), key: key) else { return nil }
-        let status = try DataFile.status(of: file.descriptor, path: path)
-        let source = Source(
-            identity: file.identity, size: Int(status.st_size),
-            modified: [status.st_mtim.tv_sec, status.st_mtim.tv_nsec])
-        if let known = Self.copies.withLock({ $0[source] })?.database { return known }
-        let directory = NSTemporaryDirectory() + "objectdb-" + UUID().uuidString
-        guard mkdir(directory, 0o700) == 0 else { throw DatabaseError(code: errno, action: "create", path: directory) }
-        // The file lasts without its name until it is closed.
-        defer { try? FileManager.default.removeItem(atPath: directory) }
-        let copy = directory + "/" + URL(filePath: path).lastPathComponent
-        try write(store, from: path, toNewFile: copy)
-        let database = try Database.open(.file(path: copy), creating: false, key: key)
-        Self.copies.withLock { $0[source] = Copy(database: database) }
+        let file = ForeignFile(file: try DataFile(path: path, creating: false))
+        guard let store = try format(file, key) else { return nil }
+        let state = try file.state
+        if let known = Self.copies.withLock({ $0[state] })?.database { return known }
+        let database = try openCopy(of: store, from: path)
+        Self.copies.withLock { $0[state] = Copy(database: database) }
         return database
+    }
+
+    /// A temporary database with the contents of a store, for the caller alone.
+    package func openCopy(of store: any ForeignStore, from source: String) throws(DatabaseError) -> Database {
+        try withScratchDirectory { directory throws(DatabaseError) in
+            let copy = directory + "/" + URL(filePath: source).lastPathComponent
+            try write(store, from: source, toNewFile: copy)
+            return try Database.open(.file(path: copy), creating: false, key: key)
+        }
     }
 
     // MARK: Steps
@@ -146,22 +143,34 @@ package struct Conversion {
         }
     }
 
-    /// Gives a file a second name, durably. It replaces no other file.
-    private static func keep(_ file: DataFile) throws(DatabaseError) -> String {
+    /// Gives a file and its companions second names, durably. It replaces no other file.
+    private static func keep(_ file: DataFile, with suffixes: [String]) throws(DatabaseError) -> String {
+        var parts: [String: DataFile] = ["": file]
+        for suffix in suffixes { parts[suffix] = try ForeignFile(at: file.path + suffix)?.file }
+        // A try that was cut short may have given some of them this name.
+        func isFree(_ name: String) throws(DatabaseError) -> Bool {
+            for suffix in [""] + suffixes {
+                if let taken = try DataFile.Identity(path: name + suffix), taken != parts[suffix]?.identity {
+                    return false
+                }
+            }
+            return true
+        }
         var number = 1
         var name = file.path + originalSuffix
-        // A try that was cut short may have got this far.
-        while let taken = try DataFile.Identity(path: name), taken != file.identity {
+        while try !isFree(name) {
             number += 1
             name = "\(file.path)\(originalSuffix)-\(number)"
         }
-        if try DataFile.Identity(path: name) == nil, link(file.path, name) != 0 {
-            // Not every file system has hard links.
-            let copy = try DraftFile(for: name)
-            try file.copyBytes(to: copy.path)
-            try copy.publish()
+        for (suffix, part) in parts {
+            if try DataFile.Identity(path: name + suffix) == nil, link(part.path, name + suffix) != 0 {
+                // Not every file system has hard links.
+                let copy = try DraftFile(for: name + suffix)
+                try part.copyBytes(to: copy.path)
+                try copy.publish()
+            }
+            try part.sync()
         }
-        try file.sync()
         try file.syncDirectory()
         return name
     }

@@ -126,15 +126,14 @@ extension Database {
     private static func openInMemory(_ name: String, options: Options) throws(DatabaseError) -> Database {
         if let open = registered(.memory(name))?.database { return open }
         // LMDB insists on paths. They are needed only for a moment, and no data is ever written under them.
-        let directory = NSTemporaryDirectory() + "objectdb-" + UUID().uuidString
-        guard mkdir(directory, 0o700) == 0 else { throw DatabaseError(code: errno, action: "create", path: directory) }
-        defer { try? FileManager.default.removeItem(atPath: directory) }
-        let file = try DataFile(inMemoryAt: directory + "/memory")
-        let lockFile = try DataFile(inMemoryAt: file.lockPath)
-        defer { withExtendedLifetime(lockFile) {} }
-        let environment = try Environment(creating: file.path, inMemory: true, maximumSize: options.maximumSize)
-        try FileHeader().write(to: environment, encoding: FileEncoding(key: nil))
-        let made = try Database(identity: .memory(name), file: file, environment: environment, options: options)
+        let made = try withScratchDirectory { directory throws(DatabaseError) in
+            let file = try DataFile(inMemoryAt: directory + "/memory")
+            let lockFile = try DataFile(inMemoryAt: file.lockPath)
+            defer { withExtendedLifetime(lockFile) {} }
+            let environment = try Environment(creating: file.path, inMemory: true, maximumSize: options.maximumSize)
+            try FileHeader().write(to: environment, encoding: FileEncoding(key: nil))
+            return try Database(identity: .memory(name), file: file, environment: environment, options: options)
+        }
         // Another thread may have got there first.
         let winner = registry.withLock { registry in
             let winner = registry[.memory(name)]?.database ?? made

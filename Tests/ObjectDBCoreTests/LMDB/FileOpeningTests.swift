@@ -7,7 +7,7 @@ import Testing
 struct FileOpeningTests {
     @Test(arguments: [
         ("Dear diary, today I wrote no database.", "it is not a database"),
-        ("SQLite format 3\0" + String(repeating: "\0", count: 500), "SQLite database. Save each table"),
+        ("SQLite format 3\0" + String(repeating: "\0", count: 500), "SQLite database. Convert a store"),
         (String(repeating: "\0", count: 16) + "T-DB\u{18}\u{18}\0\0", "Realm's own file format. Convert it"),
     ])
     func aForeignFileIsNamed(contents: String, words: String) throws {
