@@ -1,6 +1,28 @@
 /// Makes a class's stored properties persistent and observable.
 ///
 /// A subclass of a model takes `@Model` too, and is stored with its superclass.
+///
+/// ```swift
+/// @Model final class Trip {
+///     @Attribute(.unique) var name: String
+///     var nights = 0
+///     @Relationship(deleteRule: .cascade, inverse: \Stop.trip) var stops: [Stop] = []
+///
+///     init(name: String) { self.name = name }
+/// }
+///
+/// @Model final class Stop {
+///     #Index<Stop>([\.city])
+///
+///     var city: String
+///     @Attribute(.fullText) var notes = ""
+///     var trip: Trip?
+///
+///     init(city: String) { self.city = city }
+/// }
+/// ```
+///
+/// The examples on other pages use these two classes.
 @attached(
     member, conformances: _RootModel,
     names: named(_modelClass), named(_declaredClass), named(_modelState), named(_ownValues), named(_hasOwnValue),
@@ -12,6 +34,7 @@ public macro Model() = #externalMacro(module: "ObjectDBMacros", type: "ModelMacr
 
 /// Says how a property is stored.
 /// - Parameters:
+///   - options: Whether it is unique, searched by its words, loaded late, transformed or not stored.
 ///   - originalName: Its name in older versions of the file.
 ///   - hashModifier: Changing it has the next open check the stored values again.
 @attached(peer)
@@ -20,7 +43,15 @@ public macro Attribute(
 ) =
     #externalMacro(module: "ObjectDBMacros", type: "MarkerMacro")
 
-/// Says how a property that holds other models behaves. A count of zero sets no limit.
+/// Says how a property that holds other models behaves.
+/// - Parameters:
+///   - options: Whether it is unique, or a delete rule, which outranks `deleteRule`.
+///   - deleteRule: What deleting the object does to those that the property holds.
+///   - minimumModelCount: A save fails with fewer models than this, unless an optional property has none.
+///   - maximumModelCount: A save fails with more models than this. Zero sets no limit.
+///   - originalName: Its name in older versions of the file.
+///   - inverse: The other class's property that leads back. It is inferred where only one could be meant.
+///   - hashModifier: It has no effect.
 @attached(peer)
 public macro Relationship(
     _ options: Schema.Relationship.Option..., deleteRule: Schema.Relationship.DeleteRule = .nullify,
@@ -48,6 +79,15 @@ public macro Index<T: PersistentModel>(_ first: Schema.Index<T>.Types<T>, _ othe
     #externalMacro(module: "ObjectDBMacros", type: "MarkerMacro")
 
 /// Gives an actor `init(modelContainer:)` and a `modelContext` of its own.
+///
+/// ```swift
+/// @ModelActor actor Planner {
+///     func extend(_ id: PersistentIdentifier) throws {
+///         self[id, as: Trip.self]?.nights += 1
+///         try modelContext.save()
+///     }
+/// }
+/// ```
 @attached(member, names: named(modelExecutor), named(modelContainer), named(init))
 @attached(extension, conformances: ModelActor)
 public macro ModelActor() = #externalMacro(module: "ObjectDBMacros", type: "ModelActorMacro")

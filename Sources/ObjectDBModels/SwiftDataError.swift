@@ -1,6 +1,14 @@
 import ObjectDBCore
 
 /// A failure to open, fetch or save. Errors are equal when they are of one kind, and `description` names the cause.
+///
+/// ```swift
+/// do {
+///     try context.save()
+/// } catch SwiftDataError.modelValidationFailure {
+///     context.rollback()
+/// }
+/// ```
 public struct SwiftDataError: Error, Hashable, CustomStringConvertible, LocalizedError {
     private enum Kind: Hashable {
         case loadIssue, backwardMigration, unknownSchema, configuration, validation, missingContext, access
@@ -23,16 +31,16 @@ public struct SwiftDataError: Error, Hashable, CustomStringConvertible, Localize
     /// The file could not be read or written.
     public static let storeAccessFailure: SwiftDataError = SwiftDataError(.access)
 
-    /// Never thrown, since what the engine cannot run is evaluated in memory.
+    /// An error that is never thrown, since what the engine cannot run is evaluated in memory.
     public static let unsupportedPredicate: SwiftDataError = SwiftDataError(.unused("unsupportedPredicate"))
-    /// Never thrown, since any key path can be read in memory.
+    /// An error that is never thrown, since any key path can be read in memory.
     public static let unsupportedKeyPath: SwiftDataError = SwiftDataError(.unused("unsupportedKeyPath"))
-    /// Never thrown, since what the engine cannot sort is sorted in memory.
+    /// An error that is never thrown, since what the engine cannot sort is sorted in memory.
     public static let unsupportedSortDescriptor: SwiftDataError = SwiftDataError(.unused("unsupportedSortDescriptor"))
-    /// Never thrown, since unsaved objects have identifiers too.
+    /// An error that is never thrown, since unsaved objects have identifiers too.
     public static let sortingPendingChangesWithIdentifiers: SwiftDataError = SwiftDataError(
         .unused("sortingPendingChangesWithIdentifiers"))
-    /// Never thrown, since a batched fetch can include unsaved changes.
+    /// An error that is never thrown, since a batched fetch can include unsaved changes.
     public static let includePendingChangesWithBatchSize: SwiftDataError = SwiftDataError(
         .unused("includePendingChangesWithBatchSize"))
 

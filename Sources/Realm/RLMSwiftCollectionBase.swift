@@ -10,6 +10,7 @@ public protocol RLMSwiftCollectionBase: AnyObject {
 
 /// A live view of a collection, with untyped elements.
 public protocol RLMCollection {
+    /// The number of elements.
     var count: UInt { get }
     /// The element as `@Persisted` would give it. It traps if the index is out of range.
     func object(at index: UInt) -> Any

@@ -12,6 +12,12 @@ extension RealmCollection where Element: KeypathSortable {
 
 /// The groups of a collection, in the ascending order of their keys. Like ``Results``, it is lazy and live.
 ///
+/// ```swift
+/// for group in realm.objects(Dog.self).grouped(by: \.age) {
+///     print(group.key, group.count)
+/// }
+/// ```
+///
 /// - Complexity: The first read after a change to the Realm scans the keys, and keeps four bytes for each object. The
 ///   first aggregate of a property scans that property once, for all groups and all four aggregates.
 public struct GroupedResults<Key: _Persistable, Object: RealmCollectionValue>: RandomAccessCollection {

@@ -9,7 +9,10 @@ public struct LinkingObjects<Element: ObjectBase>: RealmCollection {
     /// Empty, except in a stand-in of ``KeyPathNames``.
     private var standIns: [Element] = []
 
-    /// - Parameter propertyName: The property of `type` that links to the class that declares this.
+    /// Creates an empty collection that declares backlinks, as `@Persisted(originProperty:)` does.
+    /// - Parameters:
+    ///   - type: The class that has the links.
+    ///   - propertyName: Its property that links to the class that declares this.
     public init(fromType type: Element.Type, property propertyName: String) {
         managed = nil
         originProperty = propertyName
@@ -24,6 +27,7 @@ public struct LinkingObjects<Element: ObjectBase>: RealmCollection {
 
     public subscript(position: Int) -> Element { _source[position] }
 
+    /// Whether both are the backlinks of the same object through the same property.
     public static func == (left: LinkingObjects, right: LinkingObjects) -> Bool {
         guard case .backlinks(let column, let target)? = left.managed?.selection.source,
             case .backlinks(let otherColumn, let otherTarget)? = right.managed?.selection.source

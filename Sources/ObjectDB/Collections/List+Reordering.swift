@@ -5,6 +5,7 @@ extension List {
     ///
     /// They would otherwise assign elements over each other, which deletes the embedded objects and nested collections
     /// that have yet to be placed. A list that is unmanaged, or holds plain values, declines.
+    /// - Throws: What `body` throws. The list is then unchanged.
     public func withContiguousMutableStorageIfAvailable<Result>(
         _ body: (inout UnsafeMutableBufferPointer<Element>) throws -> Result
     ) rethrows -> Result? {

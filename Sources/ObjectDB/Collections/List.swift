@@ -5,6 +5,14 @@ import ObjectDBCore
 ///
 /// A managed list is stored in pieces, so reading, inserting, moving or removing one element costs O(log n), anywhere
 /// in it. Unmanaged objects put in a managed list are added to its Realm.
+///
+/// ```swift
+/// let person = realm.objects(Person.self)[0]
+/// try realm.write {
+///     person.dogs.append(Dog(value: ["name": "Rex"]))
+///     person.dogs.move(from: person.dogs.count - 1, to: 0)
+/// }
+/// ```
 public final class List<Element: RealmCollectionValue>: RealmCollection, MutableCollection {
     private(set) var managed: ManagedCollection?
     private var unmanaged: [Element] = []
@@ -138,7 +146,7 @@ public final class List<Element: RealmCollectionValue>: RealmCollection, Mutable
         if low < high { move(from: low + 1, to: high) }
     }
 
-    /// Managed lists are equal if they are the same property of the same object. Unmanaged ones compare their elements.
+    /// Whether both are the same property of the same object or, if unmanaged, have equal elements.
     public static func == (left: List, right: List) -> Bool {
         if let left = left.managed { return right.managed.map(left.isSame) ?? false }
         return right.managed == nil && left.unmanaged == right.unmanaged
@@ -161,7 +169,7 @@ public final class List<Element: RealmCollectionValue>: RealmCollection, Mutable
 }
 
 extension List: Hashable {
-    /// A list's contents change, and it can become managed, so all lists hash alike.
+    /// Hashes nothing, since a list's contents change and it can become managed.
     public func hash(into hasher: inout Hasher) {}
 
     /// Whether `object` is a collection of this type that `==` says is equal.

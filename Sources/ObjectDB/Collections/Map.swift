@@ -4,7 +4,18 @@ import ObjectDBCore
 ///
 /// Objects as values must be optional: when one is deleted its key stays, with nil. Keys may be any string, and are
 /// compared by their bytes. Reading or changing one entry of a managed map costs O(log² n).
+///
+/// ```swift
+/// final class Contest: Object {
+///     @Persisted var scores: Map<String, Int>
+/// }
+///
+/// let contest = Contest()
+/// contest.scores["Rex"] = 9
+/// for (name, score) in contest.scores { print(name, score) }
+/// ```
 public final class Map<Key: _MapKey, Value: RealmCollectionValue>: RealmKeyedCollection {
+    /// A key and its value.
     public typealias Element = (key: Key, value: Value)
     private typealias StoredKey = ObjectDBCore.Value
 
@@ -18,7 +29,7 @@ public final class Map<Key: _MapKey, Value: RealmCollectionValue>: RealmKeyedCol
         self.managed = managed
     }
 
-    /// Nil while the map is unmanaged.
+    /// The Realm that the map belongs to, or nil while it is unmanaged.
     public var realm: Realm? { managed.map { Realm($0.realm) } }
 
     /// Whether the object that the map belongs to is gone.
@@ -31,9 +42,11 @@ public final class Map<Key: _MapKey, Value: RealmCollectionValue>: RealmKeyedCol
     public var isEmpty: Bool { count == 0 }
 
     /// The keys that there are now.
+    /// - Complexity: O(*n*)
     public var keys: [Key] { managed?.keys.map(Key.init) ?? sortedEntries.map(\.key) }
 
-    /// In the same order as ``keys``.
+    /// The values that there are now, in the order of ``keys``.
+    /// - Complexity: O(*n*)
     public var values: [Value] { managed.map { Array(Results($0)) } ?? sortedEntries.map(\.value) }
 
     public var _values: AnyRealmCollection<Value> {
@@ -43,7 +56,7 @@ public final class Map<Key: _MapKey, Value: RealmCollectionValue>: RealmKeyedCol
         return AnyRealmCollection(list)
     }
 
-    /// Assigning nil removes the key. To store nil, use ``updateValue(_:forKey:)``.
+    /// The value for a key. Assigning nil removes the key, so to store nil use ``updateValue(_:forKey:)``.
     public subscript(key: Key) -> Value? {
         get {
             guard let managed else {
@@ -79,6 +92,7 @@ public final class Map<Key: _MapKey, Value: RealmCollectionValue>: RealmKeyedCol
     }
 
     /// Adds the entries. Where the map has the key already, it stores what `combine` makes of the old and new values.
+    /// - Throws: What `combine` throws. The entries before that one stay merged.
     public func merge<S: Sequence>(_ entries: S, uniquingKeysWith combine: (Value, Value) throws -> Value) rethrows
     where S.Element == Element {
         for (key, value) in entries { updateValue(try self[key].map { try combine($0, value) } ?? value, forKey: key) }
@@ -112,13 +126,13 @@ public final class Map<Key: _MapKey, Value: RealmCollectionValue>: RealmKeyedCol
 }
 
 extension Map: Hashable {
-    /// Managed maps are equal if they are the same property of the same object. Unmanaged ones compare their entries.
+    /// Whether both are the same property of the same object or, if unmanaged, have equal entries.
     public static func == (left: Map, right: Map) -> Bool {
         if let left = left.managed { return right.managed.map(left.isSame) ?? false }
         return right.managed == nil && left.unmanaged.mapValues(\.value) == right.unmanaged.mapValues(\.value)
     }
 
-    /// A map's contents change, and it can become managed, so all maps hash alike.
+    /// Hashes nothing, since a map's contents change and it can become managed.
     public func hash(into hasher: inout Hasher) {}
 
     /// Whether `object` is a collection of this type that `==` says is equal.

@@ -4,6 +4,16 @@ import ObjectDBCore
 ///
 /// Members are told apart as queries tell them apart: strings by their bytes, and objects by their identity. Testing,
 /// inserting or removing one member of a managed set costs O(log² n).
+///
+/// ```swift
+/// final class Trainer: Object {
+///     @Persisted var tricks: MutableSet<String>
+/// }
+///
+/// let trainer = Trainer()
+/// trainer.tricks.insert(objectsIn: ["sit", "stay", "sit"])
+/// print(trainer.tricks.count)  // 2
+/// ```
 public final class MutableSet<Element: RealmCollectionValue>: RealmCollection {
     private(set) var managed: ManagedCollection?
     private var members: [Element] = []
@@ -75,7 +85,7 @@ public final class MutableSet<Element: RealmCollectionValue>: RealmCollection {
         for member in other { remove(member) }
     }
 
-    /// Managed sets are equal if they are the same property of the same object. Unmanaged ones compare their members.
+    /// Whether both are the same property of the same object or, if unmanaged, have the same members.
     public static func == (left: MutableSet, right: MutableSet) -> Bool {
         if let left = left.managed { return right.managed.map(left.isSame) ?? false }
         return right.managed == nil && left.count == right.count && left.isSubset(of: right)
@@ -83,7 +93,7 @@ public final class MutableSet<Element: RealmCollectionValue>: RealmCollection {
 }
 
 extension MutableSet: Hashable {
-    /// A set's members change, and it can become managed, so all sets hash alike.
+    /// Hashes nothing, since a set's members change and it can become managed.
     public func hash(into hasher: inout Hasher) {}
 
     /// Whether `object` is a collection of this type that `==` says is equal.

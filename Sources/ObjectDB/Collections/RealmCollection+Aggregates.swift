@@ -1,7 +1,5 @@
 import ObjectDBCore
 
-// Aggregates skip nil and NaN. With nothing left, the sum is zero and the others are nil. They make no objects.
-
 extension RealmCollection {
     /// The least value of the property called `property`.
     public func min<T: _Persistable>(ofProperty property: String) -> T? where T.PersistedType: MinMaxType {

@@ -13,8 +13,6 @@ extension RealmCollection {
     }
 }
 
-// Sorts are stable, so the order so far breaks their ties. Nil comes first, and strings go by their bytes by default.
-
 extension RealmCollection where Element: KeypathSortable {
     /// Live results in the order of a property, which may lie across links, as in `"owner.name"`.
     public func sorted(byKeyPath keyPath: String, ascending: Bool = true) -> Results<Element> {

@@ -28,7 +28,7 @@ extension RealmCollection {
         sectioned(sortedBy: sortDescriptors.map(\.key), key: block)
     }
 
-    /// Live sections by what `keyBlock` returns. It is `sectioned(by:sortDescriptors:)` with a trailing closure.
+    /// Live sections by what a trailing closure returns, which must depend only on what is stored.
     public func sectioned<Key: _Persistable>(
         sortDescriptors: [SortDescriptor], _ keyBlock: @escaping (Element) -> Key
     ) -> SectionedResults<Key, Element> {

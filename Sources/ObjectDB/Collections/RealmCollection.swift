@@ -5,15 +5,21 @@ import ObjectDBCore
 public protocol RealmCollectionBase: RandomAccessCollection, LazyCollectionProtocol, CustomStringConvertible,
     ThreadConfined
 where Element: RealmCollectionValue {
+    /// RealmSwift's other name for `Element`.
     typealias ElementType = Element
 }
 
-/// A collection that can be queried: ``Results``, ``List``, ``MutableSet``, ``LinkingObjects`` or
-/// ``AnyRealmCollection``.
+/// A collection that can be filtered, sorted, aggregated and observed in the database.
 ///
 /// A managed one is live: `count` and the subscript always answer for the Realm's current state. A `for` loop goes
 /// through the members that there were when it began, so it may change or delete them. `map` and the `filter` that
 /// takes a closure are lazy.
+///
+/// A query is checked when it is made: an unknown property or a constant of the wrong type traps there and then.
+///
+/// Sorts are stable, so the order so far breaks their ties. Nil comes first, and strings go by their bytes by default.
+///
+/// Aggregates make no objects, and skip nil and NaN. With nothing left, the sum is zero and the others are nil.
 public protocol RealmCollection: RealmCollectionBase, Equatable, _ObservableCollection, SnapshotSource
 where
     Iterator == RLMIterator<Element>, Index == Int, _Change == RealmCollectionChange<Self>, _Observed == Element,
@@ -24,31 +30,37 @@ where
 }
 
 extension RealmCollection {
-    /// Nil while the collection is unmanaged.
+    /// The Realm that the collection belongs to, or nil while it is unmanaged.
     public var realm: Realm? { _source.managed.map { Realm($0.realm) } }
 
     /// Whether the object that the collection belongs to is gone.
     public var isInvalidated: Bool { _source.managed?.isInvalidated ?? false }
 
-    /// It makes no objects. For a query it costs a scan or an index lookup, once for each state of the Realm.
+    /// The number of elements, found without making any object.
+    /// - Complexity: For a query, a scan or an index lookup, once for each state of the Realm.
     public var count: Int { _source.managed?.count ?? _source.unmanaged.count }
 
-    /// It stops at the first match.
+    /// Whether there are no elements. A query stops at its first match.
     public var isEmpty: Bool { _source.managed.map { $0.datum(at: 0) == nil } ?? _source.unmanaged.isEmpty }
 
+    /// The position of the first element, which is always zero.
     public var startIndex: Int { 0 }
 
+    /// The position after the last element, which is ``count``.
     public var endIndex: Int { count }
 
+    /// The position that follows `index`. It does not check that either is in range.
     public func index(after index: Int) -> Int { index + 1 }
 
+    /// The position that precedes `index`. It does not check that either is in range.
     public func index(before index: Int) -> Int { index - 1 }
 
-    /// It neither scans past the first match nor sorts the rest.
+    /// The first element, if there is one. A query finds it without putting the rest in order.
     @inlinable
     public var first: Element? { _source.element(at: 0) }
 
-    /// Unlike ``first``, it needs the whole answer to a query.
+    /// The last element, if there is one.
+    /// - Complexity: Unlike ``first``, it needs the whole answer to a query.
     public var last: Element? { _source.element(at: count - 1) }
 
     /// Goes through the members that there are now.

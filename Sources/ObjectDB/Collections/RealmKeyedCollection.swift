@@ -13,14 +13,16 @@ extension String: _MapKey {
 /// A collection of values by key that belongs to a Realm. ``Map`` is the only one.
 public protocol RealmKeyedCollection: Sequence, ThreadConfined, CustomStringConvertible, _ObservableCollection
 where Element == (key: Key, value: Value), _Change == RealmMapChange<Self>, _Observed == Value {
+    /// The type of the keys, which is always `String`.
     associatedtype Key: _MapKey
+    /// The type of the values. An object's must be optional.
     associatedtype Value: RealmCollectionValue
 
     /// The number of entries.
     var count: Int { get }
     /// The keys that there are now.
     var keys: [Key] { get }
-    /// In the same order as ``keys``.
+    /// The values that there are now, in the order of ``keys``.
     var values: [Value] { get }
     /// The value for a key. Assigning nil removes the key.
     subscript(key: Key) -> Value? { get set }

@@ -1,8 +1,12 @@
 /// The answer to a query. It is lazy, so nothing is read until it is asked for, and live, so it is never out of date.
 ///
-/// The results of an unmanaged collection are the exception: they are worked out at once, and stay as they are.
+/// ```swift
+/// let puppies = realm.objects(Dog.self).where { $0.age < 2 }.sorted(by: \.name)
+/// try realm.write { realm.add(Dog(value: ["name": "Bo", "age": 1])) }
+/// print(puppies.count)  // Bo is counted.
+/// ```
 ///
-/// Two values are equal only if one is a copy of the other.
+/// The results of an unmanaged collection are the exception: they are worked out at once, and stay as they are.
 public struct Results<Element: RealmCollectionValue>: RealmCollection {
     /// Exactly one of these is set.
     let managed: ManagedCollection?
@@ -23,6 +27,7 @@ public struct Results<Element: RealmCollectionValue>: RealmCollection {
     @inlinable
     public subscript(position: Int) -> Element { _source[position] }
 
+    /// Whether one is a copy of the other. Results that were made separately differ, even for the same query.
     public static func == (left: Results, right: Results) -> Bool {
         left.managed === right.managed && left.unmanaged === right.unmanaged
     }

@@ -3,12 +3,19 @@ import Foundation
 /// What ``SectionedResults`` and ``ResultsSection`` share.
 public protocol RealmSectionedResult: RandomAccessCollection, Equatable, ThreadConfined, _ObservableCollection
 where Index == Int, _Change == SectionedResultsChange<Self> {
+    /// What the members of a section have in common.
     associatedtype Key: _Persistable, Hashable
 }
 
 /// Live results in groups that share a key. The sections are in the order of their first elements.
 ///
-/// The first read after a change computes every element's key, so it costs O(n). Later reads cost O(1).
+/// ```swift
+/// for section in realm.objects(Dog.self).sectioned(by: \.age) {
+///     print(section.key, section.map(\.name))
+/// }
+/// ```
+///
+/// - Complexity: The first read after a change computes every element's key, so it costs O(*n*). Later reads cost O(1).
 public struct SectionedResults<Key: _Persistable & Hashable, SectionElement: RealmCollectionValue>:
     RealmSectionedResult
 {
@@ -52,7 +59,7 @@ public struct SectionedResults<Key: _Persistable & Hashable, SectionElement: Rea
         allKeys.map { ResultsSection(key: $0, in: sectioning) }.makeIterator()
     }
 
-    /// Two values are equal only if one is a copy of the other.
+    /// Whether one is a copy of the other. Sections that were made separately differ, even for the same query.
     public static func == (left: SectionedResults, right: SectionedResults) -> Bool {
         left.sectioning === right.sectioning
     }

@@ -1,6 +1,13 @@
 import ObjectDBCore
 
 /// A property to sort by, and the direction.
+///
+/// ```swift
+/// let oldestFirst = realm.objects(Dog.self).sorted(by: [
+///     SortDescriptor(keyPath: \Dog.age, ascending: false),
+///     SortDescriptor(keyPath: \Dog.name, stringOrder: .natural),
+/// ])
+/// ```
 public struct SortDescriptor: Equatable, Sendable, CustomStringConvertible, ExpressibleByStringLiteral {
     /// How strings are put in order. Each is the same in every locale.
     public enum StringOrder: Sendable {

@@ -5,7 +5,8 @@ extension Realm {
     /// Opens the main actor's Realm. The file is created or migrated on another thread first.
     ///
     /// Swift picks this for `Realm()` in any async function. Off the main actor, use
-    /// `Realm.open(configuration:)`.
+    /// ``open(configuration:_isolation:)``.
+    /// - Throws: ``Error``, as ``init(configuration:queue:)`` does, or `CancellationError` if the task is cancelled.
     @MainActor
     public init(configuration: Configuration = .defaultConfiguration) async throws {
         self = try await Self.open(configuration: configuration)
@@ -14,6 +15,8 @@ extension Realm {
     /// Opens a Realm that belongs to `actor`, from any of its tasks, and refreshes by itself there.
     ///
     /// The file is created or migrated on another thread first. The Realm does not keep the actor alive.
+    /// - Throws: ``Error``, as ``init(configuration:queue:)`` does, or `CancellationError` if the task is cancelled.
+    @_documentation(visibility: public)
     public init<A: Actor>(
         configuration: Configuration = .defaultConfiguration, actor: A, _isolation: isolated (any Actor)? = #isolation
     ) async throws {
@@ -23,6 +26,8 @@ extension Realm {
     /// Opens a Realm that belongs to the calling actor, or else to the calling task.
     ///
     /// The file is created or migrated on another thread first.
+    /// - Throws: ``Error``, as ``init(configuration:queue:)`` does, or `CancellationError` if the task is cancelled.
+    @_documentation(visibility: public)
     public static func open(
         configuration: Configuration = .defaultConfiguration, _isolation: isolated (any Actor)? = #isolation
     ) async throws -> Realm {

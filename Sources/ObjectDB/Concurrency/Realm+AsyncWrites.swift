@@ -4,9 +4,19 @@ import Synchronization
 extension Realm {
     /// Runs `block` in a write, on the calling actor or task, and returns once the write is on disk.
     ///
-    /// It suspends while it waits for the write lock and for the disk. It throws `CancellationError` if the task is
-    /// cancelled before the block begins. Inside a write that the same task began, it is the same as ``write(_:)``.
+    /// It suspends while it waits for the write lock and for the disk. Inside a write that the same task began, it is
+    /// the same as ``write(_:)``. It traps in a Realm that belongs to a thread or a queue.
+    ///
+    /// ```swift
+    /// let realm = try await Realm.open()
+    /// try await realm.asyncWrite {
+    ///     realm.add(Dog(value: ["name": "Rex"]))
+    /// }
+    /// ```
+    ///
+    /// - Throws: What ``write(_:)`` throws, or `CancellationError` if the task is cancelled before the block begins.
     @discardableResult
+    @_documentation(visibility: public)
     public func asyncWrite<Result>(
         _isolation: isolated (any Actor)? = #isolation, _ block: () throws -> Result
     ) async throws -> Result {
@@ -36,6 +46,7 @@ extension Realm {
 
     /// Moves to the newest version, as ``refresh()`` does, but suspends while a commit of this Realm is being flushed.
     @discardableResult
+    @_documentation(visibility: public)
     public func asyncRefresh(_isolation: isolated (any Actor)? = #isolation) async -> Bool {
         instance.checkCanSuspend("asyncRefresh")
         if !isFrozen, let commit = instance.session.pendingCommit {

@@ -4,10 +4,10 @@ extension Realm {
     /// Whether the Realm stays on one version for good, and may be read from any thread.
     public var isFrozen: Bool { instance.isFrozen }
 
-    /// A Realm that stays on the current version, as does everything fetched from it. Inside a write, that is the
-    /// version before the write.
+    /// A Realm that stays on the current version, as does everything fetched from it.
     ///
-    /// It copies no data at first, and later keeps in memory what others change. There is one frozen Realm for each version.
+    /// Inside a write, that is the version before the write. There is one frozen Realm for each version.
+    /// - Complexity: It copies no data at first, and later keeps in memory what others change.
     public func freeze() -> Realm {
         isFrozen ? self : Realm(instance.access("A Realm") { instance.frozen() })
     }

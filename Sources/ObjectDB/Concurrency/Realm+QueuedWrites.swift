@@ -6,7 +6,9 @@ extension Realm {
     public typealias AsyncTransactionId = UInt32
 
     /// Queues `block` to run in a write, on the Realm's own queue, actor or run loop, and then commits.
-    /// - Parameter onComplete: Runs there once the write is on disk or has failed. Without it, a failure is logged.
+    /// - Parameters:
+    ///   - block: Makes the changes.
+    ///   - onComplete: Runs there once the write is on disk or has failed. Without it, a failure is logged.
     @discardableResult
     public func writeAsync(_ block: @escaping () -> Void, onComplete: (((any Swift.Error)?) -> Void)? = nil)
         -> AsyncTransactionId
@@ -47,6 +49,7 @@ extension Realm {
     }
 
     /// Drops a block that has not begun. Given the id of a commit, it drops the completion, and not the changes.
+    /// - Throws: Nothing. It is declared to throw because RealmSwift's is.
     public func cancelAsyncWrite(_ asyncTransactionId: AsyncTransactionId) throws {
         instance.checkCaller("A Realm")
         instance.asyncWrites.blocks.removeAll { $0.id == asyncTransactionId }

@@ -1,6 +1,6 @@
 /// A value that belongs to a Realm, and so to that Realm's thread, task, queue or actor.
 public protocol ThreadConfined: SendableMetatype {
-    /// Nil while the value is unmanaged.
+    /// The Realm that the value belongs to, or nil while it is unmanaged.
     var realm: Realm? { get }
     /// Whether the value can no longer be read, because it or its owner was deleted.
     var isInvalidated: Bool { get }
@@ -18,10 +18,10 @@ extension ThreadConfined {
     /// Whether the value never changes, and may be read from any thread.
     public var isFrozen: Bool { realm?.isFrozen ?? false }
 
-    /// A copy that stays as the value is now, and may be read from any number of threads. It copies no data at
-    /// first, and later keeps in memory what others change.
+    /// A copy that stays as the value is now, and may be read from any number of threads.
     ///
-    /// Inside a write it gives the state before that write.
+    /// Inside a write it gives the state before that write. It traps if the value is unmanaged or invalidated.
+    /// - Complexity: It copies no data at first, and later keeps in memory what others change.
     public func freeze() -> Self {
         let (realm, locator) = requireManaged(to: "frozen")
         if realm.isFrozen { return self }

@@ -4,16 +4,24 @@ import Synchronization
 /// Carries an object or a collection to another thread, queue or actor.
 ///
 /// ``Realm/resolve(_:)`` gives it back there, once. The reference holds on to no version of the data.
+///
+/// ```swift
+/// let reference = ThreadSafeReference(to: realm.objects(Dog.self))
+/// Task.detached {
+///     let realm = try await Realm.open()
+///     print(realm.resolve(reference)?.count ?? 0)
+/// }
+/// ```
 public struct ThreadSafeReference<Confined: ThreadConfined>: Sendable {
     private let location: Location<Confined>
     private let spent: SharedFlag = SharedFlag()
 
-    /// It traps if the value is unmanaged or invalidated.
+    /// Creates a reference to a managed value. It traps if the value is unmanaged or invalidated.
     public init(to threadConfined: Confined) {
         location = Location(of: threadConfined)
     }
 
-    /// Whether it has been resolved.
+    /// Whether the reference has been resolved, and so cannot be used again.
     public var isInvalidated: Bool { spent.isSet.load(ordering: .relaxed) }
 
     fileprivate func resolve(in realm: Realm) -> Confined? {
@@ -27,8 +35,10 @@ public struct ThreadSafeReference<Confined: ThreadConfined>: Sendable {
 }
 
 extension Realm {
-    /// The referenced value in this Realm, or nil if it has been deleted. The Realm first refreshes, if it is on an
-    /// older version than the reference was made on.
+    /// The referenced value in this Realm, or nil if it has been deleted.
+    ///
+    /// The Realm first refreshes, if it is on an older version than the reference was made on. It traps if the
+    /// reference has been resolved before, or is from another file.
     public func resolve<Confined>(_ reference: ThreadSafeReference<Confined>) -> Confined? {
         reference.resolve(in: self)
     }
@@ -41,12 +51,12 @@ extension Realm {
 public final class ThreadSafe<T: ThreadConfined>: Sendable {
     private let location: Guarded<Location<T>?>
 
-    /// It traps if the value is unmanaged or invalidated.
+    /// Starts the variable with a managed value or nil. It traps if the value is unmanaged or invalidated.
     public init(wrappedValue: T?) {
         location = Guarded(wrappedValue.map(Location.init))
     }
 
-    /// Nil once the value has been deleted. Only managed values can be assigned.
+    /// The value in the reader's own Realm, or nil once it has been deleted. Only managed values can be assigned.
     public var wrappedValue: T? {
         get {
             guard let known = location.withLock({ $0 }) else { return nil }

@@ -13,6 +13,17 @@ public typealias MigrationObjectEnumerateBlock = (_ oldObject: MigrationObject?,
 ///
 /// A mistake, such as a mistyped name or a value of the wrong type, does not stop the block. Opening throws it
 /// afterwards, and the file stays as it was.
+///
+/// ```swift
+/// let configuration = Realm.Configuration(
+///     schemaVersion: 1,
+///     migrationBlock: { migration, oldVersion in
+///         guard oldVersion < 1 else { return }
+///         migration.enumerateObjects(ofType: "Dog") { old, new in
+///             new?["age"] = (old?["months"] as? Int ?? 0) / 12
+///         }
+///     })
+/// ```
 public final class Migration {
     private let migrator: Migrator
     private let old: RealmInstance
@@ -43,9 +54,8 @@ public final class Migration {
 
     /// Calls `block` with each object of a class that was in the file and has not been deleted since.
     ///
-    /// Those of a polymorphic class's subclasses count too.
-    /// A class that the model lacks has no new objects. A class that the file lacked has no old ones, and gives those
-    /// created so far. An unknown class gives nothing.
+    /// Those of a polymorphic class's subclasses count too. A class that the model lacks has no new objects. A class
+    /// that the file lacked has no old ones, and gives those created so far. An unknown class gives nothing.
     public func enumerateObjects(ofType typeName: String, _ block: MigrationObjectEnumerateBlock) {
         perform { () throws(DatabaseError) in
             var bindings: (old: ClassBinding?, new: ClassBinding?)?
@@ -64,8 +74,10 @@ public final class Migration {
 
     /// Creates an object of one of the model's classes.
     ///
-    /// - Parameter value: A dictionary by property name, an array in property order, or an object to copy, which may be
-    ///   an old one. What it leaves out gets the default.
+    /// - Parameters:
+    ///   - typeName: The name of the class.
+    ///   - value: A dictionary by property name, an array in property order, or an object to copy, which may be an old
+    ///     one. What it leaves out gets the default.
     @discardableResult
     public func create(_ typeName: String, value: Any = [Any]()) -> MigrationObject {
         let created = perform { () throws(DatabaseError) in

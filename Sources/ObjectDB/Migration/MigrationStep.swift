@@ -3,12 +3,32 @@ import ObjectDBCore
 /// The change that one release made to the schema.
 ///
 /// With steps, skipping releases gives the same data as installing each.
+///
+/// ```swift
+/// enum Version1 {
+///     final class Dog: Object {
+///         @Persisted(primaryKey: true) var name: String
+///         @Persisted var years: Int
+///     }
+/// }
+///
+/// let configuration = Realm.Configuration(
+///     schemaVersion: 2,
+///     migrationSteps: [
+///         MigrationStep(version: 1, objectTypes: [Version1.Dog.self]),
+///         MigrationStep(version: 2, objectTypes: [Dog.self]) { migration, _ in
+///             migration.renameProperty(onType: "Dog", from: "years", to: "age")
+///         },
+///     ])
+/// ```
 public struct MigrationStep: Sendable {
     /// The schema version that the step leads to.
     public let version: UInt64
     /// The model classes as that version had them. Nested classes can keep their names: `Version1.Folder`.
     public let objectTypes: [ObjectBase.Type]
-    /// Sees the file as the step before left it, and receives that step's version, or the file's if none ran.
+    /// The step's code, which sees the file as the step before left it.
+    ///
+    /// It receives that step's version, or the file's if none ran.
     public let block: MigrationBlock?
 
     /// Creates a step. One that only adds or removes properties needs no block.
@@ -31,6 +51,7 @@ extension Migration {
 
 extension Realm {
     /// Migrates the configuration's file now, if it needs it, so that opening it later is quick.
+    /// - Throws: ``Error``, as ``init(configuration:queue:)`` does.
     public static func performMigration(for configuration: Configuration = .defaultConfiguration) throws {
         _ = try Realm(configuration: configuration)
     }

@@ -4,7 +4,14 @@ import ObjectDBCore
 ///
 /// Asking for the next element refreshes the Realm, and waits for a commit if nothing has changed. It needs no run
 /// loop. Whatever happens while the loop is busy is merged into one element. It ends when the task is cancelled.
+///
+/// ```swift
+/// for await update in realm.objects(Dog.self).changes() {
+///     print(update.collection.count, update.insertedIDs, update.deletedIDs)
+/// }
+/// ```
 public struct ChangeSequence<Element>: AsyncSequence {
+    /// Waits for each change. All iterators of one sequence share its observation, so use only one.
     public struct AsyncIterator: AsyncIteratorProtocol {
         fileprivate let realm: RealmInstance
         fileprivate let observation: Observation<Element>

@@ -2,9 +2,8 @@ import Foundation
 import ObjectDBCore
 
 /// Keeps an observation going, and its Realm open, until it is invalidated or released.
-///
-/// `@unchecked Sendable`: `lock` guards the state, and the subscription is used only where its Realm may be.
 public final class NotificationToken: NSObject, @unchecked Sendable {
+    // `@unchecked Sendable`: `lock` guards the state, and the subscription is used only where its Realm may be.
     private let lock: NSLock = NSLock()
     private var current: Subscription?
     private var isInvalidated: Bool = false

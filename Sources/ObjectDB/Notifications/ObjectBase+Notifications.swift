@@ -2,12 +2,19 @@ import Foundation
 import ObjectDBCore
 
 /// What an observer of an object is told.
+///
+/// ```swift
+/// let dog = realm.objects(Dog.self)[0]
+/// let token = dog.observe { change in
+///     if case .change(_, let properties) = change { print(properties.map(\.name)) }
+/// }
+/// ```
 public enum ObjectChange<T> {
     /// The Realm could not be opened on the observer's queue or actor.
     case error(_ error: NSError)
     /// The properties that changed, in the order that the class declares them.
     case change(_: T, _: [PropertyChange])
-    /// Nothing follows this.
+    /// The object was deleted, and no change follows.
     case deleted
 }
 
@@ -15,9 +22,11 @@ public enum ObjectChange<T> {
 public struct PropertyChange {
     /// The property's name in the model.
     public let name: String
-    /// Nil if the observer's own Realm made the change, and for a collection. A stored nil is `NSNull`.
+    /// The value before the change, with `NSNull` for a stored nil.
+    ///
+    /// It is nil if the observer's own Realm made the change, and for a collection.
     public let oldValue: Any?
-    /// Nil for a collection. A stored nil is `NSNull`.
+    /// The value after the change, with `NSNull` for a stored nil. It is nil for a collection.
     public let newValue: Any?
 }
 
@@ -26,6 +35,7 @@ extension ObjectBase {
     /// - Parameter keyPaths: The only properties that count, at any depth. A change further along a path is reported
     ///   under its first property. Without them, the object's own properties count, and no links are followed.
     /// - Parameter queue: A serial queue to be called on, with values that belong to a Realm there.
+    /// - Parameter block: Runs for as long as the token is kept.
     public func observe<T: ObjectBase>(
         keyPaths: [String]? = nil, on queue: DispatchQueue? = nil, _ block: @escaping (ObjectChange<T>) -> Void
     ) -> NotificationToken {
@@ -42,6 +52,7 @@ extension ObjectBase {
     /// Calls `block` on `actor`, with values that belong to a Realm there. The token does not keep the actor alive.
     ///
     /// In a task that is cancelled, nothing is observed and the token comes back invalidated.
+    @_documentation(visibility: public)
     public func observe<A: Actor, T: ObjectBase>(
         keyPaths: [String]? = nil, on actor: A, _isolation: isolated (any Actor)? = #isolation,
         _ block: @escaping @Sendable (isolated A, ObjectChange<T>) -> Void
@@ -50,6 +61,7 @@ extension ObjectBase {
     }
 
     /// Calls `block` on `actor` after commits that change the properties at `keyPaths`, or delete the object.
+    @_documentation(visibility: public)
     public func observe<A: Actor, T: ObjectBase>(
         keyPaths: [PartialKeyPath<T>], on actor: A, _isolation: isolated (any Actor)? = #isolation,
         _ block: @escaping @Sendable (isolated A, ObjectChange<T>) -> Void

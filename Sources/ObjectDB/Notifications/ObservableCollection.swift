@@ -10,12 +10,16 @@ public protocol _ObservableCollection {
 }
 
 extension _ObservableCollection {
-    /// Calls `block` with the first contents, and then after commits that change them. No call comes from inside this.
+    /// Calls `block` with the first contents, and then after commits that change them.
     ///
-    /// Several commits may share a call. Each costs about as much as the rows that it touched, not the collection.
-    /// - Parameter keyPaths: The only properties whose changes modify an element, at any depth. Without them, any
-    ///   change within three links of it does.
-    /// - Parameter queue: A serial queue to be called on, with values that belong to a Realm there.
+    /// No call comes from inside this method, and several commits may share a call.
+    /// - Parameters:
+    ///   - keyPaths: The only properties whose changes modify an element, at any depth. Without them, any change within
+    ///     three links of it does.
+    ///   - queue: A serial queue to be called on, with values that belong to a Realm there.
+    ///   - block: Runs for as long as the token is kept.
+    /// - Complexity: For most queries a commit costs about as much as the rows that it touched. A large commit, a
+    ///   ranked search and a few other cases run the query again.
     public func observe(keyPaths: [String]? = nil, on queue: DispatchQueue? = nil, _ block: @escaping (_Change) -> Void)
         -> NotificationToken
     {
@@ -32,6 +36,7 @@ extension _ObservableCollection {
     /// Calls `block` on `actor`, with values that belong to a Realm there. The token does not keep the actor alive.
     ///
     /// In a task that is cancelled, nothing is observed and the token comes back invalidated.
+    @_documentation(visibility: public)
     public func observe<A: Actor>(
         keyPaths: [String]? = nil, on actor: A, _isolation: isolated (any Actor)? = #isolation,
         _ block: @escaping @Sendable (isolated A, _Change) -> Void
@@ -40,6 +45,7 @@ extension _ObservableCollection {
     }
 
     /// Calls `block` on `actor` with the first contents and each change, minding only the properties at `keyPaths`.
+    @_documentation(visibility: public)
     public func observe<A: Actor>(
         keyPaths: [PartialKeyPath<_Observed>], on actor: A, _isolation: isolated (any Actor)? = #isolation,
         _ block: @escaping @Sendable (isolated A, _Change) -> Void
@@ -61,6 +67,7 @@ extension _ObservableCollection where _Observed: OptionalProtocol, _Observed.Wra
 
     /// Calls `block` on `actor` with the first contents and each change, minding only the properties at `keyPaths`.
     @_disfavoredOverload
+    @_documentation(visibility: public)
     public func observe<A: Actor>(
         keyPaths: [PartialKeyPath<_Observed.Wrapped>], on actor: A, _isolation: isolated (any Actor)? = #isolation,
         _ block: @escaping @Sendable (isolated A, _Change) -> Void

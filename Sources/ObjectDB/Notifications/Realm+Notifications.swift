@@ -22,6 +22,7 @@ extension Realm {
     ///
     /// Observers hear of nested writes only as part of the outermost one. That is kept from an observer if all its
     /// changes were made by nested writes that asked for this.
+    /// - Throws: What ``write(_:)`` throws.
     @discardableResult
     public func write<Result>(withoutNotifying tokens: [NotificationToken], _ block: () throws -> Result) throws
         -> Result
@@ -30,6 +31,7 @@ extension Realm {
     }
 
     /// Commits the open write, and keeps it from the observers of `tokens`, which must be observing this Realm.
+    /// - Throws: ``Error``, as ``commitWrite()`` does.
     public func commitWrite(withoutNotifying tokens: [NotificationToken]) throws {
         let subscriptions = tokens.compactMap(\.subscription)
         guard subscriptions.allSatisfy({ $0.realm === instance }) else {

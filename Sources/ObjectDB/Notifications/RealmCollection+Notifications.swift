@@ -2,10 +2,22 @@ import Foundation
 import ObjectDBCore
 
 /// What an observer of a collection is told.
+///
+/// ```swift
+/// let token = realm.objects(Dog.self).sorted(by: \.name).observe { change in
+///     switch change {
+///     case .initial(let dogs): print(dogs.count)
+///     case .update(let dogs, _, let insertions, _): print(insertions.map { dogs[$0].name })
+///     case .error(let error): print(error)
+///     }
+/// }
+/// ```
 public enum RealmCollectionChange<CollectionType> {
     /// The contents that later changes start from.
     case initial(CollectionType)
-    /// Deletions and modifications are old indices, and insertions are new ones. A move is a deletion and an insertion.
+    /// The collection after a change, with old indices for deletions and modifications, and new ones for insertions.
+    ///
+    /// A move is a deletion and an insertion.
     case update(CollectionType, deletions: [Int], insertions: [Int], modifications: [Int])
     /// The Realm could not be opened on the observer's queue or actor.
     case error(any Error)
@@ -26,9 +38,9 @@ public struct CollectionUpdate<CollectionType> {
     public var insertions: [Int] { changes.insertions }
     /// The old indices of the elements that were modified and did not move.
     public var modifications: [Int] { changes.modifications }
-    /// The new indices of the same.
+    /// The new indices of the elements that were modified and did not move.
     public var newModifications: [Int] { changes.newModifications }
-    /// Pairs the deletions and insertions that are of one element.
+    /// The old and the new index of each element that is in both ``deletions`` and ``insertions``.
     public var moves: [(from: Int, to: Int)] { changes.moves }
     /// The objects that entered the collection.
     public var insertedIDs: [ObjectID] { ids(of: changes.arrived) }

@@ -5,8 +5,9 @@ import ObjectDBCore
 public enum SectionedResultsChange<Collection> {
     /// The contents that later changes start from.
     case initial(Collection)
-    /// Deletions and modifications are old index paths, and insertions are new ones. The elements of a deleted section
-    /// are not listed, and those of an inserted one are.
+    /// The contents after a change, with old index paths for deletions and modifications, and new ones for insertions.
+    ///
+    /// The elements of a deleted section are not listed, and those of an inserted one are.
     case update(
         Collection, deletions: [IndexPath], insertions: [IndexPath], modifications: [IndexPath],
         sectionsToInsert: IndexSet, sectionsToDelete: IndexSet)

@@ -2,6 +2,12 @@
 ///
 /// A link reads as an object of its model class if the Realm has one, except in a migration. The elements of a
 /// collection are always dynamic.
+///
+/// ```swift
+/// for dog in realm.dynamicObjects("Dog").filter("age > 3") {
+///     print(dog["name"] as? String ?? "")
+/// }
+/// ```
 @dynamicMemberLookup
 public final class DynamicObject: Object {
     /// The property of that name, as the subscript gives it.
@@ -16,6 +22,8 @@ public final class DynamicObject: Object {
     /// Sets the property of that name, as the subscript does.
     public func setValue(_ value: Any?, forUndefinedKey key: String) { self[key] = value }
 
+    /// The value of the property called `key`, which in a migration may also be one that the model lacks.
+    ///
     /// The one unmanaged dynamic object is what a failed `dynamicCreate` returns. It reads as nil and ignores changes,
     /// so that the write can reach its end and throw.
     public override subscript(key: String) -> Any? {

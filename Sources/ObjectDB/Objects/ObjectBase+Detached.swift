@@ -3,7 +3,8 @@ import ObjectDBCore
 extension _ObjectAdditions {
     /// An unmanaged copy of the object and of everything that it links to, with shared objects and cycles kept.
     ///
-    /// It costs as much as all that the object reaches. Backlinks are empty in the copy.
+    /// Backlinks are empty in the copy.
+    /// - Complexity: In proportion to all that the object reaches.
     public func detached() -> Self {
         var copier = Detacher()
         return unsafeDowncast(copier.detach(self), to: Self.self)

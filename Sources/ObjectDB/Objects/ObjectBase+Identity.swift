@@ -7,7 +7,7 @@ public protocol _ObjectAdditions: ObjectBase {}
 extension ObjectBase: _ObjectAdditions {}
 
 extension _ObjectAdditions {
-    /// Nil while the object is unmanaged. It never traps.
+    /// The object's identifier across threads and launches, or nil while it is unmanaged. It never traps.
     public var objectID: ObjectID? { handle.map { ObjectID($0.rowID, in: $0.realm.file.database) } }
 
     /// Whether the class is an ``EmbeddedObject``.
@@ -21,7 +21,7 @@ public protocol ObjectKeyIdentifiable: Identifiable {
 }
 
 extension ObjectKeyIdentifiable where Self: ObjectBase {
-    /// It is not the same from one launch to the next. For that, use `objectID`.
+    /// A number that all accessors of one object share, within one launch. For one that lasts, use `objectID`.
     public var id: UInt64 { UInt64(truncatingIfNeeded: identityHash) }
 }
 

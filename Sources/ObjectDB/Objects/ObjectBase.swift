@@ -53,19 +53,21 @@ nonisolated open class ObjectBase: NSObject {
     /// The class's name, without its module or the types that it is nested in.
     open class func className() -> String { String(describing: self) }
 
-    /// Return false to keep the class out of Realms that do not list it in `objectTypes`.
+    /// Whether a Realm with no `objectTypes` has the class. Override it to return false.
     open class func shouldIncludeInDefaultSchema() -> Bool { true }
 
     /// The name of the class in the file, if it should differ from ``className()``.
+    @_documentation(visibility: public)
     open class func _realmObjectName() -> String? { nil }
 
-    /// Return true to keep the class out of Realms that do not list it in `objectTypes`.
+    /// Whether a Realm with no `objectTypes` leaves the class out. Override it to return true.
+    @_documentation(visibility: public)
     open class func _realmIgnoreClass() -> Bool { false }
 
     /// The names that properties have in the file, by their Swift names. Queries keep using the Swift names.
     open class func propertiesMapping() -> [String: String] { [:] }
 
-    /// Not consulted: a property without `@Persisted` is never stored.
+    /// Realm's older way to list ignored properties, which has no effect. One without `@Persisted` is never stored.
     open class func ignoredProperties() -> [String] { [] }
 
     /// Indexes over several properties each. One serves queries that fix its leading properties.
@@ -96,12 +98,16 @@ nonisolated open class ObjectBase: NSObject {
 
     // MARK: Identity
 
-    /// Two accessors of one stored object are equal, even after its deletion. An unmanaged object equals only itself.
+    /// Whether `object` is an accessor of the same stored object, even a deleted one.
+    ///
+    /// An unmanaged object equals only itself.
     open override func isEqual(_ object: Any?) -> Bool {
         (object as? ObjectBase).map(hasSameIdentity) ?? false
     }
 
-    /// It stays the same through adding, changing and deleting, unless an unmanaged object's primary key is changed.
+    /// A hash that stays the same through adding, changing and deleting.
+    ///
+    /// Changing the primary key of an unmanaged object does change it.
     open override var hash: Int { identityHash }
 
     /// The class and the values of its properties, a few links deep. It never traps.

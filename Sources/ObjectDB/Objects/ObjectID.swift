@@ -1,7 +1,7 @@
 import Foundation
 import ObjectDBCore
 
-/// Names a stored object for good: across threads, versions and launches. Resolve it with `Realm.object(ofType:id:)`.
+/// Names a stored object across threads, versions and launches. Resolve it with ``Realm/object(ofType:id:)``.
 ///
 /// It belongs to one file, which may be moved and compacted. A copy made by `writeCopy` or from a seed is another file,
 /// unless it is put in the original's place.

@@ -41,7 +41,7 @@ public struct ProjectedCollection<Element: RealmCollectionValue>: RandomAccessCo
 }
 
 extension ProjectedCollection: ThreadConfined {
-    /// Nil while the collection is unmanaged.
+    /// The Realm that the list or set belongs to, or nil while it is unmanaged.
     public var realm: Realm? { base.objects.realm }
 
     /// Whether the object that the list or set belongs to is gone.
@@ -54,6 +54,7 @@ extension ProjectedCollection {
     /// Calls `block` with the first contents, and then after commits that change the list or set, or its objects.
     /// - Parameter keyPaths: The only properties of the objects whose changes count as modifications.
     /// - Parameter queue: A serial queue to be called on, with values that belong to a Realm there.
+    /// - Parameter block: Runs for as long as the token is kept.
     public func observe(
         keyPaths: [String]? = nil, on queue: DispatchQueue? = nil,
         _ block: @escaping (RealmCollectionChange<Self>) -> Void
@@ -62,6 +63,7 @@ extension ProjectedCollection {
     }
 
     /// Calls `block` on `actor`, with collections that belong to a Realm there. The token does not keep it alive.
+    @_documentation(visibility: public)
     public func observe<A: Actor>(
         keyPaths: [String]? = nil, on actor: A, _isolation: isolated (any Actor)? = #isolation,
         _ block: @escaping @Sendable (isolated A, RealmCollectionChange<Self>) -> Void

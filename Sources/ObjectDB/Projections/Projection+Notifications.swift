@@ -3,6 +3,7 @@ import ObjectDBCore
 
 /// What every ``Projection`` is. It is a protocol so that observers get the subclass.
 public protocol ProjectionObservable: AnyObject, RealmCollectionValue {
+    /// The class of the projected object.
     associatedtype Root: ObjectBase
 
     /// The object that the properties are read from and written to.
@@ -18,6 +19,7 @@ extension ProjectionObservable {
     /// A change to one of the object's properties is reported under the name of each projected one that starts there.
     /// - Parameter keyPaths: The only projected properties that count, by their paths in the object or their own names.
     /// - Parameter queue: A serial queue to be called on, with values that belong to a Realm there.
+    /// - Parameter block: Runs for as long as the token is kept.
     public func observe(
         keyPaths: [String]? = nil, on queue: DispatchQueue? = nil, _ block: @escaping (ObjectChange<Self>) -> Void
     ) -> NotificationToken {
@@ -33,6 +35,7 @@ extension ProjectionObservable {
     }
 
     /// Calls `block` on `actor`, with projections that belong to a Realm there. The token does not keep it alive.
+    @_documentation(visibility: public)
     public func observe<A: Actor>(
         keyPaths: [String]? = nil, on actor: A, _isolation: isolated (any Actor)? = #isolation,
         _ block: @escaping @Sendable (isolated A, ObjectChange<Self>) -> Void
@@ -41,6 +44,7 @@ extension ProjectionObservable {
     }
 
     /// Calls `block` on `actor` after commits that change the projected properties at `keyPaths`, or delete the object.
+    @_documentation(visibility: public)
     public func observe<A: Actor>(
         keyPaths: [PartialKeyPath<Self>], on actor: A, _isolation: isolated (any Actor)? = #isolation,
         _ block: @escaping @Sendable (isolated A, ObjectChange<Self>) -> Void

@@ -5,6 +5,17 @@ import ObjectDBCore
 ///
 /// It stores nothing and is no part of a schema. Fetch it with ``Realm/objects(_:)``, or make one from an object, which
 /// may be unmanaged. It belongs to the same thread, task, queue or actor as that object.
+///
+/// ```swift
+/// final class Owner: Projection<Person> {
+///     @Projected(\Person.name) var title
+///     @Projected(\Person.dogs.projectTo.name) var dogNames: ProjectedCollection<String>
+/// }
+///
+/// for owner in realm.objects(Owner.self) {
+///     print(owner.title, Array(owner.dogNames))
+/// }
+/// ```
 nonisolated open class Projection<Root: ObjectBase>: ProjectionObservable, Hashable, CustomStringConvertible {
     /// The object that the properties are read from and written to.
     public let rootObject: Root
@@ -15,7 +26,7 @@ nonisolated open class Projection<Root: ObjectBase>: ProjectionObservable, Hasha
         _ = projectedProperties
     }
 
-    /// Two projections are equal if their objects are.
+    /// Whether both are views of equal objects.
     public static func == (left: Projection, right: Projection) -> Bool { left.rootObject == right.rootObject }
 
     public func hash(into hasher: inout Hasher) { hasher.combine(rootObject) }

@@ -1,6 +1,12 @@
 /// An enum that can be stored as its raw value. A property declared without a value starts as the first case.
 ///
 /// Reading a stored value that has no case gives nil from an optional property, and traps on a required one.
+///
+/// ```swift
+/// enum Coat: String, PersistableEnum {
+///     case smooth, wiry, curly
+/// }
+/// ```
 public protocol PersistableEnum: _PersistableInsideOptional, RawRepresentable, CaseIterable, Comparable, MinMaxType,
     RealmEnum
 where RawValue: Comparable, PersistedType == RawValue {}
@@ -57,6 +63,15 @@ extension _CustomPersistable {
 /// A type of your own that is stored as a built-in type, or as an embedded object.
 ///
 /// Queries, sorts and indexes work on the stored value.
+///
+/// ```swift
+/// struct Weight: CustomPersistable {
+///     var grams: Int
+///     var persistableValue: Int { grams }
+///
+///     init(persistedValue: Int) { grams = persistedValue }
+/// }
+/// ```
 public protocol CustomPersistable: _CustomPersistable {
     /// Makes the value that a stored one stands for.
     init(persistedValue: PersistedType)

@@ -1,10 +1,10 @@
 /// What deleting an object does to the objects that one of its properties links to.
 public enum ObjectDeleteRule: Sendable {
-    /// They stay. This is what happens without a rule.
+    /// The linked objects stay. This is what happens without a rule.
     case nullify
-    /// They are deleted too.
+    /// The linked objects are deleted too.
     case cascade
-    /// The write fails, unless they were unlinked before or are deleted by its end.
+    /// The write fails, unless the linked objects were unlinked before or are deleted by its end.
     case deny
 
     var option: PropertyOptions {

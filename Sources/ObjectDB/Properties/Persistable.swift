@@ -121,8 +121,9 @@ public protocol AddableType {}
 /// A type whose collections can be sorted by key path.
 public protocol KeypathSortable {}
 
-/// `Optional`, for constraints that need to name what it wraps.
+/// What `Optional` conforms to, for constraints that need to name what it wraps.
 public protocol OptionalProtocol {
+    /// The type of the value, where there is one.
     associatedtype Wrapped
 }
 

@@ -2,6 +2,8 @@ import Foundation
 import ObjectDBCore
 
 extension Persisted: Decodable where Value: Decodable {
+    /// Decodes the property's value, for an unmanaged object.
+    /// - Throws: What decoding the value throws.
     public init(from decoder: any Decoder) throws {
         self.init(try decoder.singleValueContainer().decode(Value.self))
     }
@@ -9,6 +11,7 @@ extension Persisted: Decodable where Value: Decodable {
 
 extension KeyedDecodingContainer {
     /// Lets a missing key decode as nil, as it does for an optional that is not wrapped.
+    /// - Throws: `DecodingError` if the key has a value that is not a `T`.
     public func decode<T: Decodable>(_ type: Persisted<T?>.Type, forKey key: Key) throws -> Persisted<T?> {
         Persisted(try decodeIfPresent(T.self, forKey: key))
     }

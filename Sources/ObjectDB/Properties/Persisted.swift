@@ -7,6 +7,17 @@ import ObjectDBCore
 ///
 /// A property declared without a value starts as zero, false, empty or nil; a `Date` as the time of its first read; and
 /// a `UUID` or an `ObjectId` as a new one.
+///
+/// ```swift
+/// final class Visit: Object {
+///     @Persisted(primaryKey: true) var id: ObjectId
+///     @Persisted(indexed: true) var date: Date
+///     @Persisted(unique: true) var receipt: String?
+///     @Persisted(fullText: true) var notes: String
+///     @Persisted(onDelete: .deny) var dog: Dog?
+///     @Persisted var minutes = 15
+/// }
+/// ```
 @propertyWrapper
 public struct Persisted<Value: _Persistable> {
     /// It must stay first: `PropertySlot` finds it there.
@@ -28,13 +39,13 @@ public struct Persisted<Value: _Persistable> {
     @inlinable
     public init(wrappedValue: Value) { self.init(wrappedValue) }
 
-    /// - Parameter unique: Whether a write that leaves two objects with one value fails. Any number may have nil.
+    /// Declares a unique property: a write that leaves two objects with one value fails. Any number may have nil.
     public init(unique: Bool) { self.init(nil, options: unique ? .unique : []) }
 
     /// Declares a unique property that starts with a value.
     public init(wrappedValue: Value, unique: Bool) { self.init(wrappedValue, options: unique ? .unique : []) }
 
-    /// - Parameter onDelete: What deleting this object does to the objects that this link or collection leads to.
+    /// Declares a link or a collection with a rule for what deleting this object does to those that it leads to.
     public init(onDelete: ObjectDeleteRule) { self.init(nil, options: onDelete.option) }
 
     /// Declares a link or a collection that has a delete rule and starts with a value.
@@ -76,7 +87,7 @@ public struct Persisted<Value: _Persistable> {
 }
 
 extension Persisted where Value.PersistedType: _Indexable {
-    /// - Parameter indexed: Whether to keep an index, which speeds up equality, ranges, prefixes and sorts.
+    /// Declares a property with an index, which speeds up equality, ranges, prefixes and sorts.
     @inlinable
     public init(indexed: Bool) { self.init(nil, options: indexed ? .indexed : []) }
 
@@ -101,7 +112,7 @@ extension Persisted where Value.PersistedType: _QueryString {
 }
 
 extension Persisted where Value.PersistedType: _PrimaryKey {
-    /// - Parameter primaryKey: Whether the value identifies the object. It cannot change once the object is added.
+    /// Declares the property that identifies the object. It cannot change once the object is added.
     @inlinable
     public init(primaryKey: Bool) { self.init(nil, options: primaryKey ? .primaryKey : []) }
 
@@ -113,7 +124,7 @@ extension Persisted where Value.PersistedType: _PrimaryKey {
 }
 
 extension Persisted {
-    /// - Parameter originProperty: The property of the other class that links to this one.
+    /// Declares backlinks, by the name of the other class's property that links to this class.
     public init<Origin>(originProperty: String) where Value == LinkingObjects<Origin> {
         self.init(LinkingObjects(fromType: Origin.self, property: originProperty))
     }

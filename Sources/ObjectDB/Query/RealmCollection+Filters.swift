@@ -1,8 +1,6 @@
 import Foundation
 import ObjectDBCore
 
-// A query is checked when it is made: an unknown property or a constant of the wrong type traps there and then.
-
 extension RealmCollection {
     /// Live results with the elements that meet a typed condition, as in `where { $0.age > 3 && $0.name != "Rex" }`.
     public func `where`(_ isIncluded: (Query<Element>) -> Query<Bool>) -> Results<Element> {
@@ -19,7 +17,7 @@ extension RealmCollection {
     /// Live results with the elements that meet a predicate, which must not have been made from a block.
     public func filter(_ predicate: NSPredicate) -> Results<Element> { refined(by: .filter(predicate.condition)) }
 
-    /// Like `filter`, for a predicate string from an untrusted source.
+    /// Live results with the elements that meet a predicate string from an untrusted source.
     ///
     /// A predicate that goes through a collection or has a pattern is tried on each element at once, to see what it
     /// costs on the data as it is now.
@@ -92,7 +90,8 @@ extension RealmKeyedCollection {
     /// Live results with the values that meet a predicate.
     public func filter(_ predicate: NSPredicate) -> Results<Value> { _values.filter(predicate) }
 
-    /// Like `filter`, for a predicate string from an untrusted source. It throws where that would trap.
+    /// Live results with the values that meet a predicate string from an untrusted source.
+    /// - Throws: ``Realm/Error``, as ``RealmCollection/matching(_:_:)`` does.
     public func matching(_ predicateFormat: String, _ args: Any?...) throws -> Results<Value> {
         try _values.matching(predicateFormat, arguments: args)
     }

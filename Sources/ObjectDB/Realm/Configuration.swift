@@ -3,6 +3,13 @@ import ObjectDBCore
 
 extension Realm {
     /// Says which database to open, and how.
+    ///
+    /// ```swift
+    /// var configuration = Realm.Configuration(fileURL: URL(filePath: "dogs.realm"))
+    /// configuration.objectTypes = [Dog.self, Person.self]
+    /// configuration.schemaVersion = 2
+    /// let realm = try Realm(configuration: configuration)
+    /// ```
     public struct Configuration: Sendable {
         private static let shared: Guarded<Configuration> = Guarded(Configuration())
 
@@ -32,19 +39,21 @@ extension Realm {
         /// It needs the package trait `Encryption`. To encrypt a file that exists, or to change its key, use
         /// ``Realm/writeCopy(toFile:encryptionKey:)``.
         public var encryptionKey: Data?
-        /// Opens an existing file without ever changing it. Such a Realm cannot write or refresh.
+        /// Whether to open an existing file without ever changing it. Such a Realm cannot write or refresh.
         public var readOnly: Bool
         /// The version of the model. Raise it whenever a property is added, removed or changed.
         public var schemaVersion: UInt64
-        /// Runs when the file has a lower schema version, after any ``migrationSteps``.
+        /// The code that runs when the file has a lower schema version, after any ``migrationSteps``.
         public var migrationBlock: MigrationBlock?
         /// The changes of each release, in ascending order. A file goes through those above its own version.
         public var migrationSteps: [MigrationStep]
-        /// Called on the migrating thread as a migration goes on, and once more when it is committed.
+        /// A function to call on the migrating thread as a migration goes on, and once more when it is committed.
         public var migrationProgress: (@Sendable (Migration.Progress) -> Void)?
-        /// Called with the fraction that is done while a file that Realm wrote is converted, on the opening thread.
+        /// A function to call with the fraction that is done while a file that Realm wrote is converted.
+        ///
+        /// It is called on the opening thread.
         public var conversionProgress: (@Sendable (Double) -> Void)?
-        /// Empties a file whose version or properties differ from the model's, instead of migrating it.
+        /// Whether to empty a file whose version or properties differ from the model's, instead of migrating it.
         public var deleteRealmIfMigrationNeeded: Bool
         /// Given the size of the file and how much of that holds data, says whether to compact it before it opens.
         ///
@@ -55,16 +64,18 @@ extension Realm {
         /// It is also the address space that the file takes. Nil means the greater of 64 GiB and four times the file's
         /// size when it is opened, or less where the process's address space is short.
         public var maximumFileSize: Int?
-        /// A database to copy to ``fileURL`` if nothing is there yet. Nothing may be writing to it, and it must have
-        /// the same ``encryptionKey``.
+        /// A database to copy to ``fileURL`` if nothing is there yet.
+        ///
+        /// Nothing may be writing to it, and it must have the same ``encryptionKey``.
         public var seedFilePath: URL?
-        /// A write throws instead of beginning while more versions than this are active. Those are all the versions
-        /// from the oldest that any process reads to the newest. Nil and zero mean no limit.
+        /// How many versions may be active before a write throws instead of beginning. Nil and zero mean no limit.
+        ///
+        /// All the versions from the oldest that any process reads to the newest count as active.
         public var maximumNumberOfActiveVersions: UInt?
         /// The classes to store; those that they link to are added. Nil means every top-level model class.
         public var objectTypes: [ObjectBase.Type]?
 
-        /// Each parameter sets the property of its name. An `inMemoryIdentifier` outranks `fileURL`.
+        /// Creates a configuration from the properties of these names. An `inMemoryIdentifier` outranks `fileURL`.
         public init(
             fileURL: URL? = _defaultFileURL,
             inMemoryIdentifier: String? = nil,
@@ -104,7 +115,7 @@ extension Realm.Configuration: CustomStringConvertible {
 }
 
 extension Realm.Configuration: Equatable {
-    /// Compares the location, the key, `readOnly` and the schema version.
+    /// Whether both have the same location, key, `readOnly` and schema version.
     public static func == (left: Self, right: Self) -> Bool {
         left.fileURL == right.fileURL && left.inMemoryIdentifier == right.inMemoryIdentifier
             && left.encryptionKey == right.encryptionKey && left.readOnly == right.readOnly

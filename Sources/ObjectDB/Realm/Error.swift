@@ -2,30 +2,58 @@ import Foundation
 import ObjectDBCore
 
 extension Realm {
-    /// What opening and writing throw. Match a cause with `catch Realm.Error.fileNotFound`.
+    /// A failure to open, read or write a database, with a code and a description of the cause.
+    ///
+    /// ```swift
+    /// do {
+    ///     try realm.write { realm.add(Dog(value: ["name": "Rex"])) }
+    /// } catch Realm.Error.outOfDiskSpace {
+    ///     print("The disk is full.")
+    /// } catch let error as Realm.Error where error.reason == .duplicateKey {
+    ///     print("There is a Rex already.")
+    /// }
+    /// ```
     public struct Error: Swift.Error, Equatable, CustomStringConvertible {
-        /// The causes, with Realm's numbers. Each is described at the constant of its name, such as ``fileNotFound``.
+        /// The kinds of cause, with Realm's numbers.
         public enum Code: Int, Sendable {
+            /// A cause with no code of its own, such as a broken constraint. The error's `reason` says which.
             case fail = 1
+            /// The file could not be read or written.
             case fileAccess = 2
+            /// The process may not use the file or its directory.
             case filePermissionDenied = 3
+            /// Something is at the path already.
             case fileExists = 4
+            /// The file, or its directory, does not exist.
             case fileNotFound = 5
+            /// A code that is never thrown, and exists so that programs written for Realm compile.
             case fileFormatUpgradeRequired = 6
+            /// The lock file was made by an incompatible build.
             case incompatibleLockFile = 8
+            /// There is no room to map the file into memory.
             case addressSpaceExhausted = 9
+            /// The model differs from the file, and needs a migration or a higher schema version.
             case schemaMismatch = 10
+            /// The file is in use.
             case alreadyOpen = 12
+            /// A value, a setting, a model or a query is not valid.
             case invalidInput = 13
+            /// The file cannot grow.
             case outOfDiskSpace = 14
+            /// A code that is never thrown, and exists so that programs written for Realm compile.
             case incompatibleSession = 15
+            /// The file has a format that this release does not know.
             case unsupportedFileFormatVersion = 16
+            /// A code that is never thrown, and exists so that programs written for Realm compile.
             case subscriptionFailed = 18
+            /// A code that is never thrown, and exists so that programs written for Realm compile.
             case fileOperationFailed = 19
+            /// The file is not a database, is damaged, or has another encryption key.
             case invalidDatabase = 20
+            /// Realm's name for the code that is ``migrationRefused`` here.
             case incompatibleHistories = 21
 
-            /// The file is whole, but was not brought to the program's model.
+            /// The file is whole and unchanged: bringing it to the model would lose data, break a rule or need a write.
             ///
             /// A new case would break every exhaustive `switch`, so this names one that nothing else throws.
             public static let migrationRefused: Code = .incompatibleHistories
@@ -65,7 +93,7 @@ extension Realm {
             return info
         }
 
-        /// Compares the code, the file and the description.
+        /// Whether both have the same code, file and description.
         public static func == (left: Error, right: Error) -> Bool {
             left.code == right.code && left.fileURL == right.fileURL && left.description == right.description
         }
@@ -84,43 +112,43 @@ extension Realm {
 }
 
 extension Realm.Error {
-    /// A cause with no code of its own, such as a broken constraint. The error's `reason` says which.
+    /// Matches an error whose code is ``Code/fail``.
     public static let fail: Code = .fail
-    /// The file could not be read or written.
+    /// Matches an error whose code is ``Code/fileAccess``.
     public static let fileAccess: Code = .fileAccess
-    /// The process may not use the file or its directory.
+    /// Matches an error whose code is ``Code/filePermissionDenied``.
     public static let filePermissionDenied: Code = .filePermissionDenied
-    /// Something is at the path already.
+    /// Matches an error whose code is ``Code/fileExists``.
     public static let fileExists: Code = .fileExists
-    /// The file, or its directory, does not exist.
+    /// Matches an error whose code is ``Code/fileNotFound``.
     public static let fileNotFound: Code = .fileNotFound
-    /// Never thrown. It is here so that code written for Realm compiles.
+    /// Matches an error whose code is ``Code/fileFormatUpgradeRequired``.
     public static let fileFormatUpgradeRequired: Code = .fileFormatUpgradeRequired
-    /// The lock file was made by an incompatible build.
+    /// Matches an error whose code is ``Code/incompatibleLockFile``.
     public static let incompatibleLockFile: Code = .incompatibleLockFile
-    /// There is no room to map the file into memory.
+    /// Matches an error whose code is ``Code/addressSpaceExhausted``.
     public static let addressSpaceExhausted: Code = .addressSpaceExhausted
-    /// The model differs from the file, and needs a migration.
+    /// Matches an error whose code is ``Code/schemaMismatch``.
     public static let schemaMismatch: Code = .schemaMismatch
-    /// The file is in use.
+    /// Matches an error whose code is ``Code/alreadyOpen``.
     public static let alreadyOpen: Code = .alreadyOpen
-    /// A value, a setting, a model or a query is not valid.
+    /// Matches an error whose code is ``Code/invalidInput``.
     public static let invalidInput: Code = .invalidInput
-    /// The file cannot grow.
+    /// Matches an error whose code is ``Code/outOfDiskSpace``.
     public static let outOfDiskSpace: Code = .outOfDiskSpace
-    /// Never thrown.
+    /// Matches an error whose code is ``Code/incompatibleSession``.
     public static let incompatibleSession: Code = .incompatibleSession
-    /// The file has a format that this release does not know.
+    /// Matches an error whose code is ``Code/unsupportedFileFormatVersion``.
     public static let unsupportedFileFormatVersion: Code = .unsupportedFileFormatVersion
-    /// Never thrown.
+    /// Matches an error whose code is ``Code/subscriptionFailed``.
     public static let subscriptionFailed: Code = .subscriptionFailed
-    /// Never thrown.
+    /// Matches an error whose code is ``Code/fileOperationFailed``.
     public static let fileOperationFailed: Code = .fileOperationFailed
-    /// The file is not a database, or is damaged.
+    /// Matches an error whose code is ``Code/invalidDatabase``.
     public static let invalidDatabase: Code = .invalidDatabase
-    /// Realm's name for the code that is ``migrationRefused`` here.
+    /// Matches an error whose code is ``Code/incompatibleHistories``.
     public static let incompatibleHistories: Code = .incompatibleHistories
-    /// The file is whole and unchanged: bringing it to the model would lose data, break a rule or need a write.
+    /// Matches an error whose code is ``Code/migrationRefused``.
     public static let migrationRefused: Code = .migrationRefused
 
     /// An error for a program's own use, when a call gave it neither a result nor an error.

@@ -21,22 +21,25 @@ extension Realm {
         }
     }
 
-    /// Adds each of the objects.
+    /// Stores each of the objects, with every unmanaged object that they reach.
     public func add<S: Sequence>(_ objects: S, update: UpdatePolicy = .error) where S.Element: Object {
         for object in objects { add(object, update: update) }
     }
 
     /// Stores a copy of `value`, and returns the managed object.
     ///
-    /// - Parameter value: A dictionary by property name, an array in property order, or an object to copy, from any
-    ///   Realm or none. What it leaves out gets the default in a new object, and stays as it is in an updated one.
+    /// - Parameters:
+    ///   - type: The class of the object.
+    ///   - value: A dictionary by property name, an array in property order, or an object to copy, from any Realm or
+    ///     none. What it leaves out gets the default in a new object, and stays as it is in an updated one.
+    ///   - update: What to do if the primary key is taken. Any policy but `error` traps on a class that has no key.
     /// - Returns: An unmanaged object if `value` does not suit the class. The write then throws at its commit.
     @discardableResult
     public func create<T: Object>(_ type: T.Type, value: Any = [String: Any](), update: UpdatePolicy = .error) -> T {
         create(value, update: update) { instance.binding(for: type) }
     }
 
-    /// Like `create`, for the class called `typeName`.
+    /// Stores a copy of `value` as an object of the class called `typeName`, as ``create(_:value:update:)`` does.
     @discardableResult
     public func dynamicCreate(
         _ typeName: String, value: Any = [String: Any](), update: UpdatePolicy = .error

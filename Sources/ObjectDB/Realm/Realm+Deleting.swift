@@ -3,7 +3,8 @@ import ObjectDBCore
 extension Realm {
     /// Deletes an object, with its embedded objects and whatever its cascade rules reach.
     ///
-    /// Links to it become nil, and lists and sets drop it. The cost follows its links, not the size of the Realm.
+    /// Links to it become nil, and lists and sets drop it. It traps unless the object is one of this Realm's.
+    /// - Complexity: In proportion to the object's links, and not to the size of the Realm.
     public func delete(_ object: ObjectBase) {
         delete(CollectionOfOne(object))
     }

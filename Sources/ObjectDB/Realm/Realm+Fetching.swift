@@ -11,7 +11,10 @@ extension Realm {
         instance.access("A Realm") { results(of: dynamicBinding(typeName)) }
     }
 
-    /// The object with the given primary key, in O(log n).
+    /// The object with a primary key, or nil if there is none.
+    ///
+    /// It traps if the class has no primary key, or one of another type.
+    /// - Complexity: O(log *n*)
     public func object<Element: Object, KeyType>(ofType type: Element.Type, forPrimaryKey key: KeyType) -> Element? {
         let key = _Datum(any: key)
         let found =

@@ -5,14 +5,19 @@ extension Realm {
     /// Writes a compact copy of the version that this Realm reads, while other threads and processes go on writing.
     ///
     /// The copy appears whole or not at all, and only its owner can read it. Each value's checksum is verified on the
-    /// way. Inside a write, the copy holds what was committed before it. It throws if something is at `fileURL`.
-    /// - Parameter encryptionKey: The copy's key. With nil the copy is not encrypted, even if this file is.
+    /// way. Inside a write, the copy holds what was committed before it.
+    /// - Parameters:
+    ///   - fileURL: Where the copy goes.
+    ///   - encryptionKey: The copy's key. With nil the copy is not encrypted, even if this file is.
+    /// - Throws: ``Error`` with the code `fileExists` if something is at `fileURL`, or `invalidDatabase` if this file
+    ///   is damaged. Also if the key is not valid, or the copy cannot be written.
     /// - Complexity: O(size of the data)
     public func writeCopy(toFile fileURL: URL, encryptionKey: Data? = nil) throws {
         try writeCopy(configuration: Configuration(fileURL: fileURL, encryptionKey: encryptionKey))
     }
 
     /// Writes a copy, as ``writeCopy(toFile:encryptionKey:)`` does, with the configuration's file and key.
+    /// - Throws: ``Error``, as that does, and if the configuration has no `fileURL`.
     public func writeCopy(configuration: Configuration) throws {
         try Error.translating(fileURL: configuration.fileURL) {
             try configuration.validate()
@@ -23,7 +28,7 @@ extension Realm {
         }
     }
 
-    /// Reads the whole file, and throws if any of it is not as it was written.
+    /// Reads the whole file, to find whether any of it is not as it was written.
     ///
     /// Every read verifies what it uses, but a getter that meets damage can only trap. Call this at launch to get an
     /// error instead. Other threads and processes may go on writing.
@@ -38,8 +43,10 @@ extension Realm {
         configuration.fileURL.map { FileManager.default.fileExists(atPath: $0.path) } ?? false
     }
 
-    /// Deletes the configuration's file and its lock file. It throws `alreadyOpen` while any process has it open.
+    /// Deletes the configuration's file and its lock file.
     /// - Returns: Whether there was a file to delete.
+    /// - Throws: ``Error`` with the code `alreadyOpen` while any process has the file open, and with another if the
+    ///   system refuses to delete it.
     @discardableResult
     public static func deleteFiles(for configuration: Configuration) throws -> Bool {
         guard let fileURL = configuration.fileURL else { return false }

@@ -3,11 +3,20 @@ import ObjectDBCore
 extension Realm {
     /// Runs `block` in a write, which is atomic, isolated, and on disk by the time this returns.
     ///
-    /// It first waits for any other thread or process that is writing, and moves to the newest version. If the block
-    /// throws, or its changes break a rule such as a primary key's, nothing is written and the error is thrown.
+    /// It first waits for any other thread or process that is writing, and moves to the newest version.
     ///
     /// Inside another write of this Realm it opens a savepoint: an error undoes only the block's own changes, and the
     /// others become part of the outer write. That one checks unique and deny rules, and makes them durable.
+    ///
+    /// ```swift
+    /// try realm.write {
+    ///     for dog in realm.objects(Dog.self) { dog.age += 1 }
+    /// }
+    /// ```
+    ///
+    /// - Throws: What the block throws, or ``Error`` if the write cannot begin, its changes break a rule such as a
+    ///   primary key's, or they cannot be stored. The write is then rolled back.
+    /// - Complexity: Each commit waits for the disk, so put many changes in one write.
     @discardableResult
     public func write<Result>(_ block: () throws -> Result) throws -> Result {
         try write(block, endingWith: commitWrite)
@@ -31,7 +40,9 @@ extension Realm {
         }
     }
 
-    /// Ends the innermost open write, or rolls it back and throws. The outermost one is durable when this returns.
+    /// Ends the innermost open write. The outermost one is durable when this returns.
+    /// - Throws: ``Error`` if the write could not begin, its changes break a rule, or they cannot be stored. The write
+    ///   is then rolled back.
     public func commitWrite() throws {
         try instance.translatingErrors { try instance.commit(hidingFrom: []) }
     }

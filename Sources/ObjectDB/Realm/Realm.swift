@@ -8,6 +8,16 @@ import ObjectDBCore
 /// from it is alive.
 ///
 /// It reads one version of the data until it refreshes, by itself or when told to, or begins a write.
+///
+/// ```swift
+/// let realm = try Realm(configuration: Realm.Configuration(fileURL: URL(filePath: "dogs.realm")))
+/// try realm.write {
+///     realm.add(Dog(value: ["name": "Rex", "age": 3]))
+/// }
+/// print(realm.object(ofType: Dog.self, forPrimaryKey: "Rex")?.age ?? 0)
+/// ```
+///
+/// Using it from anywhere else traps, and so does a change outside a write.
 public struct Realm: Equatable {
     let instance: RealmInstance
 
@@ -15,24 +25,33 @@ public struct Realm: Equatable {
         self.instance = instance
     }
 
-    /// Opens the Realm of ``Configuration/defaultConfiguration``.
+    /// Opens the Realm of ``Configuration/defaultConfiguration``, for the caller or for a serial queue.
+    /// - Throws: ``Error``, as ``init(configuration:queue:)`` does.
     public init(queue: DispatchQueue? = nil) throws {
         try self.init(configuration: .defaultConfiguration, queue: queue)
     }
 
     /// Opens a Realm, after creating or migrating its file if need be.
-    /// - Parameter queue: A serial queue for the Realm to belong to, which the caller must be running on.
+    /// - Parameters:
+    ///   - configuration: The file, its classes and the way to migrate it.
+    ///   - queue: A serial queue for the Realm to belong to, which the caller must be running on.
+    /// - Throws: ``Error``. Its code is `fileNotFound` or `filePermissionDenied` if the file cannot be reached,
+    ///   `invalidDatabase` if it cannot be read, `schemaMismatch` or `migrationRefused` if it cannot be brought to the
+    ///   model, `invalidInput` for a faulty model or setting, and `fail` if the file has a later schema version.
+    /// - Complexity: Independent of the file's size, unless it has to be migrated, indexed, converted or compacted.
     public init(configuration: Configuration, queue: DispatchQueue? = nil) throws {
         self.init(try RealmInstance.open(configuration, on: queue.map(Scheduler.running(on:))))
     }
 
     /// Opens the file at `fileURL` with the other settings of ``Configuration/defaultConfiguration``.
+    /// - Throws: ``Error``, as ``init(configuration:queue:)`` does.
     public init(fileURL: URL) throws {
         var configuration: Configuration = .defaultConfiguration
         configuration.fileURL = fileURL
         try self.init(configuration: configuration)
     }
 
+    /// Whether both are handles on the same open Realm, and not merely on the same file.
     public static func == (left: Realm, right: Realm) -> Bool { left.instance === right.instance }
 
     /// The settings that the Realm was opened with.
@@ -74,7 +93,8 @@ public struct Realm: Equatable {
     }
 }
 
-/// The schema version of the file at `fileURL`. It throws if there is no such file, and creates nothing.
+/// The schema version of a file, read without creating, migrating or converting it.
+/// - Throws: ``Realm/Error`` if there is no such file, if it is not a database, or if the key is not its own.
 public func schemaVersionAtURL(_ fileURL: URL, encryptionKey: Data? = nil) throws -> UInt64 {
     try Realm.Error.translating(fileURL: fileURL, isOpening: true) {
         let configuration = Realm.Configuration(fileURL: fileURL, encryptionKey: encryptionKey, readOnly: true)

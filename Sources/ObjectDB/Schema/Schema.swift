@@ -2,7 +2,7 @@ import ObjectDBCore
 
 /// The classes of a Realm.
 public struct Schema: Sendable, Equatable, CustomStringConvertible {
-    /// Sorted by name.
+    /// The classes, sorted by name.
     public let objectSchema: [ObjectSchema]
 
     init(_ classes: [ClassInfo]) {
@@ -30,15 +30,15 @@ public struct ObjectSchema: Sendable, Equatable, CustomStringConvertible {
 
     /// The class that it inherits from, if the two are stored together.
     public var superclassName: String? { info.superclass?.name }
-    /// Always false: only Sync has classes that can be written and not read.
+    /// Whether the class can be written and not read. It is always false, since only Sync has such classes.
     public var isAsymmetric: Bool { false }
-    /// In the order of their declarations, without the backlinks.
+    /// The stored properties in the order of their declarations, without the backlinks.
     public var properties: [Property] { info.properties.filter { !$0.isBacklinks }.map(Property.init) }
 
-    /// Nil if the class has no primary key.
+    /// The primary key, or nil if the class has none.
     public var primaryKeyProperty: Property? { info.primaryKey.map { Property(info: info.properties[$0]) } }
 
-    /// Finds backlinks too.
+    /// The property or the backlinks of that name, if the class has them.
     public subscript(propertyName: String) -> Property? {
         info.position(of: propertyName).map { Property(info: info.properties[$0]) }
     }
@@ -73,7 +73,7 @@ public struct Property: Sendable, Equatable, CustomStringConvertible {
     /// Whether it is a map.
     public var isMap: Bool { info.type.shape == .map }
 
-    /// True for a primary key and a unique property too.
+    /// Whether the property has an index of its own, as a primary key and a unique property do too.
     public var isIndexed: Bool { !info.options.isDisjoint(with: [.indexed, .primaryKey, .unique]) }
 
     /// Whether it has an index of its words.
@@ -96,7 +96,31 @@ public struct Property: Sendable, Equatable, CustomStringConvertible {
 
 /// What a property, or each element of a collection, is stored as.
 public enum PropertyType: Int32, Sendable {
-    case int, bool, string, data, date, float, double, object, linkingObjects, any, objectId, decimal128
+    /// A signed integer of any width, stored in 64 bits.
+    case int
+    /// A `Bool`.
+    case bool
+    /// A `String`.
+    case string
+    /// A `Data`.
+    case data
+    /// A `Date`.
+    case date
+    /// A `Float`.
+    case float
+    /// A `Double`.
+    case double
+    /// A link to an object, or an embedded object.
+    case object
+    /// The backlinks of a ``LinkingObjects`` property, which has no column of its own.
+    case linkingObjects
+    /// An ``AnyRealmValue``.
+    case any
+    /// An ``ObjectId``.
+    case objectId
+    /// A ``Decimal128``.
+    case decimal128
+    /// A `UUID`.
     // swift-format-ignore: AlwaysUseLowerCamelCase
     case UUID
 

@@ -4,20 +4,44 @@ import ObjectDBCore
 /// A value whose type is chosen value by value. It holds nil as `.none`, so it is never optional itself.
 ///
 /// Lists and dictionaries nest up to 100 deep. Storing one copies it; one that is read from a managed object is live.
+///
+/// ```swift
+/// final class Setting: Object {
+///     @Persisted var value: AnyRealmValue
+/// }
+///
+/// let setting = Setting()
+/// setting.value = .fromArray([.int(1), .string("two")])
+/// print(setting.value.listValue?[0].intValue ?? 0)
+/// ```
 public enum AnyRealmValue: Hashable {
+    /// No value, which queries take for nil.
     case none
+    /// An integer of 64 bits.
     case int(Int)
+    /// A Boolean.
     case bool(Bool)
+    /// A binary floating-point number of 32 bits.
     case float(Float)
+    /// A binary floating-point number of 64 bits.
     case double(Double)
+    /// Text.
     case string(String)
+    /// Bytes.
     case data(Data)
+    /// A point in time.
     case date(Date)
+    /// A link to an object of any class that is not embedded.
     case object(Object)
+    /// A twelve-byte identifier.
     case objectId(ObjectId)
+    /// A decimal number.
     case decimal128(Decimal128)
+    /// A sixteen-byte identifier.
     case uuid(UUID)
+    /// A nested list, which ``fromArray(_:)`` makes.
     case list(List<AnyRealmValue>)
+    /// A nested dictionary, which ``fromDictionary(_:)`` makes.
     case dictionary(Map<String, AnyRealmValue>)
 
     static let nestingLimit: Int = 100
@@ -39,35 +63,33 @@ public enum AnyRealmValue: Hashable {
         return .dictionary(map)
     }
 
-    // Each of these is nil unless the value is of exactly that case.
-
-    /// The value of an `.int`.
+    /// The value of an `.int`, or nil for any other case.
     public var intValue: Int? { Int._from(_datum) }
-    /// The value of a `.bool`.
+    /// The value of a `.bool`, or nil for any other case.
     public var boolValue: Bool? { Bool._from(_datum) }
-    /// The value of a `.float`.
+    /// The value of a `.float`, or nil for any other case.
     public var floatValue: Float? { Float._from(_datum) }
-    /// The value of a `.double`.
+    /// The value of a `.double`, or nil for any other case.
     public var doubleValue: Double? { Double._from(_datum) }
-    /// The value of a `.string`.
+    /// The value of a `.string`, or nil for any other case.
     public var stringValue: String? { String._from(_datum) }
-    /// The value of a `.data`.
+    /// The value of a `.data`, or nil for any other case.
     public var dataValue: Data? { Data._from(_datum) }
-    /// The value of a `.date`.
+    /// The value of a `.date`, or nil for any other case.
     public var dateValue: Date? { Date._from(_datum) }
-    /// The value of an `.objectId`.
+    /// The value of an `.objectId`, or nil for any other case.
     public var objectIdValue: ObjectId? { ObjectId._from(_datum) }
-    /// The value of a `.decimal128`.
+    /// The value of a `.decimal128`, or nil for any other case.
     public var decimal128Value: Decimal128? { Decimal128._from(_datum) }
-    /// The value of a `.uuid`.
+    /// The value of a `.uuid`, or nil for any other case.
     public var uuidValue: UUID? { UUID._from(_datum) }
 
-    /// The value of a `.list`.
+    /// The value of a `.list`, or nil for any other case.
     public var listValue: List<AnyRealmValue>? {
         if case .list(let list) = self { list } else { nil }
     }
 
-    /// The value of a `.dictionary`.
+    /// The value of a `.dictionary`, or nil for any other case.
     public var dictionaryValue: Map<String, AnyRealmValue>? {
         if case .dictionary(let map) = self { map } else { nil }
     }

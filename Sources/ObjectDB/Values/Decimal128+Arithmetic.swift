@@ -24,7 +24,7 @@ extension Decimal128: SignedNumeric {
         Decimal128(left.storage * right.storage)
     }
 
-    /// Dividing by zero gives an infinity, or NaN for 0 / 0.
+    /// The quotient. Dividing by zero gives an infinity, or NaN for 0 / 0.
     public static func / (left: Decimal128, right: Decimal128) -> Decimal128 {
         Decimal128(left.storage / right.storage)
     }
@@ -35,6 +35,7 @@ extension Decimal128: SignedNumeric {
 
     public static func *= (left: inout Decimal128, right: Decimal128) { left = left * right }
 
+    /// Divides a variable by a number, as `/` does.
     public static func /= (left: inout Decimal128, right: Decimal128) { left = left / right }
 
     /// The sum, as `+` gives it.
@@ -55,6 +56,7 @@ extension Decimal128: Strideable {
 
     public func advanced(by distance: Decimal128) -> Decimal128 { self + distance }
 
+    /// Whether both have the same value. NaN equals itself.
     public static func == (left: Decimal128, right: Decimal128) -> Bool { left.storage == right.storage }
 
     public static func < (left: Decimal128, right: Decimal128) -> Bool { left.storage < right.storage }

@@ -7,6 +7,11 @@ import Synchronization
 /// A result that needs more digits is rounded to nearest, with ties to even. Arithmetic never traps: it gives an
 /// infinity or NaN. Numbers compare by value, as they do in queries: 1.5 equals 1.50, and NaN equals itself and
 /// sorts first.
+///
+/// ```swift
+/// let price: Decimal128 = "19.99"
+/// print(price * 3)  // 59.97
+/// ```
 public final class Decimal128: NSObject, NSCopying, Sendable {
     private let initial: DecimalValue
     /// The one change that an instance can undergo. See ``negate(_:)``.
@@ -103,15 +108,16 @@ public final class Decimal128: NSObject, NSCopying, Sendable {
 extension Decimal128: ExpressibleByIntegerLiteral, ExpressibleByFloatLiteral, ExpressibleByStringLiteral {
     public convenience init(integerLiteral literal: Int64) { self.init(DecimalValue(literal)) }
 
-    /// The literal passes through a `Double`. For more than 15 digits, write a string literal.
+    /// Converts a literal by way of a `Double`. For more than 15 digits, write a string literal.
     public convenience init(floatLiteral literal: Double) { self.init(DecimalValue(literal)) }
 
-    /// A literal that is not a number gives NaN.
+    /// Reads a number from a literal, as ``init(string:)`` does.
     public convenience init(stringLiteral literal: String) { self.init(string: literal) }
 }
 
 extension Decimal128: Codable {
     /// Decodes a number, or a string as ``init(string:)`` reads it.
+    /// - Throws: `DecodingError` if the value is neither.
     public convenience init(from decoder: any Decoder) throws {
         let container = try decoder.singleValueContainer()
         if let text = try? container.decode(String.self) {
@@ -127,5 +133,6 @@ extension Decimal128: Codable {
     }
 
     /// Encodes ``stringValue``, which is exact.
+    /// - Throws: What the encoder throws.
     public func encode(to encoder: any Encoder) throws { try stringValue.encode(to: encoder) }
 }

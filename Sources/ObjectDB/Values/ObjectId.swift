@@ -17,7 +17,8 @@ public final class ObjectId: NSObject, NSCopying, Sendable {
         self.init(ObjectIdValue(seconds: 0, suffix: 0))
     }
 
-    /// Reads an id from 24 hexadecimal digits, and throws if the string is anything else.
+    /// Reads an id from 24 hexadecimal digits.
+    /// - Throws: ``Realm/Error`` with the code `invalidInput` if the string is anything else.
     public convenience init(string: String) throws {
         guard let storage = ObjectIdValue(hex: string) else {
             throw Realm.Error(DatabaseError(.invalidValue, Self.complaint(about: string)))
@@ -68,19 +69,21 @@ public final class ObjectId: NSObject, NSCopying, Sendable {
 }
 
 extension ObjectId: Comparable {
+    /// Whether both have the same twelve bytes.
     public static func == (left: ObjectId, right: ObjectId) -> Bool { left.storage == right.storage }
 
-    /// Ids sort by their bytes, and so first by time.
+    /// Whether the first id sorts before the second, by their bytes and so first by time.
     public static func < (left: ObjectId, right: ObjectId) -> Bool { left.storage < right.storage }
 }
 
 extension ObjectId: ExpressibleByStringLiteral {
-    /// Traps unless the literal is 24 hexadecimal digits.
+    /// Reads an id from a string literal, and traps unless that is 24 hexadecimal digits.
     public convenience init(stringLiteral literal: StaticString) { self.init(literal) }
 }
 
 extension ObjectId: Codable {
     /// Decodes a string of 24 hexadecimal digits.
+    /// - Throws: `DecodingError` if the value is anything else.
     public convenience init(from decoder: any Decoder) throws {
         let container = try decoder.singleValueContainer()
         let text = try container.decode(String.self)
@@ -91,5 +94,6 @@ extension ObjectId: Codable {
     }
 
     /// Encodes ``stringValue``.
+    /// - Throws: What the encoder throws.
     public func encode(to encoder: any Encoder) throws { try stringValue.encode(to: encoder) }
 }

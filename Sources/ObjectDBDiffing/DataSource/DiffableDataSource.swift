@@ -1,8 +1,15 @@
 /// Holds the current snapshot, and reports how each new one differs from it.
 ///
 /// It has no user interface: ``onChange`` is where one is updated. Use it from one thread, queue or actor.
+///
+/// ```swift
+/// let source = DiffableDataSource<Int, Dog> { changes in
+///     print(changes.insertedItems, changes.deletedItems, changes.reconfiguredItems)
+/// }
+/// source.follow(realm.objects(Dog.self).sorted(by: \.name))
+/// ```
 public final class DiffableDataSource<Section: Hashable, Item: Hashable> {
-    /// Called with each change that is not empty.
+    /// The function that is called with each change that is not empty.
     ///
     /// It may apply a snapshot. That takes effect at once, and is reported after the present call returns.
     public var onChange: ((SnapshotChanges<Section, Item>) -> Void)?

@@ -2,6 +2,7 @@
 public protocol SnapshotSource<SnapshotSection, SnapshotItem> {
     /// What identifies a section. A source without sections has just one, the `Int` 0.
     associatedtype SnapshotSection: Hashable
+    /// What identifies an item. No two in the source may be equal.
     associatedtype SnapshotItem: Hashable
 
     /// Calls `receive` with the first contents, and again after each change, for as long as the result is retained.

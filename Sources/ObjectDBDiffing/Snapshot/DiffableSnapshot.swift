@@ -5,6 +5,16 @@ public typealias NSDiffableDataSourceSnapshot = DiffableSnapshot
 ///
 /// Sections and items are identifiers: each is unique in the snapshot, and its hash must not change while it is there.
 /// Adding one twice traps. So does naming one that is missing, except to delete it or to look it up.
+///
+/// ```swift
+/// var old = DiffableSnapshot<String, Int>()
+/// old.appendSections(["odd"])
+/// old.appendItems([1, 3])
+///
+/// var new = old
+/// new.insertItems([5], afterItem: 3)
+/// print(new.changes(from: old).insertedItems)  // [[0, 2]]
+/// ```
 public struct DiffableSnapshot<Section: Hashable, Item: Hashable> {
     /// Apple's name for `Section`.
     public typealias SectionIdentifierType = Section

@@ -36,10 +36,9 @@ public protocol ModelExecutor: Executor {
 public protocol SerialModelExecutor: ModelExecutor, SerialExecutor {}
 
 /// Runs jobs on a queue of its own, never on the main thread. The context's autosaves and notifications run there too.
-///
-/// `@unchecked Sendable`: the context is for the jobs, which the queue runs one at a time.
 public final class DefaultSerialModelExecutor: SerialModelExecutor, @unchecked Sendable {
     public let modelContext: ModelContext
+    // `@unchecked Sendable`: the context is for the jobs, which this runs one at a time.
     private let queue: DispatchQueue = DispatchQueue(label: "ObjectDB.ModelActor")
 
     /// Takes over a context, which no one else may use from now on.
@@ -48,6 +47,7 @@ public final class DefaultSerialModelExecutor: SerialModelExecutor, @unchecked S
         modelContext.run(on: queue)
     }
 
+    /// Runs a job on the executor's queue, after those that came before it.
     public func enqueue(_ job: consuming ExecutorJob) {
         let job = UnownedJob(job)
         queue.async { job.runSynchronously(on: self.asUnownedSerialExecutor()) }

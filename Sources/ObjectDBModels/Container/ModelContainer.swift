@@ -1,6 +1,12 @@
 import ObjectDBCore
 
 /// The open stores of a schema. Share it freely, and make a context wherever models are used.
+///
+/// ```swift
+/// let configuration = ModelConfiguration(url: URL(filePath: "trips.store"))
+/// let container = try ModelContainer(for: Trip.self, configurations: configuration)
+/// let context = ModelContext(container)
+/// ```
 public final class ModelContainer: Sendable, Equatable {
     /// All that a context needs. The main context holds only this, since its container holds it.
     final class Contents: Sendable {
@@ -22,6 +28,10 @@ public final class ModelContainer: Sendable, Equatable {
     }
 
     /// Opens each store, and migrates it if it is old. A store that cannot be migrated is left as it was.
+    /// - Throws: ``SwiftDataError``: `backwardMigration` if a file is of a later version, `unknownSchema` if it matches
+    ///   no version of the plan, `configurationSchemaNotFoundInContainerSchema` if a configuration has a type that the
+    ///   schema lacks, and `loadIssueModelContainer` for a faulty model, a file that cannot be opened or a migration
+    ///   that would lose data. An error from a stage's own code passes through.
     public convenience init(
         for schema: Schema, migrationPlan: (any SchemaMigrationPlan.Type)? = nil, configurations: [ModelConfiguration]
     ) throws {
@@ -31,6 +41,7 @@ public final class ModelContainer: Sendable, Equatable {
     }
 
     /// Opens a store for each configuration listed or, with none, the default store.
+    /// - Throws: What the initializer with an array of configurations throws.
     public convenience init(
         for schema: Schema, migrationPlan: (any SchemaMigrationPlan.Type)? = nil, configurations: ModelConfiguration...
     ) throws {
@@ -38,6 +49,7 @@ public final class ModelContainer: Sendable, Equatable {
     }
 
     /// Opens stores for these types and those that they are related to.
+    /// - Throws: What the initializer with an array of configurations throws.
     public convenience init(
         for types: any PersistentModel.Type..., migrationPlan: (any SchemaMigrationPlan.Type)? = nil,
         configurations: ModelConfiguration...
@@ -46,6 +58,7 @@ public final class ModelContainer: Sendable, Equatable {
     }
 
     /// Opens stores for an array of types and those that they are related to.
+    /// - Throws: What the initializer with an array of configurations throws.
     public convenience init(
         for types: [any PersistentModel.Type], migrationPlan: (any SchemaMigrationPlan.Type)? = nil,
         configurations: ModelConfiguration...
@@ -53,7 +66,8 @@ public final class ModelContainer: Sendable, Equatable {
         try self.init(for: Schema(types), migrationPlan: migrationPlan, configurations: configurations)
     }
 
-    /// SwiftData's earliest spelling, which has no label for the configurations.
+    /// Opens a store for each configuration, in SwiftData's earliest spelling, with no label for them.
+    /// - Throws: What the initializer with an array of configurations throws.
     public convenience init(
         for schema: Schema, migrationPlan: (any SchemaMigrationPlan.Type)? = nil, _ first: ModelConfiguration,
         _ others: ModelConfiguration...
@@ -62,6 +76,7 @@ public final class ModelContainer: Sendable, Equatable {
     }
 
     /// Opens stores for an array of types, in SwiftData's earliest spelling, with no label for the configurations.
+    /// - Throws: What the initializer with an array of configurations throws.
     public convenience init(
         for types: [any PersistentModel.Type], migrationPlan: (any SchemaMigrationPlan.Type)? = nil,
         _ first: ModelConfiguration, _ others: ModelConfiguration...
@@ -75,7 +90,7 @@ public final class ModelContainer: Sendable, Equatable {
     /// The plan that the container was opened with.
     public var migrationPlan: (any SchemaMigrationPlan.Type)? { contents.migrationPlan }
 
-    /// One for each store.
+    /// The configuration of each store.
     public var configurations: Set<ModelConfiguration> { Set(contents.stores.map(\.configuration)) }
 
     /// The context of the main actor. It saves by itself.
@@ -88,7 +103,7 @@ public final class ModelContainer: Sendable, Equatable {
         return context
     }
 
-    /// Reads the whole file of every store, and throws if any of it is not as it was written.
+    /// Reads the whole file of every store, to find whether any of it is not as it was written.
     ///
     /// A fetch or a save that meets damage throws, but a getter can only trap. Call this at launch to get an error
     /// instead. Other contexts and processes may go on saving.
@@ -101,6 +116,7 @@ public final class ModelContainer: Sendable, Equatable {
     }
 
     /// Deletes every object of every store. The container stays usable.
+    /// - Throws: ``SwiftDataError/storeAccessFailure`` if a store does not allow saving, or cannot be written.
     public func erase() throws {
         try SwiftDataError.translating {
             for store in contents.stores { try store.checkThatSavingIsAllowed() }

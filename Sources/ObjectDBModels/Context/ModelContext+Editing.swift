@@ -5,6 +5,8 @@ extension ModelContext {
     ///
     /// One that is here stays as it is, and a deleted one is revived. One whose own context has been released joins
     /// this one, with its unsaved changes.
+    ///
+    /// It traps if the object belongs to another context, or its class is not in the schema.
     public func insert<T: PersistentModel>(_ model: T) {
         lock.withLock {
             let type = model._modelState.type
@@ -29,7 +31,11 @@ extension ModelContext {
     /// Deletes the objects that match, unsaved ones included, with their delete rules.
     ///
     /// It loads none of them, unless an undo manager is recording or the predicate has to be evaluated in memory.
-    /// - Parameter includeSubclasses: If false, only objects of that very class match.
+    /// - Parameters:
+    ///   - model: The class of the objects.
+    ///   - predicate: Which of them to delete, or nil for all.
+    ///   - includeSubclasses: If false, only objects of that very class match.
+    /// - Throws: What ``fetch(_:)`` throws.
     public func delete<T: PersistentModel>(
         model: T.Type, where predicate: Predicate<T>? = nil, includeSubclasses: Bool = true
     ) throws {

@@ -2,6 +2,8 @@ import ObjectDBCore
 
 extension ModelContext {
     /// The object with that identifier. If there is none, it is one whose `isDeleted` is true.
+    ///
+    /// It counts as a fetch, and traps if the identifier's class is not in the schema.
     public func model(for id: PersistentIdentifier) -> any PersistentModel {
         guard let type = contents.schema.classes.first(where: { $0.name == id.entityName }) else {
             trap("'\(id.entityName)' is not in this container's schema, so model(for:) cannot find \(id).")

@@ -3,7 +3,10 @@ import ObjectDBCore
 extension ModelContext {
     /// Writes the changes, atomically for each store. All stores are checked before any commits.
     ///
-    /// Only changed properties are written. If it throws, the changes stay in the context.
+    /// Only changed properties are written.
+    /// - Throws: ``SwiftDataError``: `modelValidationFailure` if a change breaks a rule or a value cannot be stored,
+    ///   and `storeAccessFailure` if a store cannot be written. The changes then stay in the context.
+    /// - Complexity: Each save with changes waits for the disk, so put many in one.
     public func save() throws {
         processPendingChanges()
         let isNeeded = hasChanges
@@ -21,7 +24,8 @@ extension ModelContext {
         NotificationCenter.default.post(name: Self.didSave, object: self, userInfo: details)
     }
 
-    /// Runs `block` and saves. If the block throws, all unsaved changes are rolled back.
+    /// Runs `block`, and then saves.
+    /// - Throws: What the block throws, after rolling back all unsaved changes, or else what ``save()`` throws.
     public func transaction(block: () throws -> Void) throws {
         lock.withLock { transactionDepth += 1 }
         let outcome = Result(catching: block)

@@ -4,20 +4,33 @@ import ObjectDBCore
 ///
 /// Its models show one saved state. They move on to the newest at its own fetch, save or rollback, between the turns
 /// of its actor, when an observer is told of a change, and after a save by the same task or thread.
+///
+/// ```swift
+/// let trip = Trip(name: "Spring")
+/// trip.stops.append(Stop(city: "Kyoto"))
+/// context.insert(trip)
+/// try context.save()
+/// print(try context.fetchCount(FetchDescriptor<Stop>()))
+/// ```
 public final class ModelContext: Equatable, SendableMetatype {
-    /// Posted with the context as its object, before a save that has changes.
+    /// The notification that is posted before a save that has changes, with the context as its object.
     public static let willSave: Notification.Name = Notification.Name("ModelContext.willSave")
-    /// Posted after it. The `userInfo` has the identifiers of the inserted, the updated and the deleted objects.
+    /// The notification that is posted after a save that had changes, with the context as its object.
+    ///
+    /// Its `userInfo` has the identifiers of the saved objects, under the raw values of ``NotificationKey``.
     public static let didSave: Notification.Name = Notification.Name("ModelContext.didSave")
 
     /// The keys of the `userInfo` of ``didSave``, by their raw values.
     public enum NotificationKey: String, Sendable {
+        /// The key for an array of the identifiers of the objects that the save added.
         case insertedIdentifiers = "inserted"
+        /// The key for an array of the identifiers of the objects that the save changed.
         case updatedIdentifiers = "updated"
+        /// The key for an array of the identifiers of the objects that the save deleted.
         case deletedIdentifiers = "deleted"
-        /// Never present, since a context does not invalidate its objects.
+        /// A key that is never present, since a context does not invalidate its objects.
         case invalidatedAllIdentifiers = "invalidatedAll"
-        /// Never present.
+        /// A key that is never present, and exists so that programs written for SwiftData compile.
         case queryGeneration
     }
 
@@ -37,7 +50,7 @@ public final class ModelContext: Equatable, SendableMetatype {
         }
     }
 
-    /// Records inserts, edits and deletes from now on, so that they can be undone, even after a save.
+    /// The manager that records inserts, edits and deletes, so that they can be undone even after a save.
     public var undoManager: UndoManager? {
         get { lock.withLock { recorder } }
         set {
@@ -97,7 +110,8 @@ public final class ModelContext: Equatable, SendableMetatype {
     /// The stored objects that the next save updates.
     public var changedModelsArray: [any PersistentModel] { pendingModels(in: .stored) }
 
-    /// The stored objects that the next save deletes. It loads those that ``delete(model:where:includeSubclasses:)`` did not.
+    /// The stored objects that the next save deletes.
+    /// - Complexity: It loads those that ``delete(model:where:includeSubclasses:)`` did not.
     public var deletedModelsArray: [any PersistentModel] {
         lock.withLock {
             for view in openViews where !view.pending.doomed.isEmpty {

@@ -1,10 +1,16 @@
 /// Which models to fetch, and in what order.
+///
+/// ```swift
+/// var descriptor = FetchDescriptor<Trip>(predicate: #Predicate { $0.nights > 3 }, sortBy: [SortDescriptor(\.name)])
+/// descriptor.fetchLimit = 20
+/// let longTrips = try context.fetch(descriptor)
+/// ```
 public struct FetchDescriptor<T: PersistentModel> {
-    /// Nil for all objects of the type.
+    /// The condition that objects must meet, or nil for all objects of the type.
     public var predicate: Predicate<T>?
-    /// Objects that tie are in the order in which they were first saved.
+    /// The order of the objects. Those that tie are in the order in which they were first saved.
     public var sortBy: [SortDescriptor<T>]
-    /// Nil or zero for no limit.
+    /// The most objects to fetch. Nil and zero mean no limit.
     public var fetchLimit: Int?
     /// How many matches to skip.
     public var fetchOffset: Int?

@@ -4,11 +4,19 @@ import ObjectDBCore
 ///
 /// It follows unsaved changes and other contexts' saves, when it is next read. After a save it tests only the objects
 /// that changed. While unsaved changes bear on its predicate or order, it runs the whole query.
+///
+/// ```swift
+/// let query = LiveQuery(FetchDescriptor<Trip>(sortBy: [SortDescriptor(\.name)]), in: context)
+/// for await trips in query.changes() {
+///     print(trips.map(\.name))
+/// }
+/// ```
 public final class LiveQuery<Element: PersistentModel>: Observable, SendableMetatype {
     /// The results at first, and again after each change to their class or a related one.
     ///
     /// A slow consumer gets only the latest.
     public struct Changes: AsyncSequence {
+        /// Waits for each change, and then reads the results.
         public struct AsyncIterator: AsyncIteratorProtocol {
             fileprivate let query: LiveQuery
             fileprivate var wakeUps: AsyncStream<Void>.Iterator

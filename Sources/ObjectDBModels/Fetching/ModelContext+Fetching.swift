@@ -1,22 +1,30 @@
 import ObjectDBCore
 
 extension ModelContext {
-    /// The objects that match, in order.
+    /// The objects that match, in order, after the context has moved on to the newest saved state.
+    /// - Throws: ``SwiftDataError``: `configurationSchemaNotFoundInContainerSchema` if the class is not in the schema,
+    ///   and `storeAccessFailure` if the file is damaged or another program has migrated it. An error from a predicate
+    ///   that is evaluated in memory passes through.
+    /// - Complexity: An index lookup or a scan, and an object for each match. The parts of a predicate or an order that
+    ///   the engine cannot run make an object for each candidate.
     public func fetch<T>(_ descriptor: FetchDescriptor<T>) throws -> [T] {
         try run(descriptor) { fetch in fetch.loader.instances(of: try fetch.hits()) }
     }
 
-    /// It makes no objects, unless the predicate has to be evaluated in memory.
+    /// The number of objects that match. It makes none, unless the predicate has to be evaluated in memory.
+    /// - Throws: What ``fetch(_:)`` throws.
     public func fetchCount<T>(_ descriptor: FetchDescriptor<T>) throws -> Int {
         try run(descriptor) { try $0.count() }
     }
 
     /// The identifiers of the objects that match, in order.
+    /// - Throws: What ``fetch(_:)`` throws.
     public func fetchIdentifiers<T>(_ descriptor: FetchDescriptor<T>) throws -> [PersistentIdentifier] {
         try run(descriptor) { fetch in try fetch.hits().map(fetch.loader.identifier) }
     }
 
     /// Fixes which objects match, and loads them a batch at a time as they are read.
+    /// - Throws: What ``fetch(_:)`` throws.
     public func fetch<T>(_ descriptor: FetchDescriptor<T>, batchSize: Int) throws -> FetchResultsCollection<T> {
         Self.check(batchSize: batchSize)
         return try run(descriptor) { fetch in
@@ -26,6 +34,7 @@ extension ModelContext {
     }
 
     /// Fixes which objects match, and reads their identifiers a batch at a time.
+    /// - Throws: What ``fetch(_:)`` throws.
     public func fetchIdentifiers<T>(_ descriptor: FetchDescriptor<T>, batchSize: Int) throws
         -> FetchResultsCollection<PersistentIdentifier>
     {
@@ -38,8 +47,10 @@ extension ModelContext {
 
     /// Visits the objects that match at the call, with only a batch of them in memory at a time.
     ///
-    /// It throws if the block leaves a batch with unsaved changes, which would keep their objects in memory, unless
-    /// `allowEscapingMutations` is set. The block may save.
+    /// The block may save.
+    /// - Throws: What ``fetch(_:)`` or the block throws. Also ``SwiftDataError/modelValidationFailure`` if the block
+    ///   leaves a batch with unsaved changes, which would keep their objects in memory, unless `allowEscapingMutations`
+    ///   is set.
     public func enumerate<T>(
         _ descriptor: FetchDescriptor<T>, batchSize: Int = 5000, allowEscapingMutations: Bool = false,
         block: (T) throws -> Void

@@ -1,10 +1,19 @@
 import ObjectDBCore
 
 /// The objects of a fetch that share a key.
+///
+/// Groups see unsaved changes, and come in the ascending order of their stored keys. They make no objects, unless the
+/// predicate has to be evaluated in memory. A key path that does not lead to a stored attribute traps.
+///
+/// ```swift
+/// for group in try context.fetchGroups(by: \Stop.city) {
+///     print(group.key, group.count)
+/// }
+/// ```
 public struct FetchGroup<Key> {
     /// The value that the objects share.
     public let key: Key
-    /// How many they are.
+    /// How many objects have the key.
     public let count: Int
 }
 
@@ -12,15 +21,15 @@ public struct FetchGroup<Key> {
 public struct FetchSummary<Key, Number> {
     /// The value that the objects share.
     public let key: Key
-    /// How many they are, whether or not they have a number.
+    /// How many objects have the key, whether or not they have a number.
     public let count: Int
-    /// Zero if none has a number.
+    /// The sum of the numbers, or zero if no object has one.
     public let sum: Number
-    /// Nil if none has a number.
+    /// The mean of the numbers, or nil if no object has one.
     public let average: Double?
-    /// Nil if none has a number.
+    /// The least of the numbers, or nil if no object has one.
     public let min: Number?
-    /// Nil if none has a number.
+    /// The greatest of the numbers, or nil if no object has one.
     public let max: Number?
 }
 
@@ -29,11 +38,9 @@ extension FetchGroup: Sendable where Key: Sendable {}
 extension FetchSummary: Equatable where Key: Equatable, Number: Equatable {}
 extension FetchSummary: Sendable where Key: Sendable, Number: Sendable {}
 
-// Groups see unsaved changes, and come in the ascending order of their stored keys. They make no objects, unless the
-// predicate has to be evaluated in memory. A key path that does not lead to a stored attribute traps.
-
 extension ModelContext {
     /// Each value of an attribute among the objects that match, and how many have it.
+    /// - Throws: What ``fetch(_:)`` throws, or ``SwiftDataError/modelValidationFailure`` if a key is not a `Key`.
     public func fetchGroups<T: PersistentModel, Key>(by keyPath: KeyPath<T, Key>, where predicate: Predicate<T>? = nil)
         throws -> [FetchGroup<Key>]
     {
@@ -46,7 +53,7 @@ extension ModelContext {
     }
 
     /// Each value of an attribute among the objects that match, with their count and the aggregates of a number.
-    /// - Throws: If a sum does not fit the number's type.
+    /// - Throws: What ``fetchGroups(by:where:)`` throws, and an error if a sum does not fit the number's type.
     public func fetchGroups<T: PersistentModel, Key, Number: Numeric>(
         by keyPath: KeyPath<T, Key>, summarizing number: KeyPath<T, Number>, where predicate: Predicate<T>? = nil
     ) throws -> [FetchSummary<Key, Number>] {
@@ -54,7 +61,7 @@ extension ModelContext {
     }
 
     /// Each value of an attribute among the objects that match, with the aggregates of an optional number.
-    /// - Throws: If a sum does not fit the number's type.
+    /// - Throws: What ``fetchGroups(by:where:)`` throws, and an error if a sum does not fit the number's type.
     public func fetchGroups<T: PersistentModel, Key, Number: Numeric>(
         by keyPath: KeyPath<T, Key>, summarizing number: KeyPath<T, Number?>, where predicate: Predicate<T>? = nil
     ) throws -> [FetchSummary<Key, Number>] {

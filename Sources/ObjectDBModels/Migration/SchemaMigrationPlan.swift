@@ -2,11 +2,12 @@
 public protocol VersionedSchema: SendableMetatype {
     /// The types of the release. Those that they are related to are added.
     static var models: [any PersistentModel.Type] { get }
-    /// If it is left out, the schema's place in the migration plan stands for it.
+    /// The release's version. If it is left out, the schema's place in the migration plan stands for it.
     static var versionIdentifier: Schema.Version { get }
 }
 
 extension VersionedSchema {
+    /// A placeholder, which says that the schema declares no version.
     public static var versionIdentifier: Schema.Version { undeclaredVersion }
 
     static var declaredVersion: Schema.Version? { versionIdentifier == undeclaredVersion ? nil : versionIdentifier }
@@ -16,10 +17,33 @@ extension VersionedSchema {
 }
 
 /// Every version of a schema, oldest first, and how to get from each to the next.
+///
+/// ```swift
+/// enum Version1: VersionedSchema {
+///     static var models: [any PersistentModel.Type] { [Trip.self] }
+///
+///     @Model final class Trip {
+///         var name: String
+///
+///         init(name: String) { self.name = name }
+///     }
+/// }
+///
+/// enum Version2: VersionedSchema {
+///     static var models: [any PersistentModel.Type] { [Trip.self] }
+/// }
+///
+/// enum TripPlan: SchemaMigrationPlan {
+///     static var schemas: [any VersionedSchema.Type] { [Version1.self, Version2.self] }
+///     static var stages: [MigrationStage] { [.lightweight(fromVersion: Version1.self, toVersion: Version2.self)] }
+/// }
+///
+/// let container = try ModelContainer(for: Trip.self, migrationPlan: TripPlan.self)
+/// ```
 public protocol SchemaMigrationPlan: SendableMetatype {
     /// The versions, oldest first.
     static var schemas: [any VersionedSchema.Type] { get }
-    /// Neighbours that no stage joins are migrated as by a lightweight one.
+    /// The steps between the versions. Neighbours that no stage joins are migrated as by a lightweight one.
     static var stages: [MigrationStage] { get }
 }
 
@@ -27,6 +51,8 @@ public protocol SchemaMigrationPlan: SendableMetatype {
 public enum MigrationStage: Sendable {
     /// Makes only the changes that need no code.
     case lightweight(fromVersion: any VersionedSchema.Type, toVersion: any VersionedSchema.Type)
+    /// Runs code before and after the changes that need none.
+    ///
     /// `willMigrate` gets a context of the old models, and `didMigrate` one of the new. Each is saved when it returns.
     case custom(
         fromVersion: any VersionedSchema.Type, toVersion: any VersionedSchema.Type,

@@ -21,9 +21,10 @@ extension PersistentModel {
         _ModelClass.reachable(from: [_modelClass])[0].properties.map(Schema.PropertyMetadata.init)
     }
 
-    /// Made with the object, and the same ever after, unless a unique constraint merges the object into another.
+    /// The object's identifier, which it has from its creation and keeps through saves.
     ///
-    /// The earlier identifier then still leads to it, in the contexts of its container.
+    /// It changes only if a unique constraint merges the object into another. The earlier identifier then still leads
+    /// to it, in the contexts of its container.
     public var persistentModelID: PersistentIdentifier {
         _modelState.locked {
             let state = state
@@ -35,7 +36,7 @@ extension PersistentModel {
     /// The model's ``persistentModelID``, unless it declares an `id` of its own.
     public var id: PersistentIdentifier { persistentModelID }
 
-    /// Nil before the object is inserted, once its deletion is saved, and once its context has been released.
+    /// The object's context, or nil before it is inserted, once its deletion is saved, and once that is released.
     public var modelContext: ModelContext? { inspect { $0.view?.context } }
 
     /// Whether the object has been deleted, here or by another context's save.

@@ -3,7 +3,12 @@ import ObjectDBCore
 /// A full-text search, for `contains` in a `#Predicate`. Any string is one.
 ///
 /// It takes words, all of which must match, `prefix*`, `"a phrase"` and `-excluded`, and ignores case and accents. One
-/// with no words matches nothing. To have the best matches first, use `FetchDescriptor.searching(_:for:)`.
+/// with no words matches nothing. To have the best matches first, use ``FetchDescriptor/searching(_:for:)``.
+///
+/// ```swift
+/// let search = TextSearch("temple gard*")
+/// let stops = try context.fetch(FetchDescriptor<Stop>(predicate: #Predicate { $0.notes.contains(search) }))
+/// ```
 public struct TextSearch: Hashable, Codable, Sendable {
     /// What is searched for, as it was typed.
     public let text: String

@@ -14,7 +14,7 @@ extension Array where Element: PersistentModel {
         if !link(newElements.map { $0 }, at: nil) { replaceSubrange(count..<count, with: newElements) }
     }
 
-    /// Inserts a model at a position.
+    /// Inserts a model at a position. On a relationship, one that is there already is not added twice.
     public mutating func insert(_ newElement: Element, at i: Int) {
         if !(0...count).contains(i) || !link([newElement], at: i) {
             replaceSubrange(i..<i, with: CollectionOfOne(newElement))

@@ -2,7 +2,7 @@
 public protocol SchemaProperty: Hashable, Sendable {
     /// The name of the property.
     var name: String { get }
-    /// Its name in older versions of the file, or the empty string.
+    /// The property's name in older versions of the file, or the empty string.
     var originalName: String { get }
     /// Whether it may be nil.
     var isOptional: Bool { get }
@@ -23,9 +23,9 @@ extension Schema {
     public struct PropertyMetadata {
         /// The name of the property.
         public let name: String
-        /// The way to it from a model.
+        /// The key path from a model to the property.
         public let keypath: AnyKeyPath
-        /// How it is stored.
+        /// The attribute or the relationship that the property is, or nil if it is ephemeral.
         public let metadata: (any SchemaProperty)?
 
         init(_ property: Property) {
@@ -68,11 +68,11 @@ extension Schema {
             public static let externalStorage: Option = Option(kind: .externalStorage)
             /// The value is observed, but not stored.
             public static let ephemeral: Option = Option(kind: .ephemeral)
-            /// It has no effect, since there is no CloudKit.
+            /// An option that has no effect, since there is no CloudKit.
             public static let allowsCloudEncryption: Option = Option(kind: .forAppleServices)
-            /// It has no effect, since there is no Spotlight.
+            /// An option that has no effect, since there is no Spotlight.
             public static let spotlight: Option = Option(kind: .forAppleServices)
-            /// It has no effect, since there is no history.
+            /// An option that has no effect, since there is no history.
             public static let preserveValueOnDeletion: Option = Option(kind: .forAppleServices)
 
             /// The value is stored as the `Data` that the registered transformer of this class makes of it.
@@ -101,7 +101,7 @@ extension Schema {
 
         /// The name of the property.
         public let name: String
-        /// Its name in older versions of the file, or the empty string.
+        /// The property's name in older versions of the file, or the empty string.
         public let originalName: String
         /// Whether it may be nil.
         public let isOptional: Bool
@@ -113,11 +113,11 @@ extension Schema {
     public struct Relationship: SchemaProperty {
         /// What deleting an object does to the objects that the relationship holds.
         public enum DeleteRule: String, Codable, Sendable {
-            /// They stay, and stop referring to it.
+            /// The related objects stay, and stop referring to the deleted one.
             case nullify
-            /// They are deleted too.
+            /// The related objects are deleted too.
             case cascade
-            /// The save fails unless they are deleted or unlinked by then.
+            /// The save fails unless the related objects are deleted or unlinked by then.
             case deny
             /// Acts as `nullify`, since a store never keeps a link to a deleted object.
             case noAction
@@ -141,7 +141,7 @@ extension Schema {
 
         /// The name of the property.
         public let name: String
-        /// Its name in older versions of the file, or the empty string.
+        /// The property's name in older versions of the file, or the empty string.
         public let originalName: String
         /// The name of the class that it leads to.
         public let destination: String

@@ -11,7 +11,7 @@ public final class Schema: Sendable, Hashable {
         /// The third number.
         public let patch: Int
 
-        /// It traps if a number is negative.
+        /// Creates a version. It traps if a number is negative.
         public init(_ major: Int, _ minor: Int, _ patch: Int) {
             guard min(major, minor, patch) >= 0 else { trap("A schema version cannot have a negative part.") }
             (self.major, self.minor, self.patch) = (major, minor, patch)
@@ -40,7 +40,7 @@ public final class Schema: Sendable, Hashable {
         /// The attributes, and then the relationships.
         public var properties: [any SchemaProperty] { attributes + relationships }
 
-        /// The same as ``properties``, since a transient property is no part of an entity.
+        /// The attributes and the relationships, as ``properties`` has them. Transient properties are in neither.
         public var storedProperties: [any SchemaProperty] { properties }
 
         /// The attributes, by their names.
@@ -77,7 +77,7 @@ public final class Schema: Sendable, Hashable {
         self.init(versionedSchema.models, version: versionedSchema.declaredVersion)
     }
 
-    /// One for each type.
+    /// An entity for each model type.
     public var entities: [Entity] { classes.map(Entity.init) }
 
     /// The entities, by their names.

@@ -29,9 +29,17 @@ extension RealmCollection where Element: ObjectBase {
     }
 }
 
-/// The sequence that a collection's `values(of:)` returns. It is confined as its collection is, and as live.
+/// The values of some properties of each object, as ``RealmCollection/values(of:)`` returns them.
+///
+/// It is confined as its collection is, and as live.
+///
+/// ```swift
+/// for (name, age) in realm.objects(Dog.self).values(of: \.name, \.age) {
+///     print(name, age)
+/// }
+/// ```
 public struct PropertyValues<Element>: LazySequenceProtocol {
-    /// Copies of an iterator over a managed collection share their position.
+    /// Goes through the values. Copies of one over a managed collection share their position.
     public struct Iterator: IteratorProtocol {
         @usableFromInline let reader: TupleReader<Element>?
         /// The same, for calling at every step without a retain.

@@ -6,11 +6,11 @@ public final class GeoPoint: Hashable, Sendable {
     public let latitude: Double
     /// Degrees east, from -180 to 180.
     public let longitude: Double
-    /// Queries take no notice of it.
+    /// The height of the place, of which queries take no notice.
     public let altitude: Double
     let position: SpherePoint
 
-    /// Nil if a coordinate is out of its range, the altitude is negative, or any of them is NaN.
+    /// Creates a point, or nil if a coordinate is out of its range, the altitude is negative, or any of them is NaN.
     public init?(latitude: Double, longitude: Double, altitude: Double = 0) {
         guard let position = SpherePoint(latitude: latitude, longitude: longitude), altitude >= 0 else { return nil }
         self.latitude = latitude

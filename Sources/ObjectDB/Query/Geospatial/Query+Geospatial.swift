@@ -1,6 +1,23 @@
 import ObjectDBCore
 
 /// A shape that a query can look for places in: a ``GeoCircle``, a ``GeoBox`` or a ``GeoPolygon``.
+///
+/// A place is an embedded object with a `type` of "Point" and a list of `coordinates`, longitude first.
+///
+/// ```swift
+/// final class Point: EmbeddedObject {
+///     @Persisted var type = "Point"
+///     @Persisted var coordinates: List<Double>
+/// }
+///
+/// final class Park: Object {
+///     @Persisted var location: Point?
+/// }
+///
+/// if let radius = Distance.kilometers(5), let circle = GeoCircle(center: (59.91, 10.75), radius: radius) {
+///     print(realm.objects(Park.self).where { $0.location.geoWithin(circle) }.count)
+/// }
+/// ```
 public protocol RLMGeospatial: Sendable {}
 
 /// What the library's own shapes can do beyond ``RLMGeospatial``.

@@ -20,8 +20,6 @@ extension AnyRealmValue: _QueryNumeric {}
 extension Optional: _QueryOrdered where Wrapped: _QueryOrdered {}
 extension Optional: _QueryNumeric where Wrapped: _QueryNumeric {}
 
-// Nil is level with nil and less than any text. Any other ordering of nil or NaN is false. Text goes by its bytes.
-
 extension Query where T: _Persistable, T.PersistedType: _QueryOrdered {
     /// Whether the property is less than a value.
     public static func < (left: Query, right: T) -> Query<Bool> { left.compared(.less, to: right) }

@@ -33,8 +33,6 @@ extension String: _QueryString {}
 extension Optional: _QueryBinary where Wrapped: _QueryBinary {}
 extension Optional: _QueryString where Wrapped: _QueryString {}
 
-// Nothing contains, starts with or ends with an empty or nil operand.
-
 extension Query where T: _Persistable, T.PersistedType: _QueryBinary {
     /// Whether `value` occurs anywhere in the property.
     public func contains(_ value: T, options: StringOptions = []) -> Query<Bool> {
@@ -69,7 +67,7 @@ extension Query where T: _Persistable, T.PersistedType: _QueryBinary {
         compared(.endsWith, with: column.term, options: options)
     }
 
-    /// Like `==`, with options.
+    /// Whether the property equals `value`, perhaps without regard to case or accents.
     public func equals(_ value: T, options: StringOptions = []) -> Query<Bool> {
         compared(.equal, to: value, options: options)
     }
@@ -80,7 +78,7 @@ extension Query where T: _Persistable, T.PersistedType: _QueryBinary {
         compared(.equal, with: column.term, options: options)
     }
 
-    /// Like `!=`, with options.
+    /// Whether the property differs from `value`, perhaps without regard to case or accents.
     public func notEquals(_ value: T, options: StringOptions = []) -> Query<Bool> {
         compared(.notEqual, to: value, options: options)
     }

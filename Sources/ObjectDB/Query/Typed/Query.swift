@@ -4,6 +4,16 @@ import ObjectDBCore
 ///
 /// The closure runs once, to describe the query; no object is made to answer it. A path through a collection holds if
 /// any element matches, separately for each comparison. To tie conditions to one element, `count` them as a subquery.
+///
+/// ```swift
+/// let people = realm.objects(Person.self)
+/// let withPuppy = people.where { $0.dogs.age < 1 }
+/// let withOldRex = people.where { ($0.dogs.name == "Rex" && $0.dogs.age > 10).count > 0 }
+/// let named = people.where { $0.name.starts(with: "an", options: .caseInsensitive) }
+/// ```
+///
+/// Text is ordered by its bytes. Nil is level with nil and less than any text, and any other ordering of nil or NaN is
+/// false. Nothing contains, starts with or ends with an empty or nil operand.
 @dynamicMemberLookup
 public struct Query<T> {
     let term: QueryTerm
@@ -76,7 +86,7 @@ extension Query where T == Bool {
 }
 
 extension Query where T: OptionalProtocol {
-    /// A path through a nil link reads as nil.
+    /// A stored property of the linked object, which reads as nil if the link is nil.
     public subscript<V>(dynamicMember member: KeyPath<T.Wrapped, V>) -> Query<V> where T.Wrapped: ObjectBase {
         following(member)
     }
