@@ -23,6 +23,10 @@ import Testing
 
     private func typeCheck(_ page: String, languageMode: String) async throws {
         let text = try String(contentsOf: Command.packageDirectory.appending(path: page), encoding: .utf8)
+        try await typeCheck(markdown: text, languageMode: languageMode)
+    }
+
+    func typeCheck(markdown text: String, languageMode: String) async throws {
         let blocks = text.components(separatedBy: "```swift\n").dropFirst()
             .map { $0.components(separatedBy: "```")[0] }
             .filter { !$0.hasPrefix("// Package.swift") }

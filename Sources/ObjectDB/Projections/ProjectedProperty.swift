@@ -35,7 +35,7 @@ struct ProjectedProperty: @unchecked Sendable {
         // An optional gives up what it wraps to a cast.
         if value is any ThreadConfined, !(value is ObjectBase) { return nil }
         let mirror = Mirror(reflecting: value)
-        return mirror.displayStyle == .optional ? mirror.children.first?.value ?? NSNull() : value
+        return mirror.displayStyle == .optional ? mirror.children.first?.value ?? UntypedNil() : value
     }
 }
 

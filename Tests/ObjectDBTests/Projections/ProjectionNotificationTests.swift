@@ -54,6 +54,17 @@ import Testing
         #expect(Self.lines(await changes.next()) == ["end"])
     }
 
+    @Test func aReportedNilCastsToAnOptionalAsAnObjectsDoes() async throws {
+        let realm = try fixture.open()
+        let ann = realm.objects(Card.self)[0]
+        var changes = ann.changes().makeAsyncIterator()
+        try realm.write { ann.rootObject.home = nil }
+        guard case .change(_, let properties) = await changes.next() else { throw CancellationError() }
+        let street = try #require(properties.first?.newValue)
+        #expect(street is NSNull)
+        #expect(street is String?)
+    }
+
     @Test func keyPathsChooseAmongTheProjectedProperties() async throws {
         let realm = try fixture.open()
         let ann = realm.objects(Card.self)[0]

@@ -1,0 +1,39 @@
+import Foundation
+import TestSupport
+import Testing
+
+/// Checks the doc comments and the DocC catalogues. Their links are checked by `scripts/build-docs`.
+@Suite(.serialized) struct ReferenceTests {
+    /// The examples of one API are one program, so they can all use the models that one of them declares.
+    @Test(arguments: [("RealmSwift", ["ObjectDB", "ObjectDBDiffing"]), ("SwiftData", ["ObjectDBModels"])])
+    func examplesCompile(api: String, modules: [String]) async throws {
+        let text = try modules.flatMap(Self.documentation).joined(separator: "\n")
+        try #require(text.contains("```swift\n"))
+        try await DocumentationTests().typeCheck(markdown: "```swift\nimport \(api)\n```\n" + text, languageMode: "6")
+    }
+
+    @Test(arguments: ["ObjectDB", "ObjectDBModels", "ObjectDBDiffing", "ObjectDBFoundation", "RealmSwift", "Realm"])
+    func publicDeclarationsAreDocumented(module: String) async throws {
+        let declarations = try await PublicDeclaration.all(in: module)
+        try #require(declarations.contains { $0.comment != nil })
+        for declaration in declarations {
+            #expect(declaration.isDocumented, "\(declaration) has no doc comment.")
+            guard let comment = declaration.comment else { continue }
+            let summary = comment.prefix { !$0.isEmpty && !$0.hasPrefix("- ") }
+            #expect(summary.count <= 1, "The summary of \(declaration) is longer than a line.")
+            guard declaration.canThrow else { continue }
+            #expect(comment.contains { $0.hasPrefix("- Throws:") }, "\(declaration) does not say what it throws.")
+        }
+    }
+
+    /// The lines of a module's doc comments and of its catalogue.
+    private static func documentation(of module: String) throws -> [Substring] {
+        let folder = Command.packageDirectory.appending(path: "Sources/\(module)")
+        return try FileManager.default.subpathsOfDirectory(atPath: folder.path).sorted().flatMap { path in
+            guard path.hasSuffix(".swift") || path.hasSuffix(".md") else { return [Substring]() }
+            let lines = try String(contentsOf: folder.appending(path: path), encoding: .utf8)
+                .split(separator: "\n", omittingEmptySubsequences: false)
+            return path.hasSuffix(".md") ? lines : lines.compactMap { $0.wholeMatch(of: /\s*\/\/\/ ?(.*)/)?.1 }
+        }
+    }
+}
