@@ -29,7 +29,7 @@ public struct ObjectSchema: Sendable, Equatable, CustomStringConvertible {
     public var isEmbedded: Bool { info.isEmbedded }
 
     /// The class that it inherits from, if the two are stored together.
-    public var superclassName: String? { info.superclass?.name }
+    package var superclassName: String? { info.superclass?.name }
     /// Whether the class can be written and not read. It is always false, since only Sync has such classes.
     public var isAsymmetric: Bool { false }
     /// The stored properties in the order of their declarations, without the backlinks.
@@ -76,9 +76,6 @@ public struct Property: Sendable, Equatable, CustomStringConvertible {
     /// Whether the property has an index of its own, as a primary key and a unique property do too.
     public var isIndexed: Bool { !info.options.isDisjoint(with: [.indexed, .primaryKey, .unique]) }
 
-    /// Whether it has an index of its words.
-    public var isFullTextIndexed: Bool { info.options.contains(.fullText) }
-
     /// Whether the value, or an element of the collection, may be nil.
     public var isOptional: Bool { info.type.isOptional && info.type.value != .any }
 
@@ -88,7 +85,7 @@ public struct Property: Sendable, Equatable, CustomStringConvertible {
     public var description: String {
         "\(name): \(info.type)"
             + (info.options.contains(.primaryKey) ? " (primary key)" : isIndexed ? " (indexed)" : "")
-            + (isFullTextIndexed ? " (full text)" : "")
+            + (info.options.contains(.fullText) ? " (full text)" : "")
     }
 
     public static func == (left: Property, right: Property) -> Bool { left.description == right.description }
