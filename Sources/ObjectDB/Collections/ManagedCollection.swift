@@ -121,6 +121,12 @@ final class ManagedCollection {
         _ = try realm.access(subject) { try realm.session.store.catchingDamage { hasOwner } }
     }
 
+    /// Traps if the Realm has been invalidated since a loop began, when its rollback count was `epoch`.
+    func checkThatIterationCanGoOn(since epoch: Int) {
+        guard epoch < realm.session.store.firstValidEpoch else { return }
+        trap("\(subject) was being iterated when its Realm was invalidated. Leave the loop first.")
+    }
+
     private var hasOwner: Bool {
         switch selection.source {
         case .table: true
@@ -242,11 +248,7 @@ extension ManagedCollection {
                 return datum
             }
             return realm.access(collection.subject) {
-                if epoch < realm.session.store.firstValidEpoch {
-                    trap(
-                        "\(collection.subject) was being iterated when its Realm was invalidated. Leave the loop first."
-                    )
-                }
+                collection.checkThatIterationCanGoOn(since: epoch)
                 // A row that has been deleted meanwhile no longer tells its class.
                 if let binding = binding?.takeUnretainedValue(), !binding.storedClass.isRoot, let row = value.target {
                     return _Datum(object: binding.makeAccessor(row.key, epoch: epoch))

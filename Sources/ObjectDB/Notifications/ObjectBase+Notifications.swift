@@ -16,6 +16,8 @@ public enum ObjectChange<T> {
     case change(_: T, _: [PropertyChange])
     /// The object was deleted, and no change follows.
     case deleted
+
+    var isDeletion: Bool { if case .deleted = self { true } else { false } }
 }
 
 /// A change to one property of an observed object.
@@ -101,7 +103,7 @@ extension ObjectBase {
                 case nil: return nil
                 }
             }
-            observation.isLast = { if case .deleted = $0 { true } else { false } }
+            observation.isLast = \.isDeletion
             return observation
         }
         source.failure = ObjectChange.error

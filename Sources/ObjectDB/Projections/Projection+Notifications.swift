@@ -95,7 +95,7 @@ extension ProjectionObservable {
                         }
                     },
                     willHideCommit: { values.update },
-                    isLast: { if case .deleted = $0 { true } else { false } })
+                    isLast: \.isDeletion)
             },
             failure: ObjectChange.error)
     }

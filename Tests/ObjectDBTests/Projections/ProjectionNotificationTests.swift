@@ -59,7 +59,8 @@ import Testing
         let ann = realm.objects(Card.self)[0]
         var changes = ann.changes().makeAsyncIterator()
         try realm.write { ann.rootObject.home = nil }
-        guard case .change(_, let properties) = await changes.next() else { throw CancellationError() }
+        let properties =
+            if case .change(_, let properties) = await changes.next() { properties } else { [PropertyChange]() }
         let street = try #require(properties.first?.newValue)
         #expect(street is NSNull)
         #expect(street is String?)

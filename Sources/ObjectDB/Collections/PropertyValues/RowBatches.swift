@@ -34,9 +34,7 @@ final class RowBatches {
     func advance(by used: Int, _ read: ([RowKey], ClassBinding) -> Void) {
         let realm = collection.realm
         realm.access(collection.subject) {
-            if epoch < realm.session.store.firstValidEpoch {
-                trap("\(collection.subject) was being iterated when its Realm was invalidated. Leave the loop first.")
-            }
+            collection.checkThatIterationCanGoOn(since: epoch)
             guard let storedClass = collection.selection.elementClass else { return }
             let table = storedClass.table
             // A loop that keeps changing the Realm gets short batches, since each change wastes the rest of one.
