@@ -2,7 +2,7 @@ import Foundation
 import TestSupport
 import Testing
 
-/// Checks the doc comments and the DocC catalogues. Their links are checked by `scripts/build-docs`.
+/// Checks the doc comments and the DocC catalogues. Their links to symbols are checked by `scripts/build-docs`.
 @Suite(.serialized) struct ReferenceTests {
     /// The examples of one API are one program, so they can all use the models that one of them declares.
     @Test(arguments: [("RealmSwift", ["ObjectDB", "ObjectDBDiffing"]), ("SwiftData", ["ObjectDBModels"])])
@@ -10,6 +10,17 @@ import Testing
         let text = try modules.flatMap(Self.documentation).joined(separator: "\n")
         try #require(text.contains("```swift\n"))
         try await DocumentationTests().typeCheck(markdown: "```swift\nimport \(api)\n```\n" + text, languageMode: "6")
+    }
+
+    /// DocC takes these for links to another site, and so does not check them.
+    @Test(arguments: ["ObjectDB", "ObjectDBModels"])
+    func linksToTheManualLeadToItsPages(module: String) throws {
+        let catalogue = Command.packageDirectory.appending(path: "Sources/\(module)/\(module).docc")
+        let links = try Self.documentation(of: module).flatMap { $0.matches(of: /\]\((\.\.[^)#]+)/) }
+        try #require(!links.isEmpty)
+        for link in links {
+            #expect(FileManager.default.fileExists(atPath: "\(catalogue.path)/\(link.1)"), "There is no \(link.1).")
+        }
     }
 
     @Test(arguments: ["ObjectDB", "ObjectDBModels", "ObjectDBDiffing", "ObjectDBFoundation", "RealmSwift", "Realm"])

@@ -6,7 +6,9 @@
 /// print(puppies.count)  // Bo is counted.
 /// ```
 ///
-/// The results of an unmanaged collection are the exception: they are worked out at once, and stay as they are.
+/// The methods that filter, sort and aggregate are those of ``RealmCollection``.
+///
+/// The results of an unmanaged collection are neither lazy nor live: they are worked out at once, and stay as they are.
 public struct Results<Element: RealmCollectionValue>: RealmCollection {
     /// Exactly one of these is set.
     let managed: ManagedCollection?

@@ -17,7 +17,8 @@
 /// }
 /// ```
 ///
-/// The examples on other pages use these two classes.
+/// The examples on other pages use these two classes. Identity, observation and access by name come from
+/// ``ObjectBase``.
 nonisolated open class Object: ObjectBase {
     /// The name of the primary key, as an alternative to `@Persisted(primaryKey: true)`.
     open class func primaryKey() -> String? { nil }

@@ -3,7 +3,7 @@ import ObjectDBCore
 extension Realm {
     /// What to do when an object being added has the primary key of one that is stored.
     public enum UpdatePolicy: Int, Sendable {
-        /// Fail the write.
+        /// Fail the write, with the reason `duplicateKey`.
         case error = 1
         /// Overwrite every property that is given. Observers see them all as changed.
         case all = 2

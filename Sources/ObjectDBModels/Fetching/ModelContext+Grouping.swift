@@ -53,7 +53,8 @@ extension ModelContext {
     }
 
     /// Each value of an attribute among the objects that match, with their count and the aggregates of a number.
-    /// - Throws: What ``fetchGroups(by:where:)`` throws, and an error if a sum does not fit the number's type.
+    /// - Throws: What ``fetchGroups(by:where:)`` throws, or ``SwiftDataError/modelValidationFailure`` if a sum does not
+    ///   fit the number's type.
     public func fetchGroups<T: PersistentModel, Key, Number: Numeric>(
         by keyPath: KeyPath<T, Key>, summarizing number: KeyPath<T, Number>, where predicate: Predicate<T>? = nil
     ) throws -> [FetchSummary<Key, Number>] {
@@ -61,7 +62,8 @@ extension ModelContext {
     }
 
     /// Each value of an attribute among the objects that match, with the aggregates of an optional number.
-    /// - Throws: What ``fetchGroups(by:where:)`` throws, and an error if a sum does not fit the number's type.
+    /// - Throws: What ``fetchGroups(by:where:)`` throws, or ``SwiftDataError/modelValidationFailure`` if a sum does not
+    ///   fit the number's type.
     public func fetchGroups<T: PersistentModel, Key, Number: Numeric>(
         by keyPath: KeyPath<T, Key>, summarizing number: KeyPath<T, Number?>, where predicate: Predicate<T>? = nil
     ) throws -> [FetchSummary<Key, Number>] {

@@ -37,7 +37,7 @@ extension Schema {
 
     /// The kinds of index that `#Index` takes.
     public enum Index<T: PersistentModel> {
-        /// One index.
+        /// An index, with its kind and its properties.
         public enum Types<Model: PersistentModel> {
             /// An ordered index of a list of properties.
             case binary([PartialKeyPath<Model>])
@@ -127,7 +127,7 @@ extension Schema {
         public struct Option: Sendable {
             let rule: DeleteRule?
 
-            /// No two objects hold the same one.
+            /// No two objects hold the same model in this relationship.
             public static let unique: Option = Option(rule: nil)
             /// Another spelling of `deleteRule: .nullify`.
             public static let nullify: Option = Option(rule: .nullify)

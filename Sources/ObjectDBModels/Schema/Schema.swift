@@ -4,11 +4,11 @@ import ObjectDBCore
 public final class Schema: Sendable, Hashable {
     /// Three numbers that order the releases of a schema.
     public struct Version: Hashable, Comparable, Codable, Sendable, CustomStringConvertible {
-        /// The first number.
+        /// The first of the three numbers, which outranks the others.
         public let major: Int
-        /// The second number.
+        /// The second of the three numbers, which orders versions with the same ``major``.
         public let minor: Int
-        /// The third number.
+        /// The last of the three numbers, which orders versions with the same ``major`` and ``minor``.
         public let patch: Int
 
         /// Creates a version. It traps if a number is negative.
@@ -24,7 +24,7 @@ public final class Schema: Sendable, Hashable {
         var stored: SchemaVersion { SchemaVersion(UInt64(major), UInt64(minor), UInt64(patch)) }
     }
 
-    /// One model type.
+    /// The stored properties and the constraints of one model class.
     public struct Entity: Hashable, Sendable {
         /// The name of the class.
         public let name: String
