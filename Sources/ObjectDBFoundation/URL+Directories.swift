@@ -2,11 +2,13 @@ import Foundation
 
 extension URL {
     /// Where programs keep their data: `$XDG_DATA_HOME`, or else `~/.local/share`. It may not exist yet.
+    @_disfavoredOverload
     public static var applicationSupportDirectory: URL {
         directory(inVariable: "XDG_DATA_HOME") ?? home.appending(path: ".local/share", directoryHint: .isDirectory)
     }
 
     /// `$XDG_DOCUMENTS_DIR`, or else `~/Documents`. It may not exist yet.
+    @_disfavoredOverload
     public static var documentsDirectory: URL {
         directory(inVariable: "XDG_DOCUMENTS_DIR") ?? home.appending(path: "Documents", directoryHint: .isDirectory)
     }

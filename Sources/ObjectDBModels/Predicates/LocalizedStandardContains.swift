@@ -19,6 +19,7 @@ extension PredicateExpressions {
 
     // swift-format-ignore: AlwaysUseLowerCamelCase
     /// What `#Predicate` expands `localizedStandardContains` to.
+    @_disfavoredOverload
     public static func build_localizedStandardContains<Root, Other>(_ root: Root, _ other: Other)
         -> _LocalizedStandardContains<Root, Other>
     {

@@ -19,6 +19,7 @@ extension PredicateExpressions {
 
     // swift-format-ignore: AlwaysUseLowerCamelCase
     /// What `#Predicate` expands `caseInsensitiveCompare` to.
+    @_disfavoredOverload
     public static func build_caseInsensitiveCompare<Root, Other>(_ root: Root, _ other: Other)
         -> _StringComparison<Root, Other>
     {
@@ -27,6 +28,7 @@ extension PredicateExpressions {
 
     // swift-format-ignore: AlwaysUseLowerCamelCase
     /// What `#Predicate` expands `localizedCompare` to.
+    @_disfavoredOverload
     public static func build_localizedCompare<Root, Other>(_ root: Root, _ other: Other) -> _StringComparison<
         Root, Other
     > {

@@ -5,11 +5,13 @@ import ObjectDBCore
 
 extension NSPredicate {
     /// Parses a predicate string, and traps if it is malformed. `%@` stands for a value, and `%K` for a key path.
+    @_disfavoredOverload
     public convenience init(format predicateFormat: String, _ args: Any?...) {
         self.init(standingFor: FormatPredicate(predicateFormat, arguments: [_Datum](arguments: args)))
     }
 
     /// Parses a predicate string whose arguments are in an array, and traps if it is malformed.
+    @_disfavoredOverload
     public convenience init(format predicateFormat: String, argumentArray arguments: [Any]?) {
         self.init(standingFor: FormatPredicate(predicateFormat, arguments: [_Datum](arguments: arguments ?? [])))
     }
