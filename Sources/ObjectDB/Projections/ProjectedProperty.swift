@@ -22,8 +22,11 @@ struct ProjectedProperty: @unchecked Sendable {
     /// Those of a projection's class, with the superclasses' first.
     static func all(of projection: AnyObject) -> [ProjectedProperty] {
         known.value(for: ObjectIdentifier(type(of: projection))) {
-            let mirrors = sequence(first: Mirror(reflecting: projection), next: \.superclassMirror).reversed()
-            return mirrors.flatMap(\.children).compactMap { label, value in
+            let mirrors = Reflection.mirrors(of: projection)
+            if mirrors.contains(where: Reflection.isIncomplete) {
+                trap(Reflection.complaint(about: type(of: projection)))
+            }
+            return mirrors.reversed().flatMap(\.children).compactMap { label, value in
                 (value as? any ProjectedWrapper)?.property(named: String((label ?? "").dropFirst()))
             }
         }

@@ -55,7 +55,11 @@ enum Caller {
 
     /// Whether the running queue was made with the `concurrent` attribute.
     static var isOnConcurrentQueue: Bool {
-        let sample = DispatchQueue(label: "sample", attributes: .concurrent)
-        return objectdb_currentQueueKind() == sample.sync { objectdb_currentQueueKind() }
+        let concurrent = DispatchQueue(label: "sample", attributes: .concurrent).sync { objectdb_currentQueueKind() }
+        guard objectdb_currentQueueKind() == concurrent else { return false }
+        guard DispatchQueue(label: "sample").sync(execute: { objectdb_currentQueueKind() }) != concurrent else {
+            trap("This version of Dispatch lays out its queues in a way that ObjectDB does not know.")
+        }
+        return true
     }
 }

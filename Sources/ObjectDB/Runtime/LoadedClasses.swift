@@ -23,6 +23,10 @@ enum LoadedClasses {
                     return true
                 }, tables)
         }
+        return try models(inSectionTables: tables)
+    }
+
+    static func models(inSectionTables tables: [UnsafeRawPointer]) throws(DatabaseError) -> [Found] {
         var found: [Found] = []
         for table in tables {
             let words = table.assumingMemoryBound(to: UInt.self)

@@ -11,13 +11,9 @@ struct StoredField {
     ///
     /// It throws if any is hidden, since a property that goes unseen would never be stored.
     static func all(of type: ObjectBase.Type) throws(DatabaseError) -> [StoredField] {
-        let name = String(reflecting: type)
-        let hidden = DatabaseError(
-            .unsupported,
-            "The class '\(name)' was compiled without reflection names or metadata, which ObjectDB needs to find its "
-                + "properties. Build its module without -disable-reflection-names and -disable-reflection-metadata.")
+        let hidden = DatabaseError(.unsupported, Reflection.complaint(about: type))
         let classes = sequence(first: type as AnyClass, next: _getSuperclass).prefix { $0 != ObjectBase.self }
-        if classes.contains(where: lacksFieldRecords) { throw hidden }
+        if classes.contains(where: Reflection.lacksMetadata) { throw hidden }
 
         var fields: [StoredField] = []
         for index in count(in: ObjectBase.self)..<count(in: type) {
@@ -28,7 +24,9 @@ struct StoredField {
             let offset = swift_reflectionMirror_recursiveChildOffset(metadata(of: type), index)
             guard let fieldType, offset >= 0 else {
                 throw DatabaseError(
-                    .unsupported, "This Swift runtime's reflection lays out '\(name)' in a way that is not known.")
+                    .unsupported,
+                    "This Swift runtime's reflection lays out '\(String(reflecting: type))' in a way that ObjectDB does "
+                        + "not know.")
             }
             fields.append(
                 StoredField(
@@ -41,12 +39,5 @@ struct StoredField {
 
     private static func metadata(of type: Any.Type) -> UnsafeRawPointer {
         unsafeBitCast(type, to: UnsafeRawPointer.self)
-    }
-
-    /// A class's descriptor points to its field records at byte 16, and counts its own stored properties at byte 36.
-    private static func lacksFieldRecords(_ type: AnyClass) -> Bool {
-        guard let descriptor = objectdb_typeDescriptor(metadata(of: type)) else { return true }
-        return descriptor.load(fromByteOffset: 16, as: Int32.self) == 0
-            && descriptor.load(fromByteOffset: 36, as: UInt32.self) > 0
     }
 }

@@ -29,6 +29,11 @@ enum PropertySource {
             for position in stored {
                 let name = info.properties[position].name
                 guard let value = Self.member(name, of: datum) else {
+                    if case .other(let value) = datum.kind,
+                        let hidden = Reflection.mirrors(of: value).first(where: Reflection.isIncomplete)
+                    {
+                        throw DatabaseError(.unsupported, Reflection.complaint(about: hidden.subjectType))
+                    }
                     throw DatabaseError(
                         .invalidValue,
                         "An object of class '\(info.name)' cannot be made from \(datum.summary), which has no "
@@ -53,7 +58,7 @@ enum PropertySource {
     static func member(_ name: String, of datum: _Datum) -> _Datum? {
         if let object = datum.object { return object.classInfo.position(of: name).map(object.datum(at:)) }
         guard case .other(let value) = datum.kind else { return nil }
-        let children = sequence(first: Mirror(reflecting: value), next: \.superclassMirror).flatMap(\.children)
+        let children = Reflection.mirrors(of: value).flatMap(\.children)
         return children.first { $0.label == name }.map { _Datum(any: $0.value) }
     }
 }

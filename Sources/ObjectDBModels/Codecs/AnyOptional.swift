@@ -31,8 +31,8 @@ func unwrap(_ value: Any) -> Any? {
     return optional.wrapped.flatMap(unwrap)
 }
 
-/// Whether a value is a case of an enum, with no payload.
+/// Whether a value is known to be a case of an enum, with no payload.
 func isBareCase(_ value: Any) -> Bool {
     let mirror = Mirror(reflecting: value)
-    return mirror.displayStyle == .enum && mirror.children.isEmpty
+    return mirror.displayStyle == .enum && mirror.children.isEmpty && !Reflection.lacksMetadata(mirror.subjectType)
 }

@@ -25,6 +25,7 @@ final class ModelStore: Sendable {
     static func open(_ configurations: [ModelConfiguration], for schema: Schema, plan: (any SchemaMigrationPlan.Type)?)
         throws -> [ModelStore]
     {
+        try KeyPathLayout.checkRuntime()
         for type in schema.types where type != type._modelClass.type {
             throw SwiftDataError.loadIssueModelContainer.because(type._modelClass.refusal(of: type).description)
         }

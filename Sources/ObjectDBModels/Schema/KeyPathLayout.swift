@@ -51,4 +51,27 @@ struct KeyPathLayout {
         }
         withExtendedLifetime(keyPath) {}
     }
+
+    /// Throws unless a key path whose parts are known is taken apart into just those.
+    ///
+    /// With another layout, queries would take one property for another, or for none.
+    static func checkRuntime(reading getters: (AnyKeyPath) -> [Getter] = { KeyPathLayout($0).getters }) throws {
+        let parts = getters(\Sample.next) + getters(\Sample.number)
+        guard parts.count == 2, parts[0] != parts[1], getters(\Sample.next?.number) == parts else {
+            throw SwiftDataError.loadIssueModelContainer.because(
+                "This Swift runtime lays out key paths in a way that ObjectDB does not know.", reason: .unsupported)
+        }
+    }
+}
+
+extension KeyPathLayout {
+    /// Has computed properties, as a model has.
+    private final class Sample {
+        var next: Sample? {
+            get { nil }
+            set {}
+        }
+
+        var number: Int { 1 }
+    }
 }
