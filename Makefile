@@ -2,6 +2,8 @@
 SWIFT_FLAGS ?=
 # Tests run with every trait. The demo, and `scripts/check-dependency`, build with none.
 TEST_FLAGS = --enable-all-traits $(SWIFT_FLAGS)
+# Where `make install` puts the tools. DESTDIR is put in front of it, for making a package.
+PREFIX ?= /usr/local
 # The size of the benchmark, and the cases to run (all, if none is named).
 ROWS ?= 1000000
 CASES ?=
@@ -24,14 +26,30 @@ RANDOM_TESTS = Random|Differential|Fuzz|SchemaHistory|LiveQuery|Patch|Collection
 # and its own view of /proc.
 UNSANITIZABLE_TESTS = AddressSpaceTests|processesThatCreateOpenAndFailAtOnce|runningWithLMDB1|ObjectDBToolTests.ContainerTests
 # These link programs of their own against the package's objects, without the sanitizer's library.
-LINKING_TESTS = ObjectDBPortTests.AppTests|EarlyRealmTests|aProgramFindsItsDataAfterAnUpgrade|aBuildWithoutReflection|DefaultIsolationTests|aProgramWithDefaultMainActorIsolationRuns
+LINKING_TESTS = ObjectDBPortTests.AppTests|EarlyRealmTests|aProgramFindsItsDataAfterAnUpgrade|aBuildWithoutReflection|DefaultIsolationTests|aProgramWithDefaultMainActorIsolationRuns|modelsNeedNoReflection|standInsForFoundationYield
+
+# The tools, laid out as they are installed.
+STAGE = .build/tools/stage
 
 SWIFT_CODE = Package.swift Sources Tests Examples Benchmarks/Package.swift Benchmarks/Sources
 
-.PHONY: demo test test-release sanitize simulate stress bench layers lint format libraries lmdb openssl sqlite zlib
+.PHONY: demo tools install uninstall test test-release sanitize simulate stress bench build-time api-check docs
+.PHONY: layers lint format libraries lmdb openssl sqlite zlib
 
 demo: lmdb
 	swift run $(SWIFT_FLAGS) folders demo
+
+tools: $(STAGE)
+
+# This is a real target, so that after `make tools`, `sudo make install` needs no toolchain.
+$(STAGE): Package.swift scripts/build-tools $(shell find Sources) | libraries
+	scripts/build-tools $@ $(SWIFT_FLAGS)
+
+install: $(STAGE)
+	scripts/install "$(DESTDIR)" "$(PREFIX)" $(STAGE)
+
+uninstall:
+	scripts/install "$(DESTDIR)" "$(PREFIX)"
 
 test: libraries
 	swift test $(TEST_FLAGS)
@@ -67,6 +85,15 @@ stress: libraries simulate
 
 bench: lmdb openssl sqlite
 	ROWS=$(ROWS) CHART=$(CHART) swift run --package-path Benchmarks -c release $(SWIFT_FLAGS) Benchmarks $(CASES)
+
+build-time: lmdb
+	scripts/check-dependency time
+
+api-check: libraries
+	scripts/check-api $(TEST_FLAGS)
+
+docs: libraries
+	SWIFT_FLAGS='$(SWIFT_FLAGS)' scripts/build-docs
 
 layers: libraries
 	scripts/check-layers

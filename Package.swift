@@ -1,4 +1,4 @@
-// swift-tools-version: 6.2
+// swift-tools-version: 6.3
 import CompilerPluginSupport
 import Foundation
 import PackageDescription
@@ -81,11 +81,16 @@ let package: Package = Package(
             name: "folders", dependencies: ["RealmSwift"], path: "Examples/Folders", packageAccess: false),
         .executableTarget(name: "trips", dependencies: ["SwiftData"], path: "Examples/Trips", packageAccess: false),
 
+        .target(name: "ObjectDBCommandLine"),
         .target(name: "ObjectDBExchange", dependencies: ["ObjectDBCore"], swiftSettings: hotPathSettings),
         .executableTarget(
             name: "ObjectDBTool",
-            dependencies: ["ObjectDBCore", "ObjectDBCoreData", "ObjectDBExchange", "ObjectDBRealmFile"]),
-        .executableTarget(name: "ObjectDBPort", swiftSettings: syntaxSettings, linkerSettings: syntaxLinking),
+            dependencies: [
+                "ObjectDBCommandLine", "ObjectDBCore", "ObjectDBCoreData", "ObjectDBExchange", "ObjectDBRealmFile",
+            ]),
+        .executableTarget(
+            name: "ObjectDBPort", dependencies: ["ObjectDBCommandLine"], swiftSettings: syntaxSettings,
+            linkerSettings: syntaxLinking),
 
         .executableTarget(
             name: "objectdb-stress", dependencies: ["DiskCalls", "ObjectDB", "ObjectDBCore", "SwiftData"],

@@ -1,17 +1,21 @@
+import ObjectDBCommandLine
+
 /// The command line.
 struct Arguments {
-    struct UsageError: Error {
-        let message: String
-    }
+    private static let write: Option = Option("write", does: "Change the files, instead of printing a unified diff.")
+    private static let all: Option = Option(
+        "all", does: "List what Linux lacks in every file, and not only in the code that concerns storage.")
+
+    static let program: Program = Program(name: "objectdb-port", options: [write, all])
 
     static let help: String = """
         Rewrites Realm models from `@objc dynamic` to `@Persisted`, so that they compile on Linux as well.
 
         Usage: objectdb-port [--write] [--all] PATH...
 
-          PATH     A Swift file, or a directory to search. Give all of an app's sources in one run.
-          --write  Change the files, instead of printing a unified diff.
-          --all    List what Linux lacks in every file, and not only in the code that concerns storage.
+        A path is a Swift file, or a directory to search. Give all of an app's sources in one run.
+
+        \(program.options.map { "  \($0.synopsis)\n      \($0.summary)" }.joined(separator: "\n"))
 
         What needs an edit by hand is listed on standard error, by file and line. An error means that a file or a
         model class was left as it is. Then follows which files can move to Linux, and what stops the others.
@@ -23,13 +27,13 @@ struct Arguments {
     private(set) var listsAll: Bool = false
 
     /// Nil if the line asks for help.
-    init?(_ words: ArraySlice<String>) throws {
+    init?(_ words: [String]) throws {
         let leading = words.prefix { $0 != "--" }
         if leading.contains("--help") || leading.contains("-h") { return nil }
         for word in leading {
-            if word == "--write" {
+            if word == Self.write.flag {
                 writes = true
-            } else if word == "--all" {
+            } else if word == Self.all.flag {
                 listsAll = true
             } else if word.hasPrefix("-") {
                 throw UsageError(message: "There is no option '\(word)'.")

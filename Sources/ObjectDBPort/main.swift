@@ -1,4 +1,5 @@
 import Foundation
+import ObjectDBCommandLine
 
 func complain(_ line: String) {
     try? FileHandle.standardError.write(contentsOf: Data((line + "\n").utf8))
@@ -34,11 +35,15 @@ func port(_ arguments: Arguments) throws -> Bool {
 func counted(_ count: Int, _ noun: String) -> String { "\(count) \(noun)\(count == 1 ? "" : "s")" }
 
 do {
-    if let arguments = try Arguments(CommandLine.arguments.dropFirst()) {
+    let words = Array(CommandLine.arguments.dropFirst())
+    if let answer = try Arguments.program.answer(to: words) {
+        print(answer)
+    } else if let arguments = try Arguments(words) {
         exit(try port(arguments) ? 0 : 1)
+    } else {
+        print(Arguments.help)
     }
-    print(Arguments.help)
-} catch let error as Arguments.UsageError {
+} catch let error as UsageError {
     complain("objectdb-port: \(error.message)\nTry 'objectdb-port --help'.")
     exit(2)
 } catch {

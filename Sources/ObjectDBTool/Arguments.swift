@@ -1,9 +1,5 @@
+import ObjectDBCommandLine
 import ObjectDBCore
-
-/// A command line that makes no sense, as opposed to work that failed.
-struct UsageError: Error {
-    let message: String
-}
 
 /// A command line, checked against what its command takes.
 struct Arguments {
@@ -13,9 +9,13 @@ struct Arguments {
     private(set) var key: EncryptionKey?
     private var options: [String: [String]] = [:]
 
-    /// Nil if the line asks for help, which is then printed.
+    /// Nil if the line asks for help, the version or completions, which are then printed.
     init?(_ words: [String]) throws {
         guard let name = words.first else { throw UsageError(message: "A command is missing.") }
+        if let answer = try Command.program.answer(to: words) {
+            try Console.print(answer)
+            return nil
+        }
         let asksForHelp = name == "help" || words.prefix { $0 != "--" }.contains { $0 == "--help" || $0 == "-h" }
         if asksForHelp {
             try Console.print(Command.all.first { words.prefix(2).contains($0.name) }?.help ?? Command.overview)

@@ -1,4 +1,5 @@
 import Glibc
+import ObjectDBCommandLine
 import ObjectDBCore
 import ObjectDBExchange
 import ObjectDBRealmFile

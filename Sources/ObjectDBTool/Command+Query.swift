@@ -1,4 +1,5 @@
 import Foundation
+import ObjectDBCommandLine
 import ObjectDBCore
 import ObjectDBExchange
 

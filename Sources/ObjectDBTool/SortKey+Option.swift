@@ -1,3 +1,4 @@
+import ObjectDBCommandLine
 import ObjectDBCore
 
 extension SortKey {
