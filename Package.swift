@@ -3,8 +3,12 @@ import CompilerPluginSupport
 import Foundation
 import PackageDescription
 
-// Exclusivity checks cost more than the rest of a property read. Debug builds, and so the tests, keep them.
-let hotPathSettings: [SwiftSetting] = [.unsafeFlags(["-enforce-exclusivity=unchecked"], .when(configuration: .release))]
+// Exclusivity checks cost more than the rest of a property read, and describing every variable to a debugger lengthens
+// each user's build. Backtraces still have lines. Debug builds, and so the tests, keep both.
+let releaseSettings: [SwiftSetting] = [
+    .unsafeFlags(
+        ["-enforce-exclusivity=unchecked", "-Xfrontend", "-gline-tables-only"], .when(configuration: .release))
+]
 
 /// The directory of the toolchain's own SwiftSyntax, which stands in for the swift-syntax package.
 ///
@@ -52,10 +56,10 @@ let package: Package = Package(
             dependencies: [
                 "CLMDB", "ObjectDBFoundation", .target(name: "CCrypto", condition: .when(traits: ["Encryption"])),
             ],
-            swiftSettings: hotPathSettings),
+            swiftSettings: releaseSettings),
         .target(name: "ObjectDBFoundation", dependencies: ["CRuntime"]),
         .target(name: "ObjectDBDiffing", dependencies: ["ObjectDBFoundation"]),
-        .target(name: "ObjectDBRealmFile", dependencies: ["ObjectDBCore"]),
+        .target(name: "ObjectDBRealmFile", dependencies: ["ObjectDBCore"], swiftSettings: releaseSettings),
         .target(
             name: "ObjectDBCoreData",
             dependencies: [
@@ -64,7 +68,7 @@ let package: Package = Package(
         .target(
             name: "ObjectDB",
             dependencies: ["CRuntime", "ObjectDBCore", "ObjectDBDiffing", "ObjectDBFoundation", "ObjectDBRealmFile"],
-            swiftSettings: hotPathSettings),
+            swiftSettings: releaseSettings),
         .target(name: "RealmSwift", dependencies: ["ObjectDB"]),
         .target(name: "Realm", dependencies: ["ObjectDB"]),
         .macro(name: "ObjectDBMacros", swiftSettings: syntaxSettings, linkerSettings: syntaxLinking),
@@ -74,7 +78,7 @@ let package: Package = Package(
                 "ObjectDBCore", "ObjectDBFoundation", "ObjectDBMacros",
                 .target(name: "ObjectDBCoreData", condition: .when(traits: ["CoreDataImport"])),
             ],
-            swiftSettings: hotPathSettings),
+            swiftSettings: releaseSettings),
         .target(name: "SwiftData", dependencies: ["ObjectDBModels"]),
 
         .executableTarget(
@@ -82,7 +86,7 @@ let package: Package = Package(
         .executableTarget(name: "trips", dependencies: ["SwiftData"], path: "Examples/Trips", packageAccess: false),
 
         .target(name: "ObjectDBCommandLine"),
-        .target(name: "ObjectDBExchange", dependencies: ["ObjectDBCore"], swiftSettings: hotPathSettings),
+        .target(name: "ObjectDBExchange", dependencies: ["ObjectDBCore"], swiftSettings: releaseSettings),
         .executableTarget(
             name: "ObjectDBTool",
             dependencies: [

@@ -69,6 +69,7 @@ struct FileInspection {
     }
 
     /// A healthy file may end before its last page, when the pages past the end were freed before they were written.
+    @_optimize(size)
     private func missingPagesAreFree() throws(DatabaseError) -> Bool {
         var free: Set<UInt64> = []
         var visited: Set<UInt64> = []

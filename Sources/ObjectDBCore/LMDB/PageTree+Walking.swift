@@ -29,6 +29,7 @@ extension PageTree {
     }
 
     /// Passes `visit` every entry that can be reached and matches its checksum, even on a page that is damaged.
+    @_optimize(size)
     func forEachSalvageableEntry(_ visit: (Entry) -> Void) {
         var visited: Set<UInt64> = []
         var pending = sharesRoot ? [] : [(number: record.root, bounds: KeyBounds())]

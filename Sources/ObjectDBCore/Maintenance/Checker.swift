@@ -44,6 +44,7 @@ package struct Checker {
         return checker.faults
     }
 
+    @inline(never)
     private mutating func report(_ fault: @autoclosure () -> String) {
         if faults.count < Self.faultLimit { faults.append(fault()) }
     }
@@ -59,6 +60,7 @@ package struct Checker {
 
     // MARK: Values and links
 
+    @_optimize(size)
     private mutating func check(_ column: Column) {
         var links = Tally()
         var key = IndexKey()
@@ -126,13 +128,14 @@ package struct Checker {
 
     // MARK: Indexes
 
+    @_optimize(size)
     private mutating func check(_ index: Index, of table: Table) {
         var expected = Tally()
         var key = IndexKey()
         for row in table.rows {
             counter.advance()
             key.reset()
-            for column in index.columns { key.append(column.value(at: row)) }
+            for column in index.columns { key.append(column.anyValue(at: row)) }
             expected.add(key: key.bytes, row: row)
         }
         // Keys may be cut, so the rows under one key are told apart by their values.
@@ -140,7 +143,7 @@ package struct Checker {
         compare(index.tree, with: expected, called: "The \(index.title)") { rows in
             guard index.schema.kind.isUnique, twins == nil else { return }
             var seen: Set<[Value]> = []
-            twins = rows.lazy.map { row in index.columns.map { $0.value(at: row) } }.first { values in
+            twins = rows.lazy.map { row in index.columns.map { $0.anyValue(at: row) } }.first { values in
                 (index.schema.kind == .primaryKey || !values.contains(.null)) && !seen.insert(values).inserted
             }
         }

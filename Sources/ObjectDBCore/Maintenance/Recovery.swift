@@ -36,6 +36,7 @@ package struct Recovery {
         return (new.tables.reduce(0) { $0 + $1.count }, recovery.losses)
     }
 
+    @_optimize(size)
     private mutating func copyObjects() throws(DatabaseError) {
         let tables = Array(zip(old.tables, new.tables))
         for (source, table) in tables where !table.isEmbedded {
@@ -74,6 +75,7 @@ package struct Recovery {
         }
     }
 
+    @_optimize(size)
     private func embeddedObjectsInUse() -> RowSet {
         var reached = RowSet()
         for table in new.tables where !table.isEmbedded {
@@ -122,7 +124,7 @@ package struct Recovery {
 
     private mutating func plainValue(of column: Column, at row: RowKey) -> Value {
         guard !column.isCollection, !column.type.canHoldLinks else { return .null }
-        let value = column.value(at: row)
+        let value = column.anyValue(at: row)
         let isKey = column.table.indexes.contains { $0.schema.kind.isUnique && $0.schema.columns.contains(column.id) }
         let isMissing = value.isNull && !column.type.isOptional
         guard isKey,
@@ -143,9 +145,10 @@ package struct Recovery {
 
     // MARK: Links and collections
 
+    @_optimize(size)
     private mutating func copy(_ source: Column, to column: Column, at row: RowKey) throws(DatabaseError) {
         guard column.isCollection else {
-            if let value = kept(source.value(at: row), in: column) { try column.set(value, at: row) }
+            if let value = kept(source.anyValue(at: row), in: column) { try column.set(value, at: row) }
             return
         }
         let collection = column.collection(at: row)
@@ -175,6 +178,7 @@ package struct Recovery {
     }
 
     /// Gives the inverse of a column the links that it has lost. Where it holds another object, that stays.
+    @_optimize(size)
     private mutating func agree(_ column: Column) throws(DatabaseError) {
         guard let inverse = column.inverse else { return }
         for row in column.table.rows {
@@ -182,7 +186,7 @@ package struct Recovery {
             for target in column.unreturnedLinks(at: row) {
                 if inverse.isCollection {
                     try inverse.collection(at: target).append(link)
-                } else if inverse.value(at: target).isNull {
+                } else if inverse.anyValue(at: target).isNull {
                     try inverse.set(link, at: target)
                 } else {
                     try Relation(column, inverse: nil).set(column.links(at: row).filter { $0 != target }, at: row)

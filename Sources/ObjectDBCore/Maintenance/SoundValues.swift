@@ -87,6 +87,7 @@ final class SoundValues: KeyValues {
     // MARK: Salvage
 
     /// Stands in for a lost chunk of live rows. Deleting a row clears its values, so those that have any live.
+    @_optimize(size)
     private func inferLiveRows(at key: Bytes, into saved: Overlay) {
         guard let table = tables.first(where: { $0.id == StorageKey.id(of: key) }),
             let number = StorageKey.number(of: key)

@@ -1,6 +1,7 @@
 // The checks that stand between the program's code and the dropping of columns.
 
 extension Migrator {
+    @_optimize(none)
     func checkThatNothingIsLost() throws(DatabaseError) {
         var faults = unknownClasses.sorted { $0.key < $1.key }.compactMap(fault(withUnknownClass:use:))
         for table in tables where !notes(on: table).isDropped {
@@ -62,6 +63,7 @@ extension Migrator {
         return faults
     }
 
+    @_optimize(none)
     private func fault(in column: Column) -> String? {
         let notes = notes(on: column)
         let advice = Self.advice(toDiscard: column.name, of: column.table)

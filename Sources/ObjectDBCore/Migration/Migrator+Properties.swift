@@ -66,6 +66,7 @@ extension Migrator {
     }
 
     /// Gives a property's values to the one of another name, in place of its own. Stored values do not move.
+    @_optimize(none)
     package func renameProperty(of className: String, from former: String, to name: String) throws(DatabaseError) {
         guard let wanted = storedClass(named: className) else {
             if unknownClasses[className] != .renamed { unknownClasses[className] = .altered }

@@ -91,7 +91,7 @@ final class OwnerAssignment {
 
     /// The copy shares what the original owns, until the walk reaches it.
     private func copy(_ row: RowKey, of table: Table) throws(DatabaseError) -> RowKey {
-        let copy = try table.insert(table.columns.map { $0.type.isCollection ? .null : $0.value(at: row) })
+        let copy = try table.insert(table.columns.map { $0.type.isCollection ? .null : $0.anyValue(at: row) })
         for column in table.columns where column.type.isCollection {
             try column.replaceElements(at: copy, with: column.values(at: row), keys: column.collection(at: row).keys)
         }

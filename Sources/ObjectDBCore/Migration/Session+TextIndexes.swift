@@ -25,10 +25,9 @@ extension Session {
     private func outdatedTextIndexes() throws -> [SchemaID] {
         try store.reading {
             try store.catchingDamage {
-                schema.tables.filter { $0.indexes.contains { $0.kind == .text } }.flatMap {
-                    table($0.id)?.indexes ?? []
-                }
-                .filter { $0.text?.isOutdated == true }.map(\.schema.id)
+                let searchable = schema.tables.filter { $0.indexes.contains { $0.kind == .text } }
+                let indexes: [Index] = searchable.flatMap { table($0.id)?.indexes ?? [] }
+                return indexes.filter { $0.text?.isOutdated == true }.map(\.schema.id)
             }
         }
     }

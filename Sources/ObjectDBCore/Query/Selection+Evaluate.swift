@@ -35,6 +35,7 @@ extension Selection {
     ///
     /// It uses no index for that filter, so the verdict holds for whatever plan later runs it.
     /// - Throws: If some element takes more than `limit` steps.
+    @_optimize(size)
     package func checkingWork(limit: Int = untrustedStepLimit) throws(DatabaseError) -> Selection {
         guard let filter = stages.last?.filters.last, !filter.isSimple else { return self }
         let base = answer(to: stagesBeforeLastFilter)
@@ -99,6 +100,7 @@ extension Selection {
         return answer.sourcePosition(at: index).map(map.key(at:)) ?? .null
     }
 
+    @inline(never)
     private func arranging(_ base: any Answer, by arrangement: Stage.Arrangement) -> any Answer {
         switch (arrangement, base as? TableRows) {
         case (.sort(let ordering), let rows?): SortedRows(rows, by: ordering)

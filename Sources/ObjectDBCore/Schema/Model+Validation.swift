@@ -1,5 +1,6 @@
 extension Model {
     /// Throws a list of everything in the model that cannot be stored.
+    @_optimize(size)
     package func validate() throws(DatabaseError) {
         var faults = Self.repeated(entities.flatMap(\.classNames)).map { "Two classes are stored as '\($0)'." }
         for entity in entities {

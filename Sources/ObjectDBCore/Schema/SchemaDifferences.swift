@@ -3,6 +3,7 @@ extension TableSchema {
     ///
     /// Indexes, unique constraints, delete rules and the order of properties change without one.
     /// - Parameter ignoringRemovals: Whether columns that the entity lacks are harmless, as they are to a reader.
+    @_optimize(size)
     package func differences(from entity: Entity, ignoringRemovals: Bool = false) -> [String] {
         var differences: [String] = []
         if isEmbedded != entity.isEmbedded {

@@ -29,6 +29,7 @@ package final class SchemaLayout: Sendable {
     /// By the stored name of their target's table. Those of type `any` are under nil.
     private let linkColumns: [String?: [ColumnPlace]]
 
+    @_optimize(size)
     init(_ schema: StoredSchema, stamp: UInt64?, model: Model?) {
         self.schema = schema
         self.stamp = stamp

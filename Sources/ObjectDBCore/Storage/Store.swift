@@ -182,6 +182,7 @@ package final class Store {
         key.withBytes { put(value, at: $0, in: keyspace) }
     }
 
+    @inline(never)
     func delete(_ key: Bytes, in keyspace: Keyspace) {
         openWrite.change(key, to: nil, in: keyspace)
     }
@@ -190,6 +191,7 @@ package final class Store {
         key.withBytes { delete($0, in: keyspace) }
     }
 
+    @inline(never)
     func deleteAll(under prefix: StorageKey, in keyspace: Keyspace) {
         prefix.withBytes { prefix in
             var last = Array(prefix)

@@ -1,5 +1,6 @@
 extension DatabaseError {
     /// - Parameter path: Nil in a decoder, which sees only bytes.
+    @inline(never)
     static func damaged(_ fault: String, path: String? = nil) -> DatabaseError {
         let file = path.map { "'\($0)'" } ?? "The database file"
         return DatabaseError(

@@ -31,10 +31,12 @@ extension Value: Comparable, Hashable {
         }
     }
 
+    @inline(never)
     package static func == (left: Value, right: Value) -> Bool { left.compare(right) == 0 }
 
     package static func < (left: Value, right: Value) -> Bool { left.compare(right) < 0 }
 
+    @inline(never)
     package func hash(into hasher: inout Hasher) {
         switch self {
         case .null: hasher.combine(0)

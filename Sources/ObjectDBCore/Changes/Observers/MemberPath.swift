@@ -16,6 +16,7 @@ package struct MemberPath: Hashable {
 
     /// Checks a path of property names, such as `"owner.name"`.
     /// - Parameter start: The class of the objects that it starts from, or nil if they are not objects.
+    @_optimize(size)
     package init(dotted path: String, from start: StoredClass?) throws(DatabaseError) {
         var current = start
         var members: [Table.Member] = []

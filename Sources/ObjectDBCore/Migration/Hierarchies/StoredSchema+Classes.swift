@@ -19,6 +19,7 @@ extension StoredSchema {
     }
 
     /// Renames a root or a subclass, wherever its name is used.
+    @_optimize(none)
     mutating func renameClass(_ oldName: String, to newName: String) {
         for position in tables.indices where tables[position].name == oldName { tables[position].name = newName }
         editSubclasses { subclass in
@@ -39,6 +40,7 @@ extension StoredSchema {
     }
 
     /// Removes a subclass that has no rows and no columns. Its superclass takes its place.
+    @_optimize(none)
     mutating func removeSubclass(_ name: String) {
         guard let position = tables.firstIndex(where: { $0.hasSubclass(name) }) else { return }
         let superclass = tables[position].lineage(of: name)[1]

@@ -52,6 +52,7 @@ final class TableMerger {
     // MARK: Schemas
 
     /// The schema with the subclass and its columns, beside the source under a hidden name.
+    @_optimize(none)
     private func widenedSchema(redirecting links: [Column]) -> StoredSchema {
         var schema = session.schema
         let own = source.schema
@@ -83,6 +84,7 @@ final class TableMerger {
         return schema
     }
 
+    @_optimize(none)
     private func addSuccessor(
         of column: ColumnSchema, owner: String?, toTableAt position: Int, in schema: inout StoredSchema
     ) {
@@ -95,6 +97,7 @@ final class TableMerger {
     }
 
     /// The schema without what has been replaced. Other programs' indexes of it go on to its successors.
+    @_optimize(none)
     private func narrowedSchema() -> StoredSchema {
         var schema = session.schema
         schema.tables.removeAll { $0.id == source.id }
@@ -135,7 +138,7 @@ final class TableMerger {
     {
         var values = blankRow
         for case (let position, let origin?) in origins.enumerated() where origin.type.isPlain {
-            values[position] = origin.value(at: row)
+            values[position] = origin.anyValue(at: row)
         }
         // The source's own subclasses keep their ids.
         let own = source.storedClass(at: row)

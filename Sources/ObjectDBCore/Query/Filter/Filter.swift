@@ -89,6 +89,7 @@ final class Filter {
 
     // Nested subqueries recurse through these, so their frames are kept small.
 
+    @inline(never)
     func matches(in scope: inout Scope) -> Bool {
         var position = decision.entry
         while position >= 0, !meter.isExhausted {
@@ -111,6 +112,7 @@ final class Filter {
         if case .subquery(let subquery) = tests[position] { subquery } else { nil }
     }
 
+    @inline(never)
     private func passesComparison(_ position: Int, in scope: Scope) -> Bool {
         switch tests[position] {
         case .column(let test): scope.element.target.map { passes(test, row: $0.key) } ?? test.matchesNull

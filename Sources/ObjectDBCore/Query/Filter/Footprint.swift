@@ -8,6 +8,7 @@ struct Footprint {
     /// - Parameter prefix: The path to where the route starts.
     /// - Returns: The path to where it ends.
     @discardableResult
+    @inline(never)
     mutating func add(_ route: Route, after prefix: [Table.Member] = []) -> [Table.Member] {
         let path = prefix + members(along: route.steps)
         if !path.isEmpty { paths.append(path) }
@@ -19,6 +20,7 @@ struct Footprint {
     }
 
     /// Adds all that is read to compare the embedded objects at the end of `path` by their members.
+    @inline(never)
     fileprivate mutating func addContents(of table: Table?, after path: [Table.Member], inside owners: [Table] = []) {
         guard let table, table.isEmbedded else { return }
         guard !owners.contains(where: { $0 === table }) else {
@@ -55,6 +57,7 @@ struct Footprint {
 }
 
 extension Filter {
+    @_optimize(size)
     var footprint: Footprint {
         var footprint = Footprint()
         var pending: [(filter: Filter, variables: [[Table.Member]])] = [(self, [])]

@@ -53,6 +53,7 @@ final class SubqueryComparison {
     }
 
     /// Nested subqueries recurse through it, so its frame is kept small.
+    @inline(never)
     func holds(in scope: inout Scope) -> Bool {
         let count = subquery.count(in: &scope)
         let otherCount = other?.count(in: &scope) ?? 0

@@ -49,6 +49,7 @@ package enum Subject {
         return .value(accumulator.result)
     }
 
+    @_optimize(size)
     private func following(_ step: PropertyPath.Step) throws(DatabaseError) -> Subject {
         switch (self, step) {
         case (.value(.null), _): return step == .count ? .value(.int(0)) : self

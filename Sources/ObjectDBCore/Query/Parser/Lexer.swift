@@ -10,6 +10,7 @@ struct Lexer {
         scalars = Array(text.unicodeScalars)
     }
 
+    @inline(never)
     mutating func next() throws(DatabaseError) -> Token {
         skip { $0.properties.isWhitespace }
         let start = position

@@ -21,6 +21,7 @@ struct TokenStream {
         return try? ahead.next().spelling
     }
 
+    @inline(never)
     mutating func advance() throws(DatabaseError) {
         current = try lexer.next()
         spelling = current.spelling

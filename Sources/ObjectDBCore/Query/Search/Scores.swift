@@ -22,7 +22,11 @@ struct Scores {
         let lengths = texts.lengths(of: rows)
         let meanLength = Double(max(1, texts.totalLength)) / Double(max(1, rowCount))
         for postings in found.postings {
-            let rarity = log(1 + (Double(max(0, rowCount - postings.count)) + 0.5) / (Double(postings.count) + 0.5))
+            // As one expression, this takes seconds to type-check.
+            let rowsWith = Double(postings.count)
+            let rowsWithout = Double(max(0, rowCount - postings.count))
+            let odds = (rowsWithout + 0.5) / (rowsWith + 0.5)
+            let rarity = log(1 + odds)
             postings.forEachMatch(in: rows) { place, count in
                 let length = 1 - Self.lengthWeight + Self.lengthWeight * Double(lengths[place]) / meanLength
                 scores[place] +=

@@ -113,6 +113,7 @@ struct Ranker {
         return value.word.map { rank(of: $0, depth: depth) } ?? value.withBytes { rank(ofText: $0, depth: depth) }
     }
 
+    @inline(never)
     private func rank(inColumn column: Column, row: RowKey, depth: Int) -> UInt64 {
         if form == .bytes { return column.cells.bytes(at: row).map { rank(ofText: $0, depth: depth) } ?? Rank.null }
         return column.cells.word(at: row).map { rank(of: $0, depth: depth) } ?? Rank.null

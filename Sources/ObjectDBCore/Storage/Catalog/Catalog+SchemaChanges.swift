@@ -42,9 +42,15 @@ extension Catalog {
     /// An edit may add, remove and rename. It must not change the value type, shape or fill of a column, nor the
     /// columns or kind of an index: those take a new id. A table may be removed only once no link leads into it.
     package func changeSchema(_ edit: (inout StoredSchema) throws(DatabaseError) -> Void) throws(DatabaseError) {
-        let old = schema.ids
         var edited = schema
         try edit(&edited)
+        try replaceSchema(with: edited)
+    }
+
+    /// Apart from its caller, which the optimizer copies for each closure.
+    @inline(never)
+    private func replaceSchema(with edited: StoredSchema) throws(DatabaseError) {
+        let old = schema.ids
         let removed = old.subtracting(edited.ids)
         store.openWrite.flush()
         // A patch would keep the cells of a removed column.

@@ -30,6 +30,7 @@ package final class Catalog {
     package var model: Model? { layout.model }
 
     /// The two built-in tables, and then those of the schema.
+    @inline(never)
     package var tables: [Table] { layout.entries.indices.map(table(at:)) }
 
     /// The tables of the program's classes, without the built-in ones.

@@ -61,7 +61,7 @@ package final class Index {
         for value in values { key.append(value) }
         var rows: [RowKey] = []
         tree.visitRows(under: key.bytes) { row, _ in
-            if !key.mayBeCut || columns.map({ $0.value(at: row) }) == values { rows.append(row) }
+            if !key.mayBeCut || columns.map({ $0.anyValue(at: row) }) == values { rows.append(row) }
             return true
         }
         return rows
@@ -89,11 +89,11 @@ package final class Index {
         // A migration may have removed the index, or its table.
         guard table.catalog.table(table.id)?.indexes.contains(where: { $0 === self }) == true else { return }
         for row in suspects?.sorted() ?? [] where table.contains(row) && !isExempt(row) {
-            let values = columns.map { $0.value(at: row) }
+            let values = columns.map { $0.anyValue(at: row) }
             var hasTwin = false
             encodeKey(of: row)
             tree.visitRows(under: key.bytes) { other, _ in
-                hasTwin = other != row && columns.map { $0.value(at: other) } == values
+                hasTwin = other != row && columns.map { $0.anyValue(at: other) } == values
                 return !hasTwin
             }
             if hasTwin { throw duplicateError(values) }

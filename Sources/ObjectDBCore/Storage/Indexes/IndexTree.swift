@@ -52,6 +52,7 @@ package final class IndexTree {
     ///
     /// Unlike a scan it leaves pending changes where they are, so that a bulk insert can check each key cheaply.
     /// `visit` must not use any index.
+    @inline(never)
     package func visitRows(under key: Bytes, _ visit: (RowKey, _ count: Int) -> Bool) {
         guard let pending else { return visitStored(under: key, visit) }
         var counts: [RowKey: Int] = [:]
@@ -275,6 +276,7 @@ extension IndexTree: BufferedChanges {
 extension IndexTree {
     /// What is wrong with the stored blocks, if anything is, as the end of a sentence about the tree.
     /// - Complexity: O(n).
+    @_optimize(size)
     func brokenInvariant() -> String? {
         var previous: [UInt8] = []
         var buffer = ByteBuffer()

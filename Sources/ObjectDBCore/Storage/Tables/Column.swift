@@ -110,8 +110,9 @@ package final class Column {
         return .int(word)
     }
 
+    /// Reads as ``value(at:)`` does, but by a call, for code where a copy of that would not pay for its size.
     @inline(never)
-    private func anyValue(at row: RowKey) -> Value {
+    func anyValue(at row: RowKey) -> Value {
         value(at: row)
     }
 

@@ -46,6 +46,7 @@ final class BlockDirectory {
         return index > 0 ? last(before: nil, under: child(index - 1, of: node)) : nil
     }
 
+    @inline(never)
     private func child(_ index: Int, of parent: DirectoryNode) -> DirectoryNode {
         if let node = parent.children[index].node { return node }
         guard var reader = load(parent.children[index].number).map(ByteReader.init) else {

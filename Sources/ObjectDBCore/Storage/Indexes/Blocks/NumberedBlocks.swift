@@ -59,6 +59,7 @@ final class NumberedBlocks: IndexBlocks {
         return bytes
     }
 
+    @inline(never)
     private func change(_ number: UInt64, to value: Bytes?) {
         guard let value else { return store.delete(StorageKey(id, number), in: .indexes) }
         store.put(value, at: StorageKey(id, number), in: .indexes)
