@@ -54,6 +54,8 @@ extension RealmCollection {
         var value = result
         if T._type.column.value == .int, case .double(let real) = result {
             value = Int64(exactly: real.rounded(.towardZero)).map(Value.int) ?? result
+        } else if T._type.column.value == .double, case .decimal(let decimal) = result {
+            value = .double(decimal.doubleValue)
         }
         guard let converted = T.converting(_Datum(value)) else { trapUnsuitableAggregate(_Datum(result), for: T.self) }
         return converted

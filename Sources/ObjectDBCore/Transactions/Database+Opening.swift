@@ -113,7 +113,7 @@ extension Database {
             try original.copy(to: draft.path)
             let copy = try Environment(creating: draft.path, inMemory: false, expectedSize: original.size)
             // A format that is not known must not be written to.
-            let encoding = try FileHeader.read(from: copy.beginRead(), key: key).encoding
+            let encoding = try FileHeader.read(from: copy.beginRead(), key: key, original: seed).encoding
             let header = try FileHeader.forCopy(of: Footing(copy.beginRead()), encoding: encoding, at: original.path)
             try header.write(to: copy, encoding: encoding)
         } else {

@@ -31,11 +31,12 @@ struct FileHeader: Codable {
     // MARK: Reading
 
     /// The header, and how the rest of the file is written.
+    /// - Parameter original: The path for errors to name, if the reader is on a temporary copy.
     /// - Throws: Unless this build knows all that the file needs, and `key` is the file's, or nil for one that has none.
-    static func read(from reader: Transaction, key: EncryptionKey?) throws(DatabaseError)
+    static func read(from reader: Transaction, key: EncryptionKey?, original: String? = nil) throws(DatabaseError)
         -> (header: FileHeader, encoding: FileEncoding)
     {
-        let path = reader.environment.path
+        let path = original ?? reader.environment.path
         guard let cover = try FileEncoding(key: nil).record(Cover.self, at: .header, of: reader) else {
             throw reader.damage("it has no header")
         }

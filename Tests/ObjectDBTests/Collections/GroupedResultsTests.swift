@@ -14,6 +14,11 @@ struct GroupedResultsTests {
         @Persisted var born: Date
     }
 
+    final class Bill: Object {
+        @Persisted var year: Int
+        @Persisted var amount: Decimal128
+    }
+
     private static func pets() throws -> Results<Pet> {
         let realm = try makeRealm(Pet.self, Keeper.self)
         try realm.write {
@@ -49,6 +54,16 @@ struct GroupedResultsTests {
         #expect(group.sum(of: \.weight) == 0)
         #expect(group.min(of: \.weight) == nil)
         #expect(frozen[key: 2]?.count == 1)
+    }
+
+    @Test func theMeanOfDecimalsCanBeADouble() throws {
+        let realm = try makeRealm(Bill.self)
+        try realm.write {
+            for amount in [1, 4] { realm.create(Bill.self, value: [2020, amount]) }
+        }
+        let bills = realm.objects(Bill.self)
+        #expect(bills.grouped(by: \.year)[0].average(of: \.amount) == 2.5)
+        #expect(bills.average(of: \.amount) as Double? == 2.5)
     }
 
     @Test func plainStringsTakeAnOrder() throws {

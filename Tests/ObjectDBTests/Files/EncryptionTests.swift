@@ -101,7 +101,7 @@ import Testing
             try fill(Realm(configuration: configuration("seed")), 0..<3)
             var seeded = configuration(key: Self.otherKey)
             seeded.seedFilePath = directory.file("seed")
-            expectError(.invalidDatabase, mentioning: "key") { try Realm(configuration: seeded) }
+            expectError(.invalidDatabase, mentioning: "key", "/seed'") { try Realm(configuration: seeded) }
             #expect(!Realm.fileExists(for: seeded))
             seeded.encryptionKey = Self.key
             #expect(try Realm(configuration: seeded).objects(Confidant.self).count == 3)
