@@ -48,6 +48,9 @@ package final class Transaction: @unchecked Sendable {
     /// The commit that a write is made on top of.
     var baseVersion: UInt64 { version - 1 }
 
+    /// A generous guess at the bytes that a write has added.
+    var addedSize: Int { growth?.added ?? 0 }
+
     func get(_ key: Bytes, in keyspace: Keyspace) throws(DatabaseError) -> Bytes? {
         if let change = held?.change(at: key, in: keyspace) { return change.value }
         // What LMDB finds in a write is either ours or a copy of what this verifies.

@@ -13,6 +13,20 @@ extension Session {
         try self.init(database: Database.open(.file(path: draft.path), creating: false, key: key))
     }
 
+    /// Gives a new file its model, and each table the id that it had, since object identifiers are made of it.
+    package func open(_ model: Model, tableIDs: [String: SchemaID]) throws {
+        try model.validate()
+        try write {
+            try catalog.changeSchema { schema throws(DatabaseError) in
+                guard schema.reserve(Array(tableIDs.values)) else {
+                    throw DatabaseError(.invalidValue, "The ids of the classes are not valid.")
+                }
+                for entity in model.entities { schema.addTable(for: entity, id: tableIDs[entity.name]) }
+            }
+        }
+        try open(model)
+    }
+
     /// Another session on this one's version, in which damaged values read as never written.
     ///
     /// This one must stay on its version while that is in use.
@@ -32,6 +46,22 @@ extension Session {
     /// Lets the open write link to rows that do not exist yet. Check the file once it has committed.
     package func allowForwardLinks() {
         store.openWrite.allowsForwardLinks = true
+    }
+
+    /// Commits the write that fills a draft and begins another, if it has grown large. Call it between objects.
+    ///
+    /// LMDB keeps a write's pages in memory, and no one sees a draft before it is whole.
+    /// - Parameter size: About how much a write may add.
+    package func commitPartOfDraft(over size: Int = 64 << 20) throws(DatabaseError) {
+        let write = store.openWrite
+        guard case .file(let writer) = write.target, writer.addedSize > size else { return }
+        // A commit may rewrite every index. With this, the time stays in proportion to the data all the same.
+        let indexSize = Int(clamping: writer.tree(of: .indexes).record.pageCount) * writer.pages.pageSize
+        guard writer.addedSize > 4 * indexSize else { return }
+        let allowsForwardLinks = write.allowsForwardLinks
+        try commit()
+        try beginWrite()
+        store.openWrite.allowsForwardLinks = allowsForwardLinks
     }
 }
 

@@ -2,6 +2,9 @@
 package struct Model: Sendable {
     package var version: SchemaVersion
     package var entities: [Entity]
+    /// Whether a subclass may declare a property that it inherits too. A program's cannot, but in a file that is what
+    /// comes of giving a new property to a class whose subclass the program lacks.
+    package var allowsHiddenProperties: Bool = false
 
     /// - Parameter entities: Those that name a superclass are folded into their roots.
     package init(version: SchemaVersion, entities: [Entity]) {

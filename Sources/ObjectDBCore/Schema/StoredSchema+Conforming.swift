@@ -40,8 +40,8 @@ extension StoredSchema {
     }
 
     /// Adds a table with the entity's columns and no indexes.
-    mutating func addTable(for entity: Entity) {
-        var table = TableSchema(id: makeID(), name: entity.name, isEmbedded: entity.isEmbedded)
+    mutating func addTable(for entity: Entity, id: SchemaID? = nil) {
+        var table = TableSchema(id: id ?? makeID(), name: entity.name, isEmbedded: entity.isEmbedded)
         table.columns = entity.properties.filter { $0.owner == nil }.map { ColumnSchema(id: makeID(), for: $0) }
         tables.append(table)
         addSubclasses(of: entity)

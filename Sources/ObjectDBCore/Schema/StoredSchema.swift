@@ -15,6 +15,14 @@ package struct StoredSchema: Equatable, Codable, Sendable {
         defer { nextID += 1 }
         return nextID
     }
+
+    /// Sets aside ids for tables that bring their own.
+    /// - Returns: False unless all are different, and could have been given out next.
+    mutating func reserve(_ ids: [SchemaID]) -> Bool {
+        guard Set(ids).count == ids.count, ids.allSatisfy((nextID..<SchemaID.max / 2).contains) else { return false }
+        nextID = ids.max().map { $0 + 1 } ?? nextID
+        return true
+    }
 }
 
 package struct SchemaVersion: Hashable, Comparable, Codable, Sendable, CustomStringConvertible {

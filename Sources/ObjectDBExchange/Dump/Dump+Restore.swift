@@ -41,7 +41,7 @@ private final class Restorer {
         else { throw DatabaseError.input(line: line, "the header of the dump is not valid") }
         self.header = header
         session = try Session(restoringTo: draft, uuid: header.uuid, ancestors: header.ancestors, key: key)
-        if let model = header.model { try session.open(model) }
+        if let model = header.model { try session.open(model, tableIDs: header.tableIDs ?? [:]) }
         classes = Dictionary(session.tables.flatMap(\.classes).map { ($0.name, $0) }) { first, _ in first }
         try session.beginWrite()
         session.allowForwardLinks()
@@ -65,6 +65,7 @@ private final class Restorer {
             throw DatabaseError.input(line: line, "the rows of '\(own.table.name)' are not in ascending order")
         }
         try insert(members, as: row, of: own, line: line)
+        try session.commitPartOfDraft()
         count += 1
     }
 

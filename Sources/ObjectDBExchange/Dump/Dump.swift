@@ -3,7 +3,7 @@ import ObjectDBCore
 
 /// A whole database as JSON Lines: a header with the schema, a line for each object, and a line that counts them.
 ///
-/// Objects keep their row keys and the file its UUID, so that object identifiers outlive a dump.
+/// Objects keep their row keys, tables their ids and the file its UUID, so that object identifiers outlive a dump.
 package enum Dump {
     struct Header: Codable {
         struct Class: Codable {
@@ -33,7 +33,7 @@ package enum Dump {
             let kind: IndexKind
         }
 
-        /// Format 2 adds subclasses. A dump without any stays in format 1, which every release reads.
+        /// Format 2 adds subclasses and indexes of words. A dump with neither stays in format 1, which every release reads.
         static let formats: ClosedRange<Int> = 1...2
 
         let objectdb: Int
@@ -43,6 +43,8 @@ package enum Dump {
         let classes: [Class]
         /// For each class, the row key that its next object gets.
         let nextRows: [String: RowKey]
+        /// Nil in a dump of the first release.
+        let tableIDs: [String: SchemaID]?
     }
 
     /// Passes `emit` each line of a dump of the version that the session reads.
@@ -94,11 +96,15 @@ package enum Dump {
 
 extension Dump.Header {
     fileprivate init(of session: Session) {
-        objectdb = session.classes.contains { $0.classColumn != nil } ? 2 : 1
+        let needsSecond = session.schema.tables.contains {
+            $0.subclasses != nil || $0.indexes.contains { $0.kind == .text }
+        }
+        objectdb = needsSecond ? 2 : 1
         uuid = session.database.uuid
         ancestors = session.database.ancestorsToDump
         schemaVersion = session.schema.version
         nextRows = Dictionary(session.tables.map { ($0.name, $0.nextRowKey) }, uniquingKeysWith: max)
+        tableIDs = Dictionary(session.classes.map { ($0.name, $0.id) }, uniquingKeysWith: max)
         classes = session.classes.map { table in
             Class(
                 name: table.name, isEmbedded: table.isEmbedded,
@@ -128,6 +134,8 @@ extension Dump.Header {
             }
             return entity
         }
-        return schemaVersion.map { Model(version: $0, entities: entities) }
+        var model = schemaVersion.map { Model(version: $0, entities: entities) }
+        model?.allowsHiddenProperties = true
+        return model
     }
 }

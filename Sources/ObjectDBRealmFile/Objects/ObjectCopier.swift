@@ -90,6 +90,7 @@ final class ObjectCopier {
                 guard case .list(let reference) = try leaves[position].cell(index), reference != 0 else { continue }
                 try fill(table.columns[position].collection(at: row), from: reference, of: column)
             }
+            try session.commitPartOfDraft()
         }
     }
 

@@ -88,7 +88,7 @@ extension Model {
             let names = entity.names(of: property.name.unqualified(by: owner), inClass: owner)
             if !entity.hasSubclass(owner) || names.first != property.name {
                 faults.append("'\(property.modelName)' belongs to no subclass of '\(entity.modelName)'.")
-            } else if names.dropFirst().contains(where: { entity[property: $0] != nil }) {
+            } else if !allowsHiddenProperties, names.dropFirst().contains(where: { entity[property: $0] != nil }) {
                 faults.append("'\(property.modelName)' has the stored name of a property that it inherits.")
             } else if entity.indexes.contains(Entity.Index([property.name], kind: .primaryKey)) {
                 faults.append(
