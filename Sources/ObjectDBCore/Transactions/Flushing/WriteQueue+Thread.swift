@@ -47,6 +47,7 @@ extension WriteQueue {
     /// Takes the lock, lets writes take their turns, flushes them and releases it.
     /// - Returns: Nil if there was nothing to do. The members are told later, since they may then close the file.
     private func serveBatch(wokenBy signal: Signal) -> (Batch, Result<UInt64?, DatabaseError>)? {
+        let latest = WriteRequest.latestNumber
         let database = update { () -> Database? in
             guard case .idle = phase, let database = waiting.first?.database else { return nil }
             phase = .busy
@@ -59,7 +60,7 @@ extension WriteQueue {
                 serveTurns(through: try database.lockForWriting(), of: database, wokenBy: signal)
             }
         } catch {
-            update { refuseAll(with: error) }
+            update { refuseAll(through: latest, with: error) }
             return (Batch(), .failure(error))
         }
     }

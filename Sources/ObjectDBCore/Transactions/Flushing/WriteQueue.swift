@@ -184,8 +184,9 @@ final class WriteQueue: @unchecked Sendable {
     }
 
     /// Fails those in line, because the lock could not be taken.
-    func refuseAll(with error: DatabaseError) {
-        while !waiting.isEmpty {
+    /// - Parameter number: The last that was given out before the try. For later ones, the disk may be well again.
+    func refuseAll(through number: UInt64, with error: DatabaseError) {
+        while let next = waiting.first, next.number <= number {
             let request = remove(at: waiting.startIndex)
             request.stage = .refused(error)
             wake(request)

@@ -36,6 +36,8 @@ package final class WriteRequest: @unchecked Sendable {
 
     private static let lastNumber: Atomic<UInt64> = Atomic(0)
 
+    static var latestNumber: UInt64 { lastNumber.load(ordering: .relaxed) }
+
     let database: Database
     let options: Options
     /// Says whether the code that calls it is the code that will have to end the write.
