@@ -52,6 +52,13 @@ enum UnknownClassUse {
     case renamed
 }
 
+/// The filling of a column for the objects of one class of a hierarchy.
+struct PropertyMove: Hashable {
+    let column: SchemaID
+    /// Nil if they get the default.
+    let source: SchemaID?
+}
+
 /// A class of a hierarchy as it was when the stage began.
 struct FormerClass {
     /// Its own id, that of its superclass, and so on.

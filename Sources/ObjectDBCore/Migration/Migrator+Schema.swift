@@ -8,6 +8,7 @@ extension Migrator {
     ///
     /// Indexes wait until the end, so that a renamed column keeps its own and a new one is built only once.
     func addModel() throws(DatabaseError) {
+        hasPropertiesToMove = true
         var schema = new.schema
         var displaced: [(table: SchemaID, column: SchemaID, predecessor: SchemaID)] = []
         // The delete rules of classes and properties that are going must not delete what stays.
@@ -125,8 +126,19 @@ extension Migrator {
         for table in embedding { try edit(table) { $0.removeDeleteRules() } }
         if mayHaveOrphans || !embedding.isEmpty { try OwnerAssignment(in: new, embedding: embedding).run(meter: meter) }
         for table in embedding { try edit(table) { $0.isEmbedded = true } }
-        try restoreRulesOfUnknownSubclasses()
+        try restoreRulesOfUnknownClasses()
         try new.catalog.conform(to: model)
+    }
+
+    /// Gives the classes that the model lacks their delete rules back, for whoever deletes their objects later.
+    private func restoreRulesOfUnknownClasses() throws(DatabaseError) {
+        for column in tables.flatMap(\.columns) where entity(of: column.table)?.governs(column.schema) != true {
+            // What has become embedded goes with its owner in any case.
+            guard let rule = formerRules[column.id], column.target?.isEmbedded != true || rule != .deny else {
+                continue
+            }
+            try edit(column) { $0.onDelete = rule }
+        }
     }
 
     // MARK: Editing the schema
@@ -168,7 +180,7 @@ extension Migrator {
 
 extension Column {
     /// False if the column certainly owns nothing, which spares a walk over every embedded object.
-    fileprivate var hasOwnedObjects: Bool {
+    var hasOwnedObjects: Bool {
         guard type.canHoldLinks, target?.isEmbedded != false else { return false }
         return backlinks?.tree.count(from: Bytes(start: nil, count: 0), to: nil, limit: 1) != 0
     }

@@ -21,8 +21,12 @@ package final class Migrator {
     var mayHaveOrphans: Bool = false
     /// The classes of the tables that had subclasses, by their ids.
     let formerClasses: [SchemaID: FormerClass]
-    /// Whether values have followed the properties that moved within a hierarchy.
-    var hasMovedProperties: Bool = false
+    /// The delete rules that the file had, by the ids of their columns.
+    let formerRules: [SchemaID: DeleteRule]
+    /// Whether the schema has changed since values last followed the properties that moved within a hierarchy.
+    var hasPropertiesToMove: Bool = true
+    /// What that has done for each class, and must not do again over what the program has set since.
+    var moves: [SchemaID: Set<PropertyMove>] = [:]
     /// The subclasses that are to leave the file.
     var droppedSubclasses: Set<SchemaID> = []
     private var hasVerifiedFile: Bool = false
@@ -35,6 +39,8 @@ package final class Migrator {
         oldVersion = session.schema.version ?? model.version
         let members = session.catalog.storedClasses.filter { $0.table.hierarchy != nil }
         formerClasses = Dictionary(members.map { ($0.id, FormerClass($0)) }) { first, _ in first }
+        let ruled = session.schema.tables.flatMap(\.columns).filter { $0.onDelete != .nullify }
+        formerRules = Dictionary(ruled.map { ($0.id, $0.onDelete) }) { first, _ in first }
     }
 
     static func run(to model: Model, in session: Session, meter: ProgressMeter, _ code: ((Migrator) throws -> Void)?)

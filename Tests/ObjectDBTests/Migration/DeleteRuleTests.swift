@@ -20,6 +20,19 @@ import Testing
         @Persisted var notes: List<Note>
     }
 
+    final class Album: Object {
+        @Persisted(onDelete: .cascade) var cover: Photo?
+    }
+
+    @Test func aClassThatTheProgramLacksKeepsItsRules() throws {
+        let releases = try Releases()
+        try releases.start(with: Album.self, [[["sea"]]])
+        let realm = try releases.open(1, [Photo.self])
+        #expect(realm.objects(Photo.self).count == 1)
+        try realm.write { realm.delete(realm.dynamicObjects("Album")) }
+        #expect(realm.objects(Photo.self).isEmpty)
+    }
+
     @Test func movingAnEmbeddedObjectSparesWhatItLinksTo() throws {
         let fixture = try Fixture(Before.Page.self)
         let old = try fixture.open()

@@ -1,6 +1,7 @@
 import ObjectDB
-import ObjectDBCore
 import Testing
+
+@testable import ObjectDBCore
 
 struct HierarchyDamageTests {
     private let fixture: Fixture
@@ -11,7 +12,7 @@ struct HierarchyDamageTests {
         let realm = try fixture.open()
         try Shelter.fill(realm)
         try realm.write { realm.add(Shelter.Keeper(value: ["favorite": realm.objects(Shelter.Puppy.self)[0]])) }
-        session = try Session(database: Database.open(.file(path: fixture.url.path), creating: false))
+        session = try openSession(at: fixture.url)
     }
 
     /// Sets the class of the puppy behind the engine's back.
@@ -40,6 +41,25 @@ struct HierarchyDamageTests {
         var recovered = fixture.configuration
         recovered.fileURL = fixture.directory.file("recovered")
         #expect(try Recovery.recover(session, to: fixture.directory.file("recovered").path).losses == [])
+        let realm = try Realm(configuration: recovered)
+        #expect(realm.objects(Shelter.Animal.self).classNames == ["Animal", "Dog", "Puppy", "Cat"])
+        #expect(realm.objects(Shelter.Keeper.self)[0].favorite is Shelter.Puppy)
+    }
+
+    @Test func recoveryTellsLostClassesByTheirValues() throws {
+        let marks = try #require(session.table(named: "Animal")?.classColumn)
+        try session.write { marks.table.chunks.foldPatch() }
+        let chunk = try #require(
+            session.store.reading { session.store.get(StorageKey(marks.id, 0), in: .chunks).map { Data($0) } })
+        var bytes = try Data(contentsOf: fixture.url)
+        for place in bytes.ranges(of: chunk) { bytes[place.upperBound - 1] ^= 1 }
+        try bytes.write(to: fixture.directory.file("damaged"))
+
+        var recovered = fixture.configuration
+        recovered.fileURL = fixture.directory.file("recovered")
+        let damaged = try openSession(at: fixture.directory.file("damaged"))
+        let losses = try Recovery.recover(damaged, to: fixture.directory.file("recovered").path).losses
+        #expect(losses.contains("Objects of 'Animal' whose class is now told by their values: 4."))
         let realm = try Realm(configuration: recovered)
         #expect(realm.objects(Shelter.Animal.self).classNames == ["Animal", "Dog", "Puppy", "Cat"])
         #expect(realm.objects(Shelter.Keeper.self)[0].favorite is Shelter.Puppy)

@@ -107,7 +107,7 @@ struct OptingInTests {
         #expect(owner.things.compactMap(name).sorted() == ["dog 5", "pup"])
         #expect(puppy.extra.listValue?.map(name) == ["dog 2", "pup"])
         #expect("\(puppy.tag?.text ?? "") \(puppy.rival?.name ?? "") \(puppy.bark)" == "small dog 599 1")
-        #expect(try releases.faults() == [])
+        #expect(try faults(at: releases.url) == [])
         #expect(try Data(contentsOf: releases.url).range(of: Data(#""requiredFeatures":["subclasses"]"#.utf8)) != nil)
     }
 
@@ -241,7 +241,7 @@ struct HierarchyMigrationTests {
         #expect(realm.objects(Moved.Mammal.self).map(\.fur) == ["short", "short", "short"])
         #expect(realm.objects(Moved.Dog.self).map { "\($0.tag?.text ?? "") \($0.bark)" } == ["big 3"])
         #expect(realm.objects(Moved.Cat.self).map { "\($0.lives) \($0.foe?.name ?? "")" } == ["9 rex"])
-        #expect(try releases.faults() == [])
+        #expect(try faults(at: releases.url) == [])
     }
 
     @Test func theBlockSeesEachObjectAsItsOwnClass() throws {
@@ -255,7 +255,7 @@ struct HierarchyMigrationTests {
         #expect(realm.objects(Moved.Mammal.self).map(\.fur) == ["Dog 20", "Puppy 30", "Cat 40", "short"])
         #expect(realm.objects(Moved.Mammal.self).map(\.size) == [5, 5, 5, 6])
         #expect(realm.objects(Moved.Cat.self).map(\.lives) == [9, 8])
-        #expect(try releases.faults() == [])
+        #expect(try faults(at: releases.url) == [])
     }
 
     @Test func aLinkThatWouldLeadToTheWrongClassFailsIt() throws {
@@ -274,7 +274,7 @@ struct HierarchyMigrationTests {
         #expect(
             realm.objects(Renamed.Hound.self).map { "\($0.tag?.text ?? "") \($0.height)" } == ["big 20", "small 30"])
         #expect(realm.objects(Renamed.Cat.self).map { "\($0.size) \($0.foe?.name ?? "")" } == ["40 rex"])
-        #expect(try releases.faults() == [])
+        #expect(try faults(at: releases.url) == [])
     }
 
     @Test func aNewRootTakesInAWholeHierarchyWithTheClassesThatTheProgramLacks() throws {
@@ -282,7 +282,7 @@ struct HierarchyMigrationTests {
         #expect(realm.objects(Topped.Being.self).map(\.name) == ["any", "rex", "pup", "tom"])
         #expect(realm.objects(Topped.Dog.self).map(\.size) == [20, 30])
         #expect(realm.dynamicObjects("Cat").filter("size == 40 AND foe.name == 'rex'").count == 1)
-        #expect(try releases.faults() == [])
+        #expect(try faults(at: releases.url) == [])
     }
 
     @Test func deletingAClassesDataSparesItsSubclasses() throws {
@@ -292,15 +292,9 @@ struct HierarchyMigrationTests {
         }
         #expect(realm.objects(First.Animal.self).map(\.name) == ["rex", "pup"])
         #expect(
-            try releases.session().schema.tables.flatMap(\.classNames).sorted() == ["Animal", "Dog", "Puppy", "Tag"])
-        #expect(try releases.faults() == [])
+            try openSession(at: releases.url).schema.tables.flatMap(\.classNames).sorted() == [
+                "Animal", "Dog", "Puppy", "Tag",
+            ])
+        #expect(try faults(at: releases.url) == [])
     }
-}
-
-extension Releases {
-    fileprivate func session() throws -> Session {
-        try Session(database: Database.open(.file(path: url.path), creating: false))
-    }
-
-    func faults() throws -> [String] { Checker.faults(in: try session()) }
 }

@@ -94,6 +94,6 @@ private final class Review: Post {
         check(realm)
         check(frozen)
         #expect(frozen.objects(Post.self).count == 40)
-        #expect(try releases.faults() == [])
+        #expect(try faults(at: releases.url) == [])
     }
 }

@@ -19,11 +19,16 @@ final class Fixture: Sendable {
 
     func open() throws -> Realm { try Realm(configuration: configuration) }
 
-    /// What `objectdb check` would find in the file, which includes the invariants of its trees.
-    func faults() throws -> [String] {
-        Checker.faults(in: try Session(database: Database.open(.file(path: url.path), creating: false)))
-    }
+    func faults() throws -> [String] { try ObjectDBTests.faults(at: url) }
 }
+
+/// The engine's own view of a file.
+func openSession(at url: URL) throws -> Session {
+    try Session(database: Database.open(.file(path: url.path), creating: false))
+}
+
+/// What `objectdb check` would find in a file, which includes the invariants of its trees.
+func faults(at url: URL) throws -> [String] { Checker.faults(in: try openSession(at: url)) }
 
 /// A new, empty Realm in memory.
 func makeRealm(_ types: ObjectBase.Type...) throws -> Realm {

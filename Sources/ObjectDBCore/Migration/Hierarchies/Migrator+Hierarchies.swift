@@ -19,28 +19,47 @@ extension Migrator {
     }
 
     /// Gives each object the values of the properties that it now has from another class, or else their defaults.
+    ///
+    /// A class that is renamed later in the migration joins the model only then, and so this may have to run again.
     func moveProperties() throws(DatabaseError) {
-        guard !exchange(&hasMovedProperties, with: true) else { return }
+        guard exchange(&hasPropertiesToMove, with: false) else { return }
         for present in new.catalog.storedClasses where present.table.hierarchy != nil {
             guard let entity = entity(of: present.table), let former = formerClasses[present.id] else { continue }
+            var done = moves[present.id] ?? []
             for column in present.columns where entity[property: column.schema.name] != nil {
-                let name = column.schema.name.unqualified(by: column.schema.owner)
-                let origin = former.columns.last { $0.name.unqualified(by: $0.owner) == name }
-                // A class that the program lacks keeps to itself what it declares.
-                if let origin, entity.classNames.contains(present.storedName) || entity.governs(origin),
-                    let source = present.table.columns.first(where: { $0.id == origin.id })
-                {
+                let source = source(of: column, for: present, thatWas: former, in: entity)
+                guard done.insert(PropertyMove(column: column.id, source: source?.id)).inserted else { continue }
+                if let source {
                     guard source !== column, source !== notes(on: column).predecessor else { continue }
                     try move(source, to: column, at: present.ownRows)
                 } else if !former.lineage.contains(column.declaringClass.id) {
                     for row in present.ownRows where !column.cells.isPresent(row) { try column.storeDefault(at: row) }
                 }
             }
+            moves[present.id] = done
         }
+    }
+
+    /// The column in which a class's objects have had their values of a property, if they have had any.
+    private func source(of column: Column, for present: StoredClass, thatWas former: FormerClass, in entity: Entity)
+        -> Column?
+    {
+        // A rename says where values go, whatever the names suggest.
+        func isRenamed(_ column: Column) -> Bool { notes(on: column).original != nil && present.has(column) }
+        if isRenamed(column), former.columns.contains(where: { $0.id == column.id }) { return column }
+        let name = column.schema.name.unqualified(by: column.schema.owner)
+        // A class that the program lacks keeps to itself what it declares.
+        guard let origin = former.columns.last(where: { $0.name.unqualified(by: $0.owner) == name }),
+            entity.classNames.contains(present.storedName) || entity.governs(origin),
+            let source = present.table.columns.first(where: { $0.id == origin.id })
+        else { return nil }
+        return isRenamed(source) ? nil : source
     }
 
     /// Copies values to a column of another class. The source gives up what it owns when it is dropped or cleared.
     func move(_ source: Column, to column: Column, at rows: some Sequence<RowKey>) throws(DatabaseError) {
+        // A later rename may keep the source, and the two must not share an embedded object.
+        mayHaveOrphans = mayHaveOrphans || source.hasOwnedObjects
         for row in rows where column.applies(to: row) {
             let contents = source.contents(at: row)
             // The default stands in for nil.
@@ -74,16 +93,6 @@ extension Migrator {
         }
     }
 
-    /// Gives the subclasses that the model lacks their delete rules back, since this program can delete their objects.
-    func restoreRulesOfUnknownSubclasses() throws(DatabaseError) {
-        for former in formerClasses.values.flatMap(\.columns) where former.owner != nil && former.onDelete != .nullify {
-            guard let column = tables.flatMap(\.columns).first(where: { $0.id == former.id }),
-                entity(of: column.table)?.governs(column.schema) != true, column.schema.onDelete != former.onDelete
-            else { continue }
-            try edit(column) { $0.onDelete = former.onDelete }
-        }
-    }
-
     /// Removes the subclasses whose data was deleted, with their columns and the links that could lead only to them.
     func dropSubclasses() throws(DatabaseError) {
         let leaving = new.catalog.storedClasses.filter { droppedSubclasses.contains($0.id) }
@@ -107,7 +116,7 @@ extension Migrator {
             guard replaced.table === subclass.table, !replaced.isRoot else {
                 return "it is a subclass of '\(subclass.table.name)', and '\(name)' is not"
             }
-            let occupants = hasMovedProperties ? replaced.family : [replaced]
+            let occupants = moves.isEmpty ? [replaced] : replaced.family
             guard occupants.allSatisfy({ !$0.ownRows.contains { _ in true } }) else {
                 return "'\(name)' has objects of its own. Call renameType first"
             }
