@@ -124,7 +124,13 @@ import Testing
     }
 
     @Test(arguments: ["links", "mixed", "collections", "widths", "enumerated", "links-copy"])
-    func fuzzedBytesGiveDataOrAnError(name: String) throws {
+    func fuzzedBytesGiveDataOrAnErrorWithinBounds(name: String) async {
+        await #expect(processExitsWith: .success) { [name = name as String] in
+            try RealmFileContentsTests.fuzz(name)
+        }
+    }
+
+    private static func fuzz(_ name: String) throws {
         let directory = try TemporaryDirectory()
         let sound = try [UInt8](Data(contentsOf: Sample(name).url))
         let headers = stride(from: 24, to: sound.count - 16, by: 8).filter { sound[$0..<$0 + 4] == [65, 65, 65, 65] }
@@ -141,10 +147,10 @@ import Testing
             }
             if random.oneIn(20) { bytes.removeLast(8 * random.int(below: bytes.count / 8 - 2)) }
             try Data(bytes).write(to: directory.file())
-            do throws(DatabaseError) {
-                outcomes.insert(
-                    try Conversion(from: RealmFile.open, key: nil).openCopy(of: directory.file().path) != nil)
-            } catch {
+            do {
+                let conversion = Conversion(from: RealmFile.open, key: nil)
+                outcomes.insert(try withinBounds { try conversion.openCopy(of: directory.file().path) } != nil)
+            } catch let error as DatabaseError {
                 outcomes.insert(false)
                 #expect([.damaged, .unsupportedFormat].contains(error.kind), "\(error)")
             }

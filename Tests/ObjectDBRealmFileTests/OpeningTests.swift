@@ -39,13 +39,30 @@ import Testing
         #expect(try schemaVersionAtURL(url) == version && directory.contents() == [url.lastPathComponent])
         let run = try await Command.run(product: "folders", ["--file", url.path, "list"])
         #expect(run.status == 0 && run.errors.contains("The original is kept as"), "\(run.errors)")
-        let query = try await Command.run(
-            product: "objectdb", ["query", url.path, "Folder", "favorite == true", "--count"])
-        #expect(query.output == (version == 0 ? "4\n" : "2\n"))
+        try checkFolders(at: url, allFavorites: version == 0)
         #expect(
             try Data(contentsOf: url.appendingPathExtension("original"))
                 == Data(contentsOf: Sample("folders-v\(version)").url))
         #expect(try schemaVersionAtURL(url) == 5)
+    }
+
+    /// A file from before there were favorites has only those. The others keep what they had.
+    private func checkFolders(at url: URL, allFavorites: Bool) throws {
+        let realm = try Realm(configuration: configuration(url))
+        let folders = Array(realm.dynamicObjects("Folder"))
+        let names = ["Groceries", "Travel", "", "読書リスト"]
+        #expect(folders.map { $0["name"] as? String } == names)
+        #expect(folders.map { $0["favorite"] as? Bool } == [true, allFavorites, true, allFavorites])
+        #expect(folders.map { $0["nameDescription"] as? String } == names.map { "About \($0)" })
+        #expect(folders.map { ($0["id"] as? ObjectId)?.stringValue } == (0..<4).map { "65a1b2c3d4e5f6a7b8c9d0e\($0)" })
+        let properties = try #require(folders.first).objectSchema.properties.map(\.name)
+        #expect(properties.sorted() == ["detail", "favorite", "id", "memo", "name", "nameDescription"])
+        let titles = folders.map { Array($0.dynamicList("detail")).compactMap { $0["title"] as? String } }
+        #expect(
+            titles == [["Item 0.0", "Item 0.2"], ["Item 1.0", "Item 1.1", "Item 1.2", "Item 1.3"], [], ["Item 3.0"]])
+        let memos = folders.map { $0["memo"] as? ObjectBase }
+        #expect(memos.map { ($0?["content"] as? String)?.prefix(6) } == ["Memo 0", "Book t", nil, "Memo 3"])
+        #expect(memos[0]?["registrationDate"] as? Date == Date(timeIntervalSince1970: 1_700_000_000.25))
     }
 
     @Test func threadsConvertOnceAndAnEarlierOriginalIsKept() async throws {
@@ -60,6 +77,49 @@ import Testing
         #expect(ends.withLock { $0 } == 1)
         #expect(try directory.contents().filter { $0.contains("original") }.count == 2)
         #expect(try Data(contentsOf: url.appendingPathExtension("original")) == Data("earlier".utf8))
+    }
+
+    @Test func processesConvertOnceThoughTheFirstToTryAreKilled() async throws {
+        let url = try Sample("folders-v5").copy(to: directory)
+        let marks = try TemporaryDirectory()
+        await withTaskGroup(of: Void.self) { group in
+            for _ in 0..<5 {
+                group.addTask { [place = marks.url] in
+                    await #expect(processExitsWith: .success) { [url = url as URL, place = place as URL] in
+                        try RealmFileOpeningTests.addFolder(to: url, marks: place)
+                    }
+                }
+            }
+        }
+        #expect(try marks.contents().count { $0.hasPrefix("try") } == 3)
+        #expect(try names(in: configuration(url)).dropFirst(4) == ["new", "new", "new"])
+        #expect(try directory.contents().sorted() == ["", "-lock", ".original"].map { url.lastPathComponent + $0 })
+        #expect(
+            try Data(contentsOf: url.appendingPathExtension("original")) == Data(contentsOf: Sample("folders-v5").url))
+        #expect(try await Command.run(product: "objectdb", ["check", url.path]).status == 0)
+    }
+
+    /// One of five processes. The first to convert dies before its commit, and the second after it.
+    private static func addFolder(to url: URL, marks: URL) throws {
+        @Sendable func take(_ name: String) -> Int {
+            (1...).first { mkdir(marks.appending(path: "\(name) \($0)").path, 0o700) == 0 } ?? 0
+        }
+        let number = Mutex<Int?>(nil)
+        var configuration = Realm.Configuration(fileURL: url, schemaVersion: 5, objectTypes: [Memo.self])
+        configuration.conversionProgress = { fraction in
+            let number = number.withLock { number in
+                number = number ?? take("try")
+                return number
+            }
+            // Ending like this leaves what a kill would, with a status that tells it from a crash.
+            if number == 1 || number == 2 && fraction == 1 { _exit(0) }
+        }
+        _ = take("ready")
+        let (last, end) = (marks.appending(path: "ready 5").path, ContinuousClock.now + .seconds(60))
+        while access(last, F_OK) != 0, .now < end { usleep(1000) }
+        let realm = try Realm(configuration: configuration)
+        let values: [String: Any] = ["id": ObjectId.generate(), "name": "new", "favorite": true, "nameDescription": ""]
+        try realm.write { _ = realm.dynamicCreate("Folder", value: values) }
     }
 
     @Test func aConversionThatWasCutShortIsDoneAgain() throws {

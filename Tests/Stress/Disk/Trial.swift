@@ -74,6 +74,11 @@ final class Trial: Sendable {
         if let error = errors.withLock({ $0.first }) { throw error }
     }
 
+    /// Notes that no power cut may take away a file that has no commit yet.
+    func expectToLast(_ file: String) {
+        monitor.add(Acknowledgement(file: file, commit: 0, schemaVersion: 1))
+    }
+
     /// Notes that the program has been told of commit `number`, so that no later power cut may take it away.
     func acknowledge(_ number: Int, of ledger: Ledger, in file: String? = nil) {
         let file = file ?? ledger.realm.configuration.fileURL?.lastPathComponent ?? ""

@@ -13,6 +13,7 @@ func verifyLedgers(in directory: String, against acknowledgements: [Acknowledgem
         let ledger = try Ledger(path: path, schemaVersion: version ?? 1)
         try check(path)
         try ledger.verify()
+        if file == RealmSample.file { try RealmSample.verify(in: directory) }
         for promise in acknowledgements where promise.file == file {
             try require(ledger.last >= promise.commit, "Commit \(promise.commit) of \(file) is lost.")
             try require(ledger.schemaVersion >= promise.schemaVersion, "The migration of \(file) is lost.")

@@ -47,6 +47,10 @@ struct Workload: Sendable {
         Workload(name: "upgrading the format", format: .first) { trial in
             try trial.commit(2, to: trial.open("a.realm"))
         },
+        Workload(name: "converting a Realm file", files: [RealmSample.file]) { trial in
+            trial.expectToLast(RealmSample.file)
+            try trial.commit(1, to: trial.open(RealmSample.file, schemaVersion: RealmSample.schemaVersion))
+        },
         Workload(name: "compaction") { trial in
             try trial.step { try compact(trial.path("a.realm")) }
             try trial.commit(2, to: trial.open("a.realm"))
@@ -68,6 +72,10 @@ struct Workload: Sendable {
     func prepare(in directory: String) throws -> DiskImage {
         try DiskImage().write(to: directory)
         for file in files {
+            guard file != RealmSample.file else {
+                try RealmSample.write(to: "\(directory)/\(file)")
+                continue
+            }
             try makeFile(at: "\(directory)/\(file)", in: format) {
                 let ledger = try Ledger(path: "\(directory)/\(file)")
                 // By then, commits reuse the pages of earlier ones.
