@@ -8,6 +8,8 @@ import TestSupport
 final class Simulation: Sendable {
     let url: URL
     let encryptionKey: Data?
+    /// Whether the items have a subclass.
+    let hasCrates: Bool
     let trace: Trace = Trace()
     let baton: Baton
     let items: History<Items> = History(startingWith: Items())
@@ -20,6 +22,7 @@ final class Simulation: Sendable {
         #else
             encryptionKey = nil
         #endif
+        hasCrates = seed & 2 != 0
         baton = Baton(seed: seed, trace: trace)
     }
 
@@ -41,6 +44,7 @@ final class Simulation: Sendable {
 
     private func startParticipants(random: SeededRandom) {
         var random = random
+        if hasCrates { addSubclass() }
         // From here on the file has the strict model's rules, whoever else opens it.
         RealmUser<Strict.Item>(in: self, seed: random.next()).stock()
         start(RealmUser<Strict.Item>.self, seed: random.next())

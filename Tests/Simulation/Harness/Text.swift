@@ -10,7 +10,10 @@ struct Text: CustomStringConvertible {
         Text(number: random.int(below: 1_000_000), padding: random.pick([0, 0, 20, 700, 5000, 20000]))
     }
 
-    var string: String { "\(number)" + String(repeating: ".", count: padding) }
+    /// Words that many texts share.
+    static let kinds: [String] = ["oak", "elm", "ash"]
+
+    var string: String { "\(number) \(Self.kinds[number % Self.kinds.count])" + String(repeating: ".", count: padding) }
 
     var description: String { "\(number)+\(padding)" }
 }

@@ -38,8 +38,12 @@ extension ItemObject {
             .sorted(by: [ObjectDB.SortDescriptor(keyPath: "size"), ObjectDB.SortDescriptor(keyPath: "id")])
     }
 
-    static func apply(_ edit: Edit, in realm: Realm) {
+    static func apply(_ edit: Edit, in realm: Realm, hasCrates: Bool) {
         switch edit {
+        case .add(let id, let serial, let size) where hasCrates && !serial.isMultiple(of: 2):
+            realm.dynamicCreate(
+                Family.Crate.className(),
+                value: ["id": id, "serial": serial, "size": size, "text": "", "weight": serial])
         case .add(let id, let serial, let size):
             realm.create(Self.self, value: ["id": id, "serial": serial, "size": size])
         case .delete(let id): find(id, in: realm).map(realm.delete)

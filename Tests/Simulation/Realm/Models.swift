@@ -17,7 +17,7 @@ enum Strict {
         @Persisted var serial: Int
         @Persisted(indexed: true) var size: Int
         @Persisted(unique: true) var code: String?
-        @Persisted var text: String
+        @Persisted(fullText: true) var text: String
         @Persisted var label: Label?
         @Persisted var numbers: List<Int>
         @Persisted var friends: List<Item>
@@ -57,6 +57,29 @@ enum Indexed {
         @Persisted var friends: List<Item>
         @Persisted var part: Item?
         @Persisted var lid: Item?
+    }
+}
+
+/// A model that gives the file a subclass. The others see its objects as items, and make them by its name.
+enum Family {
+    class Item: Object {
+        @Persisted(primaryKey: true) var id: Int
+        @Persisted var serial: Int
+        @Persisted var size: Int
+        @Persisted var code: String?
+        @Persisted var text: String
+        @Persisted var label: Label?
+        @Persisted var numbers: List<Int>
+        @Persisted var friends: List<Item>
+        @Persisted var part: Item?
+        @Persisted var lid: Item?
+
+        override class func isPolymorphic() -> Bool { true }
+    }
+
+    /// The items with odd serials. Each weighs as much as its serial.
+    final class Crate: Item {
+        @Persisted(indexed: true) var weight: Int
     }
 }
 

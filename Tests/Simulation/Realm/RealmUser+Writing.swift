@@ -114,7 +114,7 @@ extension RealmUser {
 
     private func make(_ edit: Edit, in draft: inout Draft) {
         trace.note(edit.description)
-        Item.apply(edit, in: realm)
+        Item.apply(edit, in: realm, hasCrates: simulation.hasCrates)
         draft.apply(edit)
         guard let last = draft.items.all.last, random.oneIn(3), let item = Item.find(last.id, in: realm) else { return }
         held = held.suffix(4) + [(last.serial, item)]

@@ -140,6 +140,15 @@ final class RealmUser<Item: ItemObject>: User {
         trace.expect(
             Item.sorted(fromSize: size, in: realm).map(\.id), toBe: items.sorted(fromSize: size).map(\.id),
             "\(subject), from size \(size)")
+        let word = random.pick(Text.kinds)
+        trace.expect(
+            all.filter("text TEXT %@", word).map(\.id), toBe: items.all.filter { $0.text.contains(word) }.map(\.id),
+            "\(subject), a search for \(word)")
+        if simulation.hasCrates {
+            trace.expect(
+                realm.dynamicObjects(Family.Crate.className()).sorted(byKeyPath: "weight").map { $0["weight"] as? Int },
+                toBe: items.all.map(\.serial).filter { !$0.isMultiple(of: 2) }.sorted(), "\(subject), its crates")
+        }
         guard let code = items[id: id]?.code else { return }
         trace.expect(
             all.filter("code == %@", code).map(\.id), toBe: items.all.filter { $0.code == code }.map(\.id),

@@ -2,6 +2,12 @@ import ObjectDB
 import TestSupport
 
 extension Simulation {
+    func addSubclass() {
+        let configuration = Realm.Configuration(
+            fileURL: url, encryptionKey: encryptionKey, objectTypes: [Family.Crate.self])
+        _ = trace.expectSuccess { try Realm(configuration: configuration) }
+    }
+
     /// Tries to open the file with a model that does not fit it, which must throw and leave the others undisturbed.
     func openWithUnfitModel(random: inout SeededRandom) {
         let type = random.pick([Contrary.Item.self, Narrow.Item.self] as [Object.Type])
