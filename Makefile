@@ -26,7 +26,7 @@ RANDOM_TESTS = Random|Differential|Fuzz|SchemaHistory|LiveQuery|Patch|Collection
 # and its own view of /proc.
 UNSANITIZABLE_TESTS = AddressSpaceTests|processesThatCreateOpenAndFailAtOnce|runningWithLMDB1|ObjectDBToolTests.ContainerTests
 # These link programs of their own against the package's objects, without the sanitizer's library.
-LINKING_TESTS = ObjectDBPortTests.AppTests|EarlyRealmTests|aProgramFindsItsDataAfterAnUpgrade|aBuildWithoutReflection|DefaultIsolationTests|aProgramWithDefaultMainActorIsolationRuns|modelsNeedNoReflection|standInsForFoundationYield
+LINKING_TESTS = ObjectDBPortTests.AppTests|EarlyRealmTests|aProgramFindsItsDataAfterAnUpgrade|aBuildWithoutReflection|DefaultIsolationTests|aProgramWithDefaultMainActorIsolationRuns|modelsNeedNoReflection|standInsForFoundationYield|theReadmeExampleRuns|theTutorialRuns
 
 # The tools, laid out as they are installed.
 STAGE = .build/tools/stage
