@@ -7,6 +7,7 @@ extension Migrator {
     /// Gives every property of the model a column of its type, and touches no row. Call it again after a rename.
     ///
     /// Indexes wait until the end, so that a renamed column keeps its own and a new one is built only once.
+    @_optimize(size)
     func addModel() throws(DatabaseError) {
         hasPropertiesToMove = true
         var schema = new.schema
@@ -106,6 +107,7 @@ extension Migrator {
     }
 
     /// Leaves the model's classes just as the model has them, or throws if that would lose something.
+    @_optimize(size)
     func finish() throws(DatabaseError) {
         try checkThatSubclassesStay(awaitingRenames: false)
         try fillColumns()
@@ -153,6 +155,7 @@ extension Migrator {
     }
 
     /// Deletes columns with their indexes. The embedded objects that they own go at the end.
+    @_optimize(none)
     func drop(_ columns: [Column]) throws(DatabaseError) {
         guard !columns.isEmpty else { return }
         let ids = Set(columns.map(\.id))

@@ -116,6 +116,7 @@ package final class Migrator {
     // MARK: Classes
 
     /// Gives a class's objects, and the links to them, to the class of another name. It touches no row.
+    @_optimize(none)
     package func renameClass(from oldName: String, to newName: String) throws(DatabaseError) {
         func refusal(_ reason: String) -> DatabaseError {
             DatabaseError(.migration, "Cannot rename class '\(oldName)' to '\(newName)': \(reason).")

@@ -12,6 +12,7 @@ extension StoredSchema {
     /// This schema with the model's version, new classes, indexes, delete rules and inverses.
     ///
     /// It throws if a delete rule that is to be kept contradicts the model's.
+    @_optimize(size)
     package func conformed(to model: Model, otherRules: OtherRules) throws(DatabaseError) -> StoredSchema {
         var schema = self
         schema.version = model.version

@@ -3,6 +3,7 @@
 extension Migrator {
     /// Throws if the model has a subclass of the file's in another table.
     /// - Parameter awaitingRenames: Whether to let pass what a new name for the root would explain.
+    @_optimize(none)
     func checkThatSubclassesStay(awaitingRenames: Bool) throws(DatabaseError) {
         for entity in model.entities {
             guard let (name, root) = new.schema.straySubclass(of: entity) else { continue }
@@ -21,6 +22,7 @@ extension Migrator {
     /// Gives each object the values of the properties that it now has from another class, or else their defaults.
     ///
     /// A class that is renamed later in the migration joins the model only then, and so this may have to run again.
+    @_optimize(size)
     func moveProperties() throws(DatabaseError) {
         guard exchange(&hasPropertiesToMove, with: false) else { return }
         for present in new.catalog.storedClasses where present.table.hierarchy != nil {
@@ -75,6 +77,7 @@ extension Migrator {
     }
 
     /// Clears what objects had from classes that they no longer inherit from, and checks the links to them.
+    @_optimize(size)
     func finishMovingClasses() throws(DatabaseError) {
         for present in new.catalog.storedClasses {
             guard let former = formerClasses[present.id] else { continue }
@@ -94,6 +97,7 @@ extension Migrator {
     }
 
     /// Removes the subclasses whose data was deleted, with their columns and the links that could lead only to them.
+    @_optimize(none)
     func dropSubclasses() throws(DatabaseError) {
         let leaving = new.catalog.storedClasses.filter { droppedSubclasses.contains($0.id) }
         guard !leaving.isEmpty else { return }
@@ -109,6 +113,7 @@ extension Migrator {
 
     /// Gives a subclass's objects to the class of another name in the same table. It touches no row.
     /// - Returns: What stands in the way, if anything does.
+    @_optimize(none)
     func rename(_ subclass: StoredClass, to name: String) throws(DatabaseError) -> String? {
         let oldName = subclass.storedName
         let replaced = new.catalog.storedClass(storedAs: name)

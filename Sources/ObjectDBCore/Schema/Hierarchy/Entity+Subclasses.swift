@@ -69,6 +69,7 @@ extension Model {
     }
 
     /// What keeps an entity's subclasses from being stored.
+    @_optimize(size)
     func hierarchyFaults(in entity: Entity) -> [String] {
         if let missing = entity.superclass {
             return ["'\(entity.modelName)' inherits from '\(missing)', which is not in the schema."]
