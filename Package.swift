@@ -114,6 +114,9 @@ let package: Package = Package(
             name: "ObjectDBRealmFileTests",
             dependencies: ["ObjectDB", "ObjectDBCore", "ObjectDBRealmFile", "TestSupport"],
             exclude: ["Fixtures"]),
+        .testTarget(
+            name: "ObjectDBCoreDataTests",
+            dependencies: ["ObjectDBCore", "ObjectDBCoreData", "SwiftData", "TestSupport"]),
         .testTarget(name: "ObjectDBCoreTests", dependencies: ["ObjectDBCore", "TestSupport"]),
         .testTarget(
             name: "ObjectDBToolTests", dependencies: ["ObjectDB", "ObjectDBCore", "TestSupport"], exclude: ["Fixtures"]),

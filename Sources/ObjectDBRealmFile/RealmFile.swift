@@ -17,8 +17,13 @@ package struct RealmFile: ForeignStore {
     /// The tables that hold the program's objects, in the order of the model's entities.
     private(set) var tables: [RealmTable] = []
 
+    /// Whether a file is Realm's, and not encrypted.
+    package static func isPlain(_ file: ForeignFile) throws(DatabaseError) -> Bool {
+        try file.read(at: 16, count: mnemonic.count) == mnemonic
+    }
+
     package static func open(_ file: ForeignFile, key: EncryptionKey?) throws(DatabaseError) -> (any ForeignStore)? {
-        let isPlain = try file.read(at: 16, count: mnemonic.count) == mnemonic
+        let isPlain = try isPlain(file)
         if !isPlain, try !PlainFile.mayBeEncrypted(file) { return nil }
         guard isPlain == (key == nil) else { throw .wrongKey(key, forFileAt: file.path, isEncrypted: !isPlain) }
         let plain = try PlainFile(file, key: key)

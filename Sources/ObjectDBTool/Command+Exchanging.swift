@@ -2,7 +2,6 @@ import Glibc
 import ObjectDBCommandLine
 import ObjectDBCore
 import ObjectDBExchange
-import ObjectDBRealmFile
 
 extension Command {
     static let export: Command = Command(
@@ -16,7 +15,8 @@ extension Command {
 
     static let `import`: Command = Command(
         name: "import", operands: ["FILE", "DATA"],
-        summary: "Build a new file from an export or a Realm file, or load JSON or CSV into a class. DATA may be -.",
+        summary:
+            "Build a file from an export or a Realm or SwiftData file, or load JSON or CSV into a class. DATA may be -.",
         options: [
             Option("class", "CLASS", does: "Load a JSON array, JSON Lines or CSV into this class of an existing file."),
             Option("update", does: "Change the objects whose keys or unique values are there already."),
@@ -54,7 +54,7 @@ extension Command {
         try Console.print("Imported \(counted(count, "object")).")
     }
 
-    /// - Returns: The number of objects, or nil if the data is not a Realm file.
+    /// - Returns: The number of objects, or nil if the data is not another database's file.
     private static func convert(_ arguments: Arguments, progress: ProgressHandler?) throws -> Int? {
         let source = arguments.operands[1]
         // A pipe cannot be read twice, and a file that cannot be opened is for the other readers to report.
@@ -62,12 +62,8 @@ extension Command {
         guard source != "-", fstatat(AT_FDCWD, source, &status, 0) == 0, status.st_mode & S_IFMT == S_IFREG else {
             return nil
         }
-        let conversion = Conversion(from: RealmFile.open, key: arguments.key, progress: progress)
-        // As with an export, a key may be meant for the new file alone.
-        guard
-            let store = try (try? Conversion(from: RealmFile.open, key: nil).store(at: source))
-                ?? conversion.store(at: source)
-        else { return nil }
+        let conversion = Conversion(from: ForeignFormats.openForImport, key: arguments.key, progress: progress)
+        guard let store = try conversion.store(at: source) else { return nil }
         return try conversion.write(store, from: source, toNewFile: arguments.file)
     }
 

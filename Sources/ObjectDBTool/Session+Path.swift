@@ -1,5 +1,4 @@
 import ObjectDBCore
-import ObjectDBRealmFile
 
 extension Session {
     /// Reads an existing file by its stored schema.
@@ -7,13 +6,13 @@ extension Session {
         try self.init(database: Database.open(.file(path: path), creating: false, key: key))
     }
 
-    /// Reads a file of ours, or a temporary conversion of one that Realm wrote.
+    /// Reads a file of ours, or a temporary conversion of another database's.
     static func reading(_ path: String, key: EncryptionKey?) throws -> Session {
         do {
             return try Session(path: path, key: key)
         } catch let error as DatabaseError where error.kind == .notADatabase {
             let copy = try withProgressBar("Reading") { progress in
-                try Conversion(from: RealmFile.open, key: key, progress: progress).openCopy(of: path)
+                try Conversion(from: ForeignFormats.open, key: key, progress: progress).openCopy(of: path)
             }
             guard let copy else { throw error }
             return try Session(database: copy)

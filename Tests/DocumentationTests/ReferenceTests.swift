@@ -31,7 +31,7 @@ import Testing
             #expect(declaration.isDocumented, "\(declaration) has no doc comment.")
             guard let comment = declaration.comment else { continue }
             let summary = comment.prefix { !$0.isEmpty && !$0.hasPrefix("- ") }
-            #expect(summary.count <= 1, "The summary of \(declaration) is longer than a line.")
+            #expect(summary.count == 1, "The summary of \(declaration) is not one line.")
             guard declaration.canThrow else { continue }
             #expect(comment.contains { $0.hasPrefix("- Throws:") }, "\(declaration) does not say what it throws.")
         }

@@ -10,7 +10,7 @@ package struct Conversion {
     }
 
     /// What is added to the name of a file that has been converted where it was.
-    package static let originalSuffix: String = ".original"
+    private static let originalSuffix: String = ".original"
     private static let copies: Guarded<[ForeignFile.State: Copy]> = Guarded([:])
 
     private let format: ForeignFormat
@@ -22,6 +22,14 @@ package struct Conversion {
         self.format = format
         self.key = key
         self.progress = progress
+    }
+
+    /// Where a file was before it was kept as an original. Any other is where it was.
+    package static func pathBeforeConversion(of path: String) -> String {
+        guard let suffix = path.range(of: originalSuffix, options: .backwards),
+            case let rest = path[suffix.upperBound...], rest.isEmpty || rest.hasPrefix("-") && Int(rest) != nil
+        else { return path }
+        return String(path[..<suffix.lowerBound])
     }
 
     /// The file at `path`, or nil if that is not of the format.
@@ -109,7 +117,9 @@ package struct Conversion {
         } catch let error as DatabaseError
             where error.breaksRule || [.invalidValue, .invalidSchema].contains(error.kind)
         {
-            throw DatabaseError(.damaged, "Cannot convert '\(source)', which is damaged. \(error.message)")
+            throw DatabaseError(
+                .damaged, "Cannot convert '\(source)', which is damaged or breaks a rule of its model. \(error.message)"
+            )
         } catch {
             throw error as? DatabaseError ?? DatabaseError(.fileAccess, "Cannot convert '\(source)'. \(error)")
         }

@@ -114,4 +114,13 @@ package struct Entity: Sendable {
     }
 
     package var primaryKey: String? { indexes.first { $0.kind == .primaryKey }?.columns.first }
+
+    /// Gives it the first column, and the primary key, of a SwiftData class that inherits from no other.
+    package mutating func addGeneratedKey() {
+        let name = ColumnSchema.generatedKeyName
+        properties.insert(
+            Property(name: name, type: ColumnType(.objectId), defaultValue: .generated { .objectId(.generate()) }),
+            at: 0)
+        indexes.insert(Index([name], kind: .primaryKey), at: 0)
+    }
 }

@@ -25,7 +25,7 @@ package enum Value: Sendable {
     case link(RowID)
 
     /// The most bytes that a string or data value may hold.
-    static let sizeLimit: Int = 256 << 20
+    package static let sizeLimit: Int = 256 << 20
 
     /// The value's type, or nil for null.
     @inline(__always)

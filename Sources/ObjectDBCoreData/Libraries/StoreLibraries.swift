@@ -12,7 +12,7 @@ protocol StoreLibraries: Sendable {
 
 protocol SQLDatabase {
     /// Runs one statement, and hands over its rows one at a time.
-    func forEachRow(of sql: String, _ body: ([SQLValue]) throws -> Void) throws
+    func forEachRow(of sql: String, _ body: ([SQLValue]) throws(DatabaseError) -> Void) throws(DatabaseError)
 }
 
 /// A value as SQLite has it, whatever its column declares.
@@ -33,14 +33,16 @@ enum SQLValue: Equatable {
 
 extension SQLDatabase {
     /// All the rows of a statement that has few.
-    func rows(of sql: String) throws -> [[SQLValue]] {
+    func rows(of sql: String) throws(DatabaseError) -> [[SQLValue]] {
         var rows: [[SQLValue]] = []
         try forEachRow(of: sql) { rows.append($0) }
         return rows
     }
 
     /// Whether `SELECT … FROM source` would give any row.
-    func hasRows(in source: String) throws -> Bool { try !rows(of: "SELECT 1 FROM \(source) LIMIT 1").isEmpty }
+    func hasRows(in source: String) throws(DatabaseError) -> Bool {
+        try !rows(of: "SELECT 1 FROM \(source) LIMIT 1").isEmpty
+    }
 }
 
 extension String {

@@ -45,7 +45,7 @@
             sqlite3_close(handle)
         }
 
-        func forEachRow(of sql: String, _ body: ([SQLValue]) throws -> Void) throws {
+        func forEachRow(of sql: String, _ body: ([SQLValue]) throws(DatabaseError) -> Void) throws(DatabaseError) {
             var statement: OpaquePointer?
             try check(sqlite3_prepare_v2(handle, sql, -1, &statement, nil))
             defer { sqlite3_finalize(statement) }
@@ -71,8 +71,7 @@
             guard status != SQLITE_OK, status != SQLITE_DONE else { return }
             let cause = String(cString: sqlite3_errmsg(handle))
             guard [SQLITE_FULL, SQLITE_IOERR, SQLITE_CANTOPEN, SQLITE_NOMEM].contains(status) else {
-                throw DatabaseError(
-                    .damaged, "Cannot read the store '\(name)', which is damaged or cut short: \(cause).")
+                throw .damagedStore(at: name, cause)
             }
             throw DatabaseError(
                 status == SQLITE_FULL ? .outOfSpace : .fileAccess,

@@ -142,7 +142,7 @@ final class Codec<T>: AnyCodec {
 }
 
 /// A collection whose `init()` makes an empty one.
-private protocol Emptiable {
+protocol Emptiable {
     init()
 }
 
@@ -176,7 +176,9 @@ extension RawRepresentable {
         }
         // A raw value that the type has is never put to its decoder, which may be meant for a server's spelling.
         codec.mend = { stored, _ in
-            let decoded = try? (self as? any Decodable.Type).map { try JSON.decode($0, from: JSON.text(of: stored)) }
+            let decoded = try? (self as? any Decodable.Type).map {
+                try StoredJSON.decode($0, from: StoredJSON.text(of: stored))
+            }
             return try (decoded as? Self).map { try raw.encode($0.rawValue) } ?? .null
         }
         return codec
@@ -188,9 +190,9 @@ extension Decodable where Self: Encodable {
         var type = ColumnType(.string)
         type.format = .json
         let codec = Codec<Self>(.encoded, type) { value in
-            .string(try JSON.encode(value))
+            .string(try StoredJSON.encode(value))
         } decode: { stored in
-            try String(stored: stored).map { try JSON.decode(Self.self, from: $0) }
+            try String(stored: stored).map { try StoredJSON.decode(Self.self, from: $0) }
         }
         codec.mend = { stored, makeDefault in
             let mender = JSONMender(for: self) { makeDefault().flatMap(String.init(stored:)) }

@@ -1,3 +1,5 @@
+import ObjectDBCore
+
 /// Makes JSON that an earlier form of a type wrote readable by the type as it is now, where that loses nothing.
 ///
 /// It goes by the decoder's own complaints, so it needs to know nothing about the type.
@@ -39,7 +41,8 @@ struct JSONMender {
                     else { throw error }
                     let isEmpty = Self.members(at: range.lowerBound, in: text).isEmpty
                     let member =
-                        Array(try JSON.encode(key.stringValue).utf8) + ":".utf8 + value + (isEmpty ? "" : ",").utf8
+                        Array(try StoredJSON.encode(key.stringValue).utf8) + ":".utf8 + value
+                        + (isEmpty ? "" : ",").utf8
                     text.insert(contentsOf: member, at: range.lowerBound + 1)
                 } else if error.isAboutUnknownCase, Self.mayBeCase(range, in: text) {
                     guard !path.isEmpty else { return nil }
@@ -75,7 +78,7 @@ struct JSONMender {
             } else {
                 found = stride(from: 0, to: parts.count - 1, by: 2).first { place in
                     let name = String(decoding: text[parts[place]], as: UTF8.self)
-                    return (try? JSON.decode(String.self, from: name)) == key.stringValue
+                    return (try? StoredJSON.decode(String.self, from: name)) == key.stringValue
                 }
                 .map { parts[$0 + 1] }
             }
@@ -117,7 +120,7 @@ struct JSONMender {
 
 extension Decodable {
     fileprivate static func check(_ text: String) throws {
-        _ = try JSON.decode(self, from: text)
+        _ = try StoredJSON.decode(self, from: text)
     }
 }
 

@@ -1,6 +1,11 @@
 import ObjectDBCore
 
 /// One store of a container: which types it holds, and where.
+///
+/// ```swift
+/// let onDisk = ModelConfiguration(url: URL(filePath: "trips.store"))
+/// let forTests = ModelConfiguration(isStoredInMemoryOnly: true)
+/// ```
 public struct ModelConfiguration: Hashable, Identifiable, Sendable {
     /// The directory that a store without a URL goes into, under `URL.applicationSupportDirectory`.
     public struct GroupContainer: Hashable, Sendable {
@@ -15,7 +20,7 @@ public struct ModelConfiguration: Hashable, Identifiable, Sendable {
         public static func identifier(_ name: String) -> GroupContainer { GroupContainer(identifier: name) }
     }
 
-    /// There is no CloudKit here: `automatic` and `none` both mean local, and `private` makes opening throw.
+    /// Whether a store syncs with CloudKit, which none can here: `private` makes opening throw.
     public struct CloudKitDatabase: Hashable, Sendable {
         let identifier: String?
 
@@ -28,24 +33,36 @@ public struct ModelConfiguration: Hashable, Identifiable, Sendable {
         public static func `private`(_ name: String) -> CloudKitDatabase { CloudKitDatabase(identifier: name) }
     }
 
+    /// Holds a function, which has no part in equality.
+    private struct Progress: Hashable, Sendable {
+        var report: (@Sendable (Double) -> Void)?
+
+        static func == (left: Progress, right: Progress) -> Bool { true }
+
+        func hash(into hasher: inout Hasher) {}
+    }
+
     /// The name that was given, or else `default`.
     public let name: String
-    /// Nil for all the container's types that no other configuration has.
+    /// The types that the store holds, or nil for all the container's types that no other configuration has.
     public var schema: Schema?
     /// The file. A store in memory does not use it.
     public let url: URL
     /// Whether the store has no file, and lasts only as long as its container.
     public let isStoredInMemoryOnly: Bool
-    /// If false, saving throws, and an existing file is not migrated.
+    /// Whether the store may be changed. If not, saving throws, and an existing file is not migrated.
     public let allowsSave: Bool
     /// Where the file goes if no URL was given.
     public let groupContainer: GroupContainer
-    /// Opening throws if it names a container.
+    /// The CloudKit database that was asked for. Opening throws if it names a container.
     public let cloudKitDatabase: CloudKitDatabase
     /// The 64 random bytes that the file is encrypted with, or that a new one is to be. It needs the trait `Encryption`.
     public let encryptionKey: Data?
+    private var progress: Progress = Progress()
 
-    /// - Parameter url: The file. By default it is `name` with the extension `store`, in the group container.
+    /// Creates a configuration from the properties of these names.
+    ///
+    /// Without a `url`, the file is `name` with the extension `store`, in the group container.
     public init(
         _ name: String? = nil, schema: Schema? = nil, url: URL? = nil, isStoredInMemoryOnly: Bool = false,
         allowsSave: Bool = true, groupContainer: GroupContainer = .automatic,
@@ -70,6 +87,13 @@ public struct ModelConfiguration: Hashable, Identifiable, Sendable {
         self.init(schema: Schema([type] + others), isStoredInMemoryOnly: isStoredInMemoryOnly)
     }
 
+    /// Called with the part that is done, from 0 to 1, while a store that SwiftData or Core Data wrote is converted.
+    public var conversionProgress: (@Sendable (Double) -> Void)? {
+        get { progress.report }
+        set { progress.report = newValue }
+    }
+
+    /// The URL of the file, which tells one store from another.
     public var id: URL { url }
 
     /// The name of the CloudKit container, if one was given.

@@ -79,9 +79,12 @@ final class ModelStore: Sendable {
                 at: url.deletingLastPathComponent(), withIntermediateDirectories: true)
         }
         let isReadOnly = !configuration.allowsSave && !isInMemory && FileManager.default.fileExists(atPath: url.path)
-        let database = try Database.open(
-            isInMemory ? .memory(name: UUID().uuidString) : .file(path: url.path), creating: !isReadOnly,
-            key: configuration.encryptionKey.map(EncryptionKey.init))
+        let database =
+            isInMemory
+            ? try Database.open(
+                .memory(name: UUID().uuidString), creating: true,
+                key: configuration.encryptionKey.map(EncryptionKey.init))
+            : try route.openDatabase(of: configuration, isReadOnly: isReadOnly)
         let session = try Session(database: database)
         let model: Model
         if isReadOnly {

@@ -54,7 +54,7 @@ struct Conversions {
             else { return }
             outcome = Result {
                 try migrator.column(toSet: property.name, of: new, at: row)?.set(
-                    .string("[\(JSON.text(of: value))]"), at: row)
+                    .string("[\(StoredJSON.text(of: value))]"), at: row)
             }
         }
         try outcome.get()

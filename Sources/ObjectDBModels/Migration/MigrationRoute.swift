@@ -5,12 +5,12 @@ struct MigrationRoute {
     private typealias Stage = ObjectDBCore.MigrationStage
 
     /// The plan's versions, up to the container's.
-    private var releases: [Release] = []
+    private(set) var releases: [Release] = []
     /// The plan's stages, by the places of their versions among `releases`.
     private var steps: [(from: Int, to: Int, stage: MigrationStage)] = []
-    private var target: Release
+    private(set) var target: Release
     /// Whether the program says which version it is. If not, the file keeps the one that it has.
-    private let isVersioned: Bool
+    let isVersioned: Bool
 
     /// - Parameter others: The names of the classes that the container's other stores hold.
     init(
@@ -71,15 +71,18 @@ struct MigrationRoute {
         return (stages + [last], target.model)
     }
 
+    /// The error for a file that a later version of the program has written, if this is one.
+    func backwardMigration(from version: SchemaVersion, at path: String) -> SwiftDataError? {
+        guard isVersioned, version > target.model.version else { return nil }
+        return SwiftDataError.backwardMigration.because(
+            "'\(path)' has schema version \(version), which is later than this program's version \(target.model.version).",
+            reason: .newerSchemaVersion)
+    }
+
     private func changes(
         from stored: StoredSchema, at version: SchemaVersion, to target: Release, configuration: ModelConfiguration
     ) throws -> [Stage] {
-        guard version <= target.model.version else {
-            throw SwiftDataError.backwardMigration.because(
-                "'\(configuration.url.path)' has schema version \(version), which is later than this program's "
-                    + "version \(target.model.version).",
-                reason: .newerSchemaVersion)
-        }
+        if let error = backwardMigration(from: version, at: configuration.url.path) { throw error }
         let fits = stored.differences(from: target.model).isEmpty
         guard !releases.isEmpty, !stored.tables.isEmpty, !fits || version != target.model.version else {
             let isReady =

@@ -31,9 +31,6 @@ extension _ModelClass {
     }
 
     fileprivate var entity: Entity {
-        let identifier = Entity.Property(
-            name: Self.identifierColumn, type: ColumnType(.objectId),
-            defaultValue: .generated { .objectId(.generate()) })
         let values = ownProperties.compactMap { property in
             property.codec.map {
                 var value = Entity.Property(
@@ -51,14 +48,9 @@ extension _ModelClass {
             (link.inverse, link.history) = (property.inverse?.columnName, property.history)
             return link
         }
-        if let superclass {
-            var entity = Entity(name: name, properties: values + links, indexes: indexes)
-            entity.superclass = superclass.name
-            return entity
-        }
-        return Entity(
-            name: name, properties: [identifier] + values + links,
-            indexes: [Entity.Index([Self.identifierColumn], kind: .primaryKey)] + indexes)
+        var entity = Entity(name: name, properties: values + links, indexes: indexes)
+        if let superclass { entity.superclass = superclass.name } else { entity.addGeneratedKey() }
+        return entity
     }
 
     /// A default that differs between fresh objects, such as `UUID()`, is made anew for each existing row.

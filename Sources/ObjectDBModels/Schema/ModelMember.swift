@@ -116,7 +116,7 @@ extension _ModelMember {
             switch option.kind {
             case .unique: property.isUnique = true
             case .fullText: property.isFullText = true
-            case .externalStorage: property.isExternal = true
+            case .externalStorage: property.hasExternalStorage = true
             case .ephemeral: property.isEphemeral = true
             case .transformable(let find): transformer = find
             case .forAppleServices: break
@@ -126,7 +126,7 @@ extension _ModelMember {
         property.hashModifier = hashModifier
         property.codec = property.isEphemeral ? nil : AnyCodec.make(for: T.self, transformer: transformer)
         // The row may be gone by the first read, and then there must be something to give.
-        if property.isExternal, property.codec?.emptyContents == nil { property.isExternal = false }
+        property.isExternal = property.hasExternalStorage && property.codec?.emptyContents != nil
         self.init(property: property)
     }
 }

@@ -16,6 +16,8 @@ final class Property {
     // Attributes.
     /// Nil for a relationship, and for an ephemeral attribute.
     var codec: AnyCodec?
+    /// Whether it is marked `.externalStorage`.
+    var hasExternalStorage: Bool = false
     /// Whether the value is loaded only when it is read.
     var isExternal: Bool = false
     var isEphemeral: Bool = false

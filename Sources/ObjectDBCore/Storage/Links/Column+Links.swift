@@ -30,7 +30,7 @@ extension Column {
     package func link(to key: RowKey) -> Value { .link(RowID(table: target?.id ?? 0, key: key)) }
 
     /// The target's column that is kept in agreement with this one, if there is one.
-    var inverse: Column? { schema.inverse.flatMap { target?.column(storedAs: $0) } }
+    package var inverse: Column? { schema.inverse.flatMap { target?.column(storedAs: $0) } }
 
     /// The rows that a live row links to, and whose inverse does not link back.
     func unreturnedLinks(at row: RowKey) -> [RowKey] {

@@ -1,8 +1,8 @@
-import ObjectDBCore
+import Foundation
 
-/// The JSON that `Codable` attributes are stored as.
-enum JSON {
-    static func encode(_ value: some Encodable) throws -> String {
+/// The JSON that `Codable` values are stored as.
+package enum StoredJSON {
+    package static func encode(_ value: some Encodable) throws -> String {
         let encoder = JSONEncoder()
         encoder.outputFormatting = [.sortedKeys, .withoutEscapingSlashes]
         encoder.nonConformingFloatEncodingStrategy = .convertToString(
@@ -10,7 +10,7 @@ enum JSON {
         return String(decoding: try encoder.encode(value), as: UTF8.self)
     }
 
-    static func decode<T: Decodable>(_ type: T.Type, from text: String) throws -> T {
+    package static func decode<T: Decodable>(_ type: T.Type, from text: String) throws -> T {
         let decoder = JSONDecoder()
         decoder.nonConformingFloatDecodingStrategy = .convertFromString(
             positiveInfinity: "inf", negativeInfinity: "-inf", nan: "nan")
@@ -18,7 +18,7 @@ enum JSON {
     }
 
     /// What the Swift value that is stored as `value` would be encoded as.
-    static func text(of value: Value) throws -> String {
+    package static func text(of value: Value) throws -> String {
         switch value {
         case .string(let string): try encode(string)
         case .float(let float): try encode(float)
@@ -31,19 +31,4 @@ enum JSON {
         case .null, .objectId, .link: "null"
         }
     }
-}
-
-/// Stands in for the transformer that Foundation registers on Apple's systems, for a type that is `Codable`.
-final class ArchiveTransformer<Archived: Codable>: ValueTransformer {
-    override func transformedValue(_ value: Any?) -> Any? {
-        (value as? Archived).flatMap { try? Data(JSON.encode($0).utf8) }
-    }
-
-    override func reverseTransformedValue(_ value: Any?) -> Any? {
-        (value as? Data).flatMap { try? JSON.decode(Archived.self, from: String(decoding: $0, as: UTF8.self)) }
-    }
-}
-
-extension Decodable where Self: Encodable {
-    static var archiveTransformer: ValueTransformer { ArchiveTransformer<Self>() }
 }
