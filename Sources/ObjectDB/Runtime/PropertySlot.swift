@@ -11,7 +11,7 @@ struct PropertySlot: Sendable {
 
     /// The slots of a class, its superclasses' first and then in the order of their declarations.
     static func slots(of type: ObjectBase.Type) throws(DatabaseError) -> [PropertySlot] {
-        try StoredField.all(of: type).compactMap { field in
+        try Reflection.ownFields(of: type).compactMap { field in
             guard let wrapper = field.type as? any PersistedWrapper.Type else { return nil }
             // The compiler stores the wrapper of `name` as `_name`.
             return PropertySlot(

@@ -150,6 +150,7 @@ struct StoreCopier {
     private mutating func advance() throws(DatabaseError) {
         // A full disk shows here, and need not wait for the rest of the store.
         if let error = session.writeError { throw error }
+        try session.commitPartOfDraft()
         counter.advance()
     }
 }
