@@ -35,7 +35,7 @@ enum RealmSample {
         let values = try ownValues(at: "\(directory)/\(file)")
         try require(values == expected.get() && !values.isEmpty, "The conversion has changed the objects.")
         let originals = try DiskImage(of: directory).files.filter {
-            $0.key.hasPrefix(file + Conversion.originalSuffix) && !$0.key.contains("-new")
+            $0.key.hasPrefix(file + ".original") && !$0.key.contains("-new")
         }
         try require(Set(originals.values) == [Array(bytes.get())], "The original is lost, or is not as it was.")
     }
