@@ -26,7 +26,7 @@ import Testing
         try await run(page, languageMode: "6", expecting: blocks(of: "text", in: text(of: page)).joined())
     }
 
-    @Test(arguments: pages.filter { $0 != "docs/file-format.md" }) func linksLeadSomewhere(page: String) throws {
+    @Test(arguments: pages) func linksLeadSomewhere(page: String) throws {
         let file = Command.packageDirectory.appending(path: page)
         for link in try text(of: page).matches(of: /\]\(([\w.\/-]*)(?:#([\w-]+))?\)/) {
             let target = link.1.isEmpty ? file : file.deletingLastPathComponent().appending(path: link.1)
