@@ -65,11 +65,14 @@ struct FormerClass {
     let lineage: [SchemaID]
     /// Those that it declared or inherited.
     let columns: [ColumnSchema]
+    /// Those of a root that it has only just joined, in which its objects have nothing of worth.
+    let blank: Set<SchemaID>
 
-    init(_ storedClass: StoredClass) {
+    init(_ storedClass: StoredClass, without blank: Set<SchemaID>) {
+        self.blank = blank
         lineage = sequence(first: storedClass, next: \.superclass).map(\.id)
+        let filled = storedClass.columns.filter { !blank.contains($0.id) }
         // A declaration hides what is inherited under the same name, and so comes later.
-        columns = lineage.reversed().flatMap { id in storedClass.columns.filter { $0.declaringClass.id == id } }.map(
-            \.schema)
+        columns = lineage.reversed().flatMap { id in filled.filter { $0.declaringClass.id == id } }.map(\.schema)
     }
 }

@@ -96,7 +96,11 @@ extension Migrator {
     }
 
     private func convert(_ row: RowKey, into column: Column, notes: ColumnNotes) throws(DatabaseError) {
-        guard var contents = notes.predecessor?.contents(at: row) else { return }
+        guard let predecessor = notes.predecessor else { return }
+        if formerClasses[column.table.storedClass(at: row).id]?.blank.contains(predecessor.id) == true {
+            return try column.storeDefault(at: row)
+        }
+        var contents = predecessor.contents(at: row)
         if contents.isEmpty, column.type.value != .any || column.type.isCollection {
             guard column.type.isOptional || column.type.isCollection else { return try column.storeDefault(at: row) }
             contents = .value(.null)

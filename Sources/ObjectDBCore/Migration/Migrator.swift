@@ -31,14 +31,17 @@ package final class Migrator {
     var droppedSubclasses: Set<SchemaID> = []
     private var hasVerifiedFile: Bool = false
 
-    private init(model: Model, session: Session, old: Session, meter: ProgressMeter) {
+    private init(model: Model, session: Session, old: Session, meter: ProgressMeter, blanks: [SchemaID: Set<SchemaID>])
+    {
         self.old = old
         new = session
         self.model = model
         self.meter = meter
         oldVersion = session.schema.version ?? model.version
         let members = session.catalog.storedClasses.filter { $0.table.hierarchy != nil }
-        formerClasses = Dictionary(members.map { ($0.id, FormerClass($0)) }) { first, _ in first }
+        formerClasses = Dictionary(members.map { ($0.id, FormerClass($0, without: blanks[$0.id] ?? [])) }) { first, _ in
+            first
+        }
         let ruled = session.schema.tables.flatMap(\.columns).filter { $0.onDelete != .nullify }
         formerRules = Dictionary(ruled.map { ($0.id, $0.onDelete) }) { first, _ in first }
     }
@@ -47,9 +50,9 @@ package final class Migrator {
         throws
     {
         session.use(model)
-        try TableMerger.mergeTables(for: model, in: session, meter: meter)
+        let blanks = try TableMerger.mergeTables(for: model, in: session, meter: meter)
         let migrator = try EarlierState.withSession(of: session) { old in
-            let migrator = Migrator(model: model, session: session, old: old, meter: meter)
+            let migrator = Migrator(model: model, session: session, old: old, meter: meter, blanks: blanks)
             defer { migrator.isRunning = false }
             try migrator.checkThatSubclassesStay(awaitingRenames: true)
             try migrator.addModel()

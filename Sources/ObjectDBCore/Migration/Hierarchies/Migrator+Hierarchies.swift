@@ -50,12 +50,12 @@ extension Migrator {
         func isRenamed(_ column: Column) -> Bool { notes(on: column).original != nil && present.has(column) }
         if isRenamed(column), former.columns.contains(where: { $0.id == column.id }) { return column }
         let name = column.schema.name.unqualified(by: column.schema.owner)
-        // A class that the program lacks keeps to itself what it declares.
         guard let origin = former.columns.last(where: { $0.name.unqualified(by: $0.owner) == name }),
-            entity.classNames.contains(present.storedName) || entity.governs(origin),
-            let source = present.table.columns.first(where: { $0.id == origin.id })
+            let source = present.table.columns.first(where: { $0.id == origin.id }), !isRenamed(source)
         else { return nil }
-        return isRenamed(source) ? nil : source
+        // A class that the program lacks keeps to itself what only such classes declare.
+        let isKept = !entity.classNames.contains(present.storedName) && !entity.governs(source.schema)
+        return isKept && present.has(source) ? nil : source
     }
 
     /// Copies values to a column of another class. The source gives up what it owns when it is dropped or cleared.
@@ -81,7 +81,12 @@ extension Migrator {
     func finishMovingClasses() throws(DatabaseError) {
         for present in new.catalog.storedClasses {
             guard let former = formerClasses[present.id] else { continue }
-            let left = former.lineage.compactMap(present.table.storedClass).filter { !present.isKind(of: $0) }
+            // While it waited for its new name, a class may have inherited from yet others.
+            let filled = present.table.columns.filter { column in
+                moves[present.id]?.contains { $0.column == column.id } == true
+            }
+            let ancestors = Set(former.lineage + filled.map(\.declaringClass.id)).sorted()
+            let left = ancestors.compactMap(present.table.storedClass).filter { !present.isKind(of: $0) }
             for column in present.table.columns where left.contains(column.declaringClass) {
                 for row in present.ownRows { column.clear(row) }
                 mayHaveOrphans = mayHaveOrphans || column.type.canHoldLinks

@@ -14,6 +14,8 @@ final class TableMerger {
     private var successors: [SchemaID: SchemaID] = [:]
     /// The row that each of the source's has become.
     private var moved: [RowKey: RowID] = [:]
+    /// The root's columns that neither the source nor a default has filled.
+    private var blankColumns: Set<SchemaID> = []
 
     private init(merging source: Table, into rootName: String, in session: Session, meter: ProgressMeter) {
         self.session = session
@@ -24,15 +26,24 @@ final class TableMerger {
     }
 
     /// Merges every table that `model` has as a subclass. The session must be using that model.
-    static func mergeTables(for model: Model, in session: Session, meter: ProgressMeter) throws(DatabaseError) {
+    /// - Returns: For each class that has moved, the columns of its root in which its objects have only zeros.
+    static func mergeTables(for model: Model, in session: Session, meter: ProgressMeter) throws(DatabaseError)
+        -> [SchemaID: Set<SchemaID>]
+    {
+        var blanks: [SchemaID: Set<SchemaID>] = [:]
         for entity in model.entities {
             for subclass in entity.subclasses {
                 guard let source = session.table(storedAs: subclass.name),
                     !session.schema.tables.contains(where: { $0.hasSubclass(entity.name) })
                 else { continue }
-                try TableMerger(merging: source, into: entity.name, in: session, meter: meter).run()
+                let merger = TableMerger(merging: source, into: entity.name, in: session, meter: meter)
+                try merger.run()
+                for member in session.catalog.storedClass(storedAs: subclass.name)?.family ?? [] {
+                    blanks[member.id] = merger.blankColumns
+                }
             }
         }
+        return blanks
     }
 
     private func run() throws(DatabaseError) {
@@ -122,9 +133,9 @@ final class TableMerger {
     private func copyRows(to subclass: StoredClass) throws(DatabaseError) {
         let table = subclass.table
         let origins = table.columns.map { column in source.columns.first { successors[$0.id] == column.id } }
-        let defaulted = subclass.columns.filter { column in
-            !successors.values.contains(column.id) && table.entity?[property: column.schema.name]?.type == column.type
-        }
+        let gained = subclass.columns.filter { !successors.values.contains($0.id) }
+        let defaulted = gained.filter { table.entity?[property: $0.schema.name]?.type == $0.type }
+        blankColumns = Set(gained.map(\.id)).subtracting(defaulted.map(\.id))
         let blankRow = subclass.blankRow
         try meter.visitRows(of: source) { row throws(DatabaseError) in
             let new = try table.insert(plainValues(at: row, from: origins, over: blankRow, in: table))
