@@ -24,6 +24,19 @@ extension DataFile {
         return try body()
     }
 
+    /// Runs `body` under the opening lock of the file that is at `path`, which makes everyone else wait for the outcome.
+    static func holding<Result>(
+        _ path: String, creating: Bool, _ body: (DataFile) throws(DatabaseError) -> Result
+    ) throws(DatabaseError) -> Result {
+        while true {
+            let file = try DataFile(path: path, creating: creating)
+            let result: Result? = try file.withOpeningLock { () throws(DatabaseError) in
+                try file.isStillAtPath ? .some(body(file)) : .none
+            }
+            if let result { return result }
+        }
+    }
+
     /// Whether anyone else has announced their presence. Only under the opening lock does the answer last.
     var isOpenElsewhere: Bool {
         get throws(DatabaseError) { try locks.lockedByte(in: 0...Self.barrier) != nil }

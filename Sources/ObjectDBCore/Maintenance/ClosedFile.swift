@@ -65,17 +65,12 @@ package enum ClosedFile {
     private static func alone<Result>(
         with path: String, to action: String, _ body: (DataFile) throws(DatabaseError) -> Result
     ) throws(DatabaseError) -> Result {
-        while true {
-            let file = try DataFile(path: path, creating: false)
-            let result: Result? = try file.withOpeningLock { () throws(DatabaseError) in
-                guard try file.isStillAtPath else { return nil }
-                guard try !file.isOpenElsewhere else {
-                    throw DatabaseError(
-                        .alreadyOpen, "Cannot \(action) '\(path)': it is open. Close it in every process first.")
-                }
-                return try body(file)
+        try DataFile.holding(path, creating: false) { file throws(DatabaseError) in
+            guard try !file.isOpenElsewhere else {
+                throw DatabaseError(
+                    .alreadyOpen, "Cannot \(action) '\(path)': it is open. Close it in every process first.")
             }
-            if let result { return result }
+            return try body(file)
         }
     }
 }

@@ -39,7 +39,7 @@ package struct Conversion {
 
     /// Replaces a file of the format with one of ours, and keeps it under another name. It leaves any other file alone.
     package func convert(at path: String) throws(DatabaseError) {
-        let report: String? = try Self.holding(path, creating: false) { file throws(DatabaseError) in
+        let report: String? = try DataFile.holding(path, creating: false) { file throws(DatabaseError) in
             guard let store = try format(ForeignFile(file: file), key) else { return nil }
             guard file.isWritable else { throw DatabaseError(code: EACCES, action: "convert", path: path) }
             try store.checkThatItIsUnused()
@@ -58,7 +58,7 @@ package struct Conversion {
     /// Makes a file at `path` from one of the format, unless there is one there by now.
     package func seed(_ path: String, from source: String) throws(DatabaseError) {
         guard let store = try store(at: source) else { return }
-        try Self.holding(path, creating: true) { file throws(DatabaseError) in
+        try DataFile.holding(path, creating: true) { file throws(DatabaseError) in
             guard try file.size == 0 else { return }
             do throws(DatabaseError) {
                 let draft = DraftFile(replacing: file)
@@ -138,19 +138,6 @@ package struct Conversion {
         guard faults.isEmpty else { throw DatabaseError(.invalidValue, "It is not consistent:", list: faults) }
         progress?(1)
         return session.classes.reduce(0) { $0 + $1.count }
-    }
-
-    /// Runs `body` under the opening lock of the file that is at `path`, which makes everyone else wait for the outcome.
-    private static func holding<Result>(
-        _ path: String, creating: Bool, _ body: (DataFile) throws(DatabaseError) -> Result
-    ) throws(DatabaseError) -> Result {
-        while true {
-            let file = try DataFile(path: path, creating: creating)
-            let result: Result? = try file.withOpeningLock { () throws(DatabaseError) in
-                try file.isStillAtPath ? .some(body(file)) : .none
-            }
-            if let result { return result }
-        }
     }
 
     /// Gives a file and its companions second names, durably. It replaces no other file.

@@ -183,7 +183,7 @@ final class RecordWriter {
 
     private func store(_ field: Field, at row: RowKey) throws {
         let (column, json) = field
-        guard let inverse = column.schema.inverse.flatMap({ column.target?.column(storedAs: $0) }) else {
+        guard let inverse = column.inverse else {
             return try column.store(json, at: row) { try value($0, of: column) }
         }
         let links = try column.parts(of: json).elements.map { try value($0, of: column) }
