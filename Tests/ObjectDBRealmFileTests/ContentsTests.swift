@@ -123,6 +123,26 @@ import Testing
         }
     }
 
+    @Test func whoeverHasWaitedForAConversionDoesNotRepeatIt() throws {
+        let directory = try TemporaryDirectory()
+        let path = try Sample("folders-v5").copy(to: directory).path
+        let waiter = DispatchGroup()
+        let first = Conversion(from: RealmFile.open, key: nil) { fraction in
+            guard fraction == 1 else { return }
+            waiter.enter()
+            Thread.detachNewThread {
+                try? Conversion(from: RealmFile.open, key: nil) { _ in try? Data().write(to: directory.file("again")) }
+                    .convert(at: path)
+                waiter.leave()
+            }
+            // Time for it to find the old file. If it comes later, the test only shows less.
+            usleep(100_000)
+        }
+        try first.convert(at: path)
+        waiter.wait()
+        #expect(try !directory.contents().contains("again"))
+    }
+
     @Test(arguments: ["links", "mixed", "collections", "widths", "enumerated", "links-copy"])
     func fuzzedBytesGiveDataOrAnErrorWithinBounds(name: String) async {
         await #expect(processExitsWith: .success) { [name = name as String] in

@@ -13,6 +13,9 @@ struct Text: CustomStringConvertible {
     /// Words that many texts share.
     static let kinds: [String] = ["oak", "elm", "ash"]
 
+    /// What a new item starts with.
+    static func first(of serial: Int) -> String { kinds[serial % kinds.count] }
+
     var string: String { "\(number) \(Self.kinds[number % Self.kinds.count])" + String(repeating: ".", count: padding) }
 
     var description: String { "\(number)+\(padding)" }

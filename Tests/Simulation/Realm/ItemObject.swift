@@ -40,12 +40,14 @@ extension ItemObject {
 
     static func apply(_ edit: Edit, in realm: Realm, hasCrates: Bool) {
         switch edit {
-        case .add(let id, let serial, let size) where hasCrates && !serial.isMultiple(of: 2):
-            realm.dynamicCreate(
-                Family.Crate.className(),
-                value: ["id": id, "serial": serial, "size": size, "text": "", "weight": serial])
         case .add(let id, let serial, let size):
-            realm.create(Self.self, value: ["id": id, "serial": serial, "size": size])
+            var values: [String: Any] = ["id": id, "serial": serial, "size": size, "text": Text.first(of: serial)]
+            if hasCrates, !serial.isMultiple(of: 2) {
+                values["weight"] = serial
+                realm.dynamicCreate(Family.Crate.className(), value: values)
+            } else {
+                realm.create(Self.self, value: values)
+            }
         case .delete(let id): find(id, in: realm).map(realm.delete)
         case .change(let id, let change): find(id, in: realm)?.apply(change, in: realm)
         }

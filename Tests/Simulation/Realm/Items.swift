@@ -57,7 +57,7 @@ struct Draft {
         switch edit {
         case .add(let id, let serial, let size):
             if items[id: id] == nil {
-                items.all.append(ItemValue(id: id, serial: serial, size: size))
+                items.all.append(ItemValue(id: id, serial: serial, size: size, text: Text.first(of: serial)))
             } else {
                 hasDuplicateKey = true
             }
