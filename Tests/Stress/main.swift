@@ -1,10 +1,13 @@
 import Foundation
+import ObjectDBCore
 
 // Runs that are too long for the test suite, which runs short versions of them. See `make stress`.
 
 let words = Array(CommandLine.arguments.dropFirst())
 let numbers = words.compactMap { Int($0) }
 if words.contains("encrypted") { Encryption.turnOn() }
+// Each conversion of a Realm file would print a line.
+Log.shared.threshold = .warn
 do {
     switch (words.first, numbers.count) {
     case ("kills", 2): try inTemporaryDirectory { try killWriters(times: numbers[0], seed: numbers[1], path: $0) }
