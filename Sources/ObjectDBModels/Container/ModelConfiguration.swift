@@ -66,8 +66,20 @@ public struct ModelConfiguration: Hashable, Identifiable, Sendable {
     public init(
         _ name: String? = nil, schema: Schema? = nil, url: URL? = nil, isStoredInMemoryOnly: Bool = false,
         allowsSave: Bool = true, groupContainer: GroupContainer = .automatic,
+        cloudKitDatabase: CloudKitDatabase = .automatic, cloudKitContainerIdentifier: String? = nil
+    ) {
+        self.init(
+            name, schema: schema, url: url, isStoredInMemoryOnly: isStoredInMemoryOnly, allowsSave: allowsSave,
+            groupContainer: groupContainer, cloudKitDatabase: cloudKitDatabase,
+            cloudKitContainerIdentifier: cloudKitContainerIdentifier, encryptionKey: nil)
+    }
+
+    /// Creates a configuration for a store that is encrypted, unless the key is nil.
+    public init(
+        _ name: String? = nil, schema: Schema? = nil, url: URL? = nil, isStoredInMemoryOnly: Bool = false,
+        allowsSave: Bool = true, groupContainer: GroupContainer = .automatic,
         cloudKitDatabase: CloudKitDatabase = .automatic, cloudKitContainerIdentifier: String? = nil,
-        encryptionKey: Data? = nil
+        encryptionKey: Data?
     ) {
         let directory = groupContainer.identifier.map { URL.applicationSupportDirectory.appending(component: $0) }
         self.name = name ?? "default"

@@ -28,10 +28,19 @@ public final class ModelContext: Equatable, SendableMetatype {
         case updatedIdentifiers = "updated"
         /// The key for an array of the identifiers of the objects that the save deleted.
         case deletedIdentifiers = "deleted"
-        /// A key that is never present, since a context does not invalidate its objects.
-        case invalidatedAllIdentifiers = "invalidatedAll"
+
+        /// A key that SwiftData has, and that is never present here. A further case would break a `switch`.
+        public enum Absent: String, Sendable {
+            /// A context does not invalidate its objects.
+            case invalidatedAllIdentifiers = "invalidatedAll"
+            /// A context has no query generations.
+            case queryGeneration
+        }
+
         /// A key that is never present, and exists so that programs written for SwiftData compile.
-        case queryGeneration
+        public static var invalidatedAllIdentifiers: Absent { .invalidatedAllIdentifiers }
+        /// A key that is never present, and exists so that programs written for SwiftData compile.
+        public static var queryGeneration: Absent { .queryGeneration }
     }
 
     static let closedError: SwiftDataError = .missingModelContext.because(

@@ -1,30 +1,48 @@
 import ObjectDBCore
 
 /// The result of a batched fetch. While it lasts it holds the version that it was fetched from, so let go of it soon.
-public struct FetchResultsCollection<Element>: RandomAccessCollection {
-    private final class Batch {
-        var start: Int = 0
-        var elements: [Element] = []
-    }
-
-    public let endIndex: Int
-    private let batchSize: Int
-    private let load: (Range<Int>) -> [Element]
-    private let batch: Batch = Batch()
-
-    init(count: Int, batchSize: Int, load: @escaping (Range<Int>) -> [Element]) {
-        (endIndex, self.batchSize, self.load) = (count, batchSize, load)
-    }
+public struct FetchResultsCollection<Element: PersistentModel>: RandomAccessCollection {
+    let batches: Batches<Element>
 
     public var startIndex: Int { 0 }
 
-    public subscript(position: Int) -> Element {
-        guard indices.contains(position) else { trap("Index \(position) is outside a fetch of \(count) objects.") }
-        if !batch.elements.indices.contains(position - batch.start) {
-            batch.start = position - position % batchSize
-            batch.elements = load(batch.start..<batch.start + Swift.min(batchSize, endIndex - batch.start))
+    public var endIndex: Int { batches.count }
+
+    public subscript(position: Int) -> Element { batches[position] }
+}
+
+/// The result of a batched fetch of identifiers. It holds a version, as a ``FetchResultsCollection`` does.
+public struct FetchIdentifiersCollection: RandomAccessCollection {
+    let batches: Batches<PersistentIdentifier>
+
+    public var startIndex: Int { 0 }
+
+    public var endIndex: Int { batches.count }
+
+    public subscript(position: Int) -> PersistentIdentifier { batches[position] }
+}
+
+/// Loads elements a batch at a time, and keeps the last batch.
+final class Batches<Element> {
+    let count: Int
+    private let size: Int
+    private let load: (Range<Int>) -> [Element]
+    private var start: Int = 0
+    private var elements: [Element] = []
+
+    init(count: Int, size: Int, load: @escaping (Range<Int>) -> [Element]) {
+        self.count = count
+        self.size = size
+        self.load = load
+    }
+
+    subscript(position: Int) -> Element {
+        guard (0..<count).contains(position) else { trap("Index \(position) is outside a fetch of \(count) objects.") }
+        if !elements.indices.contains(position - start) {
+            start = position - position % size
+            elements = load(start..<start + min(size, count - start))
         }
-        return batch.elements[position - batch.start]
+        return elements[position - start]
     }
 }
 

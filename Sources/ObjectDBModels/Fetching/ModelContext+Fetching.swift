@@ -29,19 +29,20 @@ extension ModelContext {
         Self.check(batchSize: batchSize)
         return try run(descriptor) { fetch in
             let source = try BatchSource(fetch)
-            return FetchResultsCollection(count: source.count, batchSize: batchSize, load: source.models)
+            return FetchResultsCollection(batches: Batches(count: source.count, size: batchSize, load: source.models))
         }
     }
 
     /// Fixes which objects match, and reads their identifiers a batch at a time.
     /// - Throws: What ``fetch(_:)`` throws.
     public func fetchIdentifiers<T>(_ descriptor: FetchDescriptor<T>, batchSize: Int) throws
-        -> FetchResultsCollection<PersistentIdentifier>
+        -> FetchIdentifiersCollection
     {
         Self.check(batchSize: batchSize)
         return try run(descriptor) { fetch in
             let source = try BatchSource(fetch)
-            return FetchResultsCollection(count: source.count, batchSize: batchSize, load: source.identifiers)
+            return FetchIdentifiersCollection(
+                batches: Batches(count: source.count, size: batchSize, load: source.identifiers))
         }
     }
 
