@@ -32,7 +32,7 @@ public struct Command: Sendable {
         let sources = packageDirectory.appending(path: "Sources").path
         return [
             "-I", buildDirectory.appending(path: "Modules").path, "-I", "\(sources)/CLMDB", "-I", "\(sources)/CRuntime",
-            "-I", "\(sources)/CCrypto",
+            "-I", "\(sources)/CCrypto", "-I", "\(sources)/CCoreDataImport",
             "-load-plugin-executable", buildDirectory.appending(path: "ObjectDBMacros-tool").path + "#ObjectDBMacros",
             "-module-cache-path", buildDirectory.appending(path: "ModuleCache").path,
         ]
