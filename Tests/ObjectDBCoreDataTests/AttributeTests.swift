@@ -60,7 +60,8 @@ import Testing
     }
 
     @Test(arguments: [
-        ("flag", "2"), ("small", "40000"), ("large", "'many'"), ("large", "1.5"), ("natural", "-1"), ("uuid", "X'01'"),
+        ("flag", "2"), ("single", "0.1234567890123"), ("small", "40000"), ("large", "'many'"), ("large", "1.5"),
+        ("natural", "-1"), ("uuid", "X'01'"),
         ("text", "CAST(X'ff' AS TEXT)"), ("date", "'today'"), ("bytes", "3"),
     ])
     func aValueThatItsTypeCannotHoldIsNamed(property: String, value: String) throws {
@@ -133,7 +134,10 @@ import Testing
         try store.run(["UPDATE ZARCHIVE SET ZLINKS = ZRAW"])
         try store.expectRefusal("'Archive.links'", "Recorded") { try store.open(Archive.self) }
         try store.run(["UPDATE ZARCHIVE SET ZLINKS = \(values[2].sql)"])
-        let read = try #require(try store.open(Archive.self).all(Archive.self).first)
+        try store.run(["INSERT INTO ZARCHIVE (Z_PK, Z_ENT, ZLINKS) VALUES (2, 1, \(try archive(nil).sql))"])
+        let all = try store.open(Archive.self).all(Archive.self)
+        let read = all[0]
+        #expect(all[1].links == nil)
         #expect(read.own == "abc" && read.dates == ["when": date] && read.links == [url] && read.ids == [4: [id]])
         #expect(read.raw == custom)
     }

@@ -76,6 +76,38 @@ import Testing
         try store.expectRefusal("'Item.name'", "INTEGER", "VARCHAR") { try store.open(Plain.Item.self) }
     }
 
+    enum Listed {
+        @Model final class Item {
+            var name: [UUID] = []
+            init() {}
+        }
+    }
+
+    @Test func aBlobOfAnotherKindIsNamed() throws {
+        let store = try items("ZNAME BLOB", "zeroblob(16)", model: [.attribute("name", 1100)])
+        try store.expectRefusal("'Item.name'", "uuid") { try store.open(Listed.Item.self) }
+    }
+
+    enum Derived {
+        @Model class Item {
+            var name: String?
+            init() {}
+        }
+
+        @Model final class Gift: Item {
+            var giver: Named?
+            override init() { super.init() }
+        }
+    }
+
+    @Test func aSuperclassClaimsANameBeforeItsSubclass() throws {
+        let store = try MadeStore(
+            entities: ["Item", "Gift:Item"], tables: ["ZITEM": "ZNAME VARCHAR, ZNAME1 VARCHAR"],
+            rows: ["ZITEM VALUES (1, 2, 1, 'own', 'giver')"])
+        let gift = try #require(try store.open(Derived.Gift.self).all(Derived.Gift.self).first)
+        #expect(gift.name == "own" && gift.giver?.name == "giver")
+    }
+
     @Test func aNewClaimantOfANameNeedsTheRecordedModel() throws {
         let unrecorded = try items("ZNAME VARCHAR", "'own'")
         try unrecorded.expectRefusal("'Item.boss.name'", "'Item.name'", "ZNAME") {

@@ -135,7 +135,7 @@ import Testing
 
     @Test(arguments: [
         ("", 50, "no header"), ("", 5000, "whole number of pages"), ("", 8192, "shorter than it says"),
-        ("-wal", 20, "wrong header"), ("-wal", 6000, "within a page"),
+        ("-wal", 20, "wrong header"), ("-wal", 6000, "within a page"), ("-wal", 4160, "within a page"),
     ])
     func aCutFileIsRefused(suffix: String, length: Int, words: String) throws {
         let store = try Self.loggedNotes()

@@ -25,7 +25,7 @@ import Testing
     }
 
     @Test(arguments: [
-        ("UPDATE ZTOOL SET ZFAVORITE = 99", "'Tool.favorite'"), ("UPDATE ZTOOL SET Z4TOOLS = 99", "'Keeper.tools'"),
+        ("UPDATE ZANIMAL SET ZPEN = 99", "ZPEN = 99"), ("UPDATE ZTOOL SET Z4TOOLS = 'x'", "'Keeper.tools'"),
         ("INSERT INTO Z_4PUPILS VALUES (NULL, 1)", "'Keeper.mentors'"),
         ("UPDATE ZPEN SET ZKEEPER = (SELECT min(Z_PK) FROM ZKEEPER)", "holds one object"),
         ("UPDATE ZANIMAL SET ZSOUND = 'a', ZSOUND1 = 'b'", "'Bird.sound' and 'Cat.sound'"),
@@ -37,17 +37,24 @@ import Testing
         try store.expectRefusal(words) { try Zoo.open(store.url) }
     }
 
+    @Test func withNoInverseALinkToADeletedObjectIsNil() throws {
+        let zoo = try Zoo(seed: 7, recordsModel: true)
+        try zoo.store.run(["UPDATE ZTOOL SET ZFAVORITE = 99, Z4TOOLS = 99"])
+        let kept = zoo.expected.filter { !$0.key.hasSuffix("tools") && !$0.key.hasSuffix("favorite") }
+        #expect(try Zoo.contents(of: Zoo.open(zoo.store.url)) == kept)
+    }
+
     @Model final class Cart {
         var items: [Item] = []
         init() {}
     }
 
     @Model final class Item {
-        var cart: Cart?
-        init() {}
+        var cart: Cart
+        init(cart: Cart) { self.cart = cart }
     }
 
-    @Test(arguments: [false, true]) func sidesThatTheStoreKeptApartArePaired(recordsModel: Bool) throws {
+    @Test(arguments: [false, true]) func sidesThatTheStoreKeptApartArePairedOnlyIfTheyAgree(recordsModel: Bool) throws {
         let model: [Recorded] = [
             .entity("Cart", [.link("items", to: "Item", many: true)]), .entity("Item", [.link("cart", to: "Cart")]),
         ]
@@ -57,8 +64,20 @@ import Testing
                 "ZCART VALUES (3, 1, 1)", "ZITEM VALUES (1, 2, 1, 3, NULL), (2, 2, 1, NULL, 3), (4, 2, 1, NULL, NULL)",
             ],
             model: recordsModel ? model : nil)
+        try store.expectRefusal("'Cart.items'", "'Item.cart'", "do not agree") { try store.open(Cart.self) }
+        try store.run(["UPDATE ZITEM SET Z1ITEMS = 3, ZCART = 3 WHERE Z_PK < 4"])
+        try store.expectRefusal("'Item.cart'", "must be optional") { try store.open(Cart.self) }
+        try store.run(["DELETE FROM ZITEM WHERE Z_PK = 4"])
         let context = try store.open(Cart.self)
         let (cart, items) = (try context.all(Cart.self)[0], try context.all(Item.self))
-        #expect(cart.items == Array(items.prefix(2)) && items.map(\.cart) == [cart, cart, nil])
+        #expect(cart.items == items && items.map(\.cart) == [cart, cart])
+    }
+
+    @Test func anInverseThatIsNewIsFilled() throws {
+        let store = try MadeStore(
+            entities: ["Cart", "Item"], tables: ["ZCART": "", "ZITEM": "Z1ITEMS INTEGER"],
+            rows: ["ZCART VALUES (3, 1, 1)", "ZITEM VALUES (1, 2, 1, 3)"])
+        let context = try store.open(Cart.self)
+        #expect(try context.all(Item.self).map(\.cart) == context.all(Cart.self))
     }
 }

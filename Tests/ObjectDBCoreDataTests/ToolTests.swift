@@ -28,6 +28,20 @@ import Testing
         #expect(parts.filter { !first.contains($0) } == [], "\(first.prefix(600))")
     }
 
+    @Test func aWideEnumAndAStructOfNilsKeepTheirValues() async throws {
+        let cases = (0..<300).map { "c\($0)x" }
+        let model: [Recorded] = [
+            .attribute("code", 2100, elements: cases.map { .attribute($0, 700) }),
+            .composite("look", .attribute("font", 700, isOptional: true)),
+        ]
+        let store = try MadeStore(
+            entities: ["Item"],
+            tables: ["ZITEM": (cases + ["font"]).map { "Z\($0.uppercased()) VARCHAR" }.joined(separator: ", ")],
+            rows: ["ZITEM (Z_PK, Z_ENT, ZC299X) VALUES (1, 1, 'c299x')"], model: [.entity("Item", model)])
+        let export = try await Command.run(product: "objectdb", ["export", store.url.path])
+        #expect(export.output.contains(#""code":"{\"c299x\":{}}","look":"{}""#), "\(export.errors)")
+    }
+
     @Test func aStoreCanBeQueriedAsItIs() async throws {
         let store = try Shop.store(recordsModel: true)
         let before = try store.directory.contents()

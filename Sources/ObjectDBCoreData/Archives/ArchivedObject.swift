@@ -16,9 +16,9 @@ struct ArchivedObject {
     /// The root of a keyed archive.
     init?(archive bytes: [UInt8]) {
         guard let top = ArchivedObject(propertyList: bytes), case .array(let places)? = top["$objects"]?.contents,
-            let root = ArchivedObject(objects: top.objects, referenced: places, contents: top.contents)["$top"]?["root"]
+            case .dictionary(let roots)? = top["$top"]?.contents, let root = roots["root"]
         else { return nil }
-        self = root
+        self = ArchivedObject(objects: top.objects, referenced: places, contents: .null).object(at: root)
     }
 
     private init(objects: [PropertyList.Object], referenced: [Int], contents: PropertyList.Object) {
@@ -27,9 +27,10 @@ struct ArchivedObject {
 
     subscript(key: String) -> ArchivedObject? {
         guard case .dictionary(let entries) = contents, let object = entries[key].map(object(at:)) else { return nil }
-        if case .null = object.contents { return nil }
-        return object
+        return object.isNull ? nil : object
     }
+
+    var isNull: Bool { if case .null = contents { true } else { false } }
 
     var className: String? { self["$class"]?["$classname"]?.string }
 

@@ -16,10 +16,12 @@ package struct CollectionBlob {
     private var text: String = ""
     private let sizeLimit: Int
 
-    package static func json(of blob: Data) throws(Misfit) -> String {
+    /// Nil for an archive of nil.
+    package static func json(of blob: Data) throws(Misfit) -> String? {
         var data = blob
         if blob.starts(with: PropertyList.signature) {
             guard let root = ArchivedObject(archive: Array(blob)) else { throw Misfit("its archive is damaged") }
+            if root.isNull { return nil }
             guard case .data(let wrapped)? = root.value else {
                 var writer = CollectionBlob(sizeLimit: min(growthLimit * blob.count, Value.sizeLimit))
                 try writer.write(root, depth: 0)
@@ -64,7 +66,7 @@ package struct CollectionBlob {
 
     /// Nil for a collection, and for an object of an unknown class.
     private static func value(of object: ArchivedObject) -> Value? {
-        if case .null = object.contents { return .null }
+        if object.isNull { return .null }
         switch object.className {
         case "NSNull": return .null
         case "NSDate": return object["NS.time"]?.value

@@ -22,12 +22,13 @@ struct ColumnClaims {
     private static let columnLimit: Int = 2000
 
     private let store: CoreDataStore
+    private let model: StoreModel
     private let numbers: EntityNumbers
     private let table: String
     private let claims: [Claim]
 
     init(ofHierarchy root: String, in model: StoreModel, numbers: EntityNumbers, store: CoreDataStore) {
-        (self.store, self.numbers, table) = (store, numbers, model.table(of: root))
+        (self.store, self.model, self.numbers, table) = (store, model, numbers, model.table(of: root))
         claims = model.family(of: root).flatMap { Self.claims(of: $0, isRecorded: model.isRecorded) }
     }
 
@@ -71,7 +72,14 @@ struct ColumnClaims {
         }
         let reversed = allot(reversingEntities: true) { [$0.path[0].lowercased()] }
         let shared = Set(differences(names, reversed).map { claims[$0].wantedName })
-        let open = claims.indices.filter { shared.contains(claims[$0].wantedName) }
+        let rivals = Set(claims.filter { shared.contains($0.wantedName) }.map(\.property.entity))
+        // An entity comes before those that inherit from it.
+        let unordered = rivals.filter { entity in
+            !rivals.subtracting((model.lineage(of: entity) + model.family(of: entity)).map(\.name)).isEmpty
+        }
+        let open = claims.indices.filter {
+            shared.contains(claims[$0].wantedName) && unordered.contains(claims[$0].property.entity)
+        }
         var columns: [String?] = names
         var used: Set<String> = []
         for place in open {
@@ -113,7 +121,7 @@ struct ColumnClaims {
         left.indices.filter { left[$0] != right[$0] }
     }
 
-    /// The order of entities is not known, but an entity's columns are null in the rows of all others.
+    /// The order of sibling entities is not known, but an entity's columns are null in the rows of all others.
     private func columnWithValues(of claim: Claim, among names: [String]) throws(DatabaseError) -> String? {
         let candidates = names.filter { $0.isNumbered(claim.wantedName) }
         let counts = candidates.map { "count(\($0.quoted))" }.joined(separator: ", ")

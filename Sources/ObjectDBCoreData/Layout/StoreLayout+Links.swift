@@ -2,6 +2,7 @@ import ObjectDBCore
 
 /// The rows that have a relationship's links, each as the keys of an owner and of a target.
 struct LinkSource {
+    let table: String
     /// What to select from. It ends in a condition.
     let rows: String
     let owner: String
@@ -41,7 +42,9 @@ extension StoreLayout {
             let table = model.table(of: owner)
             let redundant = "Z\(numbers[relationship.destination])_\(relationship.name.uppercased())"
             unclaimed[table] = unclaimed[table]?.filter { !$0.key.isNumbered(redundant) }
-            return column(of: property).map { LinkSource(rows: rows(of: owner, with: $0), owner: "Z_PK", target: $0) }
+            return column(of: property).map {
+                LinkSource(table: table, rows: rows(of: owner, with: $0), owner: "Z_PK", target: $0)
+            }
         }
         guard let inverse else {
             let table = model.table(of: relationship.destination)
@@ -68,7 +71,7 @@ extension StoreLayout {
     /// - Parameter isOrderKnown: If not, a column of positions stays unclaimed, since it could be another's.
     private mutating func children(of entity: String, by column: String, isOrderKnown: Bool) -> LinkSource {
         LinkSource(
-            rows: rows(of: entity, with: column), owner: column, target: "Z_PK",
+            table: model.table(of: entity), rows: rows(of: entity, with: column), owner: column, target: "Z_PK",
             order: isOrderKnown ? claim("Z_FOK_" + column.dropFirst(), in: model.table(of: entity)) : nil)
     }
 
@@ -95,7 +98,8 @@ extension StoreLayout {
         }
         for column in [pairs[0].owner, pairs[0].target] + orders { unclaimed[table]?[column] = nil }
         return LinkSource(
-            rows: "\(table.quoted) WHERE 1", owner: pairs[0].owner, target: pairs[0].target, order: orders.first)
+            table: table, rows: "\(table.quoted) WHERE 1", owner: pairs[0].owner, target: pairs[0].target,
+            order: orders.first)
     }
 
     private mutating func claim(_ column: String, in table: String) -> String? {

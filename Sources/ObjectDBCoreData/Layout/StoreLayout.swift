@@ -47,6 +47,23 @@ package struct StoreLayout {
         try store.database.hasRows(in: numbers.rows(of: entity))
     }
 
+    /// Whether an attribute is nil in any object. Core Data does not hold a column to what the model says.
+    package func hasNulls(in attribute: PropertyName) throws(DatabaseError) -> Bool {
+        let tests = (columns[attribute] ?? []).compactMap { $0.map { "\($0.quoted) IS NOT NULL" } }
+        return try store.database.hasRows(
+            in: "\(numbers.rows(of: attribute.entity)) AND 1 NOT IN (\(tests.joined(separator: ", ")))")
+    }
+
+    /// The properties of an entity that are unique together, by its model or by the names of its table's indexes.
+    package func uniqueTuples(of entity: String) throws(DatabaseError) -> [[String]] {
+        let prefix = "Z_\(entity)_UNIQUE_"
+        let indexes = try store.database.rows(of: "PRAGMA index_list(\(model.table(of: entity).quoted))")
+        let named = indexes.compactMap { $0[1].string }.filter { $0.hasPrefix(prefix) }.map {
+            [String($0.trimmingPrefix(prefix))]
+        }
+        return named + (model[entity]?.uniqueTuples ?? [])
+    }
+
     private func checkThatNothingIsLeft() throws(DatabaseError) {
         let left = unclaimed.flatMap { table, columns in columns.keys.map { "\(table).\($0)" } }.sorted()
         guard left.isEmpty else {

@@ -13,7 +13,7 @@ struct ModelCache {
 
     static func read(_ root: ArchivedObject, of store: CoreDataStore) throws(DatabaseError) -> StoreModel {
         var cache = ModelCache(store: store)
-        guard let archived = (root["NSEntities"]?["values"] ?? root["NSEntities"])?.elements,
+        guard let archived = entities(in: root),
             archived.count <= StoreModel.entityLimit
         else { throw store.damage("its model has no list of entities") }
         let entities = try archived.map { entity throws(DatabaseError) in try cache.entity(entity) }
@@ -21,6 +21,15 @@ struct ModelCache {
             throw store.damage("the entities of its model do not form hierarchies")
         }
         return model
+    }
+
+    /// Whether the app had classes of Core Data's kind, whose names SwiftData leaves out.
+    static func namesClasses(_ root: ArchivedObject) -> Bool {
+        entities(in: root)?.contains { ![nil, "NSManagedObject"].contains($0["NSClassNameForEntity"]?.string) } == true
+    }
+
+    private static func entities(in root: ArchivedObject) -> [ArchivedObject]? {
+        (root["NSEntities"]?["values"] ?? root["NSEntities"])?.elements
     }
 
     private mutating func entity(_ archived: ArchivedObject) throws(DatabaseError) -> StoreEntity {
@@ -67,9 +76,9 @@ struct ModelCache {
         attribute.isOptional = archived["NSIsOptional"]?.isTrue == true
         attribute.isExternal = (archived["NSFlagsKey"]?.integer ?? 0) & Self.externalFlag != 0
         let typeName = archived["NSAttributeValueClassName"]?.string ?? ""
-        attribute.isCollection =
-            kind.valueType == .data
-            && ["Array<", "Set<", "Dictionary<", "Optional<"].contains(where: typeName.hasPrefix)
+        if kind.valueType == .data, ["Array<", "Set<", "Dictionary<", "Optional<"].contains(where: typeName.hasPrefix) {
+            attribute.collectionType = typeName
+        }
         for element in kind == .composite ? archived["NSCompositeElements"]?.elements ?? [] : [] {
             attribute.elements.append(
                 try self.attribute(element, named: self.name(element["NSPropertyName"]), in: property, depth: depth + 1)

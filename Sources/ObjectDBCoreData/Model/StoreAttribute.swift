@@ -56,16 +56,13 @@ package struct StoreAttribute {
     package var elements: [StoreAttribute]
     /// Whether its values start with a byte that says whether they are in files of their own.
     package var isExternal: Bool = false
-    var isOptional: Bool = true
-    /// Whether its blobs hold a Swift array, set or dictionary.
-    var isCollection: Bool = false
+    package var isOptional: Bool = true
+    /// The Swift type of its blobs, such as `Array<UUID>`, if that is an array, a set or a dictionary.
+    package var collectionType: String?
 
     package init(name: String, kind: Kind, elements: [StoreAttribute] = []) {
         (self.name, self.kind, self.elements) = (name, kind, elements)
     }
-
-    /// The parts that have a column each, in order.
-    var leaves: [StoreAttribute] { kind == .composite ? elements.flatMap(\.leaves) : [self] }
 
     /// Itself, or the raw value if it is an enum that has one.
     package var unwrapped: StoreAttribute {

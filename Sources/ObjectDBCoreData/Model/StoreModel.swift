@@ -7,7 +7,7 @@ package struct StoreModel {
 
     package let entities: [StoreEntity]
     /// Whether the store itself says so. A model that comes from a program's classes may have changed since.
-    let isRecorded: Bool
+    package let isRecorded: Bool
     private let places: [String: Int]
     private let lineages: [String: [String]]
 

@@ -42,12 +42,8 @@ struct StoreCopier {
 
     mutating func run() throws(DatabaseError) {
         for root in layout.model.roots { try copyObjects(ofHierarchy: root.name) }
-        for entity in layout.model.entities {
-            for relationship in entity.relationships { try copyLinks(of: relationship, in: entity.name) }
-        }
-        // The store may lack an inverse that the model has.
-        for column in session.classes.flatMap(\.columns) where column.type.value == .link {
-            try Relation(column, inverse: column.inverse).fillInverse()
+        try LinkCopier(translation: translation, session: session, ranks: ranks).run { () throws(DatabaseError) in
+            try advance()
         }
     }
 
@@ -120,31 +116,6 @@ struct StoreCopier {
             }
         }
         return values
-    }
-
-    private mutating func copyLinks(of relationship: StoreRelationship, in entity: String) throws(DatabaseError) {
-        let property = PropertyName(entity, relationship.name)
-        guard let source = layout.links[property] else { return }
-        let column = translation.names[property].flatMap(
-            session.catalog.storedClass(storedAs: entity)?.column(storedAs:) ?? { _ in nil })
-        let (owners, targets) = (rowFinder(for: entity), rowFinder(for: relationship.destination))
-        try store.database.forEachRow(of: source.query) { keys throws(DatabaseError) in
-            guard let column, let owner = owners(keys[0]), let target = targets(keys[1]) else {
-                let (from, to) = (keys[0].integer ?? 0, keys[1].integer ?? 0)
-                throw store.damage("\(property) links the Z_PK \(from) to \(to), and one of those objects is not there")
-            }
-            try column.addLink(to: target, at: owner)
-            try advance()
-        }
-    }
-
-    /// Finds the row that the object of an entity with a key has become.
-    private func rowFinder(for entity: String) -> (SQLValue) -> RowKey? {
-        let (keys, storedClass) = (ranks[layout.model.table(of: entity)], session.catalog.storedClass(storedAs: entity))
-        return { key in
-            key.integer.flatMap { keys?.row(of: UInt64(bitPattern: $0)) }
-                .flatMap { storedClass?.includes($0) == true ? $0 : nil }
-        }
     }
 
     private mutating func advance() throws(DatabaseError) {

@@ -87,7 +87,7 @@ extension Value {
             case (_, .null): .null
             case (.bool, .integer(let integer)): Value.int(integer).converted(to: .bool)
             case (.int, .integer(let integer)): .int(integer)
-            case (.float, .real(let real)): .float(Float(real))
+            case (.float, .real(let real)): Float(unrounded: real).map(Value.float)
             case (.double, .real(let real)): .double(real)
             case (.decimal, .integer(let integer)): .decimal(DecimalValue(integer))
             case (.decimal, .real(let real)): .decimal(DecimalValue(real))
@@ -100,5 +100,13 @@ extension Value {
             }
         guard let value else { return nil }
         self = value
+    }
+}
+
+extension Float {
+    /// Nil unless the number is a widened `Float`, or is written with the digits of one.
+    fileprivate init?(unrounded double: Double) {
+        self.init(double)
+        guard Double(self) == double || Double(description) == double else { return nil }
     }
 }

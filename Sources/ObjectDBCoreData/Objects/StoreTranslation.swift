@@ -13,6 +13,8 @@ package struct StoreTranslation: ForeignStore {
     /// The name that each property has within its class.
     package var names: [PropertyName: String] = [:]
     package var converters: [PropertyName: Converter] = [:]
+    /// The to-one relationships of the classes that may not be nil.
+    package var requiredLinks: [PropertyName] = []
     let layout: StoreLayout
 
     package init(_ layout: StoreLayout) {

@@ -30,7 +30,7 @@ package struct CoreDataStore {
     private(set) var tables: [String: Bool] = [:]
     private let file: ForeignFile
 
-    var path: String { file.path }
+    package var path: String { file.path }
 
     /// Nil if the file is not such a store, or not SQLite at all.
     package init?(_ file: ForeignFile) throws(DatabaseError) {
@@ -51,6 +51,8 @@ package struct CoreDataStore {
             let root = ArchivedObject(archive: archive)
         else { throw damage("its model cannot be unpacked, or is larger than \(ModelCache.sizeLimit >> 20) MiB") }
         recordedModel = try ModelCache.read(root, of: self)
+        // What Core Data has in its place is free text, however it looks.
+        if ModelCache.namesClasses(root) { version = nil }
     }
 
     /// The declared types of a table's columns by their names, all in upper case. Nil if there is no such table.
@@ -97,7 +99,6 @@ package struct CoreDataStore {
         if let names = metadata["NSStoreModelVersionHashes"]?.keys, names.count == entityRecords.count {
             entityNames = Set(names)
         }
-        // Core Data allows any text here.
         guard let identifiers = metadata["NSStoreModelVersionIdentifiers"]?.elements, identifiers.count == 1,
             let parts = identifiers[0].string?.split(separator: ".", maxSplits: 2), parts.count == 3,
             let major = UInt64(parts[0]), let minor = UInt64(parts[1]), let patch = UInt64(parts[2])

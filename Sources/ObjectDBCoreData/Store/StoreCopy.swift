@@ -38,6 +38,10 @@ struct StoreCopy {
             try Self.prepare(database, named: file.path, committedFrames: committedFrames)
             return database
         }
+        let verdict = try database.rows(of: "PRAGMA integrity_check(1)").first?.first?.string ?? ""
+        guard verdict == "ok" else {
+            throw .damagedStore(at: file.path, String(verdict.split(separator: "\n").last ?? ""))
+        }
     }
 
     /// Moves the log into the copy, which then needs no name.
@@ -55,8 +59,6 @@ struct StoreCopy {
             throw .damagedStore(at: path, "the latest commits in its -wal file cannot be read")
         }
         for setting in ["journal_mode = OFF", "query_only = ON"] { _ = try database.rows(of: "PRAGMA \(setting)") }
-        let verdict = try database.rows(of: "PRAGMA integrity_check(1)").first?.first?.string ?? ""
-        guard verdict == "ok" else { throw .damagedStore(at: path, String(verdict.split(separator: "\n").last ?? "")) }
     }
 }
 
@@ -83,13 +85,20 @@ private struct PageCensus {
                 start.bigNumber(in: 8..<12) == pageSize
             else { throw .damagedStore(at: file.path, "its -wal file has a wrong header") }
             let (frameSize, salt) = (Self.frameHeaderSize + pageSize, start[16..<24])
-            var finalCount = needed
+            var (finalCount, hasStaleFrames) = (needed, false)
             for (number, offset) in stride(from: Self.logHeaderSize, to: size, by: frameSize).enumerated() {
                 let frame = try log.read(at: offset, count: Self.frameHeaderSize)
                 // Frames with another salt are left over from before the last checkpoint.
-                guard frame.count == Self.frameHeaderSize, frame[8..<16] == salt else { continue }
+                guard salt.starts(with: frame.dropFirst(8).prefix(8)) else {
+                    hasStaleFrames = true
+                    continue
+                }
                 guard offset + frameSize <= size else {
-                    throw .damagedStore(at: file.path, "its -wal file ends within a page")
+                    if hasStaleFrames { break }
+                    throw .damagedStore(
+                        at: file.path,
+                        "its -wal file ends within a page. If the app was killed while saving, and the copy is whole, "
+                            + "have sqlite3 run PRAGMA wal_checkpoint on it")
                 }
                 if frame.bigNumber(in: 0..<4) > present { logged.insert(frame.bigNumber(in: 0..<4)) }
                 if case let count = frame.bigNumber(in: 4..<8), count > 0 {

@@ -89,6 +89,13 @@ final class ModelStore: Sendable {
         let model: Model
         if isReadOnly {
             model = try Model(classes, version: session.schema.version ?? SchemaVersion(0))
+            if route.isVersioned, model.version < route.target.model.version,
+                !session.schema.differences(from: model).isEmpty
+            {
+                throw SwiftDataError.loadIssueModelContainer.because(
+                    "The file has yet to be migrated from version \(model.version). Open it once with allowsSave: true."
+                )
+            }
             try session.openForReading(model)
             let unfinished =
                 try session.schema.newlyPaired(among: classes).map { "fill the inverse of '\($0.qualifiedName)'" }

@@ -9,7 +9,10 @@
         private(set) var translation: StoreTranslation
         /// What the classes have gained or changed since the store was written.
         private(set) var changes: [String] = []
-        private let layout: StoreLayout
+        let release: Release
+        let layout: StoreLayout
+        /// The store's properties, and those of the classes that they are.
+        private(set) var pairs: [PropertyName: Property] = [:]
 
         init(_ store: CoreDataStore, as release: Release) throws(DatabaseError) {
             let written =
@@ -17,7 +20,7 @@
                     try ModelInference.model(of: store, from: Self.entities(of: release, for: store))
                 }
             layout = try StoreLayout(of: store, writtenWith: written)
-            translation = StoreTranslation(layout)
+            (self.release, translation) = (release, StoreTranslation(layout))
             translation.model = release.model
             for entity in written.entities where !release.classes.contains(where: { $0.name == entity.name }) {
                 guard try !layout.hasObjects(of: entity.name) else {
@@ -50,6 +53,7 @@
                 entity.attributes.map { ($0.name, $0.formerName) }
                 + entity.relationships.map { ($0.name, $0.formerName) }
             var unmatched = properties
+            translation.requiredLinks += properties.filter(\.isRequiredToOne).map { PropertyName(type.name, $0.name) }
             for (name, _) in written {
                 // A model goes on declaring a former name, perhaps when another property has it.
                 let renamed = unmatched.firstIndex { property in
@@ -61,7 +65,7 @@
                         "no property of the model claims \(stored), in the column Z\(name.uppercased())")
                 }
                 let property = unmatched.remove(at: place)
-                translation.names[stored] = property.name
+                (translation.names[stored], pairs[stored]) = (property.name, property)
                 do {
                     let isExact =
                         if let attribute = entity.attributes.first(where: { $0.name == name }) {
@@ -76,9 +80,7 @@
             }
             for property in unmatched {
                 let needsValue =
-                    property.isRelationship
-                    ? property.isRequiredToOne && property.inverse == nil
-                    : !property.isOptional && type.makeDefault(at: property.slot) == nil
+                    !property.isRelationship && !property.isOptional && type.makeDefault(at: property.slot) == nil
                 if needsValue, try layout.hasObjects(of: entity.name) {
                     throw store.mismatch("it has no column for '\(property.qualifiedName)', which has no default")
                 }
@@ -94,7 +96,9 @@
             let form = try ValueForm(of: property.valueType, codec: codec)
             let isChecked = codec.isFallible && codec.isAvailable()
             translation.converters[name] = { field in
-                let value = try form.stored(field, codec: codec)
+                let value = try form.stored(field, codec: codec) {
+                    try? property.owner.makeDefault(at: property.slot).flatMap(codec.decode(any:))
+                }
                 guard !value.isNull else {
                     guard let filling = property.isOptional ? .null : property.owner.makeDefault(at: property.slot)
                     else {

@@ -82,8 +82,11 @@
             guard own.kind == .composite else {
                 // The one part of a raw value may have kept a former name.
                 let leaf = written.elements.count == 1 ? written.elements[0] : written
-                guard leaf.kind.declaredType == own.kind.declaredType else {
-                    throw Misfit("it is \(leaf.kind.declaredType) there, and \(own.kind.declaredType) in the model")
+                guard (leaf.kind == .uuid) == (own.kind == .uuid), leaf.kind.declaredType == own.kind.declaredType
+                else {
+                    throw Misfit(
+                        "it is \(leaf.kind) (\(leaf.kind.declaredType)) there, and \(own.kind) (\(own.kind.declaredType)) in the model"
+                    )
                 }
                 return leaf.kind.valueType == own.kind.valueType
             }
@@ -101,33 +104,38 @@
         }
 
         /// The stored form of a property's field, or null if all of that is null and stands for no value.
-        func stored(_ field: StoreField, codec: AnyCodec) throws -> Value {
+        /// - Parameter makeDefault: Gives the value whose fields stand in for required ones that the store lacks.
+        func stored(_ field: StoreField, codec: AnyCodec, makeDefault: () -> Any? = { nil }) throws -> Value {
             switch shape {
-            case .plain(let own, _) where own.columnType.value != codec.columnType.value:
-                return try field.isNull ? .null : value(field).flatMap { try codec.encode(any: $0) } ?? .null
-            case .plain:
+            case .plain(let own, _) where own.columnType.value == codec.columnType.value:
                 guard let value = field.onlyValue, let converted = value.converted(to: codec.columnType.value) else {
                     throw Misfit("\(codec.typeName) cannot hold \(field.onlyValue ?? .null)")
                 }
                 return converted
             case .blob:
-                guard case .data(let blob)? = field.onlyValue else { return .null }
-                guard codec.columnType.format != .json else { return .string(try CollectionBlob.json(of: blob)) }
+                guard !field.isNull else { return .null }
+                guard case .data(let blob)? = field.onlyValue else { throw Misfit("it holds no data") }
+                guard codec.columnType.format != .json else {
+                    return try CollectionBlob.json(of: blob).map(Value.string) ?? .null
+                }
                 if !codec.isAvailable() || (try? codec.decode(any: .data(blob))) != nil { return .data(blob) }
                 // The transformer that stands in for Foundation's own reads JSON.
-                return .data(Data(try CollectionBlob.json(of: blob).utf8))
-            case .cases, .fields:
-                let value = field.isNull ? try? value(field) : try value(field)
+                return try CollectionBlob.json(of: blob).map { .data(Data($0.utf8)) } ?? .null
+            case .plain, .cases, .fields:
+                let value =
+                    field.isNull
+                    ? try? value(field, makeDefault: makeDefault) : try value(field, makeDefault: makeDefault)
                 return try value.flatMap { try codec.encode(any: $0) } ?? .null
             }
         }
 
-        /// Nil if the field is null, and the type is optional or needs a value.
-        private func value(_ field: StoreField) throws -> Any? {
+        /// Nil only for a type that is optional.
+        private func value(_ field: StoreField, makeDefault: () -> Any?) throws -> Any? {
             if isOptional, field.isNull { return nil }
             switch shape {
             case .plain(let codec, _), .blob(let codec):
                 let stored = try stored(field, codec: codec)
+                if isOptional, stored.isNull { return nil }
                 guard let value = try stored.isNull ? nil : codec.decode(any: stored) else {
                     throw Misfit("\(codec.typeName) cannot hold \(stored)")
                 }
@@ -145,8 +153,13 @@
                         fields.prefix(1).map { (name: $0.name, field: field) }
                     }
                 let values = try fields.map { name, form in
+                    func fallback() -> Any? {
+                        makeDefault().flatMap(unwrap).flatMap { Mirror(reflecting: $0).descendant(name) }
+                    }
+                    let part = parts.first { $0.name == name }?.field
+                    if part == nil, !form.isOptional, let value = fallback() { return value as Any? }
                     do {
-                        return try form.value(parts.first { $0.name == name }?.field ?? .value(.null))
+                        return try form.value(part ?? .value(.null), makeDefault: fallback)
                     } catch {
                         throw Misfit("in '\(name)', \(error)")
                     }

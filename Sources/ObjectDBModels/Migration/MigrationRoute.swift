@@ -71,6 +71,14 @@ struct MigrationRoute {
         return (stages + [last], target.model)
     }
 
+    /// Whether any custom stage starts at or after one version, and before another.
+    func runsCode(from first: SchemaVersion, to last: SchemaVersion) -> Bool {
+        steps.contains { step in
+            guard case .custom = step.stage else { return false }
+            return (first..<max(first, last)).contains(releases[step.from].model.version)
+        }
+    }
+
     /// The error for a file that a later version of the program has written, if this is one.
     func backwardMigration(from version: SchemaVersion, at path: String) -> SwiftDataError? {
         guard isVersioned, version > target.model.version else { return nil }

@@ -130,6 +130,8 @@ extension Data {
     }
 }
 
-func archive(_ root: Any) throws -> Data {
-    try NSKeyedArchiver.archivedData(withRootObject: root, requiringSecureCoding: false)
+func archive(_ root: Any?) throws -> Data {
+    let archiver = NSKeyedArchiver(requiringSecureCoding: false)
+    archiver.encode(root, forKey: NSKeyedArchiveRootObjectKey)
+    return archiver.encodedData
 }

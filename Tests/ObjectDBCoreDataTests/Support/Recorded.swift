@@ -22,13 +22,17 @@ final class Recorded: NSObject, NSCoding {
         }
     }
 
-    static func entity(_ name: String, under parent: Recorded? = nil, unique: [[String]] = [], _ own: [Recorded])
+    static func entity(
+        _ name: String, under parent: Recorded? = nil, unique: [[String]] = [], className: String? = nil,
+        _ own: [Recorded]
+    )
         -> Recorded
     {
         var properties = parent?.members["NSProperties"] as? [String: Recorded] ?? [:]
         for property in own { properties[property.members["NSPropertyName"] as? String ?? ""] = property }
         return Recorded([
             "NSEntityName": name, "NSSuperentity": parent, "NSProperties": properties, "NSUniqueTuples": unique,
+            "NSClassNameForEntity": className,
         ])
     }
 

@@ -33,7 +33,7 @@ extension Column {
     package var inverse: Column? { schema.inverse.flatMap { target?.column(storedAs: $0) } }
 
     /// The rows that a live row links to, and whose inverse does not link back.
-    func unreturnedLinks(at row: RowKey) -> [RowKey] {
+    package func unreturnedLinks(at row: RowKey) -> [RowKey] {
         var seen = Set(inverse?.rows(linkingTo: row) ?? [])
         return links(at: row).filter { seen.insert($0).inserted }
     }
