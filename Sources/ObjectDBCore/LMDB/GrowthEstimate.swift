@@ -13,8 +13,7 @@ struct GrowthEstimate {
     private let environment: Environment
     private let start: Environment.Extent
     private var changes: Int = 0
-    /// What the changes so far may take, without the pages that they copy.
-    private(set) var added: Int = 0
+    private var added: Int = 0
     private var nextDiskCheck: Int = GrowthEstimate.diskThreshold
 
     init(of environment: Environment) {

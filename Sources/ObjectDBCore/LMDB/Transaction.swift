@@ -48,8 +48,13 @@ package final class Transaction: @unchecked Sendable {
     /// The commit that a write is made on top of.
     var baseVersion: UInt64 { version - 1 }
 
-    /// A generous guess at the bytes that a write has added.
-    var addedSize: Int { growth?.added ?? 0 }
+    /// The bytes of a keyspace's pages in a write: as it is now, and as it began.
+    func sizes(of keyspace: Keyspace) -> (now: Int, before: Int) {
+        var status = MDB_stat()
+        mdb_stat(handle, environment.keyspaces[keyspace.rawValue], &status)
+        let count = status.ms_branch_pages + status.ms_leaf_pages + status.ms_overflow_pages
+        return (count * pages.pageSize, Int(clamping: pages.record(of: keyspace).record.pageCount) * pages.pageSize)
+    }
 
     func get(_ key: Bytes, in keyspace: Keyspace) throws(DatabaseError) -> Bytes? {
         if let change = held?.change(at: key, in: keyspace) { return change.value }

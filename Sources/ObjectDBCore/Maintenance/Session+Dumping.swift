@@ -54,10 +54,11 @@ extension Session {
     /// - Parameter size: About how much a write may add.
     package func commitPartOfDraft(over size: Int = 64 << 20) throws(DatabaseError) {
         let write = store.openWrite
-        guard case .file(let writer) = write.target, writer.addedSize > size else { return }
-        // A commit may rewrite every index. With this, the time stays in proportion to the data all the same.
-        let indexSize = Int(clamping: writer.tree(of: .indexes).record.pageCount) * writer.pages.pageSize
-        guard writer.addedSize > 4 * indexSize else { return }
+        guard case .file(let writer) = write.target else { return }
+        let (chunks, values) = (writer.sizes(of: .chunks), writer.sizes(of: .values))
+        let added = chunks.now - chunks.before + values.now - values.before
+        // Each part may rewrite every index, and leave the old pages behind. That must stay small beside the data.
+        guard added > size, added > 4 * writer.sizes(of: .indexes).now else { return }
         let allowsForwardLinks = write.allowsForwardLinks
         try commit()
         try beginWrite()
