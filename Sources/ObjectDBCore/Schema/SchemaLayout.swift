@@ -91,7 +91,8 @@ package final class SchemaLayout: Sendable {
             return stored.matched(with: model)
         }
         let change =
-            isMigrated ? "migrated to schema version \(changed.version ?? model.version)" : "reset for another model"
+            isMigrated
+            ? "migrated to schema version \(changed.version ?? model.version)" : "reset or migrated for another model"
         throw DatabaseError(
             .schemaMismatch,
             "The file was \(change) while this program had it open at version \(model.version). "
