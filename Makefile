@@ -23,8 +23,8 @@ SANITIZERS ?= thread address
 # The suites that compare the engine with a plain model, on random input.
 RANDOM_TESTS = Random|Differential|Fuzz|SchemaHistory|LiveQuery|Patch|CollectionCache|WriteBuffer|Layout|IndexTree|Simulation|TwoContexts|LongList
 # The tests that cannot run under a sanitizer, which needs terabytes of address space, its own library loaded first,
-# and its own view of /proc.
-UNSANITIZABLE_TESTS = AddressSpaceTests|processesThatCreateOpenAndFailAtOnce|runningWithLMDB1|ObjectDBToolTests.ContainerTests
+# its own view of /proc, and a large temporary file as it starts.
+UNSANITIZABLE_TESTS = AddressSpaceTests|processesThatCreateOpenAndFailAtOnce|runningWithLMDB1|ObjectDBToolTests.ContainerTests|aFullDiskLeavesTheFileToBeConvertedLater|aWriteThatFailsChangesNoFile
 # These link programs of their own against the package's objects, without the sanitizer's library.
 LINKING_TESTS = ObjectDBPortTests.AppTests|EarlyRealmTests|aProgramFindsItsDataAfterAnUpgrade|aBuildWithoutReflection|DefaultIsolationTests|aProgramWithDefaultMainActorIsolationRuns|modelsNeedNoReflection|standInsForFoundationYield|theReadmeExampleRuns|theTutorialRuns
 
