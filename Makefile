@@ -62,7 +62,7 @@ test-release: libraries
 # Many tests end a process on purpose, so leaks are not looked for.
 sanitize: libraries
 	for sanitizer in $(SANITIZERS); do \
-		ASAN_OPTIONS=detect_leaks=0 TSAN_OPTIONS=halt_on_error=1 \
+		ASAN_OPTIONS=detect_leaks=0:suppressions=$(CURDIR)/Tests/address-sanitizer.supp TSAN_OPTIONS=halt_on_error=1 \
 		swift test --sanitize $$sanitizer --scratch-path .build/sanitize-$$sanitizer $(TEST_FLAGS) \
 			--skip '$(UNSANITIZABLE_TESTS)|$(LINKING_TESTS)' || exit; \
 	done
