@@ -105,7 +105,7 @@ private struct Reader {
     }
 
     private mutating func number(size: Int) -> UInt64? {
-        (1...8).contains(size) ? take(size)?.reduce(0) { $0 << 8 | UInt64($1) } : nil
+        (1...8).contains(size) ? take(size)?.withUnsafeBytes(\.bigEndianNumber) : nil
     }
 
     private mutating func take(_ count: Int) -> ArraySlice<UInt8>? {

@@ -42,6 +42,8 @@ package struct CoreDataStore {
         let listing = "SELECT name, type = 'table' AND rootpage > 0 FROM sqlite_master WHERE type IN ('table', 'view')"
         for row in try database.rows(of: listing) { tables[row[0].string?.uppercased() ?? ""] = row[1].integer == 1 }
         guard tables["Z_PRIMARYKEY"] == true, tables["Z_METADATA"] == true else { return nil }
+        // This refuses computed columns, which could make any amount of work.
+        for table in ["Z_PRIMARYKEY", "Z_METADATA"] { _ = try columns(of: table) }
         try readEntityRecords()
         try readMetadata()
         guard try columns(of: "Z_MODELCACHE") != nil,
@@ -74,7 +76,6 @@ package struct CoreDataStore {
     }
 
     private mutating func readEntityRecords() throws(DatabaseError) {
-        _ = try columns(of: "Z_PRIMARYKEY")
         let rows = try database.rows(
             of: "SELECT Z_ENT, Z_NAME, Z_SUPER FROM Z_PRIMARYKEY WHERE Z_ENT < \(Self.firstReservedNumber) "
                 + "ORDER BY Z_ENT LIMIT \(StoreModel.entityLimit + 1)")
@@ -91,7 +92,6 @@ package struct CoreDataStore {
     }
 
     private mutating func readMetadata() throws(DatabaseError) {
-        _ = try columns(of: "Z_METADATA")
         let bytes = try database.rows(of: "SELECT Z_PLIST FROM Z_METADATA LIMIT 1").first?.first?.blob ?? []
         // Only SwiftData's stores have a version, and their lists are binary.
         guard !bytes.starts(with: "<?xml".utf8) else { return }

@@ -115,5 +115,5 @@ private struct PageCensus {
 }
 
 extension [UInt8] {
-    fileprivate func bigNumber(in range: Range<Int>) -> Int { self[range].reduce(0) { $0 << 8 | Int($1) } }
+    fileprivate func bigNumber(in range: Range<Int>) -> Int { Int(self[range].withUnsafeBytes(\.bigEndianNumber)) }
 }
